@@ -1,0 +1,101 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"nsx/internal/store"
+)
+
+// Assignment is one key=value of a change. An empty Text resets the setting.
+type Assignment struct {
+	Setting Setting
+	Text    string
+}
+
+// ParseAssignment reads key=value.
+func ParseAssignment(arg string) (Assignment, error) {
+	name, text, ok := strings.Cut(arg, "=")
+	if !ok {
+		return Assignment{}, fmt.Errorf("%q is not of the form key=value, such as inline_max_chars=8000", arg)
+	}
+	setting, err := Find(name)
+	if err != nil {
+		return Assignment{}, err
+	}
+	if text = strings.TrimSpace(text); text != "" {
+		if err := setting.value(new(Settings)).Set(text); err != nil {
+			return Assignment{}, fmt.Errorf("%s: %w", setting.Name, err)
+		}
+	}
+	return Assignment{setting, text}, nil
+}
+
+// With returns a copy of the file with the assignments made for a connector,
+// or in general for "". Each replaces the value that the connector had.
+func (f *File) With(connector string, assignments []Assignment) (*File, error) {
+	changed := &File{general: maps.Clone(f.general), connectors: map[string]layer{}}
+	for name, own := range f.connectors {
+		changed.connectors[name] = maps.Clone(own)
+	}
+	for _, assignment := range assignments {
+		name := assignment.Setting.Name
+		if assignment.Text == "" {
+			delete(changed.layerOf(connector), name)
+			continue
+		}
+		if assignment.Setting.PerConnector && connector == "" {
+			return nil, fmt.Errorf("%s belongs to one connector; name it with --connector", name)
+		}
+		if err := changed.put(connector, assignment.Setting, assignment.Text); err != nil {
+			return nil, err
+		}
+	}
+	return changed, nil
+}
+
+// Loosened names the settings that let more through after a change than
+// before it, for any connector.
+func Loosened(before, after *File) []string {
+	var names []string
+	connectors := slices.Concat([]string{""}, before.Connectors(), after.Connectors())
+	for _, setting := range All() {
+		loosens := func(connector string) bool { return setting.loosens(before.For(connector), after.For(connector)) }
+		if setting.loosens != nil && slices.ContainsFunc(connectors, loosens) {
+			names = append(names, setting.Name)
+		}
+	}
+	return names
+}
+
+// Update replaces the settings by what change makes of them. It holds a lock
+// meanwhile, so that two changes at once both last.
+func Update(dir string, change func(*File) (*File, error)) (err error) {
+	if err := os.MkdirAll(dir, store.DirMode); err != nil {
+		return err
+	}
+	lock := flock.New(Path(dir) + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, lock.Unlock()) }()
+
+	file, err := Load(dir)
+	if err != nil {
+		return err
+	}
+	if file, err = change(file); err != nil {
+		return err
+	}
+	data, err := file.encode()
+	if err != nil {
+		return err
+	}
+	return store.WriteFile(Path(dir), data)
+}

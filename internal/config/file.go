@@ -1,0 +1,187 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const connectorsTable = "connectors"
+
+// File is config.toml: the general settings, and each connector's own.
+type File struct {
+	general    layer
+	connectors map[string]layer
+}
+
+// layer maps the names of the settings that were given to their checked text.
+type layer map[string]string
+
+// Path returns where the settings of a data folder are.
+func Path(dir string) string { return filepath.Join(dir, "config.toml") }
+
+// Load reads the settings of a data folder. A missing file gives the defaults.
+func Load(dir string) (*File, error) {
+	file := &File{general: layer{}, connectors: map[string]layer{}}
+	data, err := os.ReadFile(Path(dir))
+	if errors.Is(err, os.ErrNotExist) {
+		return file, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the settings: %w; check the data folder, or set NSX_DATA_DIR to another", err)
+	}
+	if err := file.decode(data); err != nil {
+		return nil, fmt.Errorf("%s: %w; correct the file, or delete it to return to the defaults", Path(dir), err)
+	}
+	return file, nil
+}
+
+// For returns the settings in force for a connector, or the general ones for "".
+func (f *File) For(connector string) Settings {
+	settings := Defaults()
+	own := f.connectors[f.storedName(connector)]
+	for _, setting := range All() {
+		for _, given := range []layer{f.general, own} {
+			if text, ok := given[setting.Name]; ok {
+				_ = setting.value(&settings).Set(text) // checked when it entered the layer
+			}
+		}
+	}
+	return settings
+}
+
+// Source says where a connector's value comes from: "connector", "general" or "default".
+func (f *File) Source(connector, name string) string {
+	if _, ok := f.connectors[f.storedName(connector)][name]; ok {
+		return "connector"
+	}
+	if _, ok := f.general[name]; ok {
+		return "general"
+	}
+	return "default"
+}
+
+// Connectors lists the connectors that have settings of their own.
+func (f *File) Connectors() []string { return slices.Sorted(maps.Keys(f.connectors)) }
+
+func (f *File) storedName(connector string) string {
+	for name := range f.connectors {
+		if SameConnector(name, connector) {
+			return name
+		}
+	}
+	return connector
+}
+
+func (f *File) decode(data []byte) error {
+	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		return err
+	}
+	var document map[string]any
+	if err := toml.Unmarshal(data, &document); err != nil {
+		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := syntax.Position()
+			return fmt.Errorf("line %d: %w", line, err)
+		}
+		return err
+	}
+	if connectors, ok := document[connectorsTable].(map[string]any); ok {
+		delete(document, connectorsTable)
+		for name, entry := range connectors {
+			values, ok := entry.(map[string]any)
+			if !ok {
+				return fmt.Errorf("%q needs a heading of the form [%s.NAME]", name, connectorsTable)
+			}
+			if err := f.decodeLayer(name, values); err != nil {
+				return fmt.Errorf("connector %q: %w", name, err)
+			}
+		}
+	}
+	return f.decodeLayer("", document)
+}
+
+func (f *File) decodeLayer(connector string, values map[string]any) error {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		setting, err := Find(name)
+		if err != nil {
+			return err
+		}
+		if err := f.put(connector, setting, asText(values[name])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// put checks a value and enters it in a layer.
+func (f *File) put(connector string, setting Setting, text string) error {
+	if err := setting.value(new(Settings)).Set(text); err != nil {
+		return fmt.Errorf("%s: %w", setting.Name, err)
+	}
+	f.layerOf(connector)[setting.Name] = text
+	return nil
+}
+
+func (f *File) layerOf(connector string) layer {
+	if connector == "" {
+		return f.general
+	}
+	name := f.storedName(connector)
+	if f.connectors[name] == nil {
+		f.connectors[name] = layer{}
+	}
+	return f.connectors[name]
+}
+
+func asText(decoded any) string {
+	var parts []string
+	switch decoded := decoded.(type) {
+	case []any:
+		for _, item := range decoded {
+			parts = append(parts, asText(item))
+		}
+	case map[string]any:
+		for name, item := range decoded {
+			parts = append(parts, name+"="+asText(item))
+		}
+	default:
+		return strings.TrimSpace(fmt.Sprint(decoded))
+	}
+	return strings.Join(parts, ",")
+}
+
+func (f *File) encode() ([]byte, error) {
+	document := f.general.stored()
+	connectors := map[string]any{}
+	for name, own := range f.connectors {
+		if len(own) > 0 {
+			connectors[name] = own.stored()
+		}
+	}
+	if len(connectors) > 0 {
+		document[connectorsTable] = connectors
+	}
+	body, err := toml.Marshal(document)
+	return append([]byte("# Settings of nsx. `nsx config set` rewrites this file and keeps no comments.\n"), body...), err
+}
+
+func (l layer) stored() map[string]any {
+	values := map[string]any{}
+	for _, setting := range All() {
+		if text, ok := l[setting.Name]; ok {
+			field := setting.value(new(Settings))
+			_ = field.Set(text) // checked when it entered the layer
+			values[setting.Name] = field.Stored()
+		}
+	}
+	return values
+}

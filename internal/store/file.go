@@ -1,0 +1,38 @@
+package store
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// Everything in the data folder is private to its owner.
+const (
+	FileMode os.FileMode = 0o600
+	DirMode  os.FileMode = 0o700
+)
+
+// WriteFile replaces a private file in one step, making its folder if need be.
+// A reader sees the old content or the new, never a part.
+func WriteFile(path string, data []byte) error {
+	draft, err := createTemp(path)
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(data)
+	if err = errors.Join(err, draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		os.Remove(draft.Name())
+	}
+	return err
+}
+
+func createTemp(path string) (*os.File, error) {
+	dir, name := filepath.Split(path)
+	if err := os.MkdirAll(filepath.Clean(dir), DirMode); err != nil {
+		return nil, err
+	}
+	return os.CreateTemp(filepath.Clean(dir), "."+name+".*")
+}
