@@ -1,0 +1,55 @@
+// Package audit keeps the append-only, hash-chained log of guarded calls.
+package audit
+
+import (
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/config"
+)
+
+// Kind says what an event records.
+type Kind string
+
+// A call has one event before it and, if it ran, one after. CallID joins them.
+const (
+	Before   Kind = "before"
+	After    Kind = "after"
+	Settings Kind = "settings"
+)
+
+// Event is one entry of the log. It is stored as JSON, so a field may be added
+// but never renamed.
+type Event struct {
+	Time    time.Time    `json:"time"`
+	Kind    Kind         `json:"kind"`
+	CallID  string       `json:"call_id,omitzero"`
+	Session string       `json:"session,omitzero"`
+	Agent   string       `json:"agent,omitzero"`
+	Scope   config.Scope `json:"scope"`
+	Tool    string       `json:"tool,omitzero"`
+	// Arguments are as sent, or as they would have been had the call not been denied.
+	Arguments jsontext.Value `json:"arguments,omitzero"`
+
+	Decision  string   `json:"decision,omitzero"`
+	Rules     []string `json:"rules,omitempty"`
+	Overrides []string `json:"overrides,omitempty"`
+	// Message is the reason for a denial or a prompt, or the text of an error.
+	Message string `json:"message,omitzero"`
+
+	Outcome    string `json:"outcome,omitzero"`
+	Rows       *int   `json:"rows,omitzero"`
+	DurationMS int64  `json:"duration_ms,omitzero"`
+	ResultID   string `json:"result_id,omitzero"`
+	// CharsReceived less CharsShown is the context that nsx saved.
+	CharsReceived int `json:"chars_received,omitzero"`
+	CharsShown    int `json:"chars_shown,omitzero"`
+}
+
+// Entry is an event with its place in the chain.
+type Entry struct {
+	Seq  int64
+	Hash string
+	Event
+}

@@ -1,0 +1,161 @@
+package guard
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"nsx/internal/audit"
+	"nsx/internal/config"
+	"nsx/internal/store"
+)
+
+// Claim says whether a call is an app's, and what happens if it cannot be checked.
+type Claim int
+
+// A call that no app claims is neither touched nor recorded.
+const (
+	Unclaimed Claim = iota
+	FailOpen
+	FailClosed
+)
+
+// App is what the guard knows of one kind of server.
+type App interface {
+	// Claim cannot fail: where stored state is unreadable, it goes by names.
+	Claim(ctx context.Context, request *Request) Claim
+	Before(ctx context.Context, request *Request) (Decision, error)
+	After(ctx context.Context, request *Request, result Result) (Reading, error)
+	// Brief returns what a new session should know. The request has no tool,
+	// and no connector unless the front door serves only one.
+	Brief(ctx context.Context, request *Request) (string, error)
+}
+
+// Guard decides on calls and shapes their results. It is safe for concurrent use.
+type Guard struct {
+	store *store.Store
+	apps  []App
+}
+
+// New returns a guard over a data folder. The first app to claim a call gets it.
+func New(s *store.Store, apps ...App) *Guard { return &Guard{store: s, apps: apps} }
+
+// Before decides on a call that is about to leave.
+func (g *Guard) Before(ctx context.Context, call Call) Decision {
+	request, settingsErr := g.request(call)
+	app, claim := g.claim(ctx, request)
+	if claim == Unclaimed {
+		return Decision{}
+	}
+	decision, err := contain(func() (Decision, error) { return app.Before(ctx, request) })
+	if settingsErr != nil {
+		err = settingsErr
+	}
+	if err != nil {
+		decision = unchecked(decision, claim, err)
+	}
+	if auditErr := g.record(ctx, beforeEvent(request, decision)); auditErr != nil && err == nil {
+		decision = unchecked(decision, claim, auditErr)
+	}
+	return decision
+}
+
+// Unreadable decides on a call of which only the name could be read.
+func (g *Guard) Unreadable(ctx context.Context, call Call, cause error) Decision {
+	request, _ := g.request(call) // the defaults are strict enough to claim by
+	_, claim := g.claim(ctx, request)
+	if claim == Unclaimed {
+		return Decision{}
+	}
+	decision := unchecked(Decision{}, claim, cause)
+	_ = g.record(ctx, beforeEvent(request, decision)) // the decision already reports a fault
+	return decision
+}
+
+// unchecked is what becomes of a decision when nsx itself fails: a denial
+// stands, a read goes through untouched, and anything else is denied.
+func unchecked(reached Decision, claim Claim, cause error) Decision {
+	switch {
+	case reached.Verdict == Deny:
+		reached.Notes = append(reached.Notes, fmt.Sprintf("nsx also met a fault of its own: %v.", cause))
+		return reached
+	case claim == FailOpen:
+		return Decision{
+			Rules: []string{"unchecked"},
+			Notes: []string{fmt.Sprintf("This read went through as it was, unguarded: %v. Tell the user.", cause)},
+		}
+	}
+	return Denied("unchecked", fmt.Sprintf("Denied, because nsx could not check and record this call: %v. Nothing was sent. Tell the user.", cause))
+}
+
+// After shapes the result of a call, or gives the next step for its failure.
+func (g *Guard) After(ctx context.Context, call Call, result Result) Reply {
+	request, _ := g.request(call) // Before reported broken settings; the defaults serve here
+	app, claim := g.claim(ctx, request)
+	if claim == Unclaimed {
+		return Reply{}
+	}
+	reading, err := contain(func() (Reading, error) { return g.read(ctx, app, request, result) })
+	if err != nil {
+		reading = Reading{Outcome: "unchecked", Message: err.Error()}
+		reading.Notes = []string{fmt.Sprintf("This result was neither checked nor saved: %v. Tell the user.", err)}
+	}
+	if auditErr := g.record(ctx, afterEvent(request, result, reading)); auditErr != nil && err == nil {
+		reading.Notes = append(reading.Notes, fmt.Sprintf("This result is missing from the audit log: %v. Tell the user.", auditErr))
+	}
+	return reading.Reply
+}
+
+// Briefing returns what the apps want a new session to know.
+func (g *Guard) Briefing(ctx context.Context, session Call) string {
+	request, fault := g.request(session)
+	var parts []string
+	for _, app := range g.apps {
+		brief, err := contain(func() (string, error) { return app.Brief(ctx, request) })
+		if parts = append(parts, brief); err != nil {
+			fault = err
+		}
+	}
+	if fault != nil {
+		parts = append(parts, fmt.Sprintf("Reads are unguarded and writes are denied: %v. Tell the user.", fault))
+	}
+	return Say(parts...)
+}
+
+// request returns a usable request even with an error: it then has the default settings.
+func (g *Guard) request(call Call) (*Request, error) {
+	settings := config.Defaults()
+	file, err := config.Load(g.store.Path())
+	if err == nil {
+		settings = file.For(call.Connector)
+	}
+	scope := settings.Scope(call.Connector)
+	scope.Role, scope.Caller = call.Role, call.Caller
+	return &Request{Call: call, Scope: scope, Settings: settings, Store: g.store}, err
+}
+
+func (g *Guard) claim(ctx context.Context, request *Request) (App, Claim) {
+	for _, app := range g.apps {
+		if claim := app.Claim(ctx, request); claim != Unclaimed {
+			return app, claim
+		}
+	}
+	return nil, Unclaimed
+}
+
+func (g *Guard) record(ctx context.Context, event audit.Event) error {
+	_, err := contain(func() (struct{}, error) { return struct{}{}, audit.New(g.store).Append(ctx, event) })
+	return err
+}
+
+// contain turns a panic into an error, so that a bug decides a call no
+// differently from a broken disk.
+func contain[T any](work func() (T, error)) (value T, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			summary, _, _ := strings.Cut(fmt.Sprint(cause), "\n")
+			err = fmt.Errorf("a bug in nsx (%s); please report it", summary)
+		}
+	}()
+	return work()
+}

@@ -1,0 +1,92 @@
+// Package hook speaks Claude Code's hook protocol, to and from the guard.
+package hook
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+
+	"nsx/internal/guard"
+)
+
+// Handler answers the hooks of one process.
+type Handler struct {
+	Guard *guard.Guard
+	// FailClosed is set where the host matched a call that must not run
+	// unchecked. It decides only when the input does not name the tool.
+	FailClosed bool
+	// EnvFile is where SessionStart may extend the agent's PATH by PathDir.
+	EnvFile string
+	PathDir string
+}
+
+// Answer is one of the handler's hooks. A nil output means nothing to say.
+type Answer func(Handler, context.Context, Input) *Output
+
+// Serve reads the host's input and prints one JSON object or nothing.
+func (h Handler) Serve(ctx context.Context, answer Answer, stdin io.Reader, stdout io.Writer) (err error) {
+	defer func() {
+		// A panic would exit with status 2, which the host takes for a denial.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a bug in nsx (%v); please report it", cause)
+		}
+	}()
+	output := answer(h, ctx, readInput(stdin))
+	if output == nil {
+		return nil
+	}
+	line, err := json.Marshal(envelope{output}, guard.Lenient())
+	if err != nil {
+		return err
+	}
+	_, err = stdout.Write(append(line, '\n'))
+	return err
+}
+
+// Pre decides on a call.
+func (h Handler) Pre(ctx context.Context, in Input) *Output {
+	call, isMCP := in.call()
+	switch {
+	case in.ToolName == "" && h.FailClosed:
+		return decisionOutput(guard.Denied("unchecked", "Denied, because nsx could not read the host's description of this call. Nothing was sent. Tell the user."))
+	case !isMCP:
+		return nil
+	case in.err != nil:
+		return decisionOutput(h.Guard.Unreadable(ctx, call, in.err))
+	}
+	return decisionOutput(h.Guard.Before(ctx, call))
+}
+
+// Post shapes the result of a call.
+func (h Handler) Post(ctx context.Context, in Input) *Output {
+	call, isMCP := in.call()
+	if !isMCP {
+		return nil
+	}
+	result := in.result()
+	return replyOutput("PostToolUse", h.Guard.After(ctx, call, result).Worded(call), result.Media)
+}
+
+// Failure gives the next step for a call that failed.
+func (h Handler) Failure(ctx context.Context, in Input) *Output {
+	call, isMCP := in.call()
+	if !isMCP {
+		return nil
+	}
+	result := guard.Failure(in.Error)
+	result.Interrupted, result.Duration, result.Unreadable = in.IsInterrupt, in.duration(), in.err
+	reply := h.Guard.After(ctx, call, result).Worded(call)
+	reply.Replacement = nil // this hook cannot replace an error
+	return replyOutput("PostToolUseFailure", reply, nil)
+}
+
+// SessionStart briefs the agent and puts nsx on its PATH.
+func (h Handler) SessionStart(ctx context.Context, in Input) *Output {
+	briefing := h.Guard.Briefing(ctx, guard.Call{Session: in.SessionID})
+	if err := extendPath(h.EnvFile, h.PathDir); err != nil {
+		briefing += "\n" + guard.Say(fmt.Sprintf("nsx is not on your PATH (%v). It is in %s.", err, h.PathDir))
+	}
+	return &Output{Event: "SessionStart", Context: briefing}
+}

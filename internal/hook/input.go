@@ -1,0 +1,106 @@
+package hook
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"nsx/internal/config"
+	"nsx/internal/guard"
+)
+
+// Input is what the host sends. Its fields come and go between versions, so
+// none is required.
+type Input struct {
+	SessionID      string `json:"session_id"`
+	TranscriptPath string `json:"transcript_path"`
+	AgentType      string `json:"agent_type"`
+	Server         struct {
+		Name string `json:"name"`
+	} `json:"mcp_server"`
+
+	ToolName     string         `json:"tool_name"`
+	ToolUseID    string         `json:"tool_use_id"`
+	ToolInput    jsontext.Value `json:"tool_input"`
+	ToolResponse jsontext.Value `json:"tool_response"`
+	Error        string         `json:"error"`
+	IsInterrupt  bool           `json:"is_interrupt"`
+	DurationMS   float64        `json:"duration_ms"`
+
+	// err is set if the input could not be read whole.
+	err error
+}
+
+var errTooLarge = errors.New("it is larger than the 256 MB that nsx reads; ask for less")
+
+func readInput(stdin io.Reader) Input {
+	data, err := io.ReadAll(io.LimitReader(stdin, guard.MaxPayloadBytes+1))
+	// PowerShell puts a byte-order mark before what it pipes.
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if len(data) > guard.MaxPayloadBytes {
+		err = errTooLarge
+	}
+	var in Input
+	if err == nil {
+		if err = json.Unmarshal(data, &in, guard.Lenient()); err == nil {
+			return in
+		}
+	}
+	// What can be picked from broken input may still tell a read from a write.
+	return Input{
+		SessionID: gjson.GetBytes(data, "session_id").Str,
+		ToolName:  gjson.GetBytes(data, "tool_name").Str,
+		ToolUseID: gjson.GetBytes(data, "tool_use_id").Str,
+		err:       fmt.Errorf("the host's input could not be read: %w", err),
+	}
+}
+
+func (in Input) duration() time.Duration {
+	return time.Duration(in.DurationMS * float64(time.Millisecond))
+}
+
+// call returns the call that the input is about, and whether it is an MCP tool's.
+func (in Input) call() (guard.Call, bool) {
+	connector, tool, ok := splitToolName(in.ToolName, in.Server.Name)
+	return guard.Call{
+		ID:        in.ToolUseID,
+		Session:   in.SessionID,
+		Agent:     in.AgentType,
+		Connector: connector,
+		Tool:      tool,
+		Input:     in.ToolInput,
+	}, ok
+}
+
+// splitToolName takes mcp__<server>__<tool> apart. Either part may hold "__"
+// itself, so the server's name settles it where the host gives one.
+func splitToolName(name, server string) (connector, tool string, ok bool) {
+	const separator = "__"
+	rest, ok := strings.CutPrefix(name, "mcp"+separator)
+	if !ok {
+		return "", "", false
+	}
+	at := strings.LastIndex(rest, separator+"ns_")
+	if at < 0 {
+		at = strings.LastIndex(rest, separator)
+	}
+	// Names are short, but this input need not be.
+	const longestServer = 256
+	for i := min(at, longestServer); i > 0 && server != ""; i-- {
+		if strings.HasPrefix(rest[i:], separator) && config.SameConnector(rest[:i], server) {
+			at = i
+			break
+		}
+	}
+	if at < 0 {
+		return "", "", false
+	}
+	return rest[:at], rest[at+len(separator):], true
+}
