@@ -1,0 +1,135 @@
+// Package netsuite guards the NetSuite AI Connector: it checks and caps calls,
+// and makes sense of their results and errors.
+package netsuite
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nsx/internal/guard"
+	"nsx/internal/netsuite/faults"
+	"nsx/internal/netsuite/tool"
+)
+
+// App is the connector as the guard sees it.
+type App struct{}
+
+// Claim takes every tool of a NetSuite server, whatever the tool is called.
+func (App) Claim(ctx context.Context, request *guard.Request) guard.Claim {
+	switch {
+	case slices.Contains(guard.OwnTools(), request.Tool), !isNetSuite(ctx, request):
+		return guard.Unclaimed
+	case isRead(request):
+		return guard.FailOpen
+	}
+	return guard.FailClosed
+}
+
+func isNetSuite(ctx context.Context, request *guard.Request) bool {
+	return strings.HasPrefix(request.Tool, tool.Prefix) ||
+		strings.Contains(strings.ToLower(request.Connector), "netsuite") ||
+		request.Settings.App == "netsuite" ||
+		wasSeen(ctx, request.Store, request.Connector)
+}
+
+// isRead goes by exact names, because the connector's annotations call some reads destructive.
+func isRead(request *guard.Request) bool {
+	return tool.IsRead(request.Tool) || !tool.IsWrite(request.Tool) && slices.Contains(request.Settings.ReadTools, request.Tool)
+}
+
+// Before checks a call, then caps it.
+func (App) Before(ctx context.Context, request *guard.Request) (guard.Decision, error) {
+	check := checkWrite
+	if isRead(request) {
+		check = checkRead
+	}
+	decision, err := check(ctx, request)
+	if err != nil {
+		return decision, err
+	}
+	return decision, remember(ctx, request)
+}
+
+func checkRead(ctx context.Context, request *guard.Request) (guard.Decision, error) {
+	args, err := request.Args()
+	if err != nil {
+		return guard.Decision{}, err
+	}
+	switch request.Tool {
+	case tool.SuiteQL:
+		return checkQuery(ctx, request, args)
+	case tool.SavedSearch:
+		return capSearch(args, request.Settings), nil
+	}
+	return guard.Decision{}, nil
+}
+
+func checkWrite(_ context.Context, request *guard.Request) (guard.Decision, error) {
+	if request.Settings.ReadOnly {
+		return guard.Denied("read-only", readOnlyReason(request.Tool)), nil
+	}
+	return guard.Decision{
+		Verdict: guard.Ask,
+		Reason:  fmt.Sprintf("%q writes to NetSuite through %q.", request.Tool, request.Connector),
+	}, nil
+}
+
+func readOnlyReason(name string) string {
+	const refusal = "Nothing was sent. Do not look for another way to make the change: tell the user."
+	if tool.IsWrite(name) {
+		return fmt.Sprintf("Denied: %s writes to NetSuite, and the read_only setting is on. %s They can turn writes on at a terminal with `nsx config set read_only=false`.", name, refusal)
+	}
+	return fmt.Sprintf("Denied: nsx does not know %.80q, so it counts as a write, and the read_only setting is on. %s If the tool only reads, they can add it to the read_tools setting at a terminal with `nsx config set`.", name, refusal)
+}
+
+// After finds an error in a result, and otherwise reads it.
+func (App) After(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reading, error) {
+	// A session that began before nsx was installed has had no call checked.
+	if err := remember(ctx, request); err != nil && !result.Failed {
+		return guard.Reading{}, err
+	}
+	result = unwrapped(result)
+	if fault, ok := findFault(request, result); ok {
+		return explain(ctx, request, result, fault), nil
+	}
+	if err := forgetRetries(ctx, request); err != nil {
+		return guard.Reading{}, err
+	}
+	return read(ctx, request, result)
+}
+
+// unwrapped opens a whole MCP result that arrived as the text of another.
+func unwrapped(result guard.Result) guard.Result {
+	if len(result.Blocks) != 1 || !opensWithContent(result.Blocks[0]) {
+		return result
+	}
+	if inner, ok := guard.ParseToolResult([]byte(result.Blocks[0])); ok {
+		result.Blocks, result.Failed = inner.Blocks, result.Failed || inner.Failed
+	}
+	return result
+}
+
+// opensWithContent spares a large payload a parse that it does not need.
+func opensWithContent(text string) bool {
+	const opening = 64
+	return strings.Contains(text[:min(len(text), opening)], `ontent"`)
+}
+
+func findFault(request *guard.Request, result guard.Result) (faults.Fault, bool) {
+	args, _ := request.Args() // unreadable arguments cannot be echoed
+	var sent []string
+	for name := range args {
+		sent = append(sent, args.Text(name))
+	}
+	if result.Failed {
+		return faults.Classify(result.Text(), sent), true
+	}
+	for _, block := range result.Blocks {
+		if fault, ok := faults.Find(block, sent); ok {
+			return fault, true
+		}
+	}
+	return faults.Fault{}, false
+}

@@ -1,0 +1,86 @@
+package netsuite
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"nsx/internal/guard"
+	"nsx/internal/netsuite/faults"
+)
+
+// explain gives the next step after an error.
+func explain(ctx context.Context, request *guard.Request, result guard.Result, fault faults.Fault) guard.Reading {
+	reading := guard.Reading{Outcome: "error", Message: fmt.Sprintf("%s: %.500s", fault.Class, fault.Message)}
+	advice := fault.Advice()
+	switch {
+	case !isRead(request) && (fault.MayHaveRun() || result.Interrupted):
+		advice = "The outcome of this write is unknown: NetSuite may have committed it. Never retry blindly: look the record up by its externalId first, and keep that externalId in any retry."
+	case result.Interrupted:
+		reading.Outcome = "interrupted"
+		return reading
+	case fault.Class == faults.RateLimit || fault.Class == faults.HiddenHTTP:
+		advice, reading.Next = retry(ctx, request, fault)
+	}
+	reading.Notes = []string{fmt.Sprintf("The call failed with an error (%s) and returned no data. %s", fault.Class, advice)}
+	return reading
+}
+
+// Waits of 2, 4 and 8 seconds are reported to be too short.
+var retryDelays = [...]time.Duration{5 * time.Second, 10 * time.Second, 20 * time.Second}
+
+// retryMemory is how long a failure counts towards giving up.
+const retryMemory = 5 * time.Minute
+
+func retry(ctx context.Context, request *guard.Request, fault faults.Fault) (string, []guard.Next) {
+	cause := "NetSuite limits the calls in flight, which all of the account's integrations share."
+	if fault.Class == faults.HiddenHTTP {
+		cause = "The host does not show the HTTP status, but a rate limit looks like this."
+	}
+	failures, err := countFailure(ctx, request)
+	if err != nil {
+		return cause + " Make one call at a time. Retry after 5 s, then 10 s, then 20 s, and then stop and tell the user.", nil
+	}
+	if failures > len(retryDelays) {
+		return cause + " Three retries have failed, so stop: do not retry again, and tell the user to try later.", nil
+	}
+	return cause + " Make one call at a time.", []guard.Next{{
+		Step:  guard.Retry,
+		Call:  request.Call,
+		Delay: retryDelays[failures-1],
+		Why:   fmt.Sprintf("Retry %d of %d", failures, len(retryDelays)),
+	}}
+}
+
+// countFailure returns how often in a row this call has now been turned away.
+func countFailure(ctx context.Context, request *guard.Request) (failures int, err error) {
+	db, err := request.Store.Open(ctx, schema)
+	if err != nil {
+		return 0, err
+	}
+	now := time.Now()
+	if _, err := db.ExecContext(ctx, `DELETE FROM netsuite_retries WHERE at < ?`, now.Add(-retryMemory).Unix()); err != nil {
+		return 0, err
+	}
+	err = db.QueryRowContext(ctx, `
+		INSERT INTO netsuite_retries VALUES (?1, 1, ?2)
+		ON CONFLICT DO UPDATE SET failures = failures + 1, at = ?2 RETURNING failures`,
+		retryKey(request), now.Unix()).Scan(&failures)
+	return failures, err
+}
+
+func forgetRetries(ctx context.Context, request *guard.Request) error {
+	db, err := request.Store.Open(ctx, schema)
+	if err == nil {
+		_, err = db.ExecContext(ctx, `DELETE FROM netsuite_retries WHERE call = ?`, retryKey(request))
+	}
+	return err
+}
+
+// retryKey is the same for every try of one call, however the agent describes it.
+func retryKey(request *guard.Request) string {
+	args, _ := request.Args() // unreadable arguments count as none
+	delete(args, "description")
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %s", request.Session, request.Scope.Key(), request.Tool, args.JSON())))
+}

@@ -1,0 +1,78 @@
+package faults
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Advice returns the next step. Rate limits have none here: theirs depends on
+// how often the call has been tried.
+func (f Fault) Advice() string {
+	switch f.Class {
+	case Unreachable:
+		return "The connector could not be reached, or the connection was lost. Ask the user to reconnect it with /mcp. A result above 16 MB also ends this way: if the call was large, ask for less."
+	case Auth:
+		return "The sign-in to NetSuite is no longer valid. Do not retry: ask the user to sign in again with /mcp."
+	case Permission:
+		return fmt.Sprintf("The connector's role lacks %s. Do not retry: tell the user, whose NetSuite admin can grant it.", named("the permission", f.Subject, "a permission for this"))
+	case Syntax:
+		return fmt.Sprintf("NetSuite could not parse the query%s. Fix the syntax at that position and send it again.", position(f.Subject))
+	case Unsupported:
+		return "NetSuite does not support something in the query's syntax. With GROUP BY, ORDER BY the expression itself and not its alias. Otherwise replace WITH by a subquery, and drop LISTAGG."
+	case BadField:
+		return fmt.Sprintf("NetSuite does not know %s. Refresh %s fields with ns_getSuiteQLMetadata, fix the name and retry once.", named("the field", f.Subject, "a field"), owner(f.Table))
+	case Unexpected:
+		return "A wrong column name or alias gives this error, so check those fields first with ns_getSuiteQLMetadata. Do not retry the call unchanged."
+	case HiddenTable:
+		return fmt.Sprintf("The connector's role cannot see %s, or there is none of that name. Do not retry: use another table, or tell the user that the role lacks the permission.", named("the table", f.Subject, "a table"))
+	case SearchType:
+		return "This saved search needs `type`. Repeat the call with `type` set to its record type from ns_listSavedSearches, without spaces (System Note becomes SystemNote)."
+	case RecordType:
+		return fmt.Sprintf("NetSuite does not know %s. Use the REST name: vendorbill, not VendBill.", named("the record type", f.Subject, "that record type"))
+	case NotFound:
+		return "NetSuite found no such record. Check the id: it is the internal id, not the document number, and belongs to one record type."
+	case BadArgument:
+		return fmt.Sprintf("The call lacks %s. Supply it and call again.", named("the argument", f.Subject, "a required argument"))
+	case BadValue:
+		return fmt.Sprintf("NetSuite rejected or missed %s. Fix it; for a write, fix `data` and preview it again.", named("the value of", f.Subject, "a value"))
+	case Duplicate:
+		return "The record already exists, so nothing was created. Do not retry, and do not change the externalId: look the record up by that externalId."
+	case Language:
+		return "NetSuite's REST services refuse the language of the connector's user. Do not retry: a NetSuite admin must change it."
+	case Metadata:
+		return fmt.Sprintf("NetSuite could not describe %s, usually because of a broken custom field. Query the table anyway.", named("the table", f.Subject, "the table"))
+	case TooHeavy:
+		return "The call timed out or was too heavy. Narrow it: fewer periods, rows or columns, or totals in place of rows."
+	case TooLarge:
+		return "The result was above the host's 16 MB and is lost. Narrow the call to ask for less: smaller pages, fewer columns, or totals in place of rows."
+	case Opaque:
+		return "The connector gave no cause. Send reportId and other report ids as numbers, not strings, and narrow a heavy report. If it fails again, ask the user to reconnect with /mcp."
+	}
+	return "nsx does not know this error. It is not data, and not an empty result. Read the message, fix the call if it says how, and otherwise tell the user."
+}
+
+// named quotes the server's word for something, which is untrusted text.
+func named(noun, name, otherwise string) string {
+	if name = strings.TrimSpace(name); name == "" {
+		return otherwise
+	}
+	return fmt.Sprintf("%s %.80q", noun, name)
+}
+
+func owner(table string) string {
+	if table == "" {
+		return "that table's"
+	}
+	return fmt.Sprintf("the table %.80q's", table)
+}
+
+// position words the "token(line,column" of a syntax error.
+func position(near string) string {
+	at := strings.LastIndex(near, "(")
+	if at < 0 {
+		return ""
+	}
+	line, column, _ := strings.Cut(near[at+1:], ",")
+	return fmt.Sprintf(" near %s, at line %s, column %s", strconv.Quote(near[:at]), line, column)
+}
