@@ -45,6 +45,19 @@ type Request struct {
 	Store    *store.Store
 }
 
+// NewRequest reads the settings for a call. The request is usable even beside
+// an error: it then has the default settings.
+func NewRequest(s *store.Store, call Call) (*Request, error) {
+	settings := config.Defaults()
+	file, err := config.Load(s.Path())
+	if err == nil {
+		settings = file.For(call.Connector)
+	}
+	scope := settings.Scope(call.Connector)
+	scope.Role, scope.Caller = call.Role, call.Caller
+	return &Request{Call: call, Scope: scope, Settings: settings, Store: s}, err
+}
+
 // Args are a call's arguments. Values stay as they were written, so that a
 // rewritten call keeps its large numbers.
 type Args map[string]jsontext.Value

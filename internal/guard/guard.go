@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"nsx/internal/audit"
-	"nsx/internal/config"
 	"nsx/internal/store"
 )
 
@@ -42,7 +41,7 @@ func New(s *store.Store, apps ...App) *Guard { return &Guard{store: s, apps: app
 
 // Before decides on a call that is about to leave.
 func (g *Guard) Before(ctx context.Context, call Call) Decision {
-	request, settingsErr := g.request(call)
+	request, settingsErr := NewRequest(g.store, call)
 	app, claim := g.claim(ctx, request)
 	if claim == Unclaimed {
 		return Decision{}
@@ -62,7 +61,7 @@ func (g *Guard) Before(ctx context.Context, call Call) Decision {
 
 // Unreadable decides on a call of which only the name could be read.
 func (g *Guard) Unreadable(ctx context.Context, call Call, cause error) Decision {
-	request, _ := g.request(call) // the defaults are strict enough to claim by
+	request, _ := NewRequest(g.store, call) // the defaults are strict enough to claim by
 	_, claim := g.claim(ctx, request)
 	if claim == Unclaimed {
 		return Decision{}
@@ -90,7 +89,7 @@ func unchecked(reached Decision, claim Claim, cause error) Decision {
 
 // After shapes the result of a call, or gives the next step for its failure.
 func (g *Guard) After(ctx context.Context, call Call, result Result) Reply {
-	request, _ := g.request(call) // Before reported broken settings; the defaults serve here
+	request, _ := NewRequest(g.store, call) // Before reported broken settings; the defaults serve here
 	app, claim := g.claim(ctx, request)
 	if claim == Unclaimed {
 		return Reply{}
@@ -108,7 +107,7 @@ func (g *Guard) After(ctx context.Context, call Call, result Result) Reply {
 
 // Briefing returns what the apps want a new session to know.
 func (g *Guard) Briefing(ctx context.Context, session Call) string {
-	request, fault := g.request(session)
+	request, fault := NewRequest(g.store, session)
 	var parts []string
 	for _, app := range g.apps {
 		brief, err := contain(func() (string, error) { return app.Brief(ctx, request) })
@@ -120,18 +119,6 @@ func (g *Guard) Briefing(ctx context.Context, session Call) string {
 		parts = append(parts, fmt.Sprintf("Reads are unguarded and writes are denied: %v. Tell the user.", fault))
 	}
 	return Say(parts...)
-}
-
-// request returns a usable request even with an error: it then has the default settings.
-func (g *Guard) request(call Call) (*Request, error) {
-	settings := config.Defaults()
-	file, err := config.Load(g.store.Path())
-	if err == nil {
-		settings = file.For(call.Connector)
-	}
-	scope := settings.Scope(call.Connector)
-	scope.Role, scope.Caller = call.Role, call.Caller
-	return &Request{Call: call, Scope: scope, Settings: settings, Store: g.store}, err
 }
 
 func (g *Guard) claim(ctx context.Context, request *Request) (App, Claim) {

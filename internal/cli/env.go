@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"os"
+
+	"nsx/internal/config"
+	"nsx/internal/guard"
+	"nsx/internal/netsuite"
+	"nsx/internal/ops"
+	"nsx/internal/store"
+)
+
+// env is what every command shares: the data folder and the global flags.
+type env struct {
+	store     *store.Store
+	json      bool
+	connector string
+}
+
+// newGuard wires the apps into a guard over a data folder.
+func newGuard(s *store.Store) *guard.Guard {
+	return guard.New(s, netsuite.App{})
+}
+
+// ops returns the operations, for this command's connector and session.
+func (e *env) ops() ops.Ops {
+	return ops.Ops{Store: e.store, Connector: e.connector, Session: os.Getenv("CLAUDE_CODE_SESSION_ID")}
+}
+
+func (e *env) settings() (*config.File, error) { return config.Load(e.store.Path()) }

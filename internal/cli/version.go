@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/spf13/cobra"
+)
+
+// release is this version of nsx. A release build sets it with -ldflags -X.
+var release = "0.1.0"
+
+func versionCommand(e *env) *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			build := struct {
+				Version  string `json:"version"`
+				Platform string `json:"platform"`
+				Go       string `json:"go"`
+			}{release, runtime.GOOS + "/" + runtime.GOARCH, runtime.Version()}
+			if e.json {
+				return printJSON(cmd.OutOrStdout(), build)
+			}
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "nsx %s (%s, %s)\n", build.Version, build.Platform, build.Go)
+			return err
+		},
+	}
+}
