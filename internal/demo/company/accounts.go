@@ -1,0 +1,104 @@
+package company
+
+import (
+	"slices"
+	"strconv"
+)
+
+// Account is an account of the general ledger, shared by all subsidiaries.
+// Accounts that have children take no postings.
+type Account struct {
+	Named
+	Number string
+	// Type is NetSuite's code, such as Bank, AcctRec, Income or COGS.
+	Type   string
+	Parent int
+}
+
+// Label returns the account as reports name it: "4010 - Tents and Shelters".
+func (a *Account) Label() string { return a.Number + " - " + a.Name }
+
+// OnIncomeStatement reports whether the account holds income or an expense.
+func (a *Account) OnIncomeStatement() bool {
+	return slices.Contains([]string{"Income", "COGS", "Expense", "OthIncome", "OthExpense"}, a.Type)
+}
+
+// Ids of the accounts, in the order of their numbers.
+const (
+	Bank = iota + 11
+	Receivables
+	Prepayments
+	FixedAssets
+	Equipment
+	AccumulatedDepreciation
+	Payables
+	SalesTax
+	Accruals
+	Loan
+	ShareCapital
+	ProductRevenue
+	TentSales
+	PackSales
+	ClothingSales
+	Returns
+	RepairSales
+	CostOfSales
+	Materials
+	Freight
+	People
+	Wages
+	Training
+	Advertising
+	Premises
+	Rent
+	Utilities
+	Software
+	Depreciation
+	InterestIncome
+	InterestExpense
+	ExchangeDifferences
+	OpenSalesOrders
+	OpenPurchaseOrders
+)
+
+func chartOfAccounts() []*Account {
+	account := func(id, number int, name, kind string, parent int) *Account {
+		return &Account{Named{id, name}, strconv.Itoa(number), kind, parent}
+	}
+	return []*Account{
+		account(Bank, 1010, "Operating Account", "Bank", 0),
+		account(Receivables, 1200, "Accounts Receivable", "AcctRec", 0),
+		account(Prepayments, 1400, "Prepayments", "OthCurrAsset", 0),
+		account(FixedAssets, 1500, "Fixed Assets", "FixedAsset", 0),
+		account(Equipment, 1510, "Equipment", "FixedAsset", FixedAssets),
+		account(AccumulatedDepreciation, 1590, "Accumulated Depreciation", "FixedAsset", FixedAssets),
+		account(Payables, 2000, "Accounts Payable", "AcctPay", 0),
+		account(SalesTax, 2200, "Sales Tax Payable", "OthCurrLiab", 0),
+		account(Accruals, 2300, "Accrued Expenses", "OthCurrLiab", 0),
+		account(Loan, 2700, "Bank Loan", "LongTermLiab", 0),
+		account(ShareCapital, 3000, "Share Capital", "Equity", 0),
+		account(ProductRevenue, 4000, "Product Revenue", "Income", 0),
+		account(TentSales, 4010, "Tents and Shelters", "Income", ProductRevenue),
+		account(PackSales, 4020, "Packs and Bags", "Income", ProductRevenue),
+		account(ClothingSales, 4030, "Clothing", "Income", ProductRevenue),
+		account(Returns, 4090, "Returns and Allowances", "Income", ProductRevenue),
+		account(RepairSales, 4500, "Repair Services", "Income", 0),
+		account(CostOfSales, 5000, "Cost of Sales", "COGS", 0),
+		account(Materials, 5010, "Materials", "COGS", CostOfSales),
+		account(Freight, 5020, "Freight", "COGS", CostOfSales),
+		account(People, 6100, "People", "Expense", 0),
+		account(Wages, 6110, "Wages", "Expense", People),
+		account(Training, 6120, "Training", "Expense", People),
+		account(Advertising, 6200, "Advertising", "Expense", 0),
+		account(Premises, 6400, "Premises", "Expense", 0),
+		account(Rent, 6410, "Rent", "Expense", Premises),
+		account(Utilities, 6420, "Utilities", "Expense", Premises),
+		account(Software, 6500, "Software", "Expense", 0),
+		account(Depreciation, 6800, "Depreciation", "Expense", 0),
+		account(InterestIncome, 7100, "Interest Income", "OthIncome", 0),
+		account(InterestExpense, 8200, "Loan Interest", "OthExpense", 0),
+		account(ExchangeDifferences, 8300, "Exchange Differences", "OthExpense", 0),
+		account(OpenSalesOrders, 9010, "Sales Orders", "NonPosting", 0),
+		account(OpenPurchaseOrders, 9020, "Purchase Orders", "NonPosting", 0),
+	}
+}

@@ -1,0 +1,71 @@
+package company
+
+func (g *generator) planJournals() {
+	for _, subsidiary := range g.Subsidiaries {
+		size := Cents(1)
+		if subsidiary.ID == US {
+			size = 2
+		}
+		g.on(Day(FirstYear, 1, 1), func() {
+			g.journal(subsidiary, "Opening balances", 0, Approved,
+				Line{Account: Bank, Foreign: size * 600_000_00},
+				Line{Account: Equipment, Foreign: size * 360_000_00},
+				Line{Account: Loan, Foreign: size * -400_000_00},
+				Line{Account: ShareCapital, Foreign: size * -560_000_00})
+		})
+		for _, period := range g.Periods {
+			if period.Span == Month {
+				g.on(period.Start, func() { g.openMonth(subsidiary, size) })
+				g.on(period.End, func() { g.closeMonth(subsidiary, size) })
+			}
+		}
+	}
+}
+
+func (g *generator) openMonth(s *Subsidiary, size Cents) {
+	if g.day.Month()%3 == 1 {
+		g.journal(s, "Rent for the quarter", 0, Approved, transfer(Prepayments, Bank, size*3*9_500_00)...)
+	}
+	var tax Cents
+	for t, line := range g.Posted(PrimaryBook) {
+		if line.Account == SalesTax && t.Subsidiary == s.ID && t.Date.Before(g.day) {
+			tax -= line.Base
+		}
+	}
+	if tax > 0 {
+		g.journal(s, "Sales tax paid", 0, Approved, transfer(SalesTax, Bank, tax)...)
+	}
+}
+
+func (g *generator) closeMonth(s *Subsidiary, size Cents) {
+	payroll := []Line{{Account: Bank}}
+	for _, department := range g.Departments {
+		wages := size * g.amount(21_000, 25_000)
+		payroll[0].Foreign -= wages
+		payroll = append(payroll, Line{Account: Wages, Department: department.ID, Foreign: wages})
+	}
+	g.journal(s, "Payroll", 0, Approved, payroll...)
+	g.journal(s, "Rent for the month", 0, Approved, transfer(Rent, Prepayments, size*9_500_00)...)
+	g.journal(s, "Loan interest", 0, Approved, transfer(InterestExpense, Bank, size*g.amount(1_700, 1_900))...)
+	g.journal(s, "Bank interest", 0, Approved, transfer(Bank, InterestIncome, size*g.amount(300, 900))...)
+
+	// The books differ: the tax book writes equipment off faster and takes no accruals.
+	g.journal(s, "Depreciation over five years", PrimaryBook, Approved, transfer(Depreciation, AccumulatedDepreciation, size*6_000_00)...)
+	g.journal(s, "Depreciation over three years", TaxBook, Approved, transfer(Depreciation, AccumulatedDepreciation, size*10_000_00)...)
+	g.journal(s, "Bonus accrual", PrimaryBook, Approved, transfer(Wages, Accruals, size*g.amount(2_000, 4_000))...)
+
+	if !g.Period(Month, g.day).Closed || g.day.Month()%3 == 0 {
+		g.journal(s, "Proposed campaign accrual", 0, Pending, transfer(Advertising, Accruals, size*g.amount(5_000, 15_000))...)
+	}
+}
+
+func transfer(debit, credit int, amount Cents) []Line {
+	return []Line{{Account: debit, Foreign: amount}, {Account: credit, Foreign: -amount}}
+}
+
+func (g *generator) journal(s *Subsidiary, memo string, onlyBook int, approval Approval, lines ...Line) {
+	for i := range lines {
+		lines[i].Memo = memo
+	}
+	g.enter(&Transaction{Type: Journal, Subsidiary: s.ID, Currency: s.Currency, Memo: memo, OnlyBook: onlyBook, Approval: approval}, lines)
+}

@@ -1,0 +1,176 @@
+package company
+
+import "fmt"
+
+const paymentTermDays = 30
+
+// planSales plans a fixed number of invoices a year, some of them ordered first.
+func (g *generator) planSales() {
+	trading := g.Customers[:customers-idleCustomers]
+	for i, invoices := range []int{2500, 3000} {
+		for range invoices {
+			customer, day := favourite(g, trading), g.dayIn(FirstYear+i)
+			lines := g.itemLines(customer, g.Items[:soldItems], -1, Sales)
+			var order *Transaction
+			if ordered := day.AddDate(0, 0, -g.between(2, 21)); g.chance(40) && ordered.Year() >= FirstYear {
+				g.on(ordered, func() { order = g.enter(document(SalesOrder, customer), lines) })
+			}
+			g.on(day, func() { g.invoice(customer, lines, order) })
+		}
+	}
+	for range 120 {
+		customer := favourite(g, trading)
+		g.on(g.Today.AddDate(0, 0, -g.between(0, 45)), func() {
+			g.enter(document(SalesOrder, customer), g.itemLines(customer, g.Items[:soldItems], -1, Sales))
+		})
+	}
+}
+
+// itemLines returns a few lines priced in the entity's currency: sold with sign -1, bought with 1.
+func (g *generator) itemLines(with *Entity, items []*Item, sign, department int) []Line {
+	lines := make([]Line, g.between(1, 4))
+	listRate := g.Rate(USD, with.Currency, Day(FirstYear, 1, 1))
+	for i := range lines {
+		item, quantity := favourite(g, items), sign*g.between(1, 24)
+		price := listRate.Convert(item.Price).share(int64(100-pick(g, []int{0, 0, 0, 5, 10})), 100)
+		lines[i] = Line{Item: item.ID, Account: item.Account, Memo: item.Name, Quantity: quantity, Price: price, Foreign: price * Cents(quantity)}
+		if g.chance(90) {
+			lines[i].Department = department
+		}
+	}
+	return lines
+}
+
+func (g *generator) invoice(customer *Entity, lines []Line, order *Transaction) {
+	invoice := document(Invoice, customer)
+	invoice.Due = g.day.AddDate(0, 0, paymentTermDays)
+	invoice.Memo = pick(g, []string{"", "", "", "Restock", "Season order", "Trade show order", "Rush delivery"})
+	g.fulfil(order, g.enter(invoice, lines))
+	if g.chance(5) {
+		g.after(1, 9, func() { g.credit(customer, invoice) })
+	}
+	g.planPayment(CustomerPayment, invoice)
+}
+
+// credit takes back one piece. Most credit memos are applied to their invoice.
+func (g *generator) credit(customer *Entity, invoice *Transaction) {
+	returned := invoice.Lines[1]
+	returned.Account, returned.Quantity, returned.Foreign = Returns, 1, returned.Price
+	memo := document(CreditMemo, customer)
+	memo.Memo = "Return on " + invoice.Number
+	g.enter(memo, []Line{returned})
+	// At another rate, applying it would leave an exchange difference to book.
+	if amount := -memo.ForeignTotal(); memo.Rate == invoice.Rate && amount < invoice.Unpaid() && g.chance(85) {
+		g.apply(memo, 0, invoice, amount)
+	}
+}
+
+func (g *generator) planPurchases() {
+	trading := g.Vendors[:vendors-idleVendors]
+	suppliers, others := trading[:21], trading[21:]
+	for year := FirstYear; year <= LastYear; year++ {
+		for range 700 {
+			vendor := favourite(g, suppliers)
+			g.on(g.dayIn(year), func() { g.purchase(vendor) })
+		}
+		for range 520 {
+			vendor := pick(g, others)
+			g.on(g.dayIn(year), func() { g.bill(vendor, []Line{g.expense(vendor)}, nil) })
+		}
+	}
+}
+
+func (g *generator) purchase(vendor *Entity) {
+	lines := g.itemLines(vendor, g.Items[soldItems:], 1, Workshop)
+	if g.chance(35) {
+		g.bill(vendor, lines, nil)
+		return
+	}
+	order := document(PurchaseOrder, vendor)
+	order.Approval = g.approval()
+	if g.enter(order, lines); order.Approval == Approved {
+		g.after(5, 30, func() { g.bill(vendor, lines, order) })
+	}
+}
+
+// expense returns a line for the one thing that a vendor supplies.
+func (g *generator) expense(vendor *Entity) Line {
+	kinds := []Line{
+		{Account: Freight, Department: Workshop},
+		{Account: Advertising, Department: Marketing},
+		{Account: Software, Department: Administration},
+		{Account: Utilities},
+		{Account: Training, Department: Administration},
+	}
+	line := kinds[vendor.ID%len(kinds)]
+	line.Foreign = g.amount(90, 4200)
+	return line
+}
+
+func (g *generator) bill(vendor *Entity, lines []Line, order *Transaction) {
+	bill := document(Bill, vendor)
+	bill.Due = g.day.AddDate(0, 0, paymentTermDays)
+	bill.Approval = g.approval()
+	if vendor.ID%4 == 0 { // some vendors' own numbers look like amounts, with leading zeros
+		bill.Number = fmt.Sprintf("%07d", len(g.Transactions))
+	}
+	if g.fulfil(order, g.enter(bill, lines)); bill.Posting {
+		g.planPayment(BillPayment, bill)
+	}
+}
+
+// fulfil links an invoice or a bill to its order, if it has one, line by line.
+func (g *generator) fulfil(order, billed *Transaction) {
+	if order == nil {
+		return
+	}
+	order.Billed, order.Modified, billed.CreatedFrom = true, billed.Created, order.ID
+	for _, line := range billed.Typed() {
+		g.Links = append(g.Links, &Link{"OrdBill", order.ID, line.ID, billed.ID, line.ID, line.Foreign.Abs()})
+	}
+}
+
+// planPayment has most documents paid near their due date, and some in two parts, late or never.
+func (g *generator) planPayment(kind Type, owed *Transaction) {
+	payRest := func() { g.pay(kind, owed, owed.Unpaid()) }
+	switch luck := g.between(1, 100); {
+	case luck <= 1:
+	case luck <= 8:
+		g.after(10, 30, func() { g.pay(kind, owed, owed.Unpaid()/2) })
+		g.after(40, 100, payRest)
+	case luck <= 20:
+		g.after(45, 150, payRest)
+	default:
+		g.after(10, 44, payRest)
+	}
+}
+
+// pay settles part of a document. The debt is cleared at the rate it was
+// booked at, so a change of rate since then is a gain or a loss.
+func (g *generator) pay(kind Type, owed *Transaction, amount Cents) {
+	debt := owed.Lines[0]
+	cleared := Line{Account: debt.Account, Foreign: amount}
+	booked := owed.Rate.Convert(amount)
+	if amount == owed.Unpaid() {
+		booked = debt.Base.Abs() - g.cleared[owed.ID]
+	}
+	if kind == CustomerPayment {
+		cleared.Foreign, booked = -amount, -booked
+	}
+	payment := document(kind, g.Entity(owed.Entity))
+	payment.Memo = owed.Number
+	g.enter(payment, []Line{cleared})
+	if difference := payment.Lines[1].Base - booked; difference != 0 {
+		payment.Lines[1].Base = booked
+		payment.Lines = append(payment.Lines, Line{ID: 2, Account: ExchangeDifferences, Entity: owed.Entity, Base: difference})
+	}
+	g.apply(payment, 1, owed, amount)
+}
+
+func (g *generator) apply(settling *Transaction, line int, owed *Transaction, amount Cents) {
+	settling.AppliedTo = owed.ID
+	owed.Paid += amount
+	owed.Modified = settling.Created
+	g.cleared[owed.ID] += settling.Lines[line].Base.Abs()
+	g.Links = append(g.Links, &Link{"Payment", owed.ID, 0, settling.ID, line, amount})
+}
