@@ -29,6 +29,8 @@ type Event struct {
 	Agent   string       `json:"agent,omitzero"`
 	Scope   config.Scope `json:"scope"`
 	Tool    string       `json:"tool,omitzero"`
+	// Claims are the caller's, where the gateway verified them.
+	Claims map[string]jsontext.Value `json:"claims,omitempty"`
 	// Arguments are as sent, or as they would have been had the call not been denied.
 	Arguments jsontext.Value `json:"arguments,omitzero"`
 

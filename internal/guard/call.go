@@ -30,9 +30,10 @@ type Call struct {
 	Tool  string
 	Input jsontext.Value
 
-	// Role and Caller are known only to the gateway.
+	// Role, Caller and Claims are known only to the gateway.
 	Role   string
 	Caller string
+	Claims Claims
 	// NoShell is set for a client that has the gateway's nsx_* tools in place of commands.
 	NoShell bool
 }

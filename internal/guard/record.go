@@ -15,6 +15,7 @@ func newEvent(kind audit.Kind, request *Request) audit.Event {
 
 func beforeEvent(request *Request, decision Decision) audit.Event {
 	event := newEvent(audit.Before, request)
+	event.Claims = request.Claims.Public()
 	event.Arguments = request.Input
 	if decision.Input != nil {
 		event.Arguments = decision.Input

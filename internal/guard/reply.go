@@ -13,6 +13,15 @@ type Reply struct {
 	// Notes are shown beside the result.
 	Notes []string
 	Next  []Next
+
+	// Screened is the result as the policies left it, or nil if they changed
+	// nothing. If it is set, no part of the original may be shown or kept: its
+	// Blocks (an error's text too), Structured and Media take their place, and
+	// Replacement, which is then never nil, applies to it.
+	Screened *Result
+	// Withheld is set if a policy refused the result or could not check it.
+	// Screened then holds only the reason.
+	Withheld bool
 }
 
 // Reading is what an app made of a result.

@@ -13,6 +13,9 @@ import (
 type Result struct {
 	// Blocks are the texts, in order. Of a failed call they are the error.
 	Blocks []string
+	// Structured is the JSON beside the blocks, if any: MCP's structuredContent,
+	// or the data of a JSON-RPC error. Only policies read it.
+	Structured jsontext.Value
 	// Media are the blocks that are not text. They are passed on as they came.
 	Media []jsontext.Value
 	// Failed is set if the call itself failed. An app may find an error in any other result.
@@ -78,6 +81,9 @@ func ParseToolResult(raw jsontext.Value) (Result, bool) {
 	result, ok := parseBlocks(wire.Content)
 	if len(result.Blocks) == 0 && wire.Structured.Kind() == '{' {
 		result.Blocks, ok = []string{string(wire.Structured)}, true
+	}
+	if wire.Structured.Kind() != 'n' {
+		result.Structured = wire.Structured
 	}
 	result.Failed = wire.IsError
 	return result, ok
