@@ -11,6 +11,7 @@ import (
 
 	"nsx/internal/config"
 	"nsx/internal/store"
+	"nsx/plugin"
 )
 
 // The exit statuses of the contract.
@@ -59,7 +60,7 @@ func newRoot(e *env) *cobra.Command {
 that give wrong totals, summarises large results and keeps writes in a person's hands.
 
 Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
-		Version:       release,
+		Version:       plugin.Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -70,6 +71,7 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 	root.AddCommand(auditCommand(e))
 	root.AddCommand(configCommand(e))
 	root.AddCommand(hookCommand(e))
+	root.AddCommand(installCommand(e), uninstallCommand(e))
 	root.AddCommand(versionCommand(e))
 	return root
 }

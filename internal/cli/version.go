@@ -5,10 +5,9 @@ import (
 	"runtime"
 
 	"github.com/spf13/cobra"
-)
 
-// release is this version of nsx. A release build sets it with -ldflags -X.
-var release = "0.1.0"
+	"nsx/plugin"
+)
 
 func versionCommand(e *env) *cobra.Command {
 	return &cobra.Command{
@@ -20,7 +19,7 @@ func versionCommand(e *env) *cobra.Command {
 				Version  string `json:"version"`
 				Platform string `json:"platform"`
 				Go       string `json:"go"`
-			}{release, runtime.GOOS + "/" + runtime.GOARCH, runtime.Version()}
+			}{plugin.Version(), runtime.GOOS + "/" + runtime.GOARCH, runtime.Version()}
 			if e.json {
 				return printJSON(cmd.OutOrStdout(), build)
 			}

@@ -46,4 +46,3 @@ func (o Ops) Account(ctx context.Context) (request *guard.Request, note string, 
 	})
 	return request, note, err
 }
-

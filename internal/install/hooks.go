@@ -1,0 +1,106 @@
+package install
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/guard"
+	"nsx/internal/netsuite/tool"
+)
+
+const hooksFile = "hooks/hooks.json"
+
+// hooksDocument is the host's hooks.json.
+type hooksDocument struct {
+	Hooks struct {
+		SessionStart       []hookEntry
+		PreToolUse         []hookEntry
+		PostToolUse        []hookEntry
+		PostToolUseFailure []hookEntry
+	} `json:"hooks"`
+}
+
+type hookEntry struct {
+	Matcher string        `json:"matcher,omitzero"`
+	Hooks   []hookCommand `json:"hooks"`
+}
+
+type hookCommand struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+	// Args are given in exec form, which needs no shell.
+	Args      []string `json:"args,omitzero"`
+	OnFailure string   `json:"onFailure,omitzero"`
+}
+
+const (
+	pluginRoot = "${CLAUDE_PLUGIN_ROOT}"
+	anyMCPTool = "^mcp__"
+)
+
+// hooksJSON returns the hooks for a layout. The host alone decides what happens
+// when nsx cannot start, so PreToolUse has two entries, and exactly one of them
+// matches any call: one blocks on failure and the other does not.
+func hooksJSON(layout Layout) []byte {
+	var document hooksDocument
+	hooks := &document.Hooks
+	hooks.SessionStart = []hookEntry{layout.entry("", false, "session-start")}
+	hooks.PostToolUse = []hookEntry{layout.entry(anyMCPTool, false, "post")}
+	hooks.PostToolUseFailure = []hookEntry{layout.entry(anyMCPTool, false, "failure")}
+	hooks.PreToolUse = []hookEntry{
+		layout.entry(anyMCPTool+failClosedPattern(), true, "pre"),
+		layout.entry(anyMCPTool+"(?!"+failClosedPattern()+")", false, "pre"),
+	}
+	if layout.Strict {
+		hooks.PreToolUse = []hookEntry{layout.entry(anyMCPTool, true, "pre")}
+	}
+	text, _ := json.Marshal(document, jsontext.WithIndent("  ")) // plain strings always encode
+	return append(text, '\n')
+}
+
+func (l Layout) entry(matcher string, failClosed bool, event string) hookEntry {
+	command := hookCommand{Type: "command"}
+	args := []string{"hook", event}
+	// Status 2 blocks a call, and a Go crash exits with 2.
+	onError := " || exit 1"
+	if failClosed {
+		args = append(args, "--fail-closed")
+		// Hosts before 2.1.295 ignore onFailure, and the shell misses a time-out.
+		onError, command.OnFailure = " || exit 2", "block"
+	}
+	if windows := l.onlyWindows(); windows != "" {
+		command.Command, command.Args = pluginRoot+"/"+windows, args
+	} else {
+		command.Command = `"` + pluginRoot + "/" + launcherFile + `" ` + strings.Join(args, " ") + onError
+	}
+	return hookEntry{Matcher: matcher, Hooks: []hookCommand{command}}
+}
+
+// failClosedPattern matches, in JavaScript, what follows "mcp__" in the name of
+// a call that must not run unchecked.
+func failClosedPattern() string {
+	harmless := ".+__(?:" + strings.Join(slices.Concat(tool.Reads(), guard.OwnTools()), "|") + ")$"
+	guarded := []string{".+__" + tool.Prefix, ".*" + anySpelling("netsuite") + ".*__"}
+	for _, suffix := range []string{"query-data-sources", "query-multiple-data-sources", "query-data-source", "post-database-query", "update-data-source", "update-a-data-source"} {
+		guarded = append(guarded, ".*"+anySpelling(suffix)+"$")
+	}
+	return "(?!" + harmless + ")(?:" + strings.Join(guarded, "|") + ")"
+}
+
+// anySpelling matches a name in any letter case, with _ for -. The host's
+// matchers take no flags.
+func anySpelling(name string) string {
+	var pattern strings.Builder
+	for _, letter := range name {
+		other := unicode.ToUpper(letter)
+		if letter == '-' {
+			other = '_'
+		}
+		pattern.WriteString(string([]rune{'[', letter, other, ']'}))
+	}
+	return pattern.String()
+}
