@@ -1,0 +1,106 @@
+package table
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/quagmt/udecimal"
+)
+
+const (
+	// maxDecimals is as many as arithmetic keeps. A cell may show more.
+	maxDecimals = 19
+	// maxDigits is well past the 38 of a database number. Anything longer is text.
+	maxDigits = 150
+)
+
+// ParseNumber reads a number in a cell's spelling, rounded to 19 decimals.
+func ParseNumber(text string) (udecimal.Decimal, bool) {
+	if text == "" {
+		return udecimal.Zero, false
+	}
+	if len(text) <= maxDecimals || decimalsOf(text) <= maxDecimals {
+		number, err := udecimal.Parse(text)
+		return number, err == nil
+	}
+	cut := len(text) - decimalsOf(text) + maxDecimals
+	number, err := udecimal.Parse(text[:cut])
+	if err != nil || !isDigits(text[cut:]) {
+		return udecimal.Zero, false
+	}
+	if text[cut] < '5' {
+		return number, true
+	}
+	last := udecimal.MustFromInt64(1, maxDecimals)
+	if text[0] == '-' {
+		last = last.Neg()
+	}
+	return number.Add(last), true
+}
+
+// FormatNumber writes a number with all its decimals, so that 0.25 + 0.75 is 1.00.
+func FormatNumber(number udecimal.Decimal) string {
+	if number.IsZero() {
+		return strings.TrimSuffix("0."+strings.Repeat("0", number.Prec()), ".")
+	}
+	return number.StringFixed(number.PrecUint())
+}
+
+func decimalsOf(text string) int {
+	_, fraction, _ := strings.Cut(text, ".")
+	return len(fraction)
+}
+
+func isDigits(text string) bool {
+	for i := range len(text) {
+		if text[i] < '0' || text[i] > '9' {
+			return false
+		}
+	}
+	return true
+}
+
+// spellNumber accepts 12, -1.50, +.5 and 1.5E3. A leading zero makes a code, not a number.
+func spellNumber(text string) (string, bool) {
+	sign, digits := "", strings.TrimPrefix(text, "+")
+	if strings.HasPrefix(text, "-") {
+		sign, digits = "-", text[1:]
+	}
+	whole, fraction, _ := strings.Cut(digits, ".")
+	switch {
+	case len(digits) > maxDigits, len(whole) > 1 && whole[0] == '0' && isDigits(whole):
+		return "", false
+	case !isDigits(whole) || !isDigits(fraction):
+		return spellExponent(sign, digits)
+	case whole == "" && fraction == "":
+		return "", false
+	case sign != "" && strings.Trim(digits, "0.") == "":
+		return spellNumber(digits)
+	case whole == "":
+		return sign + "0" + digits, true
+	case fraction == "" && len(whole) < len(digits):
+		return sign + whole, true
+	}
+	return strings.TrimPrefix(text, "+"), true
+}
+
+// spellExponent wants a point or a signed exponent, since 12E4 is more often a code.
+func spellExponent(sign, text string) (string, bool) {
+	at := strings.IndexAny(text, "eE")
+	if at < 0 || !strings.ContainsAny(text, ".+-") {
+		return "", false
+	}
+	whole, fraction, _ := strings.Cut(text[:at], ".")
+	digits := whole + fraction
+	exponent, err := strconv.Atoi(text[at+1:])
+	if err != nil || digits == "" || !isDigits(digits) || exponent > maxDigits || exponent < -maxDigits {
+		return "", false
+	}
+	point := len(whole) + exponent
+	digits = strings.Repeat("0", max(-point, 0)) + digits + strings.Repeat("0", max(point-len(digits), 0))
+	point = max(point, 0)
+	if whole = strings.TrimLeft(digits[:point], "0"); whole == "" {
+		whole = "0"
+	}
+	return spellNumber(sign + whole + "." + digits[point:])
+}
