@@ -17,6 +17,12 @@ const (
 	Before   Kind = "before"
 	After    Kind = "after"
 	Settings Kind = "settings"
+	// Settled records how an open write ended, once a look-up or a person has told.
+	Settled Kind = "settled"
+	// ReadBack records how a record compared with what was written to it.
+	ReadBack Kind = "read-back"
+	// Unreadable is never stored. It stands for a row that holds no event.
+	Unreadable Kind = "unreadable"
 )
 
 // Event is one entry of the log. It is stored as JSON, so a field may be added
@@ -47,11 +53,21 @@ type Event struct {
 	// CharsReceived less CharsShown is the context that nsx saved.
 	CharsReceived int `json:"chars_received,omitzero"`
 	CharsShown    int `json:"chars_shown,omitzero"`
+
+	Write *Write `json:"write,omitzero"`
+}
+
+// Write joins the events of one write, from its prompt to its read-back.
+type Write struct {
+	ID         string `json:"id"`
+	RecordType string `json:"record_type,omitzero"`
+	RecordID   string `json:"record_id,omitzero"`
+	ExternalID string `json:"external_id,omitzero"`
 }
 
 // Entry is an event with its place in the chain.
 type Entry struct {
-	Seq  int64
-	Hash string
+	Seq  int64  `json:"seq"`
+	Hash string `json:"hash"`
 	Event
 }

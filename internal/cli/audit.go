@@ -17,7 +17,7 @@ func auditTailCommand(e *env) *cobra.Command {
 		Short: "Show the latest events",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			entries, err := audit.New(e.store).Tail(cmd.Context(), count)
+			entries, err := audit.New(e.store).Reader().Tail(cmd.Context(), audit.Filter{}, count)
 			if err != nil {
 				return err
 			}

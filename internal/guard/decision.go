@@ -1,10 +1,13 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/audit"
 )
 
 // Verdict is what becomes of a call. There is no "allow": nsx never skips the
@@ -32,6 +35,8 @@ type Decision struct {
 	// Rules fired, and Overrides were lifted on request. Both are audited.
 	Rules     []string
 	Overrides []string
+	// Write names the write that a prompt is for. It is audited.
+	Write *audit.Write
 }
 
 // Denied returns a denial under one rule.
@@ -47,6 +52,7 @@ func (d Decision) Then(later Decision) Decision {
 	if later.Input != nil {
 		d.Input = later.Input
 	}
+	d.Write = cmp.Or(later.Write, d.Write)
 	d.Notes = slices.Concat(d.Notes, later.Notes)
 	d.Rules = slices.Concat(d.Rules, later.Rules)
 	d.Overrides = slices.Concat(d.Overrides, later.Overrides)

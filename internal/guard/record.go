@@ -23,6 +23,7 @@ func beforeEvent(request *Request, decision Decision) audit.Event {
 	event.Decision = decision.Verdict.String()
 	event.Message = decision.Reason
 	event.Rules, event.Overrides = decision.Rules, decision.Overrides
+	event.Write = decision.Write
 	return event
 }
 
@@ -32,6 +33,7 @@ func afterEvent(request *Request, result Result, reading Reading) audit.Event {
 	event.Arguments = request.Input
 	event.Outcome, event.Message = reading.Outcome, reading.Message
 	event.Rows, event.ResultID = reading.Rows, reading.ResultID
+	event.Write = reading.Write
 	event.DurationMS = result.Duration.Milliseconds()
 	event.CharsReceived = result.Chars()
 	event.CharsShown = event.CharsReceived

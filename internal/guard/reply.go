@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"time"
+
+	"nsx/internal/audit"
 )
 
 // Reply is the guard's answer after a call.
@@ -32,6 +34,8 @@ type Reading struct {
 	Message  string
 	Rows     *int
 	ResultID string
+	// Write names the write that the result ended, if it ended one.
+	Write *audit.Write
 }
 
 // Step is the kind of a follow-up.

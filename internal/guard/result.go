@@ -22,6 +22,8 @@ type Result struct {
 	Failed bool
 	// Interrupted is set if the user stopped the call.
 	Interrupted bool
+	// Unsent is set if the call never left. Only [Guard.Unsent] sets it.
+	Unsent bool
 	// Truncated is set if the host cut the text short.
 	Truncated bool
 	// Unreadable says why the front door could not recover the result, if it could not.

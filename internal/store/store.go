@@ -86,6 +86,25 @@ func (s *Store) Update(ctx context.Context, schema Schema, change func(*sql.Tx) 
 	return s.Explain(schema.Database, transact(ctx, db, change))
 }
 
+// UpdateDurably is Update for a change that must outlast a power cut: it
+// returns only once the change is on the disk.
+func (s *Store) UpdateDurably(ctx context.Context, schema Schema, change func(*sql.Tx) error) error {
+	db, err := s.Open(ctx, schema)
+	if err != nil {
+		return err
+	}
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return s.Explain(schema.Database, err)
+	}
+	defer conn.Close()
+	if _, err := conn.ExecContext(ctx, `PRAGMA synchronous = FULL`); err != nil {
+		return s.Explain(schema.Database, err)
+	}
+	defer conn.ExecContext(context.WithoutCancel(ctx), `PRAGMA synchronous = NORMAL`) //nolint:errcheck // staying FULL is only slower
+	return s.Explain(schema.Database, transact(ctx, conn, change))
+}
+
 // Close closes every open database.
 func (s *Store) Close() error {
 	s.mu.Lock()
@@ -100,7 +119,11 @@ func (s *Store) Close() error {
 	return errors.Join(errs...)
 }
 
-func transact(ctx context.Context, db *sql.DB, change func(*sql.Tx) error) error {
+type beginner interface {
+	BeginTx(ctx context.Context, options *sql.TxOptions) (*sql.Tx, error)
+}
+
+func transact(ctx context.Context, db beginner, change func(*sql.Tx) error) error {
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
@@ -151,6 +174,10 @@ func create(ctx context.Context, path string) error {
 const busyTimeoutMillis = 5000
 
 func openFile(path string) (*sql.DB, error) {
+	return openWith(path, "mode=rw&_txlock=immediate&_synchronous=NORMAL")
+}
+
+func openWith(path, options string) (*sql.DB, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -158,7 +185,7 @@ func openFile(path string) (*sql.DB, error) {
 	address := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
-		RawQuery: fmt.Sprintf("mode=rw&_txlock=immediate&_busy_timeout=%d&_synchronous=NORMAL", busyTimeoutMillis),
+		RawQuery: fmt.Sprintf("%s&_busy_timeout=%d", options, busyTimeoutMillis),
 	}
 	db, err := sql.Open("sqlite", address.String())
 	if err != nil {

@@ -1,0 +1,141 @@
+package audit
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/store"
+)
+
+// Reader reads a log and never changes it.
+type Reader struct {
+	path string
+	// own is set for a data folder's log, which is absent until the first event.
+	own bool
+}
+
+// Reader returns a reader of the data folder's log.
+func (l Log) Reader() Reader { return Reader{path: l.store.Path(string(store.Audit)), own: true} }
+
+// Copy returns a reader of a log that was copied to path.
+func Copy(path string) Reader { return Reader{path: path} }
+
+// row is an event as it is stored. Its body is valid until the next is read.
+type row struct {
+	Head
+	body sql.RawBytes
+}
+
+func (r row) entry() Entry {
+	entry := Entry{Seq: r.Seq, Hash: r.Hash}
+	if err := json.Unmarshal(r.body, &entry.Event, asSent()); err != nil {
+		entry.Event = Event{Kind: Unreadable, Message: "This row holds no event; run `nsx audit verify`."}
+	}
+	return entry
+}
+
+const (
+	oldestFirst = `SELECT seq, ifnull(hash, ''), event FROM events ORDER BY seq`
+	newestFirst = oldestFirst + ` DESC`
+)
+
+// scan visits the rows of one moment's log, until visit returns false.
+func (r Reader) scan(ctx context.Context, query string, visit func(row) bool) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("cannot read %s as an audit log: %w; check the file, and that a copy has the -wal and -shm files that lay beside it", r.path, err)
+		}
+	}()
+	db, err := store.OpenReadOnly(ctx, r.path)
+	if r.own && errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer db.Close()
+
+	// A process may have made the file and not yet the table.
+	var version int
+	if err := db.QueryRowContext(ctx, `SELECT ifnull(max(version), 0) FROM migrations WHERE owner = ?`, schema.Owner).Scan(&version); err != nil {
+		return err
+	}
+	if version > len(schema.Migrations) {
+		return store.ErrNewer
+	}
+	rows, err := db.QueryContext(ctx, query)
+	if err != nil && r.own && version == 0 {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer rows.Close()
+	var current row
+	for rows.Next() {
+		if err := rows.Scan(&current.Seq, &current.Hash, &current.body); err != nil {
+			return err
+		}
+		if !visit(current) {
+			break
+		}
+	}
+	return rows.Err()
+}
+
+// Entries yields the events that match, oldest first, and last any error.
+func (r Reader) Entries(ctx context.Context, filter Filter) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		wanted := true
+		err := r.scan(ctx, oldestFirst, func(stored row) bool {
+			if entry := stored.entry(); filter.Matches(entry.Event) {
+				wanted = yield(entry, nil)
+			}
+			return wanted
+		})
+		if err != nil && wanted {
+			yield(Entry{}, err)
+		}
+	}
+}
+
+// Tail returns the last count events that match, oldest first.
+func (r Reader) Tail(ctx context.Context, filter Filter, count int) ([]Entry, error) {
+	var entries []Entry
+	err := r.scan(ctx, newestFirst, func(stored row) bool {
+		if entry := stored.entry(); len(entries) < count && filter.Matches(entry.Event) {
+			entries = append(entries, entry)
+		}
+		return len(entries) < count
+	})
+	slices.Reverse(entries)
+	return entries, err
+}
+
+// WriteLines writes the events that match as JSON lines, and returns how many.
+// A line is the stored event, byte for byte, with seq and hash put in front.
+func (r Reader) WriteLines(ctx context.Context, out io.Writer, filter Filter) (count int, err error) {
+	var writeErr error
+	err = r.scan(ctx, oldestFirst, func(stored row) bool {
+		entry := stored.entry()
+		if !filter.Matches(entry.Event) {
+			return true
+		}
+		body := stored.body
+		if entry.Time.IsZero() || body[0] != '{' || slices.Contains(body, '\n') {
+			body, _ = json.Marshal(entry.Event, asSent()) // not as nsx wrote it, so what could be read of it
+		}
+		hash, _ := jsontext.AppendQuote(nil, stored.Hash) // bad UTF-8 is replaced, which will do
+		_, writeErr = fmt.Fprintf(out, "{\"seq\":%d,\"hash\":%s,%s\n", stored.Seq, hash, body[1:])
+		count++
+		return writeErr == nil
+	})
+	return count, errors.Join(err, writeErr)
+}
