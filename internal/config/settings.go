@@ -38,6 +38,9 @@ type Settings struct {
 	AccountID       string            `json:"account_id"`
 	Environment     string            `json:"environment"`
 	App             string            `json:"app"`
+
+	NotionSQLKeys         []string `json:"notion_sql_keys"`
+	NotionBreakGlassGroup string   `json:"notion_break_glass_group"`
 }
 
 // Defaults returns the settings of a new installation.
@@ -98,6 +101,16 @@ func All() []Setting {
 		Name: "rules", Meaning: "Another action for a SuiteQL rule, such as select-star=off",
 		value:   func(s *Settings) value { return pairs[string]{&s.Rules, "select-star=off", action} },
 		loosens: weakensRules,
+	}, {
+		Name: "notion_sql_keys", Meaning: "Arguments of Notion's tools that hold SQL, besides sql, query and statement",
+		value:   func(s *Settings) value { return list{&s.NotionSQLKeys, "none", strings.ToLower} },
+		loosens: func(before, after Settings) bool { return adds(after.NotionSQLKeys, before.NotionSQLKeys) },
+	}, {
+		Name: "notion_break_glass_group", Meaning: "Verified callers in this group pass the Notion guard",
+		value: func(s *Settings) value { return word{to: &s.NotionBreakGlassGroup} },
+		loosens: func(before, after Settings) bool {
+			return after.NotionBreakGlassGroup != "" && after.NotionBreakGlassGroup != before.NotionBreakGlassGroup
+		},
 	}, {
 		Name: "account_id", Meaning: "Connectors with the same account and environment share their data", PerConnector: true,
 		value: func(s *Settings) value { return word{to: &s.AccountID} },
