@@ -44,6 +44,11 @@ type Request struct {
 	Scope    config.Scope
 	Settings config.Settings
 	Store    *store.Store
+	// Sent is the input as it came, where a policy may have redacted Input after
+	// the call. It serves to tell calls apart, and is never stored or shown.
+	Sent jsontext.Value
+
+	screen Screen
 }
 
 // NewRequest reads the settings for a call. The request is usable even beside
@@ -56,7 +61,7 @@ func NewRequest(s *store.Store, call Call) (*Request, error) {
 	}
 	scope := settings.Scope(call.Connector)
 	scope.Role, scope.Caller = call.Role, call.Caller
-	return &Request{Call: call, Scope: scope, Settings: settings, Store: s}, err
+	return &Request{Call: call, Scope: scope, Settings: settings, Store: s, Sent: call.Input}, err
 }
 
 // Args are a call's arguments. Values stay as they were written, so that a

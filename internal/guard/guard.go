@@ -12,7 +12,7 @@ import (
 // Claim says whether a call is an app's, and what happens if it cannot be checked.
 type Claim int
 
-// A call that no app claims is neither touched nor recorded.
+// A call that no app or policy claims is neither touched nor recorded.
 const (
 	Unclaimed Claim = iota
 	FailOpen
@@ -32,8 +32,9 @@ type App interface {
 
 // Guard decides on calls and shapes their results. It is safe for concurrent use.
 type Guard struct {
-	store *store.Store
-	apps  []App
+	store    *store.Store
+	apps     []App
+	policies Policies
 }
 
 // New returns a guard over a data folder. The first app to claim a call gets it.
@@ -46,14 +47,15 @@ func (g *Guard) Before(ctx context.Context, call Call) Decision {
 	if claim == Unclaimed {
 		return Decision{}
 	}
-	decision, err := contain(func() (Decision, error) { return app.Before(ctx, request) })
+	decision, err := contain(func() (Decision, error) { return check(ctx, app, request) })
 	if settingsErr != nil {
 		err = settingsErr
 	}
 	if err != nil {
 		decision = unchecked(decision, claim, err)
 	}
-	if auditErr := g.record(ctx, beforeEvent(request, decision)); auditErr != nil && err == nil {
+	decision, event := concealed(ctx, request, decision)
+	if auditErr := g.record(ctx, event); auditErr != nil && err == nil {
 		decision = unchecked(decision, claim, auditErr)
 	}
 	return decision
@@ -66,8 +68,8 @@ func (g *Guard) Unreadable(ctx context.Context, call Call, cause error) Decision
 	if claim == Unclaimed {
 		return Decision{}
 	}
-	decision := unchecked(Decision{}, claim, cause)
-	_ = g.record(ctx, beforeEvent(request, decision)) // the decision already reports a fault
+	decision, event := concealed(ctx, request, unchecked(Decision{}, claim, cause))
+	_ = g.record(ctx, event) // the decision already reports a fault
 	return decision
 }
 
@@ -84,7 +86,9 @@ func unchecked(reached Decision, claim Claim, cause error) Decision {
 			Notes: []string{fmt.Sprintf("This read went through as it was, unguarded: %v. Tell the user.", cause)},
 		}
 	}
-	return Denied("unchecked", fmt.Sprintf("Denied, because nsx could not check and record this call: %v. Nothing was sent. Tell the user.", cause))
+	denial := Denied("unchecked", fmt.Sprintf("Denied, because nsx could not check and record this call: %v. Nothing was sent. Tell the user.", cause))
+	denial.Input = reached.Input // audited, in place of what a policy took out
+	return denial
 }
 
 // After shapes the result of a call, or gives the next step for its failure.
@@ -94,12 +98,27 @@ func (g *Guard) After(ctx context.Context, call Call, result Result) Reply {
 	if claim == Unclaimed {
 		return Reply{}
 	}
-	reading, err := contain(func() (Reading, error) { return g.read(ctx, app, request, result) })
+	screening := screenResult(ctx, request, result)
+	shown := result
+	if screening.Changed != nil {
+		shown = *screening.Changed
+	}
+	reading, err := contain(func() (Reading, error) {
+		if screening.Refusal != "" {
+			return Reading{Outcome: "withheld", Message: screening.Refusal}, nil
+		}
+		return g.read(ctx, app, request, shown)
+	})
 	if err != nil {
 		reading = Reading{Outcome: "unchecked", Message: err.Error()}
 		reading.Notes = []string{fmt.Sprintf("This result was neither checked nor saved: %v. Tell the user.", err)}
 	}
-	if auditErr := g.record(ctx, afterEvent(request, result, reading)); auditErr != nil && err == nil {
+	reading = screening.applyTo(reading)
+	reading.Next = restored(reading.Next, call, request.Call)
+
+	event := afterEvent(request, result, reading)
+	event.Rules = append(event.Rules, screening.Rules...)
+	if auditErr := g.record(ctx, event); auditErr != nil && err == nil {
 		reading.Notes = append(reading.Notes, fmt.Sprintf("This result is missing from the audit log: %v. Tell the user.", auditErr))
 	}
 	return reading.Reply
@@ -121,11 +140,21 @@ func (g *Guard) Briefing(ctx context.Context, session Call) string {
 	return Say(parts...)
 }
 
+// claim finds a request's app and its policies. Under a policy, even a read fails closed.
 func (g *Guard) claim(ctx context.Context, request *Request) (App, Claim) {
+	if g.policies != nil {
+		request.screen = g.policies.Covering(request.Call)
+	}
 	for _, app := range g.apps {
-		if claim := app.Claim(ctx, request); claim != Unclaimed {
+		switch claim := app.Claim(ctx, request); {
+		case claim != Unclaimed && request.screen != nil:
+			return app, FailClosed
+		case claim != Unclaimed:
 			return app, claim
 		}
+	}
+	if request.screen != nil {
+		return policyOnly{}, FailClosed
 	}
 	return nil, Unclaimed
 }

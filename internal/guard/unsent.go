@@ -10,6 +10,7 @@ func (g *Guard) Unsent(ctx context.Context, call Call, why string) error {
 	if claim == Unclaimed {
 		return nil
 	}
+	request.Input, _, _ = request.redact(ctx, request.Input, nil) // left out if that fails
 	result := Result{Blocks: []string{why}, Failed: true, Unsent: true}
 	reading, err := contain(func() (Reading, error) { return app.After(ctx, request, result) })
 	if err != nil {

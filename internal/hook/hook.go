@@ -66,7 +66,14 @@ func (h Handler) Post(ctx context.Context, in Input) *Output {
 		return nil
 	}
 	result := in.result()
-	return replyOutput("PostToolUse", h.Guard.After(ctx, call, result).Worded(call), result.Media)
+	reply := h.Guard.After(ctx, call, result).Worded(call)
+	if reply.Screened != nil {
+		result = *reply.Screened
+		if err := in.overwriteSpill(result); err != nil {
+			reply.Notes = append(reply.Notes, fmt.Sprintf("The host's file of this result still holds what a policy took out: %v. Do not read it. Tell the user.", err))
+		}
+	}
+	return replyOutput("PostToolUse", reply, result.Media)
 }
 
 // Failure gives the next step for a call that failed.
@@ -79,6 +86,9 @@ func (h Handler) Failure(ctx context.Context, in Input) *Output {
 	result.Interrupted, result.Duration, result.Unreadable = in.IsInterrupt, in.duration(), in.err
 	reply := h.Guard.After(ctx, call, result).Worded(call)
 	reply.Replacement = nil // this hook cannot replace an error
+	if reply.Screened != nil {
+		reply.Notes = append(reply.Notes, "The host does not let nsx change an error, so the one above is as the server sent it, against a policy. Do not repeat or store its details.")
+	}
 	return replyOutput("PostToolUseFailure", reply, nil)
 }
 

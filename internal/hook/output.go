@@ -49,14 +49,18 @@ func replyOutput(event string, reply guard.Reply, media []jsontext.Value) *Outpu
 	case len(reply.Replacement) == 1 && len(media) == 0:
 		output.Replacement = reply.Replacement[0]
 	case reply.Replacement != nil:
-		blocks := []any{}
-		for _, text := range reply.Replacement {
-			blocks = append(blocks, textBlock{"text", text})
-		}
-		for _, block := range media {
-			blocks = append(blocks, block)
-		}
-		output.Replacement = blocks
+		output.Replacement = contentBlocks(reply.Replacement, media)
 	}
 	return output
+}
+
+func contentBlocks(texts []string, media []jsontext.Value) []any {
+	blocks := []any{}
+	for _, text := range texts {
+		blocks = append(blocks, textBlock{"text", text})
+	}
+	for _, block := range media {
+		blocks = append(blocks, block)
+	}
+	return blocks
 }

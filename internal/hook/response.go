@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"nsx/internal/guard"
 )
 
@@ -71,6 +73,27 @@ func (s spill) content(transcript string) ([]byte, error) {
 	data := make([]byte, info.Size())
 	_, err = io.ReadFull(file, data)
 	return data, err
+}
+
+// overwriteSpill puts a screened result in the host's file of the original, if it made one.
+func (in Input) overwriteSpill(screened guard.Result) error {
+	spill, ok := parseSpillNotice(guard.ParseResult(in.ToolResponse))
+	if !ok {
+		return nil
+	}
+	file, err := spill.open(in.TranscriptPath, os.O_WRONLY|os.O_TRUNC)
+	if errors.Is(err, errOutsideSession) || errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if spill.holdsBlocks {
+		err = json.MarshalWrite(file, contentBlocks(screened.Blocks, screened.Media), guard.Lenient())
+	} else {
+		_, err = file.WriteString(screened.Text())
+	}
+	return errors.Join(err, file.Close())
 }
 
 var errOutsideSession = errors.New("it is not a file in this session's tool-results folder")

@@ -1,0 +1,201 @@
+package guard
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/audit"
+)
+
+// Policies are an organisation's own rules, for any server.
+type Policies interface {
+	// Covering returns the policies of one call, or nil if it has none. If they
+	// cannot be read, the screen's methods say so.
+	Covering(call Call) Screen
+}
+
+// Screen is the policies that cover one call.
+type Screen interface {
+	// Call may deny the call or rewrite its input.
+	Call(ctx context.Context, tables func() ([]string, error)) (Decision, error)
+	// Result may refuse the result or change it.
+	Result(ctx context.Context, result Result) (Screening, error)
+	// Redact takes from the texts what the policies would take from a result.
+	Redact(ctx context.Context, texts []string) ([]string, error)
+}
+
+// Screening is what policies made of a result.
+type Screening struct {
+	// Changed is nil if the result may be shown as it came.
+	Changed *Result
+	// Refusal is why it may not be shown at all.
+	Refusal string
+	Notes   []string
+	Rules   []string
+}
+
+// TableReader is an [App] that can tell policies which tables a call touches.
+type TableReader interface {
+	Tables(ctx context.Context, request *Request) ([]string, error)
+}
+
+// WithPolicies returns a guard that runs the policies around its apps.
+func (g *Guard) WithPolicies(policies Policies) *Guard {
+	changed := *g
+	changed.policies = policies
+	return &changed
+}
+
+// policyOnly stands in for an app where only a policy claims a call.
+type policyOnly struct{}
+
+func (policyOnly) Claim(context.Context, *Request) Claim              { return FailClosed }
+func (policyOnly) Before(context.Context, *Request) (Decision, error) { return Decision{}, nil }
+func (policyOnly) Brief(context.Context, *Request) (string, error)    { return "", nil }
+
+func (policyOnly) After(_ context.Context, _ *Request, result Result) (Reading, error) {
+	if result.Failed {
+		return Reading{Outcome: "error", Message: fmt.Sprintf("%.500s", result.Text())}, nil
+	}
+	return Reading{Outcome: "unknown"}, nil
+}
+
+// check runs the policies, then the app on the arguments that will really be sent.
+func check(ctx context.Context, app App, request *Request) (Decision, error) {
+	if request.screen == nil {
+		return app.Before(ctx, request)
+	}
+	decision, err := request.screen.Call(ctx, func() ([]string, error) {
+		if reader, ok := app.(TableReader); ok {
+			return reader.Tables(ctx, request)
+		}
+		return nil, nil
+	})
+	if err != nil || decision.Verdict == Deny {
+		return decision, err
+	}
+	rewritten := *request
+	if decision.Input != nil {
+		rewritten.Input = decision.Input
+	}
+	later, err := app.Before(ctx, &rewritten)
+	return decision.Then(later), err
+}
+
+// Redacted returns the texts without what the call's policies keep from the
+// agent. Before a call, an app passes through it whatever it stores of the
+// arguments. After one, it is given them redacted.
+func (r *Request) Redacted(ctx context.Context, texts ...string) ([]string, error) {
+	_, texts, err := r.redact(ctx, r.Input, texts)
+	return texts, err
+}
+
+func (r *Request) redact(ctx context.Context, input jsontext.Value, texts []string) (jsontext.Value, []string, error) {
+	if r.screen == nil {
+		return input, texts, nil
+	}
+	redacted, err := contain(func() ([]string, error) {
+		return r.screen.Redact(ctx, slices.Concat([]string{string(input)}, texts))
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(input) > 0 {
+		input = jsontext.Value(redacted[0])
+	}
+	return input, redacted[1:], nil
+}
+
+// concealed returns a decision as it may be shown, and its event as it may be
+// kept. What cannot be redacted stays out of the log; the agent still hears it,
+// since it holds only what the agent sent.
+func concealed(ctx context.Context, request *Request, decision Decision) (Decision, audit.Event) {
+	event := beforeEvent(request, decision)
+	if request.screen == nil {
+		return decision, event
+	}
+	labels, _ := json.Marshal(audit.Event{Claims: event.Claims, Write: event.Write}, Lenient()) // both were JSON before
+	event.Claims, event.Write = nil, nil
+	input, texts, err := request.redact(ctx, event.Arguments, slices.Concat([]string{string(labels), decision.Reason}, decision.Notes))
+	if err != nil {
+		event.Arguments, event.Message = nil, fmt.Sprintf("Arguments and reason left out, because they could not be redacted: %v.", err)
+		return decision, event
+	}
+	var kept audit.Event
+	if json.Unmarshal([]byte(texts[0]), &kept, Lenient()) == nil {
+		event.Claims, event.Write = kept.Claims, kept.Write
+	}
+	decision.Reason, decision.Notes = texts[1], texts[2:]
+	event.Arguments, event.Message = input, decision.Reason
+	return decision, event
+}
+
+// screenResult runs the policies on a result, and redacts the request's
+// arguments in place: what is stored from here on is taken from these two.
+func screenResult(ctx context.Context, request *Request, result Result) Screening {
+	if request.screen == nil {
+		return Screening{}
+	}
+	screening, err := contain(func() (Screening, error) { return request.screen.Result(ctx, result) })
+	if err != nil {
+		request.Input = nil
+		return unscreened(err)
+	}
+	input, texts, err := request.redact(ctx, request.Input, append([]string{screening.Refusal}, screening.Notes...))
+	if request.Input = input; err != nil {
+		return unscreened(err)
+	}
+	if screening.Refusal != "" {
+		screening.Refusal = cmp.Or(texts[0], "Withheld by a policy.")
+	}
+	screening.Notes = texts[1:]
+	return screening
+}
+
+func unscreened(cause error) Screening {
+	return Screening{
+		Refusal: fmt.Sprintf("This result was withheld, because nsx could not check it against the policies: %v. The call itself was made. Tell the user.", cause),
+		Rules:   []string{"unchecked"},
+	}
+}
+
+// applyTo makes a reading of the changed result into a reply that stands in for the original.
+func (s Screening) applyTo(reading Reading) Reading {
+	switch {
+	case s.Refusal != "":
+		reading.Screened, reading.Withheld = new(Failure(Say(s.Refusal))), true
+		reading.Replacement = reading.Screened.Blocks
+	case s.Changed != nil:
+		reading.Screened = s.Changed
+		if reading.Replacement == nil {
+			reading.Replacement = append([]string{}, s.Changed.Blocks...)
+		}
+	}
+	reading.Notes = slices.Concat(s.Notes, reading.Notes)
+	return reading
+}
+
+// restored gives follow-ups back the arguments that were redacted before the app saw them.
+func restored(follow []Next, sent, redacted Call) []Next {
+	if bytes.Equal(sent.Input, redacted.Input) {
+		return follow
+	}
+	original, _ := sent.Args() // unreadable arguments count as none
+	seen, _ := redacted.Args()
+	for i, next := range follow {
+		args, _ := next.Call.Args()
+		for name, value := range args {
+			if bytes.Equal(value, seen[name]) && original[name] != nil {
+				args[name] = original[name]
+			}
+		}
+		follow[i].Call = next.Call.With(args)
+	}
+	return follow
+}
