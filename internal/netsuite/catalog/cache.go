@@ -1,0 +1,186 @@
+package catalog
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"nsx/internal/guard"
+	"nsx/internal/store"
+)
+
+var schema = store.Schema{Database: store.State, Owner: "catalog", Migrations: []string{`
+	CREATE TABLE catalog_lists (
+		scope   TEXT NOT NULL,
+		section TEXT NOT NULL,
+		subject TEXT NOT NULL,
+		fetched INTEGER NOT NULL,
+		doubted INTEGER NOT NULL,
+		count   INTEGER NOT NULL,
+		body    TEXT NOT NULL,
+		PRIMARY KEY (scope, section, subject)
+	);
+	CREATE TABLE catalog_pages (
+		scope   TEXT NOT NULL,
+		query   TEXT NOT NULL,
+		run     TEXT NOT NULL,
+		page    INTEGER NOT NULL,
+		last    INTEGER NOT NULL,
+		fetched INTEGER NOT NULL,
+		rows    TEXT NOT NULL,
+		PRIMARY KEY (scope, query, run, page)
+	);
+	CREATE TABLE catalog_refusals (
+		scope   TEXT NOT NULL,
+		section TEXT NOT NULL,
+		source  TEXT NOT NULL,
+		at      INTEGER NOT NULL,
+		PRIMARY KEY (scope, section, source)
+	) WITHOUT ROWID`,
+}}
+
+// Cache is the memory of one scope. Reading it creates nothing on disk.
+type Cache struct {
+	store     *store.Store
+	scope     string
+	overrides map[string]int
+}
+
+// For returns the cache of a request's scope.
+func For(request *guard.Request) Cache {
+	return Cache{store: request.Store, scope: request.Scope.Key(), overrides: request.Settings.TTLOverrides}
+}
+
+// Load returns a section's list, stale or not.
+func (c Cache) Load(ctx context.Context, section Section) (List, error) {
+	return c.Get(ctx, Key{Section: section})
+}
+
+// Get returns one list, stale or not, and reads no other.
+func (c Cache) Get(ctx context.Context, key Key) (List, error) {
+	lists, err := c.lists(ctx, `SELECT section, subject, fetched, doubted, count, body FROM catalog_lists
+		WHERE scope = ? AND section = ? AND subject = ?`, c.scope, key.Section, key.Subject)
+	if len(lists) == 0 {
+		return List{Key: key}, err
+	}
+	return lists[0], err
+}
+
+// Index returns every cached list without its entries.
+func (c Cache) Index(ctx context.Context) ([]List, error) {
+	return c.lists(ctx, `SELECT section, subject, fetched, doubted, count, '' FROM catalog_lists
+		WHERE scope = ? ORDER BY section, subject`, c.scope)
+}
+
+func (c Cache) lists(ctx context.Context, query string, args ...any) ([]List, error) {
+	var lists []List
+	err := c.each(ctx, query, args, func(rows *sql.Rows) error {
+		var list List
+		var fetched int64
+		if err := rows.Scan(&list.Section, &list.Subject, &fetched, &list.Stale, &list.Count, &list.body); err != nil {
+			return err
+		}
+		list.Fetched = time.Unix(fetched, 0)
+		list.Stale = list.Stale || c.expired(list.Section, list.Fetched)
+		lists = append(lists, list)
+		return nil
+	})
+	return lists, err
+}
+
+func (c Cache) expired(section Section, fetched time.Time) bool {
+	// A list from the future was fetched under a wrong clock, and has no known age.
+	age := time.Since(fetched)
+	return age < -day || age >= time.Duration(section.Days(c.overrides))*day
+}
+
+func (c Cache) each(ctx context.Context, query string, args []any, visit func(*sql.Rows) error) error {
+	if !c.store.Exists(store.State) {
+		return nil
+	}
+	db, err := c.store.Open(ctx, schema)
+	if err != nil {
+		return err
+	}
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return c.store.Explain(store.State, err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return c.store.Explain(store.State, rows.Err())
+}
+
+// Rejection is why an answer did not replace a list.
+type Rejection struct {
+	Reason string
+	// Shrinks is set if the answer was sound, but far shorter than the list.
+	Shrinks bool
+}
+
+func (r *Rejection) Error() string { return r.Reason }
+
+func rejectf(format string, args ...any) error {
+	return &Rejection{Reason: fmt.Sprintf(format, args...)}
+}
+
+// replace stores a complete answer, unless it would empty or halve the list:
+// a changed role or a hiccup of the connector looks just like that.
+func (c Cache) replace(ctx context.Context, key Key, entries []Entry) error {
+	body := encode(entries)
+	return c.store.Update(ctx, schema, func(tx *sql.Tx) error {
+		var had int
+		err := tx.QueryRowContext(ctx, `SELECT count FROM catalog_lists WHERE scope = ? AND section = ? AND subject = ?`,
+			c.scope, key.Section, key.Subject).Scan(&had)
+		switch {
+		case err != nil && !errors.Is(err, sql.ErrNoRows):
+			return err
+		case had > 0 && len(entries)*2 <= had:
+			return &Rejection{Reason: fmt.Sprintf("it would shrink the list from %d to %d", had, len(entries)), Shrinks: true}
+		case len(entries) == 0 && key.Section.about().neverEmpty:
+			return rejectf("it is empty, and every account has some")
+		}
+		_, err = tx.ExecContext(ctx, `REPLACE INTO catalog_lists VALUES (?, ?, ?, ?, 0, ?, ?)`,
+			c.scope, key.Section, key.Subject, time.Now().Unix(), len(entries), body)
+		return err
+	})
+}
+
+// Doubt marks a list stale, and reports whether it had been fresh.
+func (c Cache) Doubt(ctx context.Context, key Key) (bool, error) {
+	list, err := c.Get(ctx, key)
+	if err != nil || !list.Fresh() {
+		return false, err
+	}
+	return true, c.store.Update(ctx, schema, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `UPDATE catalog_lists SET doubted = 1 WHERE scope = ? AND section = ? AND subject = ?`,
+			c.scope, key.Section, key.Subject)
+		return err
+	})
+}
+
+// Clear forgets what a key names, and returns how many lists that was. A key
+// without a subject takes its whole section, and the zero key takes everything.
+func (c Cache) Clear(ctx context.Context, key Key) (cleared int64, err error) {
+	if !c.store.Exists(store.State) {
+		return 0, nil
+	}
+	err = c.store.Update(ctx, schema, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `DELETE FROM catalog_refusals WHERE scope = ? AND ? IN ('', section)`, c.scope, key.Section); err != nil {
+			return err
+		}
+		deleted, err := tx.ExecContext(ctx, `DELETE FROM catalog_lists WHERE scope = ? AND ? IN ('', section) AND ? IN ('', subject)`,
+			c.scope, key.Section, key.Subject)
+		if err == nil {
+			cleared, err = deleted.RowsAffected()
+		}
+		return err
+	})
+	return cleared, err
+}

@@ -1,0 +1,148 @@
+package catalog
+
+import (
+	"strings"
+	"time"
+	"unicode"
+)
+
+// Entry is one report, saved search, period, field or the like. Its texts come
+// from the account: they are one line each, but otherwise untrusted.
+type Entry struct {
+	// ID is what a call or a query names the entry by.
+	ID   string
+	Name string
+	// Type is a search's record type, a field's type or a period's span.
+	Type string
+	// Detail is the table that a field joins, a period's days or a subsidiary's parent.
+	Detail string
+	// flags holds "+name " for each flag that is true and "-name " for each that is false.
+	flags string
+}
+
+// Flag is a yes or no about an entry. The account may leave it unsaid.
+type Flag string
+
+// The flags of reports are named as the connector names them.
+const (
+	AsOf                  Flag = "as_of_format"
+	HasSubsidiaryFilter   Flag = "has_subsidiary_filter"
+	SupportsRange         Flag = "supports_range"
+	SupportsNexus         Flag = "supports_nexus"
+	SupportsCashBasis     Flag = "supports_cash_basis_mode"
+	SupportsPeriodEnd     Flag = "supports_period_end_mode"
+	SupportsConsolidation Flag = "supports_consolidation"
+	SupportsContext       Flag = "supports_accounting_context"
+	SupportsBook          Flag = "supports_book"
+	SupportsBook2         Flag = "supports_book2"
+
+	// Closed is said of periods, Approved of transaction types that use
+	// approvals, and Inferred of a base currency that was read off transactions.
+	Closed   Flag = "closed"
+	Approved Flag = "approved"
+	Inferred Flag = "inferred"
+)
+
+// Is reports whether the account said yes to a flag.
+func (e Entry) Is(flag Flag) bool { return strings.Contains(e.flags, "+"+string(flag)+" ") }
+
+// IsNot reports whether the account said no to a flag.
+func (e Entry) IsNot(flag Flag) bool { return strings.Contains(e.flags, "-"+string(flag)+" ") }
+
+func (e *Entry) set(flag Flag, value bool) {
+	sign := "-"
+	if value {
+		sign = "+"
+	}
+	e.flags += sign + string(flag) + " "
+}
+
+// List is the cache's copy of one answer. The zero list was never fetched.
+type List struct {
+	Key
+	Fetched time.Time
+	// Stale is set once the list has outlived its days, or an error has cast doubt on it.
+	Stale bool
+	Count int
+	// body has a line for each entry, with tabs between the cells. Thousands of
+	// entries load in one read, and only those that are used get decoded.
+	body string
+}
+
+// Cached reports whether the list was ever fetched. It may still be empty.
+func (l List) Cached() bool { return !l.Fetched.IsZero() }
+
+// Fresh reports whether the list is recent enough to deny a call by.
+func (l List) Fresh() bool { return l.Cached() && !l.Stale }
+
+// Entries returns the entries in the account's order.
+func (l List) Entries() []Entry {
+	entries := make([]Entry, 0, l.Count)
+	for line := range strings.Lines(l.body) {
+		entries = append(entries, decode(line))
+	}
+	return entries
+}
+
+// IDs returns the id of every entry: for tables and fields, their names.
+func (l List) IDs() []string {
+	ids := make([]string, 0, l.Count)
+	for line := range strings.Lines(l.body) {
+		id, _, _ := strings.Cut(line, "\t")
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+// Find returns the entry with an id, in any letter case.
+func (l List) Find(id string) (Entry, bool) {
+	for line := range strings.Lines(l.body) {
+		if own, _, _ := strings.Cut(line, "\t"); strings.EqualFold(own, id) {
+			return decode(line), true
+		}
+	}
+	return Entry{}, false
+}
+
+// Named returns the entry with a name, in any letter case, if no other shares it.
+func (l List) Named(name string) (Entry, bool) {
+	var found []Entry
+	for _, entry := range l.Entries() {
+		if entry.Name != "" && strings.EqualFold(entry.Name, strings.TrimSpace(name)) {
+			found = append(found, entry)
+		}
+	}
+	if len(found) != 1 {
+		return Entry{}, false
+	}
+	return found[0], true
+}
+
+func decode(line string) (e Entry) {
+	line = strings.TrimSuffix(line, "\n")
+	for _, cell := range [...]*string{&e.ID, &e.Name, &e.Type, &e.Detail, &e.flags} {
+		*cell, line, _ = strings.Cut(line, "\t")
+	}
+	return e
+}
+
+func encode(entries []Entry) string {
+	var body strings.Builder
+	for _, e := range entries {
+		body.WriteString(strings.Join([]string{clean(e.ID), clean(e.Name), clean(e.Type), clean(e.Detail), e.flags}, "\t"))
+		body.WriteByte('\n')
+	}
+	return body.String()
+}
+
+// clean makes the account's text one printable line of bounded length that
+// cannot pose as a message from nsx.
+func clean(text string) string {
+	const longest = 200
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	text = strings.ReplaceAll(strings.Join(words, " "), "[nsx]", "(nsx)")
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest-1]) + "…"
+	}
+	return text
+}

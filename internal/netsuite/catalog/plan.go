@@ -1,0 +1,147 @@
+package catalog
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"time"
+
+	"nsx/internal/guard"
+	"nsx/internal/netsuite/tool"
+)
+
+// State says how far a list can be relied on.
+type State string
+
+// A list is Unavailable if it was never fetched and the role may not fetch it.
+const (
+	Fresh       State = "fresh"
+	Stale       State = "stale"
+	Missing     State = "missing"
+	Unavailable State = "unavailable"
+)
+
+// Standing is the state of one list, without its entries.
+type Standing struct {
+	List
+	State State
+	// Days is how long the list stays fresh.
+	Days int
+	// Call fetches the list. Its Tool is "" if the role may not.
+	Call guard.Call
+}
+
+// Due reports whether the list should be fetched, and can be.
+func (s Standing) Due() bool { return s.State != Fresh && s.Call.Tool != "" }
+
+// coreTables are those that most finance queries read. Their fields are
+// fetched up front; any other table's, when a query first needs them.
+func coreTables() []string {
+	return []string{"transaction", "transactionline", "transactionaccountingline", "account", "accountingperiod", "customer", "vendor"}
+}
+
+// Status returns the standing of every section, and of each list of fields
+// that is cached or that a first session should fetch.
+func (c Cache) Status(ctx context.Context) ([]Standing, error) {
+	index, err := c.Index(ctx)
+	if err != nil {
+		return nil, err
+	}
+	role, err := c.role(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var status []Standing
+	for _, section := range Sections() {
+		for _, list := range listsOf(section, index, role) {
+			standing := Standing{List: list, Days: section.Days(c.overrides), Call: role.call(list.Key)}
+			switch {
+			case list.Fresh():
+				standing.State = Fresh
+			case list.Cached():
+				standing.State = Stale
+			case standing.Call.Tool == "":
+				standing.State = Unavailable
+			default:
+				standing.State = Missing
+			}
+			status = append(status, standing)
+		}
+	}
+	return status, nil
+}
+
+func listsOf(section Section, index []List, role role) []List {
+	lists := slices.DeleteFunc(slices.Clone(index), func(l List) bool { return l.Section != section })
+	if !section.PerSubject() && len(lists) == 0 {
+		return []List{{Key: Key{Section: section}}}
+	}
+	if section != Fields {
+		return lists
+	}
+	for _, table := range coreTables() {
+		if !role.hidden(table) && !slices.ContainsFunc(lists, func(l List) bool { return l.Subject == table }) {
+			lists = append(lists, List{Key: Fields.Of(table)})
+		}
+	}
+	return lists
+}
+
+// Call returns the call that fetches a list. Its Tool is "" if the role may not make it.
+func (c Cache) Call(ctx context.Context, key Key) (guard.Call, error) {
+	role, err := c.role(ctx)
+	return role.call(key), err
+}
+
+// role is what is known of the limits of the connector's role.
+type role struct {
+	tables  List
+	refused map[refusal]bool
+}
+
+type refusal struct {
+	section Section
+	source  string
+}
+
+func (c Cache) role(ctx context.Context) (role, error) {
+	tables, err := c.Load(ctx, Tables)
+	r := role{tables: tables, refused: map[refusal]bool{}}
+	if err != nil {
+		return r, err
+	}
+	return r, c.each(ctx, `SELECT section, source, at FROM catalog_refusals WHERE scope = ?`, []any{c.scope}, func(rows *sql.Rows) error {
+		var refused refusal
+		var at int64
+		err := rows.Scan(&refused.section, &refused.source, &at)
+		r.refused[refused] = !c.expired(refused.section, time.Unix(at, 0))
+		return err
+	})
+}
+
+func (r role) hidden(table string) bool {
+	_, listed := r.tables.Find(table)
+	return r.tables.Fresh() && !listed
+}
+
+// largestPage keeps all but the longest calendars to one call.
+const largestPage = 1000
+
+func (r role) call(key Key) guard.Call {
+	call, args := guard.Call{Tool: key.Section.about().tool}, guard.Args{}
+	if call.Tool != tool.SuiteQL {
+		if r.refused[refusal{key.Section, key.Subject}] {
+			return guard.Call{}
+		}
+		if key.Subject != "" {
+			args = args.WithText("recordType", key.Subject)
+		}
+		return call.With(args)
+	}
+	for _, own := range queries() {
+		if own.section == key.Section && !r.refused[refusal{own.section, own.name}] && !slices.ContainsFunc(own.tables, r.hidden) {
+			return call.With(args.WithText("sqlQuery", own.sql).WithInt("pageSize", largestPage).WithInt("pageIndex", 0))
+		}
+	}
+	return guard.Call{}
+}
