@@ -32,6 +32,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", home)
 			env.Setenv("USERPROFILE", home)
 			env.Setenv("NSX_DATA_DIR", filepath.Join(env.WorkDir, "data"))
+			env.Setenv("NSX_KEYRING", "off")
 			env.Setenv("SAMPLES", samples)
 			// The race detector otherwise waits a second as each process ends.
 			env.Setenv("GORACE", "atexit_sleep_ms=0")

@@ -72,6 +72,7 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 	root.AddCommand(configCommand(e))
 	root.AddCommand(hookCommand(e))
 	root.AddCommand(installCommand(e), uninstallCommand(e))
+	root.AddCommand(loginCommand(e), logoutCommand(e))
 	root.AddCommand(versionCommand(e))
 	return root
 }
