@@ -1,0 +1,104 @@
+// Package results saves what calls return under short ids, and finds it again:
+// an index in the state database, and private files beside it. It also joins
+// pages, expires old results, and words a result for an agent. It knows no app.
+package results
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/config"
+	"nsx/internal/store"
+	"nsx/internal/table"
+)
+
+// Origin says where a result came from: a call, a file, or other results.
+type Origin struct {
+	Scope     config.Scope   `json:"scope,omitzero"`
+	Session   string         `json:"session,omitzero"`
+	Tool      string         `json:"tool,omitzero"`
+	Arguments jsontext.Value `json:"arguments,omitzero"`
+	// Title says in a line what the rows are. It is untrusted text.
+	Title string `json:"title,omitzero"`
+	// Command made a derived or imported table, and Sources are the ids that it read.
+	Command string   `json:"command,omitzero"`
+	Sources []string `json:"sources,omitzero"`
+}
+
+// Result is what the index knows of a saved result.
+type Result struct {
+	ID string `json:"id"`
+	Origin
+	Time time.Time `json:"time"`
+	// File holds the payload as it came, the payloads of joined pages one to a
+	// line, or a derived table as JSON.
+	File  string `json:"file"`
+	Bytes int    `json:"bytes"`
+
+	// IsTable is false for a payload that was only saved raw.
+	IsTable      bool               `json:"is_table"`
+	Rows         int                `json:"rows"`
+	Columns      int                `json:"columns"`
+	Completeness table.Completeness `json:"completeness,omitzero"`
+	Missing      string             `json:"missing,omitzero"`
+	Doubts       []string           `json:"doubts,omitzero"`
+	// Warnings are all that [table.Table.Warnings] said when it was saved.
+	Warnings []string `json:"warnings,omitzero"`
+
+	// Page places the call's own rows, and Pages counts those joined so far.
+	Page  Page `json:"page,omitzero"`
+	Pages int  `json:"pages,omitzero"`
+
+	// run is the id of the first result that this one's pages began with.
+	run string
+}
+
+// Shelf is one caller's saved results. Any number of processes may use it at once.
+type Shelf struct {
+	store  *store.Store
+	caller string
+}
+
+// Open returns the results of a gateway caller, or with "" those of this
+// machine's user. No caller can see another's. It touches nothing yet.
+func Open(s *store.Store, caller string) *Shelf { return &Shelf{store: s, caller: caller} }
+
+// Errors that callers may want to tell apart.
+var (
+	ErrNotFound = errors.New("no saved result")
+	ErrNotTable = errors.New("not a table")
+)
+
+// ExpiredError is the error for an id whose rows have been deleted.
+type ExpiredError struct{ Result Result }
+
+func (e *ExpiredError) Error() string {
+	const width = 4000
+	r := e.Result
+	text := fmt.Sprintf("result %s of %s has expired (results_retention_days)", r.ID, r.Time.Local().Format(time.DateOnly))
+	switch {
+	case r.Command != "" && len(r.Sources) > 0:
+		return fmt.Sprintf("%s; fetch %s again, then repeat: %s", text, strings.Join(r.Sources, " and "), table.Line(r.Command, width))
+	case r.Command != "":
+		return fmt.Sprintf("%s; to make it again, repeat: %s", text, table.Line(r.Command, width))
+	case r.Pages > 1:
+		text += fmt.Sprintf("; it joined %d pages", r.Pages)
+	}
+	return fmt.Sprintf("%s; to fetch it again, call %s on %s with %s", text,
+		table.Cell(r.Tool, width), table.Cell(r.Scope.Connector, width), table.Line(string(r.Arguments), width))
+}
+
+const (
+	idPrefix = "r_"
+	idBytes  = 3
+)
+
+// IsID reports whether text has the form of a result's id, such as r_7f3a2c.
+func IsID(text string) bool {
+	digits, ok := strings.CutPrefix(text, idPrefix)
+	return ok && len(digits) == 2*idBytes && strings.Trim(digits, "0123456789abcdef") == ""
+}
