@@ -17,6 +17,8 @@ const (
 	Before   Kind = "before"
 	After    Kind = "after"
 	Settings Kind = "settings"
+	// Approval comes between the two if the gateway had to ask a person.
+	Approval Kind = "approval"
 	// Settled records how an open write ended, once a look-up or a person has told.
 	Settled Kind = "settled"
 	// ReadBack records how a record compared with what was written to it.

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"nsx/internal/guard"
+	"nsx/internal/handoff"
 )
 
 // Handler answers the hooks of one process.
@@ -56,13 +57,20 @@ func (h Handler) Pre(ctx context.Context, in Input) *Output {
 	case in.err != nil:
 		return decisionOutput(h.Guard.Unreadable(ctx, call, in.err))
 	}
-	return decisionOutput(h.Guard.Before(ctx, call))
+	decision := h.Guard.Before(ctx, call)
+	if decision.Verdict == guard.Ask {
+		if decision.Input != nil {
+			call.Input = decision.Input
+		}
+		handoff.Prompted(call).Leave(ctx, h.Guard.Store())
+	}
+	return decisionOutput(decision)
 }
 
 // Post shapes the result of a call.
 func (h Handler) Post(ctx context.Context, in Input) *Output {
 	call, isMCP := in.call()
-	if !isMCP {
+	if !isMCP || handoff.Answered(call).Take(ctx, h.Guard.Store()) {
 		return nil
 	}
 	result := in.result()
@@ -79,7 +87,7 @@ func (h Handler) Post(ctx context.Context, in Input) *Output {
 // Failure gives the next step for a call that failed.
 func (h Handler) Failure(ctx context.Context, in Input) *Output {
 	call, isMCP := in.call()
-	if !isMCP {
+	if !isMCP || handoff.Answered(call).Take(ctx, h.Guard.Store()) {
 		return nil
 	}
 	result := guard.Failure(in.Error)

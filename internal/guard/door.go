@@ -1,0 +1,56 @@
+package guard
+
+import (
+	"context"
+
+	"nsx/internal/audit"
+	"nsx/internal/store"
+)
+
+// Store returns the data folder that the guard works in.
+func (g *Guard) Store() *store.Store { return g.store }
+
+// Guards reports whether Before and After would act on a call. A relay passes
+// any other call on as it came.
+func (g *Guard) Guards(ctx context.Context, call Call) bool {
+	request, _ := NewRequest(g.store, call) // the defaults are strict enough to claim by
+	_, claim := g.claim(ctx, request)
+	return claim != Unclaimed
+}
+
+// Recogniser is an app that can tell its kind of server by the tools on offer.
+type Recogniser interface {
+	Recognise(ctx context.Context, request *Request, tools []string) error
+}
+
+// Introduce shows the apps a server's tools, for a front door that sees them
+// listed before any is called.
+func (g *Guard) Introduce(ctx context.Context, session Call, tools []string) error {
+	request, _ := NewRequest(g.store, session) // Before reports broken settings
+	for _, app := range g.apps {
+		if recogniser, ok := app.(Recogniser); ok {
+			if err := recogniser.Recognise(ctx, request, tools); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Refuse denies a call for a reason of the front door's own. Its arguments have
+// passed no policy, so they stay out of the audit log.
+func (g *Guard) Refuse(ctx context.Context, call Call, rule, reason string) Decision {
+	call.Input = nil
+	request, _ := NewRequest(g.store, call) // only the scope is needed
+	decision := Denied(rule, reason)
+	_ = g.record(ctx, beforeEvent(request, decision)) // the denial stands either way
+	return decision
+}
+
+// Answered audits what became of the question that an Ask put to a person, and by which means.
+func (g *Guard) Answered(ctx context.Context, call Call, outcome, means string) error {
+	request, _ := NewRequest(g.store, call) // only the scope is needed
+	event := newEvent(audit.Approval, request)
+	event.Outcome, event.Message = outcome, means
+	return g.record(ctx, event)
+}
