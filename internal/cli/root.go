@@ -70,6 +70,7 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 
 	root.AddCommand(auditCommand(e))
 	root.AddCommand(configCommand(e))
+	root.AddCommand(demoCommand(e))
 	root.AddCommand(hookCommand(e))
 	root.AddCommand(installCommand(e), uninstallCommand(e))
 	root.AddCommand(loginCommand(e), logoutCommand(e))

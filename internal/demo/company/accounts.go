@@ -102,3 +102,8 @@ func chartOfAccounts() []*Account {
 		account(OpenPurchaseOrders, 9020, "Purchase Orders", "NonPosting", 0),
 	}
 }
+
+// IsSummary reports whether an account has children.
+func (c *Company) IsSummary(account int) bool {
+	return slices.ContainsFunc(c.Accounts, func(a *Account) bool { return a.Parent == account })
+}

@@ -110,6 +110,9 @@ type Item struct {
 	Account int
 }
 
+// TierField is the name of the custom field that holds a customer's tier.
+const TierField = "custentity_hm_tier"
+
 // Entity is a customer or a vendor. The two share one range of ids.
 type Entity struct {
 	Named

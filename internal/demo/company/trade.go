@@ -2,7 +2,8 @@ package company
 
 import "fmt"
 
-const paymentTermDays = 30
+// PaymentTermDays is how long after its date an invoice or a bill falls due.
+const PaymentTermDays = 30
 
 // planSales plans a fixed number of invoices a year, some of them ordered first.
 func (g *generator) planSales() {
@@ -43,7 +44,7 @@ func (g *generator) itemLines(with *Entity, items []*Item, sign, department int)
 
 func (g *generator) invoice(customer *Entity, lines []Line, order *Transaction) {
 	invoice := document(Invoice, customer)
-	invoice.Due = g.day.AddDate(0, 0, paymentTermDays)
+	invoice.Due = g.day.AddDate(0, 0, PaymentTermDays)
 	invoice.Memo = pick(g, []string{"", "", "", "Restock", "Season order", "Trade show order", "Rush delivery"})
 	g.fulfil(order, g.enter(invoice, lines))
 	if g.chance(5) {
@@ -109,7 +110,7 @@ func (g *generator) expense(vendor *Entity) Line {
 
 func (g *generator) bill(vendor *Entity, lines []Line, order *Transaction) {
 	bill := document(Bill, vendor)
-	bill.Due = g.day.AddDate(0, 0, paymentTermDays)
+	bill.Due = g.day.AddDate(0, 0, PaymentTermDays)
 	bill.Approval = g.approval()
 	if vendor.ID%4 == 0 { // some vendors' own numbers look like amounts, with leading zeros
 		bill.Number = fmt.Sprintf("%07d", len(g.Transactions))

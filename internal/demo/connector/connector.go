@@ -1,0 +1,160 @@
+// Package connector answers the tools of NetSuite's AI Connector from the
+// sample company, with the real connector's envelopes, errors and silent traps.
+package connector
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/demo/company"
+	"nsx/internal/demo/query"
+	"nsx/internal/netsuite/tool"
+)
+
+// Options switch on what tests need. The zero value is a healthy connector.
+type Options struct {
+	// RateLimit is how many calls, from the first, are refused as too many.
+	RateLimit int
+	// Concurrency, unless 0, is how many calls may be in flight before more are refused.
+	Concurrency int
+	// Latency is added to every call that is let in.
+	Latency time.Duration
+	// TimeOuts is how many reads, from the first, time out.
+	TimeOuts int
+	// WriteTimeOuts is how many writes, from the first, are carried out and then time out.
+	WriteTimeOuts int
+	// HiddenTables are the tables that the role cannot see.
+	HiddenTables []string
+	// Log gets one line of JSON, {"tool", "arguments"}, for each call received.
+	Log io.Writer
+}
+
+// Connector is one account. It is safe for concurrent use, and keeps what is written until it is closed.
+type Connector struct {
+	gate gate
+	// Company returns the books, which the first call generates. Writes change them.
+	Company func() *company.Company
+
+	// working makes calls take turns, and guards the rest.
+	working sync.Mutex
+	engine  *query.Engine
+	hidden  []string
+}
+
+// New returns a connector to the company of company.Seed.
+func New(options Options) *Connector {
+	return &Connector{
+		gate:    gate{Options: options},
+		hidden:  options.HiddenTables,
+		Company: sync.OnceValue(func() *company.Company { return company.Generate(company.Seed) }),
+	}
+}
+
+// Close releases the connector's database.
+func (c *Connector) Close() error {
+	c.working.Lock()
+	defer c.working.Unlock()
+	if c.engine == nil {
+		return nil
+	}
+	return c.engine.Close()
+}
+
+// failure is a call that fails, as opposed to a result that holds an error.
+type failure string
+
+func (f failure) Error() string { return string(f) }
+
+const (
+	// errOpaque is all that the connector says of an argument of the wrong type.
+	errOpaque   failure = "Tool execution failed"
+	errTimedOut failure = "The request timed out."
+	errTooMany  failure = "The connector's server is rate-limiting requests. You can try again."
+)
+
+// Call runs a tool on a JSON object of arguments and returns the payload. As
+// with NetSuite, most errors come inside a payload; an error here is a call that failed.
+func (c *Connector) Call(ctx context.Context, name string, arguments []byte) (string, error) {
+	if len(arguments) == 0 {
+		arguments = []byte("{}")
+	}
+	if err := c.gate.log(name, arguments); err != nil {
+		return "", fmt.Errorf("logging the call: %w", err)
+	}
+	tools := Tools()
+	at := slices.IndexFunc(tools, func(t Tool) bool { return t.Name == name })
+	if at < 0 {
+		return "", failure("Unknown tool: " + name)
+	}
+	payload, err := c.gate.pass(ctx, tools[at], func() (any, error) { return c.run(ctx, tools[at], arguments) })
+	if _, failed := errors.AsType[failure](err); failed || ctx.Err() != nil {
+		return "", errors.Join(err, ctx.Err())
+	}
+	if err != nil {
+		payload = errorPayload(err)
+	}
+	text, err := json.Marshal(payload, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	return string(text), err
+}
+
+func (c *Connector) run(ctx context.Context, t Tool, arguments []byte) (payload any, err error) {
+	c.working.Lock()
+	defer c.working.Unlock()
+	if c.engine == nil {
+		if c.engine, err = query.Open(c.Company(), c.hidden); err != nil {
+			return nil, failure(err.Error())
+		}
+	}
+	if tool.IsWrite(t.Name) {
+		defer c.engine.Refresh()
+	}
+	return t.run(ctx, c, arguments)
+}
+
+// decoded makes a tool's handler from one that takes its arguments as a struct.
+func decoded[A any](run func(*Connector, context.Context, A) (any, error)) handler {
+	return func(ctx context.Context, c *Connector, arguments []byte) (any, error) {
+		var args A
+		if json.Unmarshal(arguments, &args) != nil {
+			return nil, errOpaque
+		}
+		return run(c, ctx, args)
+	}
+}
+
+// object is a JSON object whose keys stay in order.
+type object struct {
+	keys   []string
+	values []any
+}
+
+// MarshalJSONTo writes the object.
+func (o object) MarshalJSONTo(out *jsontext.Encoder) error {
+	if err := out.WriteToken(jsontext.BeginObject); err != nil {
+		return err
+	}
+	for i, key := range o.keys {
+		if err := errors.Join(out.WriteToken(jsontext.String(key)), json.MarshalEncode(out, o.values[i])); err != nil {
+			return err
+		}
+	}
+	return out.WriteToken(jsontext.EndObject)
+}
+
+// objects returns rows from start up to end, or as many of them as there are.
+func objects(keys []string, rows [][]any, start, end int) []object {
+	rows = rows[min(start, len(rows)):min(end, len(rows))]
+	list := make([]object, len(rows))
+	for i, row := range rows {
+		list[i] = object{keys, row}
+	}
+	return list
+}

@@ -1,0 +1,155 @@
+package tables
+
+import (
+	"time"
+
+	"nsx/internal/demo/company"
+)
+
+// The hidden columns that say which currency an amount is in.
+const (
+	inForeign = " currency"
+	inBase    = " base currency"
+)
+
+func transactionTables(c *company.Company) Schema {
+	return Schema{
+		headers(c), lines(c), accountingLines(c),
+		links(c, "NextTransactionLineLink"), links(c, "PreviousTransactionLineLink"),
+	}
+}
+
+func headers(c *company.Company) *Table {
+	type row = *company.Transaction
+	isJournal := func(t row) bool { return t.Type == company.Journal }
+	notPayable := func(t row) bool { return !t.Payable() }
+	status := text("status", func(t row) string { letter, _ := t.Status(); return letter })
+	status.DisplayIn, status.FilterIn = " status name", " status code"
+
+	headers := table("Transaction", all(c.Transactions),
+		integer("id", func(t row) int { return t.ID }),
+		shown(text("type", func(t row) string { return string(t.Type) }), func(code string) string { return company.Type(code).Kind().Title }),
+		text("recordType", func(t row) string { return t.Type.Kind().RecordType }),
+		text("tranId", func(t row) string { return t.Number }),
+		text("externalId", func(t row) string { return t.ExternalID }),
+		date("tranDate", func(t row) time.Time { return t.Date }),
+		date("dueDate", func(t row) time.Time { return t.Due }),
+		ref("postingPeriod", "accountingperiod", func(t row) int { return t.Period }),
+		ref("entity", "entity", func(t row) int { return t.Entity }),
+		text("memo", func(t row) string { return t.Memo }),
+		status,
+		shown(integer("approvalStatus", func(t row) int { return int(t.Approval) }), func(id int64) string {
+			return map[int64]string{1: company.Pending.String(), 2: company.Approved.String()}[id]
+		}).unless(func(t row) bool { return t.Approval == company.NoApproval }),
+		flag("posting", func(t row) bool { return t.Posting }),
+		never[row]("voided"),
+		ref("currency", "currency", func(t row) int { return t.Currency }),
+		number("exchangeRate", func(t row) float64 { return t.Rate.Float() }),
+		money("foreignTotal", inForeign, row.ForeignTotal).unless(isJournal),
+		money("foreignAmountPaid", inForeign, func(t row) company.Cents { return t.Paid }).unless(notPayable),
+		money("foreignAmountUnpaid", inForeign, row.Unpaid).unless(notPayable),
+		money("total", inBase, row.Total).unless(isJournal),
+		moment("createdDate", func(t row) time.Time { return t.Created }),
+		moment("lastModifiedDate", func(t row) time.Time { return t.Modified }),
+
+		integer(inForeign, func(t row) int { return t.Currency }),
+		integer(inBase, func(t row) int { return c.BaseCurrency(t.Subsidiary) }),
+		text(status.DisplayIn, func(t row) string { _, name := t.Status(); return t.Type.Kind().Title + " : " + name }),
+		text(status.FilterIn, func(t row) string { letter, _ := t.Status(); return string(t.Type) + ":" + letter }),
+	)
+	headers.Undescribed = true
+	return headers
+}
+
+// line is a transaction line, in one book if it is an accounting line.
+type line struct {
+	*company.Line
+	of   *company.Transaction
+	book int
+}
+
+// linesIn lists every line once for each of the books that has it.
+func linesIn(c *company.Company, books ...int) func() []line {
+	return func() []line {
+		rows := make([]line, 0, 4*len(books)*len(c.Transactions))
+		for _, t := range c.Transactions {
+			for i := range t.Lines {
+				for _, book := range books {
+					if book == 0 || t.InBook(book) {
+						rows = append(rows, line{&t.Lines[i], t, book})
+					}
+				}
+			}
+		}
+		return rows
+	}
+}
+
+func lines(c *company.Company) *Table {
+	foreign := func(l line) company.Cents { return l.Foreign }
+	noItem := func(l line) bool { return l.Item == 0 }
+	amount := money("amount", inBase, func(l line) company.Cents { return l.Base })
+	amount.Unlisted = true
+	return table("TransactionLine", linesIn(c, 0),
+		ref("transaction", "transaction", func(l line) int { return l.of.ID }),
+		integer("id", func(l line) int { return l.ID }),
+		integer("lineSequenceNumber", func(l line) int { return l.ID }),
+		integer("uniqueKey", func(l line) int { return l.of.ID*10_000 + l.ID }),
+		flag("mainLine", func(l line) bool { return l.Main }),
+		flag("taxLine", func(l line) bool { return l.Tax }),
+		never[line]("isCogs"),
+		never[line]("isClosed"),
+		ref("subsidiary", "subsidiary", func(l line) int { return l.of.Subsidiary }),
+		ref("entity", "entity", func(l line) int { return l.Entity }),
+		ref("department", "department", func(l line) int { return l.Department }),
+		ref("item", "item", func(l line) int { return l.Item }),
+		text("itemType", func(l line) string { return company.Find(c.Items, l.Item).Type }).unless(noItem),
+		ref("expenseAccount", "account", func(l line) int { return l.Account }),
+		ref("createdFrom", "transaction", func(l line) int { return l.of.CreatedFrom }),
+		text("memo", func(l line) string { return l.Memo }),
+		integer("quantity", func(l line) int { return l.Quantity }).unless(noItem),
+		money("rate", inForeign, func(l line) company.Cents { return l.Price }).unless(noItem),
+		money("foreignAmount", inForeign, foreign),
+		money("netAmount", inForeign, foreign),
+		money("debitForeignAmount", inForeign, foreign).unless(func(l line) bool { return l.Foreign <= 0 }),
+		money("creditForeignAmount", inForeign, func(l line) company.Cents { return -l.Foreign }).unless(func(l line) bool { return l.Foreign >= 0 }),
+		amount,
+
+		integer(inForeign, func(l line) int { return l.of.Currency }),
+		integer(inBase, func(l line) int { return c.BaseCurrency(l.of.Subsidiary) }),
+	)
+}
+
+func accountingLines(c *company.Company) *Table {
+	base := func(l line) company.Cents { return l.Base }
+	return table("TransactionAccountingLine", linesIn(c, company.PrimaryBook, company.TaxBook),
+		ref("transaction", "transaction", func(l line) int { return l.of.ID }),
+		integer("transactionLine", func(l line) int { return l.ID }),
+		ref("accountingBook", "accountingbook", func(l line) int { return l.book }),
+		ref("account", "account", func(l line) int { return l.Account }),
+		flag("posting", func(l line) bool { return l.of.Posting }),
+		money("amount", inBase, base),
+		money("debit", inBase, base).unless(func(l line) bool { return l.Base <= 0 }),
+		money("credit", inBase, func(l line) company.Cents { return -l.Base }).unless(func(l line) bool { return l.Base >= 0 }),
+		number("exchangeRate", func(l line) float64 { return l.of.Rate.Float() }),
+
+		integer(inBase, func(l line) int { return c.BaseCurrency(l.of.Subsidiary) }),
+	)
+}
+
+func links(c *company.Company, name string) *Table {
+	type row = *company.Link
+	document := func(id int) *company.Transaction { return company.Find(c.Transactions, id) }
+	return table(name, all(c.Links),
+		text("linkType", func(l row) string { return l.Type }),
+		ref("previousDoc", "transaction", func(l row) int { return l.Previous }),
+		integer("previousLine", func(l row) int { return l.PreviousLine }),
+		text("previousType", func(l row) string { return string(document(l.Previous).Type) }),
+		ref("nextDoc", "transaction", func(l row) int { return l.Next }),
+		integer("nextLine", func(l row) int { return l.NextLine }),
+		text("nextType", func(l row) string { return string(document(l.Next).Type) }),
+		money("foreignAmount", inForeign, func(l row) company.Cents { return l.Foreign }),
+
+		integer(inForeign, func(l row) int { return document(l.Previous).Currency }),
+	)
+}
