@@ -65,6 +65,16 @@ type Write struct {
 	RecordType string `json:"record_type,omitzero"`
 	RecordID   string `json:"record_id,omitzero"`
 	ExternalID string `json:"external_id,omitzero"`
+	// Changes are in the event of the prompt.
+	Changes []Change `json:"changes,omitempty"`
+}
+
+// Change is one value that a write sends. Old is empty unless it replaces another.
+type Change struct {
+	Field string `json:"field"`
+	Old   string `json:"old,omitzero"`
+	New   string `json:"new"`
+	Note  string `json:"note,omitzero"`
 }
 
 // Entry is an event with its place in the chain.

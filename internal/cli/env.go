@@ -24,7 +24,7 @@ func newGuard(s *store.Store) *guard.Guard {
 
 // ops returns the operations, for this command's connector and session.
 func (e *env) ops() ops.Ops {
-	return ops.Ops{Store: e.store, Connector: e.connector, Session: os.Getenv("CLAUDE_CODE_SESSION_ID")}
+	return ops.Ops{Store: e.store, Guard: newGuard(e.store), Connector: e.connector, Session: os.Getenv("CLAUDE_CODE_SESSION_ID")}
 }
 
 func (e *env) settings() (*config.File, error) { return config.Load(e.store.Path()) }

@@ -56,6 +56,9 @@ func (g *Guard) Before(ctx context.Context, call Call) Decision {
 	}
 	decision, event := concealed(ctx, request, decision)
 	if auditErr := g.record(ctx, event); auditErr != nil && err == nil {
+		if decision.Write != nil {
+			_ = g.Unsent(ctx, call, "it could not be audited") // the denial reports the fault
+		}
 		decision = unchecked(decision, claim, auditErr)
 	}
 	return decision
@@ -112,6 +115,9 @@ func (g *Guard) After(ctx context.Context, call Call, result Result) Reply {
 	if err != nil {
 		reading = Reading{Outcome: "unchecked", Message: err.Error()}
 		reading.Notes = []string{fmt.Sprintf("This result was neither checked nor saved: %v. Tell the user.", err)}
+	}
+	if err != nil || screening.Refusal != "" {
+		reading = lost(ctx, app, request, reading)
 	}
 	reading = screening.applyTo(reading)
 	reading.Next = restored(reading.Next, call, request.Call)

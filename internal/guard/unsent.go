@@ -1,6 +1,9 @@
 package guard
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // Unsent closes a call that Before asked about and that never left, because
 // the person declined or could not be asked. A hook is not told of that.
@@ -20,3 +23,48 @@ func (g *Guard) Unsent(ctx context.Context, call Call, why string) error {
 	event.Arguments = nil // nothing was sent
 	return g.record(ctx, event)
 }
+
+// Tracker is an [App] that must learn the end of some calls even when it is not shown their result.
+type Tracker interface {
+	// Lost reports whether the call is one of those, and if so reads it as unanswered.
+	Lost(ctx context.Context, request *Request, cause error) (Reading, bool)
+}
+
+// lost tells an app that a result was withheld or unreadable, for the reason in the reading.
+func lost(ctx context.Context, app App, request *Request, reading Reading) Reading {
+	tracker, ok := app.(Tracker)
+	if !ok {
+		return reading
+	}
+	tracked, err := contain(func() (Reading, error) {
+		if own, ok := tracker.Lost(ctx, request, errors.New(reading.Message)); ok {
+			own.Notes, own.Message = append(reading.Notes, own.Notes...), reading.Message
+			return own, nil
+		}
+		return reading, nil
+	})
+	if err != nil {
+		return reading
+	}
+	return tracked
+}
+
+// Rehearse shows a call to the policies as Before would, and records nothing.
+// It returns the request that an app would then be asked about.
+func (g *Guard) Rehearse(ctx context.Context, call Call) (*Request, Decision, error) {
+	request, err := NewRequest(g.store, call)
+	if err != nil {
+		return nil, Decision{}, err
+	}
+	app, _ := g.claim(ctx, request)
+	decision, err := check(ctx, rehearsal{app}, request)
+	if decision.Input != nil {
+		request.Input = decision.Input
+	}
+	return request, decision, err
+}
+
+// rehearsal is an app that does not decide.
+type rehearsal struct{ App }
+
+func (rehearsal) Before(context.Context, *Request) (Decision, error) { return Decision{}, nil }

@@ -68,7 +68,7 @@ func (in Input) duration() time.Duration {
 
 // call returns the call that the input is about, and whether it is an MCP tool's.
 func (in Input) call() (guard.Call, bool) {
-	connector, tool, ok := splitToolName(in.ToolName, in.Server.Name)
+	connector, tool, ok := SplitToolName(in.ToolName, in.Server.Name)
 	return guard.Call{
 		ID:        in.ToolUseID,
 		Session:   in.SessionID,
@@ -79,9 +79,9 @@ func (in Input) call() (guard.Call, bool) {
 	}, ok
 }
 
-// splitToolName takes mcp__<server>__<tool> apart. Either part may hold "__"
+// SplitToolName takes mcp__<server>__<tool> apart. Either part may hold "__"
 // itself, so the server's name settles it where the host gives one.
-func splitToolName(name, server string) (connector, tool string, ok bool) {
+func SplitToolName(name, server string) (connector, tool string, ok bool) {
 	const separator = "__"
 	rest, ok := strings.CutPrefix(name, "mcp"+separator)
 	if !ok {

@@ -4,13 +4,13 @@ package netsuite
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/faults"
 	"nsx/internal/netsuite/tool"
+	"nsx/internal/netsuite/writes"
 )
 
 // App is the connector as the guard sees it.
@@ -41,7 +41,7 @@ func isRead(request *guard.Request) bool {
 
 // Before checks a call, then caps it.
 func (App) Before(ctx context.Context, request *guard.Request) (guard.Decision, error) {
-	check := checkWrite
+	check := writes.Check
 	if isRead(request) {
 		check = checkRead
 	}
@@ -66,26 +66,11 @@ func checkRead(ctx context.Context, request *guard.Request) (guard.Decision, err
 	return guard.Decision{}, nil
 }
 
-func checkWrite(_ context.Context, request *guard.Request) (guard.Decision, error) {
-	if request.Settings.ReadOnly {
-		return guard.Denied("read-only", readOnlyReason(request.Tool)), nil
-	}
-	return guard.Decision{
-		Verdict: guard.Ask,
-		Reason:  fmt.Sprintf("%q writes to NetSuite through %q.", request.Tool, request.Connector),
-	}, nil
-}
-
-func readOnlyReason(name string) string {
-	const refusal = "Nothing was sent. Do not look for another way to make the change: tell the user."
-	if tool.IsWrite(name) {
-		return fmt.Sprintf("Denied: %s writes to NetSuite, and the read_only setting is on. %s They can turn writes on at a terminal with `nsx config set read_only=false`.", name, refusal)
-	}
-	return fmt.Sprintf("Denied: nsx does not know %.80q, so it counts as a write, and the read_only setting is on. %s If the tool only reads, they can add it to the read_tools setting at a terminal with `nsx config set`.", name, refusal)
-}
-
 // After finds an error in a result, and otherwise reads it.
 func (App) After(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reading, error) {
+	if !isRead(request) {
+		return finishWrite(ctx, request, result), nil
+	}
 	// A session that began before nsx was installed has had no call checked.
 	if err := remember(ctx, request); err != nil && !result.Failed {
 		return guard.Reading{}, err
@@ -97,7 +82,8 @@ func (App) After(ctx context.Context, request *guard.Request, result guard.Resul
 	if err := forgetRetries(ctx, request); err != nil {
 		return guard.Reading{}, err
 	}
-	return read(ctx, request, result)
+	reading, err := read(ctx, request, result)
+	return witness(ctx, request, result, reading), err
 }
 
 // unwrapped opens a whole MCP result that arrived as the text of another.

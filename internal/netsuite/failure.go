@@ -15,8 +15,6 @@ func explain(ctx context.Context, request *guard.Request, result guard.Result, f
 	reading := guard.Reading{Outcome: "error", Message: fmt.Sprintf("%s: %.500s", fault.Class, fault.Message)}
 	advice := fault.Advice()
 	switch {
-	case !isRead(request) && (fault.MayHaveRun() || result.Interrupted):
-		advice = "The outcome of this write is unknown: NetSuite may have committed it. Never retry blindly: look the record up by its externalId first, and keep that externalId in any retry."
 	case result.Interrupted:
 		reading.Outcome = "interrupted"
 		return reading

@@ -22,6 +22,9 @@ type Ops struct {
 	Role    string
 	Caller  string
 	NoShell bool
+	Claims  guard.Claims
+	// Guard is the one that the caller's calls pass. A preview runs its policies.
+	Guard *guard.Guard
 }
 
 // Account returns the NetSuite connector that an operation is about: the one
@@ -42,7 +45,7 @@ func (o Ops) Account(ctx context.Context) (request *guard.Request, note string, 
 		}
 	}
 	request, err = guard.NewRequest(o.Store, guard.Call{
-		Session: o.Session, Connector: connector, Role: o.Role, Caller: o.Caller, NoShell: o.NoShell,
+		Session: o.Session, Connector: connector, Role: o.Role, Caller: o.Caller, NoShell: o.NoShell, Claims: o.Claims,
 	})
 	return request, note, err
 }

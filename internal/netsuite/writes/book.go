@@ -1,0 +1,207 @@
+package writes
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"encoding/hex"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"nsx/internal/audit"
+	"nsx/internal/config"
+	"nsx/internal/guard"
+	"nsx/internal/store"
+)
+
+var schema = store.Schema{Database: store.State, Owner: "writes", Migrations: []string{`
+	CREATE TABLE write_previews (
+		fingerprint TEXT NOT NULL,
+		scope       TEXT NOT NULL,
+		caller      TEXT NOT NULL,
+		connector   TEXT NOT NULL,
+		tool        TEXT NOT NULL,
+		record      TEXT NOT NULL,
+		at          INTEGER NOT NULL,
+		spent       INTEGER NOT NULL,
+		input       TEXT NOT NULL,
+		UNIQUE (fingerprint, scope)
+	);
+	CREATE TABLE write_reads (
+		scope  TEXT NOT NULL,
+		record TEXT NOT NULL,
+		fields TEXT NOT NULL,
+		at     INTEGER NOT NULL,
+		data   TEXT NOT NULL,
+		UNIQUE (scope, record, fields)
+	);
+	CREATE INDEX write_reads_by_age ON write_reads (at);
+	CREATE TABLE writes (
+		seq         INTEGER PRIMARY KEY,
+		id          TEXT NOT NULL UNIQUE,
+		at          INTEGER NOT NULL,
+		scope       TEXT NOT NULL,
+		origin      TEXT NOT NULL,
+		call_id     TEXT NOT NULL,
+		tool        TEXT NOT NULL,
+		record_type TEXT NOT NULL,
+		record_id   TEXT NOT NULL,
+		external_id TEXT NOT NULL,
+		fingerprint TEXT NOT NULL,
+		content     TEXT NOT NULL,
+		likeness    TEXT NOT NULL,
+		appends     INTEGER NOT NULL,
+		state       TEXT NOT NULL,
+		answered    INTEGER NOT NULL,
+		lost        INTEGER NOT NULL,
+		read_back   TEXT NOT NULL,
+		note        TEXT NOT NULL,
+		before      TEXT NOT NULL,
+		input       TEXT NOT NULL
+	);
+	CREATE INDEX writes_by_state ON writes (state, scope);
+	CREATE INDEX writes_by_answer ON writes (scope, answered);
+	CREATE INDEX writes_by_type ON writes (scope, record_type, at)`,
+}}
+
+// State is how far a write is known to have got.
+type State string
+
+// The states. Unknown and Asked are open; a look-up or a person closes them.
+const (
+	Unknown State = "unknown"
+	Asked   State = "asked"
+	Done    State = "done"
+	Refused State = "refused"
+)
+
+// Label returns the state as people read it.
+func (s State) Label() string {
+	if s == Asked {
+		return "asked, no outcome seen"
+	}
+	return string(s)
+}
+
+func (s State) isOpen() bool { return s == Unknown || s == Asked }
+
+// Write is one write that reached a prompt, or NetSuite.
+type Write struct {
+	ID         string
+	Time       time.Time
+	Scope      config.Scope
+	Tool       string
+	RecordType string
+	RecordID   string
+	ExternalID string
+	State      State
+	// ReadBack is how the record compared with what was sent, or "" until it is read.
+	ReadBack string
+	// Note says how the state is known.
+	Note string
+
+	callID, fingerprint, content, likeness string
+	appends                                bool
+	// answered is set once the call has ended, and lost if it ended without an outcome.
+	answered, lost bool
+}
+
+// Subject words what the write is about: "customer 42".
+func (w *Write) Subject() string { return subject(w.Tool, w.RecordType, w.RecordID) }
+
+func (w *Write) audited() *audit.Write {
+	return &audit.Write{ID: w.ID, RecordType: w.RecordType, RecordID: w.RecordID, ExternalID: w.ExternalID}
+}
+
+// book is one scope's previews, reads and writes, inside a transaction.
+type book struct {
+	tx    *sql.Tx
+	scope config.Scope
+	now   time.Time
+}
+
+func newBook(tx *sql.Tx, request *guard.Request) book { return book{tx, request.Scope, time.Now()} }
+
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+func collect[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all []T
+	for rows.Next() {
+		one, err := scan(rows)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, one)
+	}
+	return all, rows.Err()
+}
+
+const writeColumns = `id, at, origin, call_id, tool, record_type, record_id, external_id,
+	fingerprint, content, likeness, appends, state, answered, lost, read_back, note`
+
+func selectWrites(ctx context.Context, db querier, where string, args ...any) ([]*Write, error) {
+	return collect(ctx, db, func(rows *sql.Rows) (*Write, error) {
+		var w Write
+		var at int64
+		var origin []byte
+		err := rows.Scan(&w.ID, &at, &origin, &w.callID, &w.Tool, &w.RecordType, &w.RecordID, &w.ExternalID,
+			&w.fingerprint, &w.content, &w.likeness, &w.appends, &w.State, &w.answered, &w.lost, &w.ReadBack, &w.Note)
+		if err != nil {
+			return nil, err
+		}
+		w.Time = time.UnixMilli(at).UTC()
+		return &w, json.Unmarshal(origin, &w.Scope)
+	}, `SELECT `+writeColumns+` FROM writes WHERE `+where, args...)
+}
+
+func (b book) writes(ctx context.Context, where string, args ...any) ([]*Write, error) {
+	return selectWrites(ctx, b.tx, where, args...)
+}
+
+func (b book) addWrite(ctx context.Context, request *guard.Request, p *plan) (*Write, error) {
+	w := &Write{
+		Time: b.now, Scope: b.scope, Tool: p.tool, RecordType: p.recordType, RecordID: p.shown.recordID, ExternalID: p.shown.externalID, State: Asked,
+		callID: request.ID, fingerprint: p.fingerprint(), content: p.content(), likeness: p.likeness(), appends: appendsLines(p.changes),
+	}
+	origin, err := json.Marshal(w.Scope, guard.Lenient())
+	for added := int64(0); err == nil && added == 0; {
+		var random [3]byte
+		rand.Read(random[:])
+		w.ID = "w_" + hex.EncodeToString(random[:])
+		var result sql.Result
+		result, err = b.tx.ExecContext(ctx, `INSERT INTO writes (`+writeColumns+`, scope, before, input)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, '', '', ?, ?, ?) ON CONFLICT (id) DO NOTHING`,
+			w.ID, w.Time.UnixMilli(), string(origin), w.callID, w.Tool, w.RecordType, w.RecordID, w.ExternalID,
+			w.fingerprint, w.content, w.likeness, w.appends, w.State, b.scope.Key(), p.before.canonical(), p.shownInput)
+		if err == nil {
+			added, err = result.RowsAffected()
+		}
+	}
+	return w, err
+}
+
+// save stores what can change of a write.
+func (b book) save(ctx context.Context, w *Write) error {
+	_, err := b.tx.ExecContext(ctx, `UPDATE writes SET record_id = ?, state = ?, answered = ?, lost = ?, read_back = ?, note = ? WHERE id = ?`,
+		w.RecordID, w.State, w.answered, w.lost, w.ReadBack, w.Note, w.ID)
+	return err
+}
+
+// sent returns a write's draft, and what was known of the record before it.
+func (b book) sent(ctx context.Context, w *Write) (d *draft, before *node, err error) {
+	var input, old string
+	if err := b.tx.QueryRowContext(ctx, `SELECT input, before FROM writes WHERE id = ?`, w.ID).Scan(&input, &old); err != nil {
+		return nil, nil, err
+	}
+	d, _ = readDraft(w.Tool, []byte(input)) // a write that ran unchecked may be malformed
+	before, _ = parse(old)                  // empty if the record had not been read
+	return d, before, nil
+}

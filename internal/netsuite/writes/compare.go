@@ -1,0 +1,260 @@
+package writes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"nsx/internal/table"
+)
+
+// verdict is what a read says of a value that was sent.
+type verdict int
+
+const (
+	kept verdict = iota
+	changed
+	dropped
+	unread
+)
+
+// finding is the verdict on one value.
+type finding struct {
+	path      string
+	verdict   verdict
+	sent, got *node
+	// idle is set if the record held the value before, so that it proves nothing of the write.
+	idle bool
+}
+
+// comparison holds what was sent against what the record now has.
+type comparison struct {
+	creates  bool
+	findings []finding
+}
+
+func compareRecord(d *draft, data, before *node, read reading) []finding {
+	c := comparison{creates: d.creates()}
+	for _, name := range data.keys() {
+		c.value(member("", name), data.get(name), read.field(name), before.get(name))
+	}
+	return c.findings
+}
+
+// value compares one field. got and old are nil where they are not known.
+func (c *comparison) value(path string, sent, got, old *node) {
+	lines, isList := sent.lines()
+	_, gotList := got.lines()
+	switch {
+	case got == nil, isList && len(lines) > 0 && !gotList:
+		// Whether a read holds a record's sublists is up to the connector.
+		c.findings = append(c.findings, finding{path: path, verdict: unread})
+	case isList:
+		c.lines(path, lines, got, old)
+	case sent.is('{') && !sent.isReference() && !got.isBlank():
+		if len(got.keys()) == 1 && got.get("links") != nil {
+			c.value(path, sent, nil, nil)
+			return
+		}
+		for _, name := range sent.names {
+			c.value(member(path, name), sent.get(name), cmp.Or(got.get(name), null()), within(old, name))
+		}
+	default:
+		c.findings = append(c.findings, finding{path, compareValue(sent, got), sent, got, old != nil && compareValue(sent, old) == kept})
+	}
+}
+
+func within(old *node, name string) *node {
+	if old == nil {
+		return nil
+	}
+	return cmp.Or(old.get(name), null())
+}
+
+// lines pairs each line that was sent with one of the record's, and compares the two.
+func (c *comparison) lines(path string, sent []*node, gotList, oldList *node) {
+	got, _ := gotList.lines()
+	old, oldKnown := oldList.lines()
+	pairs := newPairing(sent, got)
+	gotAt, oldAt := indexLines(got), indexLines(old)
+	was := make([]*node, len(sent))
+	for i, line := range sent {
+		_, key := lineKey(line)
+		if at, ok := gotAt[key]; ok && !c.creates {
+			pairs.join(i, at)
+		}
+		if at, ok := oldAt[key]; ok {
+			was[i] = old[at]
+		}
+	}
+	// Lines that the record had before cannot be the appended ones.
+	first := min(len(old), len(got))
+	pairs.search(first, !c.creates && !oldKnown, holdsLine)
+	pairs.search(first, !c.creates && !oldKnown, sharesReferences)
+	if c.creates || oldKnown {
+		pairs.search(first, false, func(_, _ *node) bool { return true })
+	}
+	for i, line := range sent {
+		at := pairs.partner[i]
+		if at < 0 {
+			c.findings = append(c.findings, finding{path: item(path, i), verdict: dropped})
+			continue
+		}
+		if name, _ := lineKey(line); name == "" {
+			c.findings = append(c.findings, finding{path: item(path, i), verdict: kept})
+		}
+		c.value(item(path, i), unnumbered(line), got[at], was[i])
+	}
+}
+
+// unnumbered returns a line without its number, which NetSuite assigns.
+func unnumbered(line *node) *node {
+	if line.get("line") == nil {
+		return line
+	}
+	return line.without(func(name string) bool { return name == "line" })
+}
+
+// pairing matches the lines that were sent with those that the record has.
+type pairing struct {
+	sent, got []*node
+	partner   []int
+	taken     []bool
+}
+
+func newPairing(sent, got []*node) *pairing {
+	return &pairing{sent, got, slices.Repeat([]int{-1}, len(sent)), make([]bool, len(got))}
+}
+
+func (p *pairing) join(sent, got int) { p.partner[sent], p.taken[got] = got, true }
+
+// reach is how far from its expected place a line is looked for. It keeps the work linear.
+const reach = 100
+
+// search pairs the lines still single with free ones from first on. Appended
+// lines of a record that was not read before are expected at its end.
+func (p *pairing) search(first int, atEnd bool, fits func(sent, got *node) bool) {
+	expected := first
+	if atEnd {
+		expected = max(len(p.got)-len(p.sent), 0)
+	}
+	for i, line := range p.sent {
+		for step := 0; p.partner[i] < 0 && step < 2*reach; step++ {
+			at := expected + step
+			if step >= reach {
+				at = expected - 1 - (step - reach)
+			}
+			if at >= first && at < len(p.got) && !p.taken[at] && fits(line, p.got[at]) {
+				p.join(i, at)
+			}
+		}
+		if p.partner[i] >= first {
+			expected = p.partner[i] + 1
+		}
+	}
+}
+
+func holdsLine(sent, got *node) bool {
+	if !sent.is('{') || sent.isReference() {
+		return compareValue(sent, got) == kept
+	}
+	return !slices.ContainsFunc(sent.names, func(name string) bool {
+		value := sent.get(name)
+		return name != "line" && (value.isScalar() || value.isReference()) && compareValue(value, got.get(name)) != kept
+	})
+}
+
+// sharesReferences reports whether two lines are about the same item or account.
+func sharesReferences(sent, got *node) bool {
+	shared := false
+	for _, name := range sent.keys() {
+		if got.get(name).is('{') && got.get(name).id() != "" {
+			if verdict := compareValue(sent.get(name), got.get(name)); verdict == changed {
+				return false
+			}
+			shared = true
+		}
+	}
+	return shared
+}
+
+// compareValue compares single values and references, however each side spells them.
+func compareValue(sent, got *node) verdict {
+	switch lines, isList := got.lines(); {
+	case isMasked(sent) || isMasked(got):
+		return unread
+	case sent.isBlank() && (got.isBlank() || isList && len(lines) == 0):
+		return kept
+	case sent.isBlank():
+		return changed
+	case got.isBlank():
+		return dropped
+	case sent.is('{'):
+		for _, name := range [...]string{"id", "externalId", "refName"} {
+			if sent.get(name) != nil && (got.get(name) != nil || name == "id" && got.isScalar()) {
+				return compareValue(sent.get(name), cmp.Or(got.get(name), got))
+			}
+		}
+		return unread
+	case got.is('{'):
+		if compareValue(sent, got.get("id")) == kept || compareValue(sent, got.get("refName")) == kept {
+			return kept
+		}
+		return changed
+	case sent.text == got.text && got.isScalar(), sameNumber(sent, got), truth(sent) != "" && truth(sent) == truth(got):
+		return kept
+	}
+	return compareDates(sent.word(), got.word())
+}
+
+func sameNumber(a, b *node) bool {
+	first, ok := a.number()
+	second, alsoOK := b.number()
+	return ok && alsoOK && !isCode(a) && !isCode(b) && first.Cmp(second) == 0
+}
+
+// isCode reports whether digits begin with a zero or a plus, as postcodes and telephone numbers do.
+func isCode(n *node) bool {
+	return strings.HasPrefix(n.text, "+") || len(n.text) > 1 && n.text[0] == '0' && n.text[1] != '.'
+}
+
+func truth(n *node) string {
+	switch n.text {
+	case "true", "T":
+		return "true"
+	case "false", "F":
+		return "false"
+	}
+	return ""
+}
+
+// compareDates is unread for 3/4/2026 against a date that it may or may not be.
+func compareDates(sent, got string) verdict {
+	matches := 0
+	for _, order := range [...]table.DateOrder{table.DayFirst, table.MonthFirst} {
+		if sameMoment(spellDate(sent, order), spellDate(got, order)) {
+			matches++
+		}
+	}
+	return [...]verdict{changed, unread, kept}[matches]
+}
+
+func spellDate(text string, order table.DateOrder) string {
+	spelled, ok := table.SpellDate(text, "")
+	if !ok {
+		spelled, _ = table.SpellDate(text, order) // empty for what is no date
+	}
+	return spelled
+}
+
+// sameMoment lets a bare date equal any time of that day.
+func sameMoment(a, b string) bool {
+	const zoned = "2006-01-02 15:04:05Z07:00"
+	first, firstErr := time.Parse(zoned, a)
+	second, secondErr := time.Parse(zoned, b)
+	if firstErr == nil && secondErr == nil {
+		return first.Equal(second)
+	}
+	return a != "" && b != "" && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
+}

@@ -1,0 +1,129 @@
+package writes
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strings"
+
+	"nsx/internal/audit"
+	"nsx/internal/guard"
+	"nsx/internal/store"
+	"nsx/internal/table"
+)
+
+// visible limits a query to the request's scope. A person at the machine who
+// names no connector sees every scope.
+func visible(request *guard.Request) (condition string, key string) {
+	if request.Connector == "" && request.Caller == "" {
+		return `? = ''`, ""
+	}
+	return `scope = ?`, request.Scope.Key()
+}
+
+// List returns the writes in a state, or in any for "": unknown ones first,
+// then those that were only asked, and the newest first within a state.
+func List(ctx context.Context, request *guard.Request, state State) ([]*Write, error) {
+	if !request.Store.Exists(store.State) {
+		return nil, nil
+	}
+	db, err := request.Store.Open(ctx, schema)
+	if err != nil {
+		return nil, err
+	}
+	where, key := visible(request)
+	args := []any{key}
+	if state != "" {
+		where, args = where+` AND state = ?`, append(args, state)
+	}
+	list, err := selectWrites(ctx, db, where+` ORDER BY instr('unknown asked done refused', state), seq DESC`, args...)
+	return list, request.Store.Explain(store.State, err)
+}
+
+// ParseState reads the name of a state.
+func ParseState(text string) (State, error) {
+	switch state := State(strings.ToLower(strings.TrimSpace(text))); state {
+	case "", Unknown, Asked, Done, Refused:
+		return state, nil
+	}
+	return "", fmt.Errorf("%s is not a state; use unknown, asked, done or refused", quote(text, nameWidth))
+}
+
+func (b book) find(ctx context.Context, request *guard.Request, id string) (*Write, error) {
+	where, key := visible(request)
+	found, err := b.writes(ctx, where+` AND id = ?`, key, strings.ToLower(strings.TrimSpace(id)))
+	if err == nil && len(found) == 0 {
+		err = fmt.Errorf("there is no write %s; `nsx writes` lists them", quote(id, nameWidth))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return found[0], nil
+}
+
+// Show returns a write with every value that it sent.
+func Show(ctx context.Context, request *guard.Request, id string) (w *Write, changes []audit.Change, err error) {
+	err = request.Store.Update(ctx, schema, func(tx *sql.Tx) error {
+		b := newBook(tx, request)
+		if w, err = b.find(ctx, request, id); err != nil {
+			return err
+		}
+		d, before, err := b.sent(ctx, w)
+		if err == nil {
+			changes = exported(d.changes(before))
+		}
+		return err
+	})
+	return w, changes, err
+}
+
+// Settle closes an open write on a person's word. recordID and note may be empty.
+func Settle(ctx context.Context, request *guard.Request, id string, state State, recordID, note string) (w *Write, err error) {
+	_, err = advance(ctx, request, func(p *progress) error {
+		if w, err = p.find(ctx, request, id); err != nil {
+			return err
+		}
+		if !w.State.isOpen() {
+			return fmt.Errorf("write %s is already %s; only one that is unknown or asked can be settled", w.ID, w.State)
+		}
+		if w.RecordID == "" && state == Done {
+			w.RecordID = strings.TrimSpace(recordID)
+		}
+		evidence := "settled by hand"
+		if note != "" {
+			evidence += ": " + note
+		}
+		return p.settle(ctx, w, state, evidence)
+	})
+	return w, err
+}
+
+// NextStep says how an open write can be closed, and is empty for any other.
+func (w *Write) NextStep() string {
+	if !w.State.isOpen() {
+		return ""
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s `nsx writes settle %s done` (or `refused`) closes it by hand.", w.wayToSettle(), w.ID))
+}
+
+// Brief returns the line of a session's briefing on writes whose outcome is unknown, or "".
+func Brief(ctx context.Context, request *guard.Request) (string, error) {
+	unknown, err := List(ctx, request, Unknown)
+	if len(unknown) == 0 {
+		return "", err
+	}
+	const most = 3
+	var names []string
+	for _, w := range unknown {
+		name := w.ID + " " + w.Subject()
+		if w.ExternalID != "" {
+			name += " externalId " + quote(w.ExternalID, nameWidth)
+		}
+		names = append(names, name)
+	}
+	way := "`nsx writes` gives the look-up for each"
+	if request.NoShell {
+		way = "look each record up first"
+	}
+	return fmt.Sprintf("%s with an unknown outcome (%s). Never retry blindly: %s.", table.Count(len(unknown), "write"), listed(names, "; ", most), way), nil
+}

@@ -1,0 +1,203 @@
+package writes
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"strings"
+
+	"nsx/internal/audit"
+	"nsx/internal/guard"
+	"nsx/internal/netsuite/faults"
+	"nsx/internal/netsuite/tool"
+	"nsx/internal/table"
+)
+
+// progress is one transaction's changes to writes, with what to say and to audit of them.
+type progress struct {
+	book
+	call   guard.Call
+	reply  guard.Reply
+	events []audit.Event
+}
+
+// advance runs work in one durable transaction, and then audits what it did.
+func advance(ctx context.Context, request *guard.Request, work func(*progress) error) (guard.Reply, error) {
+	p := &progress{call: request.Call}
+	err := request.Store.UpdateDurably(ctx, schema, func(tx *sql.Tx) error {
+		p.book = newBook(tx, request)
+		if err := work(p); err != nil || len(p.events) == 0 {
+			return err
+		}
+		// Audited before the commit: a write must never be closed without a trace.
+		return audit.New(request.Store).Append(ctx, p.events...)
+	})
+	if err != nil {
+		return guard.Reply{}, err
+	}
+	return p.reply, nil
+}
+
+func (p *progress) say(format string, args ...any) {
+	p.reply.Notes = append(p.reply.Notes, fmt.Sprintf(format, args...))
+}
+
+func (p *progress) audit(kind audit.Kind, w *Write, outcome, message string) {
+	p.events = append(p.events, audit.Event{
+		Kind: kind, CallID: p.call.ID, Session: p.call.Session, Agent: p.call.Agent, Scope: w.Scope, Tool: w.Tool,
+		Outcome: outcome, Message: message, Write: w.audited(),
+	})
+}
+
+// settle closes a write on evidence other than its own answer.
+func (p *progress) settle(ctx context.Context, w *Write, state State, evidence string) error {
+	w.State, w.Note = state, evidence
+	p.audit(audit.Settled, w, string(state), evidence)
+	if state == Done && w.Tool == tool.UpdateRecord {
+		if err := p.forgetReads(ctx, w); err != nil {
+			return err
+		}
+	}
+	return p.save(ctx, w)
+}
+
+// Finish closes a write by its answer. fault is the error in that, if there is
+// one. No follow-up is ever a retry.
+func Finish(ctx context.Context, request *guard.Request, result guard.Result, fault *faults.Fault) guard.Reading {
+	sent, _ := readDraft(request.Tool, request.Sent) // it has run, however malformed
+	d, _ := readDraft(request.Tool, request.Input)
+	end := judge(d, result, fault)
+	w := &Write{Tool: d.tool, RecordType: d.recordType, RecordID: cmp.Or(d.recordID, end.recordID), ExternalID: d.externalID, State: end.state}
+	reply, err := advance(ctx, request, func(p *progress) error {
+		asked, err := p.askedFor(ctx, request, &plan{draft: sent, shown: d, shownInput: string(request.Input), changes: d.changes(nil)})
+		if err != nil {
+			return err
+		}
+		if err := p.close(ctx, asked, end); err != nil {
+			return err
+		}
+		w = asked
+		return nil
+	})
+	if err != nil {
+		reply.Notes = []string{fmt.Sprintf("nsx could not record the outcome of this write: %v. Tell the user.", err)}
+	}
+	reading := guard.Reading{Reply: reply, Outcome: string(end.state), Message: end.cause}
+	if w.ID != "" {
+		reading.Write = w.audited()
+	}
+	reading.Notes = append(reading.Notes, w.advice(end, request.Call))
+	if end.state != Refused || end.duplicate {
+		reading.Next = w.followUp(request.Call)
+	}
+	return reading
+}
+
+// ending is what an answer says of a write.
+type ending struct {
+	state     State
+	recordID  string
+	cause     string
+	fault     *faults.Fault
+	duplicate bool
+}
+
+func judge(d *draft, result guard.Result, fault *faults.Fault) ending {
+	switch {
+	case result.Unsent:
+		return ending{state: Refused, cause: "not sent: " + table.Line(result.Text(), valueWidth)}
+	case result.Interrupted:
+		return ending{state: Unknown, cause: "the call was interrupted"}
+	case result.Unreadable != nil:
+		return ending{state: Unknown, cause: "its answer could not be read"}
+	case fault != nil:
+		end := ending{state: Refused, fault: fault, cause: fmt.Sprintf("%s: %s", fault.Class, table.Line(fault.Message, 2*valueWidth))}
+		end.duplicate = fault.Class == faults.Duplicate && d.creates()
+		// A server that failed on its own side may have done so after the commit.
+		if fault.MayHaveRun() || fault.Status >= 500 {
+			end.state = Unknown
+		}
+		return end
+	case !tool.IsWrite(d.tool):
+		return ending{state: Done}
+	}
+	for _, block := range result.Blocks {
+		answer, _ := parse(block[:min(len(block), MaxInputBytes)]) // anything but JSON confirms nothing
+		id := cmp.Or(answer.get("recordId").word(), answer.get("id").word(), answer.get("data").get("id").word())
+		if id != "" || answer.get("success").is('t') {
+			return ending{state: Done, recordID: id}
+		}
+	}
+	return ending{state: Unknown, cause: "its answer confirms nothing"}
+}
+
+// askedFor finds the prompt that a call answers. A call that had none is recorded now.
+func (p *progress) askedFor(ctx context.Context, request *guard.Request, ran *plan) (*Write, error) {
+	fingerprint := ran.fingerprint()
+	found, err := p.writes(ctx, `scope = ?1 AND (fingerprint = ?2 AND (answered = 0 OR ?3 <> '' AND call_id = ?3) OR ?3 <> '' AND call_id = ?3 AND answered = 0 AND tool = ?4)
+		ORDER BY fingerprint = ?2 DESC, answered, call_id = ?3 DESC, seq DESC LIMIT 1`, p.scope.Key(), fingerprint, request.ID, ran.tool)
+	if err != nil {
+		return nil, err
+	}
+	remark := "This write ran with no prompt from nsx."
+	if len(found) > 0 {
+		if found[0].fingerprint == fingerprint {
+			return found[0], nil
+		}
+		remark = fmt.Sprintf("This write ran with another input than was approved as write %s.", found[0].ID)
+	}
+	p.say("%s Tell the user.", remark)
+	w, err := p.addWrite(ctx, request, ran)
+	w.Note = remark
+	return w, err
+}
+
+func (p *progress) close(ctx context.Context, w *Write, end ending) error {
+	// A look-up that found the record knows better than an answer that was lost.
+	if w.State != Done || end.state == Done {
+		w.State, w.lost = end.state, end.state == Unknown
+		w.Note = strings.TrimSpace(w.Note + " " + end.cause)
+	}
+	w.RecordID, w.answered = cmp.Or(w.RecordID, end.recordID), true
+	if err := p.save(ctx, w); err != nil {
+		return err
+	}
+	switch {
+	case w.Tool == tool.UpdateRecord && end.state != Refused:
+		return p.forgetReads(ctx, w)
+	case end.duplicate:
+		return p.found(ctx, w.RecordType, w.ExternalID, "", "a retry was refused as a duplicate", false)
+	case w.Tool == tool.CreateRecord && end.state == Done:
+		return p.found(ctx, w.RecordType, w.ExternalID, w.RecordID, "", false)
+	}
+	return nil
+}
+
+func (w *Write) advice(end ending, call guard.Call) string {
+	name := strings.TrimSpace("Write " + w.ID)
+	switch {
+	case end.state == Done:
+		return fmt.Sprintf("%s is done: %s.", name, w.Subject())
+	case end.duplicate:
+		return fmt.Sprintf("%s was refused as a duplicate: the record already exists, so nothing more was created. Do not retry, and do not change the externalId.", name)
+	case end.state == Refused && end.fault == nil:
+		return fmt.Sprintf("%s was refused (%s), and nothing was changed. Do not try again unless the user asks.", name, end.cause)
+	case end.state == Refused && end.fault.Class == faults.RateLimit:
+		return fmt.Sprintf("%s was refused (rate limit), and nothing was changed. Wait 5 s, then preview it again with the same input and externalId: %s.", name, howToPreview(call))
+	case end.state == Refused:
+		return fmt.Sprintf("%s was refused with an error (%s), and nothing was changed. %s Another try needs a new preview.", name, end.fault.Class, end.fault.Advice())
+	}
+	cause := end.cause
+	if end.fault != nil {
+		cause = "the call failed"
+	}
+	opening := fmt.Sprintf("%s has an unknown outcome: %s, but NetSuite may have committed it. Never retry blindly", name, cause)
+	switch {
+	case w.followUp(call) == nil:
+		return fmt.Sprintf("%s: look the record up, or %s.", opening, howToSettle(cmp.Or(w.ID, "ID")))
+	case w.Tool == tool.CreateRecord:
+		return fmt.Sprintf("%s: look the record up by its externalId first, and keep the externalId %s in any retry.", opening, quote(w.ExternalID, valueWidth))
+	}
+	return opening + ": a repeated update appends its lines again. Read the record first."
+}

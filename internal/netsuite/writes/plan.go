@@ -1,0 +1,173 @@
+package writes
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"nsx/internal/guard"
+	"nsx/internal/netsuite/tool"
+	"nsx/internal/table"
+)
+
+// explorerAgent is the plugin's subagent, which is promised to be read-only.
+const explorerAgent = "nsx:ns-explorer"
+
+// plan is a draft with all that nsx can tell of it. A preview and the call
+// itself are judged by the same one.
+type plan struct {
+	*draft
+	// shown is the draft as policies let it be stored and shown, and shownInput its text.
+	shown      *draft
+	shownInput string
+	// before holds the fields that an update touches, as far as they were read at readAt.
+	before   *node
+	readAt   time.Time
+	changes  []change
+	warnings []warning
+	// readable is false if the input is too malformed to list its changes.
+	readable bool
+	denial   *denial
+}
+
+// warning is a doubt that the person should weigh.
+type warning struct{ rule, text string }
+
+func (p *plan) warn(rule, format string, args ...any) {
+	p.warnings = append(p.warnings, warning{rule, fmt.Sprintf(format, args...)})
+}
+
+// refuse keeps the first reason to deny.
+func (p *plan) refuse(reason *denial) { p.denial = cmp.Or(p.denial, reason) }
+
+func makePlan(ctx context.Context, request *guard.Request) (*plan, error) {
+	d, malformed := readDraft(request.Tool, request.Input)
+	p := &plan{draft: d, readable: malformed == nil, denial: cmp.Or(checkCaller(request), malformed)}
+	if !p.readable {
+		return p, nil
+	}
+	redacted, err := request.Redacted(ctx, string(request.Input))
+	if err != nil {
+		return nil, err
+	}
+	if p.shown, p.shownInput = d, redacted[0]; p.shownInput != string(request.Input) {
+		p.shown, _ = readDraft(d.tool, []byte(p.shownInput)) // what is left of it will do
+		p.warn("masked-input", "a policy masks part of this input here. NetSuite is sent all of it.")
+	}
+	p.refuse(checkType(d, request.Settings.WriteTypes))
+	p.refuse(checkExternalID(d))
+	if err := p.consultCatalog(ctx, request); err != nil {
+		return nil, err
+	}
+	p.refuse(checkBalance(d))
+	return p, request.Store.Update(ctx, schema, func(tx *sql.Tx) (err error) {
+		b := newBook(tx, request)
+		if d.updates() {
+			if p.before, p.readAt, err = b.oldValues(ctx, d); err != nil {
+				return err
+			}
+		}
+		p.changes = p.shown.changes(p.before)
+		return p.consultHistory(ctx, b)
+	})
+}
+
+// checkCaller denies a write whatever its input.
+func checkCaller(request *guard.Request) *denial {
+	const stop = "Do not look for another way to make the change: tell the user."
+	switch {
+	case request.Settings.ReadOnly && tool.IsWrite(request.Tool):
+		return deny("read-only", "%s writes to NetSuite, and the read_only setting is on. %s They can turn writes on at a terminal with `nsx config set read_only=false`.", request.Tool, stop)
+	case request.Settings.ReadOnly:
+		return deny("read-only", "nsx does not know %s, so it counts as a write, and the read_only setting is on. %s If the tool only reads, they can add it to the read_tools setting at a terminal with `nsx config set`.", quote(request.Tool, nameWidth), stop)
+	case request.Agent == explorerAgent:
+		return deny("explorer-write", "the ns-explorer agent is read-only, even when writes are on. Report the change that is needed to the main agent, which can preview it.")
+	}
+	return nil
+}
+
+func checkType(d *draft, allowed []string) *denial {
+	if len(allowed) == 0 || slices.ContainsFunc(allowed, func(name string) bool { return strings.EqualFold(name, d.recordType) }) {
+		return nil
+	}
+	this := "this is " + plain(d.recordType)
+	if d.recordType == "" {
+		this = "nsx cannot tell what " + plain(d.tool) + " writes"
+	}
+	return deny("write-type", "the write_types setting allows only %s, and %s. Tell the user, who can widen it at a terminal with `nsx config set`.", table.List(allowed, mostListed), this)
+}
+
+func checkExternalID(d *draft) *denial {
+	if !d.creates() || strings.TrimSpace(d.externalID) != "" {
+		return nil
+	}
+	// The same record gets the same suggestion, so that trying twice cannot make two.
+	suggestion := fmt.Sprintf("nsx-%s-%s", d.recordType, d.content()[:12])
+	mistake := ""
+	if key := d.data.spelling("externalId"); d.data.get(key).word() != "" && key != "externalId" {
+		suggestion, mistake = d.data.get(key).word(), fmt.Sprintf(" The key is spelt externalId, not %s.", plain(key))
+	} else if misplaced := d.args.find("externalId").word(); misplaced != "" {
+		suggestion, mistake = misplaced, " It is not an argument of the tool."
+	}
+	return deny("no-external-id", `a create needs an externalId, so that a lost answer can be looked up and a retry makes no duplicate.%s Put "externalId":%s inside data, and preview that.`, mistake, quote(suggestion, valueWidth))
+}
+
+// recently is how far back a write is compared with earlier ones.
+const recently = 7 * 24 * time.Hour
+
+// consultHistory keeps a write from being made twice.
+func (p *plan) consultHistory(ctx context.Context, b book) error {
+	earlier, err := b.writes(ctx, `scope = ? AND record_type = ? AND (state = 'unknown' OR at > ?)
+		AND (likeness = ? OR ?5 <> '' AND external_id = ?5 OR ?6 <> '' AND record_id = ?6) ORDER BY seq DESC LIMIT 100`,
+		b.scope.Key(), p.recordType, b.now.Add(-recently).UnixMilli(), p.likeness(), p.shown.externalID, p.shown.recordID)
+	if err != nil {
+		return err
+	}
+	content, likeness := p.content(), p.likeness()
+	made := map[string]bool{}
+	var doubt *warning
+	for _, w := range earlier {
+		made[w.ExternalID] = made[w.ExternalID] || w.State == Done
+	}
+	for _, w := range earlier {
+		// A write that no look-up found may yet commit, so its retry keeps the id too.
+		lost := w.State == Unknown || w.State == Refused && w.lost && !made[w.ExternalID]
+		switch {
+		case p.creates() && lost && w.content == content && w.ExternalID != p.shown.externalID:
+			p.refuse(deny("retry-external-id", "this is the record of write %s, whose answer was lost, under another externalId, so it could make a duplicate. A retry keeps the externalId %s. %s",
+				w.ID, quote(w.ExternalID, valueWidth), w.wayToSettle()))
+		case p.updates() && w.State == Unknown && w.appends && appendsLines(p.changes):
+			p.refuse(deny("retry-appends", "write %s appended lines to this record and its outcome is unknown, so this one could double them. %s If that cannot tell, %s.",
+				w.ID, w.wayToSettle(), howToSettle(w.ID)))
+		case doubt == nil:
+			doubt = p.resemblance(w, w.likeness == likeness, b.now)
+		}
+	}
+	if doubt != nil {
+		p.warnings = append(p.warnings, *doubt)
+	}
+	return nil
+}
+
+func (p *plan) resemblance(w *Write, alike bool, now time.Time) *warning {
+	earlier := fmt.Sprintf("write %s (%s, %s)", w.ID, w.State.Label(), ago(w.Time, now))
+	switch {
+	case w.State == Refused:
+		return nil
+	case p.creates() && w.ExternalID == p.externalID && w.State == Asked:
+		return nil // most likely a prompt that was declined, and harmless if not
+	case p.creates() && w.ExternalID == p.externalID:
+		return &warning{"repeated-write", fmt.Sprintf("this externalId was already sent in %s. NetSuite refuses it if that record is there.", earlier)}
+	case p.creates() && alike:
+		return &warning{"similar-create", fmt.Sprintf("this resembles the recent create of %s with externalId %s in %s, and may be a duplicate.", w.Subject(), quote(w.ExternalID, nameWidth), earlier)}
+	case alike && (!p.updates() || appendsLines(p.changes)):
+		return &warning{"repeated-write", fmt.Sprintf("this repeats %s. If that one ran, this does the same again.", earlier)}
+	case p.updates() && w.State == Unknown:
+		return &warning{"repeated-write", fmt.Sprintf("the record may have been changed by %s.", earlier)}
+	}
+	return nil
+}

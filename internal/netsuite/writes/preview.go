@@ -1,0 +1,172 @@
+package writes
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"nsx/internal/audit"
+	"nsx/internal/guard"
+	"nsx/internal/table"
+)
+
+// previewLife is how long a preview lets its call through to the prompt.
+const previewLife = 15 * time.Minute
+
+// Outlook is what a preview shows.
+type Outlook struct {
+	Changes []audit.Change
+	Notes   []string
+	// Denied is set if the call would not reach a prompt. A note says why.
+	Denied bool
+}
+
+// Preview tells what a write would do, and records that it was shown. A second
+// preview of the same input renews the first.
+func Preview(ctx context.Context, request *guard.Request) (Outlook, error) {
+	p, err := makePlan(ctx, request)
+	if err != nil {
+		return Outlook{}, err
+	}
+	outlook := Outlook{Changes: exported(p.changes), Denied: p.denial != nil}
+	if p.readable {
+		outlook.Notes = append([]string{p.heading(request.Scope)}, p.remarks(time.Now())...)
+		err = request.Store.Update(ctx, schema, func(tx *sql.Tx) error { return newBook(tx, request).addPreview(ctx, p) })
+	}
+	for _, warning := range p.warnings {
+		outlook.Notes = append(outlook.Notes, "Warning: "+warning.text)
+	}
+	next := fmt.Sprintf("Previewed; nothing was sent. Call %s with this same input within 15 minutes, and the user is asked to approve it. The preview is good for one call.", plain(p.tool))
+	if outlook.Denied {
+		next = "This call would be denied: " + p.denial.reason
+	}
+	outlook.Notes = append(outlook.Notes, next)
+	return outlook, err
+}
+
+// Check decides on a write: a prompt if it is sound and was previewed, else a
+// denial. By the time it asks, the preview is spent and the write is on the disk.
+func Check(ctx context.Context, request *guard.Request) (guard.Decision, error) {
+	if refusal := checkCaller(request); refusal != nil {
+		return refusal.decision(), nil
+	}
+	p, err := makePlan(ctx, request)
+	if err != nil {
+		return guard.Decision{}, err
+	}
+	if p.denial != nil {
+		return p.denial.decision(), nil
+	}
+	var w *Write
+	err = request.Store.UpdateDurably(ctx, schema, func(tx *sql.Tx) (err error) {
+		b := newBook(tx, request)
+		if p.denial, err = b.spendPreview(ctx, p, request.Call); p.denial != nil || err != nil {
+			return err
+		}
+		w, err = b.addWrite(ctx, request, p)
+		return err
+	})
+	if err != nil {
+		return guard.Decision{}, err
+	}
+	if p.denial != nil {
+		return p.denial.decision(), nil
+	}
+	decision := guard.Decision{Verdict: guard.Ask, Reason: p.prompt(request.Scope, w.ID, w.Time), Write: w.audited()}
+	decision.Write.Changes = exported(p.changes)
+	for _, warning := range p.warnings {
+		decision.Rules = append(decision.Rules, warning.rule)
+	}
+	return decision, nil
+}
+
+func (b book) addPreview(ctx context.Context, p *plan) error {
+	if _, err := b.tx.ExecContext(ctx, `DELETE FROM write_previews WHERE at < ?`, b.now.Add(-keepReads).UnixMilli()); err != nil {
+		return err
+	}
+	_, err := b.tx.ExecContext(ctx, `REPLACE INTO write_previews (scope, fingerprint, caller, connector, tool, record, at, spent, input) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)`,
+		b.scope.Key(), p.fingerprint(), b.scope.Caller, b.scope.Connector+" ("+b.scope.Environment+")",
+		p.tool, recordKey(p.recordType, p.shown.recordID), b.now.UnixMilli(), p.shownInput)
+	return err
+}
+
+// spendPreview uses up the preview of a draft, or says why there is none to use.
+func (b book) spendPreview(ctx context.Context, p *plan, call guard.Call) (*denial, error) {
+	var scope, connector string
+	var at int64
+	var spent bool
+	fingerprint := p.fingerprint()
+	err := b.tx.QueryRowContext(ctx, `SELECT scope, connector, at, spent FROM write_previews WHERE fingerprint = ? AND caller = ? ORDER BY scope = ? DESC, at DESC`,
+		fingerprint, b.scope.Caller, b.scope.Key()).Scan(&scope, &connector, &at, &spent)
+	switch age := b.now.Sub(time.UnixMilli(at)); {
+	case errors.Is(err, sql.ErrNoRows):
+		return b.explainMismatch(ctx, p.shown, call)
+	case err != nil:
+		return nil, err
+	case scope != b.scope.Key():
+		return deny("preview-scope", "this input was previewed for another scope, %s, and a preview holds only for its own connector, environment and role. If this connector is the right one, %s.",
+			quote(connector, nameWidth), howToPreview(call)), nil
+	case spent:
+		return deny("preview-used", "the preview of this input has already been used, and a preview is good for one call. Make sure that the earlier call did not go through. To send it again, %s.", howToPreview(call)), nil
+	case age > previewLife || age < -time.Minute: // a clock that was set back must not prolong one
+		return deny("preview-expired", "the preview of this input has expired: it lasts 15 minutes. To preview it again, %s.", howToPreview(call)), nil
+	}
+	_, err = b.tx.ExecContext(ctx, `UPDATE write_previews SET spent = 1 WHERE scope = ? AND fingerprint = ?`, scope, fingerprint)
+	return nil, err
+}
+
+// explainMismatch compares a call that has no preview with the nearest that waits.
+func (b book) explainMismatch(ctx context.Context, d *draft, call guard.Call) (*denial, error) {
+	const candidates = 20
+	waiting, err := collect(ctx, b.tx, func(rows *sql.Rows) (*draft, error) {
+		var name, input string
+		err := rows.Scan(&name, &input)
+		previewed, _ := readDraft(name, []byte(input)) // only readable drafts are stored
+		return previewed, err
+	}, `SELECT tool, input FROM write_previews WHERE scope = ? AND NOT spent AND at >= ? ORDER BY tool = ? DESC, record = ? DESC, rowid DESC LIMIT ?`,
+		b.scope.Key(), b.now.Add(-previewLife).UnixMilli(), d.tool, recordKey(d.recordType, d.recordID), candidates)
+	if err != nil || len(waiting) == 0 {
+		return deny("no-preview", "a write must be previewed first. To do so, %s. Then repeat this call unchanged.", howToPreview(call)), err
+	}
+	nearest := []string{fmt.Sprintf("the tool was %s and is now %s", plain(waiting[0].tool), plain(d.tool))}
+	for i, previewed := range waiting {
+		if found := differences(nil, "", previewed.args, d.args); previewed.tool == d.tool && (i == 0 || len(found) < len(nearest)) {
+			nearest = found
+		}
+	}
+	if len(nearest) == 0 {
+		nearest = []string{"a value that a policy masks"}
+	}
+	return deny("preview-differs", "this call differs from the nearest preview: %s. Send the input that was previewed, or preview this one: %s.",
+		listed(nearest, "; ", mostListed/2), howToPreview(call)), nil
+}
+
+func differences(found []string, path string, was, now *node) []string {
+	switch {
+	case was.is('{') && now.is('{'):
+		for _, name := range now.names {
+			found = differences(found, member(path, name), was.get(name), now.get(name))
+		}
+		for _, name := range was.names {
+			if now.get(name) == nil {
+				found = differences(found, member(path, name), was.get(name), nil)
+			}
+		}
+	case was.is('[') && now.is('['):
+		if len(was.items) != len(now.items) {
+			found = append(found, fmt.Sprintf("%s had %s and now has %d", path, table.Count(len(was.items), "line"), len(now.items)))
+		}
+		for i := range min(len(was.items), len(now.items)) {
+			found = differences(found, item(path, i), was.items[i], now.items[i])
+		}
+	case was == nil:
+		found = append(found, fmt.Sprintf("%s was not previewed and is %s", path, now.show()))
+	case now == nil:
+		found = append(found, fmt.Sprintf("%s was %s and is now left out", path, was.show()))
+	case was.kind != now.kind || was.text != now.text:
+		found = append(found, fmt.Sprintf("%s was %s and is now %s", path, was.show(), now.show()))
+	}
+	return found
+}

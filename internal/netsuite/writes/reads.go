@@ -1,0 +1,75 @@
+package writes
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"slices"
+	"strings"
+	"time"
+)
+
+// keepReads is how long a record's values are offered as the old ones, and how
+// long after a write a read counts as its read-back.
+const keepReads = 24 * time.Hour
+
+// reading is a record as one call of ns_getRecord gave it.
+type reading struct {
+	data *node
+	// fields is the call's argument of that name. It is empty for a whole record.
+	fields string
+	at     time.Time
+}
+
+// field returns a field's value: null if it is empty, and nil if the read does
+// not tell. A name after ", " was not asked for, since the connector trims no space.
+func (r reading) field(name string) *node {
+	if value := r.data.get(name); value != nil || r.fields != "" && !slices.Contains(strings.Split(r.fields, ","), name) {
+		return value
+	}
+	return null()
+}
+
+func recordKey(recordType, recordID string) string { return recordType + "/" + recordID }
+
+func (b book) addRead(ctx context.Context, record string, read reading) error {
+	_, err := b.tx.ExecContext(ctx, `DELETE FROM write_reads WHERE at < ?`, b.now.Add(-keepReads).UnixMilli())
+	if err == nil {
+		_, err = b.tx.ExecContext(ctx, `REPLACE INTO write_reads VALUES (?, ?, ?, ?, ?)`, b.scope.Key(), record, read.fields, b.now.UnixMilli(), read.data.canonical())
+	}
+	return err
+}
+
+// forgetReads drops what a write has made stale.
+func (b book) forgetReads(ctx context.Context, w *Write) error {
+	_, err := b.tx.ExecContext(ctx, `DELETE FROM write_reads WHERE scope = ? AND record = ?`, w.Scope.Key(), recordKey(w.RecordType, w.RecordID))
+	return err
+}
+
+// oldValues returns the fields that an update touches, each from the latest
+// read that tells of it, and the time of the oldest read among those.
+func (b book) oldValues(ctx context.Context, d *draft) (before *node, at time.Time, err error) {
+	reads, err := collect(ctx, b.tx, func(rows *sql.Rows) (read reading, err error) {
+		var data string
+		var millis int64
+		if err := rows.Scan(&read.fields, &millis, &data); err != nil {
+			return read, err
+		}
+		read.at = time.UnixMilli(millis)
+		read.data, err = parse(data)
+		return read, err
+	}, `SELECT fields, at, data FROM write_reads WHERE scope = ? AND record = ? AND at >= ? ORDER BY rowid DESC`,
+		b.scope.Key(), recordKey(d.recordType, d.recordID), b.now.Add(-keepReads).UnixMilli())
+
+	before = newObject()
+	for _, read := range reads {
+		at = cmp.Or(at, read.at)
+		for _, name := range d.data.names {
+			if value := read.field(name); value != nil && before.get(name) == nil {
+				before.set(name, value)
+				at = read.at
+			}
+		}
+	}
+	return before, at, err
+}

@@ -1,0 +1,196 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"nsx/internal/audit"
+	"nsx/internal/guard"
+	"nsx/internal/table"
+)
+
+// AuditRequest picks events of the audit log. A field that is empty picks all.
+type AuditRequest struct {
+	// File is a copy of a log, to read in place of the data folder's.
+	File string `json:"-"`
+	// Since and Until are a month, a day, a moment or an age. Both are included.
+	Since    string `json:"since,omitzero"`
+	Until    string `json:"until,omitzero"`
+	Tool     string `json:"tool,omitzero"`
+	Decision string `json:"decision,omitzero"`
+}
+
+// AuditFilter reads a request. Its errors are mistakes of the caller's.
+func (o Ops) AuditFilter(asked AuditRequest) (filter audit.Filter, err error) {
+	filter = audit.Filter{Connector: o.Connector, Tool: strings.TrimSpace(asked.Tool)}
+	now := time.Now()
+	if filter.Since, _, err = audit.ParseSpan(asked.Since, now); err != nil {
+		return filter, err
+	}
+	if _, filter.Until, err = audit.ParseSpan(asked.Until, now); err != nil {
+		return filter, err
+	}
+	if !filter.Until.IsZero() && !filter.Since.Before(filter.Until) {
+		return filter, fmt.Errorf("%q is after %q, so no event lies between them; swap the two", asked.Since, asked.Until)
+	}
+	filter.Decision, err = audit.ParseDecision(asked.Decision)
+	return filter, err
+}
+
+// AuditLog returns a reader of the log in a file, or for "" of the data folder's.
+func (o Ops) AuditLog(file string) audit.Reader {
+	if file != "" {
+		return audit.Copy(file)
+	}
+	return audit.New(o.Store).Reader()
+}
+
+// AuditTail returns the last count events that match, oldest first.
+func (o Ops) AuditTail(ctx context.Context, asked AuditRequest, count int) (*table.Table, error) {
+	filter, err := o.AuditFilter(asked)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := o.AuditLog(asked.File).Tail(ctx, filter, count)
+	events := newEventTable()
+	for _, entry := range entries {
+		events.add(entry)
+	}
+	return events.build(), err
+}
+
+// AuditTable returns every event that matches, oldest first.
+func (o Ops) AuditTable(ctx context.Context, asked AuditRequest) (*table.Table, error) {
+	filter, err := o.AuditFilter(asked)
+	if err != nil {
+		return nil, err
+	}
+	events := newEventTable()
+	for entry, err := range o.AuditLog(asked.File).Entries(ctx, filter) {
+		if err != nil {
+			return nil, err
+		}
+		events.add(entry)
+		if events.cells[0].Len() > table.MaxRows || events.bytes > mostTableBytes {
+			return nil, fmt.Errorf("these events are %w as one table; narrow them with --since and --until, or export JSON lines", table.ErrTooLarge)
+		}
+	}
+	return events.build(), nil
+}
+
+const mostTableBytes = 1 << 30
+
+type eventColumn struct {
+	name string
+	kind table.Kind
+	cell func(*audit.Entry) string
+}
+
+// eventTable collects events as rows.
+type eventTable struct {
+	columns []eventColumn
+	cells   []table.Builder
+	bytes   int
+}
+
+func newEventTable() *eventTable {
+	count := func(number int) string {
+		if number == 0 {
+			return ""
+		}
+		return strconv.Itoa(number)
+	}
+	columns := []eventColumn{
+		{"seq", table.ID, func(e *audit.Entry) string { return strconv.FormatInt(e.Seq, 10) }},
+		{"time", table.Text, func(e *audit.Entry) string { return e.Time.UTC().Format("2006-01-02T15:04:05.000Z") }},
+		{"kind", table.Text, func(e *audit.Entry) string { return string(e.Kind) }},
+		{"call_id", table.Text, func(e *audit.Entry) string { return e.CallID }},
+		{"session", table.Text, func(e *audit.Entry) string { return e.Session }},
+		{"agent", table.Text, func(e *audit.Entry) string { return e.Agent }},
+		{"connector", table.Text, func(e *audit.Entry) string { return e.Scope.Connector }},
+		{"account_id", table.Text, func(e *audit.Entry) string { return e.Scope.AccountID }},
+		{"environment", table.Text, func(e *audit.Entry) string { return e.Scope.Environment }},
+		{"role", table.Text, func(e *audit.Entry) string { return e.Scope.Role }},
+		{"caller", table.Text, func(e *audit.Entry) string { return e.Scope.Caller }},
+		{"tool", table.Text, func(e *audit.Entry) string { return e.Tool }},
+		{"decision", table.Text, func(e *audit.Entry) string { return e.Decision }},
+		{"rules", table.Text, func(e *audit.Entry) string { return strings.Join(e.Rules, ",") }},
+		{"overrides", table.Text, func(e *audit.Entry) string { return strings.Join(e.Overrides, ",") }},
+		{"outcome", table.Text, func(e *audit.Entry) string { return e.Outcome }},
+		{"rows", table.Number, func(e *audit.Entry) string {
+			if e.Rows == nil {
+				return ""
+			}
+			return strconv.Itoa(*e.Rows)
+		}},
+		{"duration_ms", table.Number, func(e *audit.Entry) string { return count(int(e.DurationMS)) }},
+		{"result_id", table.Text, func(e *audit.Entry) string { return e.ResultID }},
+		{"write_id", table.Text, func(e *audit.Entry) string {
+			if e.Write == nil {
+				return ""
+			}
+			return e.Write.ID
+		}},
+		{"chars_received", table.Number, func(e *audit.Entry) string { return count(e.CharsReceived) }},
+		{"chars_shown", table.Number, func(e *audit.Entry) string { return count(e.CharsShown) }},
+		{"message", table.Text, func(e *audit.Entry) string { return e.Message }},
+		{"arguments", table.Text, func(e *audit.Entry) string { return string(e.Arguments) }},
+		{"claims", table.Text, func(e *audit.Entry) string {
+			if len(e.Claims) == 0 {
+				return ""
+			}
+			return string(guard.Args(e.Claims).JSON())
+		}},
+		{"hash", table.Text, func(e *audit.Entry) string { return e.Hash }},
+	}
+	return &eventTable{columns: columns, cells: make([]table.Builder, len(columns))}
+}
+
+func (t *eventTable) add(entry audit.Entry) {
+	for i, column := range t.columns {
+		text := column.cell(&entry)
+		t.cells[i].Add(text)
+		t.bytes += len(text)
+	}
+}
+
+func (t *eventTable) build() *table.Table {
+	columns := make([]*table.Column, len(t.columns))
+	for i, column := range t.columns {
+		columns[i] = t.cells[i].Build(column.name, column.kind)
+	}
+	return table.New(columns...)
+}
+
+// AtAGlance returns a table of events with only what fits a line of a terminal.
+func AtAGlance(events *table.Table) *table.Table {
+	column := func(name string) *table.Column {
+		found, _ := events.Column(name) // the names are those above
+		return found
+	}
+	var verdicts, details table.Builder
+	decision, outcome, rules, overrides, rows := column("decision"), column("outcome"), column("rules"), column("overrides"), column("rows")
+	write, result, message, arguments := column("write_id"), column("result_id"), column("message"), column("arguments")
+	for row := range events.Len() {
+		verdicts.Add(cmp.Or(decision.Text(row), outcome.Text(row)))
+		parts := []string{write.Text(row), result.Text(row), rules.Text(row)}
+		if !overrides.IsBlank(row) {
+			parts = append(parts, "overrides "+overrides.Text(row))
+		}
+		if count, err := strconv.Atoi(rows.Text(row)); err == nil {
+			parts = append(parts, table.Count(count, "row"))
+		}
+		said, _, _ := strings.Cut(message.Text(row), "\n")
+		if said == "" && !decision.IsBlank(row) {
+			said = arguments.Text(row)
+		}
+		details.Add(strings.Join(slices.DeleteFunc(append(parts, said), func(part string) bool { return part == "" }), " · "))
+	}
+	return events.With(column("seq"), column("time"), column("kind"), column("connector"), column("tool"),
+		verdicts.Build("verdict", table.Text), details.Build("detail", table.Text))
+}
