@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/writes"
 )
 
 // Brief tells a new session how NetSuite calls are guarded.
@@ -18,6 +19,9 @@ func (App) Brief(ctx context.Context, request *guard.Request) (string, error) {
 	}
 	if request.Settings.ReadOnly {
 		lines = append(lines, "Writes are denied: read_only is on.")
+	}
+	if unknown, _ := writes.Brief(ctx, request); unknown != "" { // a broken folder is reported below
+		lines = append(lines, unknown)
 	}
 	connectors, err := Connectors(ctx, request.Store, request.Session)
 	if len(connectors) > 1 {

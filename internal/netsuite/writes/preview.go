@@ -139,7 +139,7 @@ func (b book) explainMismatch(ctx context.Context, d *draft, call guard.Call) (*
 	if len(nearest) == 0 {
 		nearest = []string{"a value that a policy masks"}
 	}
-	return deny("preview-differs", "this call differs from the nearest preview: %s. Send the input that was previewed, or preview this one: %s.",
+	return deny("preview-differs", "a write must be previewed first, and this call differs from the nearest preview: %s. Send the input that was previewed, or preview this one: %s.",
 		listed(nearest, "; ", mostListed/2), howToPreview(call)), nil
 }
 
