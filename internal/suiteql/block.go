@@ -1,0 +1,140 @@
+package suiteql
+
+import "slices"
+
+// Use is the place that a block's rows go to.
+type Use uint8
+
+// The uses of a block.
+const (
+	Outermost Use = iota
+	InFrom        // a derived table or CTE
+	InTest        // the subquery of EXISTS, IN, ANY or ALL, where repeated rows cannot show
+	InValue       // a scalar subquery
+)
+
+// Block is one SELECT with its names declared.
+type Block struct {
+	*Select
+	Use    Use
+	Parent *Block
+	// Tails are the queries whose ORDER BY and FETCH apply to this block alone,
+	// innermost first. A bare branch of a union has none.
+	Tails     []*Query
+	Relations []*Relation
+	Filters   []*Filter
+	// Exprs lists every expression of the block at any depth, but not those of its subqueries.
+	Exprs []Expr
+	// Aggregates are the calls that fold rows; a call with OVER is none.
+	Aggregates []*Call
+	Windowed   bool
+
+	correlated bool // unqualified names may be the parent's
+	looseFrom  int  // Exprs from here on sort a union, whose names are laxly read
+	byAlias    map[string]*Relation
+	byKey      map[string]int
+	owners     map[string]owner
+	stars      []*Star
+	rows       *Rows
+}
+
+// Relation is one table, CTE or subquery in a FROM clause.
+type Relation struct {
+	Block *Block
+	Index int
+	Node  TableExpr
+	// Alias is what qualifies its columns: the alias, else the table's name.
+	Alias Ident
+	// Table is the base table's name, or "".
+	Table string
+	// Sub is the subquery or CTE, or nil.
+	Sub *Result
+	// LeftJoin is the LEFT JOIN that brings it in, or nil.
+	LeftJoin *JoinStep
+}
+
+// Filter is a WHERE, ON or HAVING clause.
+type Filter struct {
+	X Expr // nil for USING
+	// Terms are the conditions that X joins by AND, without their brackets.
+	Terms  []Expr
+	Having bool
+	// Step is the join of an ON clause. It brings in Relations[From:To].
+	Step     *JoinStep
+	From, To int
+}
+
+// Joins reports whether the filter's own join brings r in.
+func (f *Filter) Joins(r *Relation) bool { return f.From <= r.Index && r.Index < f.To }
+
+// Result is what a query yields: one block, or the blocks of a set operation.
+type Result struct {
+	Query    *Query
+	Branches []*Block
+	// Tails are the queries whose ORDER BY and FETCH apply to the whole result, innermost first.
+	Tails []*Query
+
+	renamed      map[string]int // by a column list
+	deduplicates bool           // through UNION, INTERSECT or MINUS
+	subtracted   map[*Block]bool
+}
+
+// Field is a column of a relation. Relation is nil where the text cannot tell which.
+type Field struct {
+	Relation *Relation
+	Name     string
+}
+
+// Table returns the base table that the field belongs to, or "".
+func (f Field) Table() string {
+	if f.Relation == nil {
+		return ""
+	}
+	return f.Relation.Table
+}
+
+// Aggregated reports whether the block folds rows into groups.
+func (b *Block) Aggregated() bool { return len(b.GroupBy) > 0 || len(b.Aggregates) > 0 }
+
+// Sorted reports whether the block has an ORDER BY of its own.
+func (b *Block) Sorted() bool { return sorts(b.Tails) }
+
+// Sorted reports whether an ORDER BY sorts the whole result.
+func (r *Result) Sorted() bool { return sorts(r.Tails) }
+
+func sorts(tails []*Query) bool {
+	return slices.ContainsFunc(tails, func(q *Query) bool { return q.OrderBy != nil })
+}
+
+// Conjuncts returns the conditions that x joins by AND, without their brackets.
+func Conjuncts(x Expr) []Expr { return appendTerms(nil, x, "and") }
+
+// Disjuncts returns the conditions that x joins by OR, without their brackets.
+func Disjuncts(x Expr) []Expr { return appendTerms(nil, x, "or") }
+
+func appendTerms(terms []Expr, x Expr, op string) []Expr {
+	x = Unparen(x)
+	chain, ok := x.(*Logical)
+	if !ok || chain.Op != op {
+		return append(terms, x)
+	}
+	terms = slices.Grow(terms, len(chain.Terms))
+	for _, term := range chain.Terms {
+		terms = appendTerms(terms, term, op)
+	}
+	return terms
+}
+
+// IsAggregate reports whether the call folds its block's rows.
+func (c *Call) IsAggregate() bool {
+	if c.Over != nil {
+		return false
+	}
+	switch c.Name {
+	case "sum", "count", "avg", "min", "max", "median", "listagg", "any_value", "stats_mode",
+		"stddev", "stddev_pop", "stddev_samp", "variance", "var_pop", "var_samp",
+		"corr", "corr_k", "corr_s", "covar_pop", "covar_samp", "approx_count_distinct", "approx_median":
+		return true
+	}
+	return c.WithinGroup != nil || c.Keep != nil
+}

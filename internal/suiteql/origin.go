@@ -1,0 +1,261 @@
+package suiteql
+
+import (
+	"slices"
+	"strings"
+)
+
+// Ops is the set of things done to a value on its way out of a table.
+type Ops uint16
+
+// What can be done to a value.
+const (
+	Summed       Ops = 1 << iota
+	Counted          // COUNT; the origin of COUNT(*) has no field
+	Averaged         // AVG, or another statistic such as MEDIAN
+	Extreme          // MIN or MAX
+	Deduplicated     // by DISTINCT inside an aggregate
+	Windowed         // by a call with OVER
+	Converted        // by CURRENCY_CONVERT or CONSOLIDATE, or times an exchange rate
+	Consolidated     // by CONSOLIDATE, or by CURRENCY_CONVERT: into one currency for every subsidiary
+	Displayed        // by BUILTIN.DF
+	Scaled           // negated, or used in arithmetic
+	Divisor          // divided by, so that the value is a ratio
+	Allocated        // multiplied or divided with a line's amount, or divided by a count
+	Defaulted        // by NVL, CASE, ROUND or another form that keeps what the value measures
+	Computed         // by any other function, after which it measures something else
+	Grouped          // passed through a block that groups, or selects DISTINCT
+)
+
+// Has reports whether any of the given ops was done.
+func (o Ops) Has(ops Ops) bool { return o&ops != 0 }
+
+// Origin is a table column that an expression's value comes from. Columns
+// that only decide between values, as in a CASE condition, are not origins.
+type Origin struct {
+	Field
+	Ops Ops
+	// Entry is the relation of the expression's own block that the value comes through, or nil.
+	Entry *Relation
+
+	via    *hop
+	guards *guard
+	sum    *hop // where it was first summed
+	call   *Call
+}
+
+// hop is one step into a subquery; up leads back out.
+type hop struct {
+	up       *hop
+	relation *Relation // nil for a scalar subquery
+	block    *Block
+	depth    int
+}
+
+// guard is a CASE condition that held, or failed, where a value was chosen.
+type guard struct {
+	up            *guard
+	operand, cond Expr
+	failed        bool
+}
+
+// Origins traces the value of x, an expression of the analysed query.
+func (a *Analysis) Origins(x Expr) []Origin {
+	t := tracer{Analysis: a}
+	t.trace(x, Origin{})
+	return t.found
+}
+
+type tracer struct {
+	*Analysis
+	found []Origin
+}
+
+func (o Origin) with(ops Ops) Origin {
+	o.Ops |= ops
+	return o
+}
+
+func (t *tracer) traceAll(xs []Expr, o Origin) {
+	for _, x := range xs {
+		t.trace(x, o)
+	}
+}
+
+func (t *tracer) trace(x Expr, o Origin) {
+	if !t.spend(1) {
+		return
+	}
+	switch x := Unparen(x).(type) {
+	case *Column:
+		t.traceField(t.Field(x), o)
+	case *Unary:
+		t.trace(x.X, o.with(Scaled))
+	case *Arith:
+		t.traceArithmetic(x, o)
+	case *Case:
+		o = o.with(Defaulted)
+		for _, when := range x.Whens {
+			o = t.traceBranch(x.Operand, when.Cond, when.Result, o)
+		}
+		t.trace(x.Else, o)
+	case *Cast:
+		t.trace(x.X, o.with(Defaulted))
+	case *Extract:
+		t.trace(x.X, o.with(Computed))
+	case *Call:
+		t.traceCall(x, o)
+	case *Subquery:
+		if r := t.results[x.Query]; r != nil {
+			for _, branch := range r.Branches {
+				t.traceInto(nil, branch, branch.Items[0].X, Field{}, o)
+			}
+		}
+	}
+}
+
+// traceBranch traces one result of a CASE, and returns the state for the branches after it.
+func (t *tracer) traceBranch(operand, cond, result Expr, o Origin) Origin {
+	taken := o
+	taken.guards = &guard{up: o.guards, operand: operand, cond: cond}
+	t.trace(result, taken)
+	o.guards = &guard{up: o.guards, operand: operand, cond: cond, failed: true}
+	return o
+}
+
+func (t *tracer) traceField(f Field, o Origin) {
+	if o.via == nil {
+		o.Entry = f.Relation
+	}
+	if f.Relation == nil || f.Relation.Sub == nil {
+		o.Field = f
+		t.found = append(t.found, o)
+		return
+	}
+	sub := f.Relation.Sub
+	for _, branch := range sub.Branches {
+		if !t.spend(1) {
+			return
+		}
+		if !sub.subtracted[branch] {
+			x, passed := t.cell(sub, branch, f.Name)
+			t.traceInto(f.Relation, branch, x, passed, o)
+		}
+	}
+}
+
+func (t *tracer) traceInto(r *Relation, b *Block, x Expr, passed Field, o Origin) {
+	step := &hop{up: o.via, relation: r, block: b}
+	if o.via != nil {
+		step.depth = o.via.depth + 1
+	}
+	if step.depth > MaxNesting {
+		return
+	}
+	if o.via = step; b.Aggregated() || b.Distinct {
+		o.Ops |= Grouped
+	}
+	if x != nil {
+		t.trace(x, o)
+	} else {
+		t.traceField(passed, o)
+	}
+}
+
+func (t *tracer) traceArithmetic(x *Arith, o Origin) {
+	o = o.with(Scaled)
+	switch {
+	case slices.Contains(x.Ops, "||") || slices.Contains(x.Ops, "%"):
+		t.traceAll(x.Terms, o.with(Computed))
+	case x.Ops[0] == "+" || x.Ops[0] == "-":
+		t.traceAll(x.Terms, o)
+	default:
+		t.traceProduct(x, o)
+	}
+}
+
+// traceProduct lets each factor leave its mark on the others.
+func (t *tracer) traceProduct(x *Arith, o Origin) {
+	first := len(t.found)
+	var marks Ops
+	for i, term := range x.Terms {
+		from, divides := len(t.found), i > 0 && x.Ops[i-1] == "/"
+		t.trace(term, o)
+		t.spend(len(t.found) - from)
+		for j := from; j < len(t.found); j++ {
+			factor := &t.found[j]
+			switch {
+			case factor.isExchangeRate() && !divides:
+				marks |= Converted
+			case factor.IsAmount() && factor.Table() != Transactions, divides && factor.Ops.Has(Counted):
+				marks |= Allocated
+			}
+			if divides {
+				factor.Ops |= Divisor
+			}
+		}
+	}
+	for i := first; i < len(t.found); i++ {
+		t.found[i].Ops |= marks
+	}
+}
+
+func (t *tracer) traceCall(c *Call, o Origin) {
+	if c.Distinct {
+		o.Ops |= Deduplicated
+	}
+	if c.Over != nil {
+		o.Ops |= Windowed
+	}
+	if c.Filter != nil {
+		o.guards = &guard{up: o.guards, cond: c.Filter}
+	}
+	ops, values := c.effect()
+	if o.Ops |= ops; ops == Summed && c.Over == nil {
+		o.sum, o.call = o.via, c
+	}
+	before := len(t.found)
+	if c.Name == "decode" && len(c.Args) > 2 {
+		rest := c.Args[1:]
+		for ; len(rest) > 1; rest = rest[2:] {
+			o = t.traceBranch(c.Args[0], rest[0], rest[1], o)
+		}
+		values = rest
+	}
+	t.traceAll(values, o)
+	if len(t.found) == before && (c.IsAggregate() || c.Over != nil) {
+		t.found = append(t.found, o)
+	}
+}
+
+// effect returns what a call does, and the arguments that it does it to.
+func (c *Call) effect() (Ops, []Expr) {
+	first := c.Args[:min(1, len(c.Args))]
+	switch c.Name {
+	case "sum":
+		return Summed, first
+	case "count", "approx_count_distinct":
+		return Counted, first
+	case "min", "max", "any_value":
+		return Extreme, first
+	case "avg", "median":
+		return Averaged, first
+	case "builtin.currency_convert", "builtin.consolidate":
+		return Converted | Consolidated, first
+	case "builtin.df":
+		return Displayed, first
+	case "nvl", "coalesce", "greatest", "least", "decode", "ifnull", "isnull":
+		return Defaulted, c.Args
+	case "nvl2":
+		return Defaulted, c.Args[len(first):]
+	case "abs", "round", "trunc", "floor", "ceil", "nullif", "to_number", "lag", "lead", "first_value", "last_value":
+		return Defaulted, first
+	}
+	switch {
+	case strings.HasPrefix(c.Name, "builtin_result."):
+		return Defaulted, first
+	case c.IsAggregate() && c.Name != "listagg":
+		return Averaged | Computed, c.Args
+	}
+	return Computed, c.Args
+}

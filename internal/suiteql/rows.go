@@ -1,0 +1,345 @@
+package suiteql
+
+import (
+	"slices"
+	"strconv"
+)
+
+// Rows is what a block's joins and filters prove about the rows that it reads,
+// seen through its subqueries: which fields are equal, pinned or tested.
+type Rows struct {
+	a   *Analysis
+	top *Block
+	// Tables lists the base tables that the rows come from.
+	Tables []*Relation
+
+	blocks   map[*Block]bool
+	branch   map[*Relation]*Block // the block read for each subquery
+	equal    map[Field]Field      // a union-find forest
+	pins     map[Field]string     // by root
+	absent   map[*Relation]bool   // anti-joined
+	tested   []Field
+	grouping map[*Block]map[Field]bool
+}
+
+// unknownValue is the pin of a field that equals a placeholder or a computed constant.
+const unknownValue = "?"
+
+// Rows returns what is known of a block's rows, or nil if it joins too much to reason about.
+func (a *Analysis) Rows(b *Block) *Rows {
+	if b.rows == nil {
+		b.rows = a.newRows(b, nil)
+	}
+	return b.rows
+}
+
+// rowsVia is Rows for a value that came through the given subqueries, which
+// settles the branch to read of each union on its way.
+func (a *Analysis) rowsVia(b *Block, via *hop) *Rows {
+	rows := a.Rows(b)
+	for h := via; h != nil && rows != nil && a.spend(1); h = h.up {
+		if h.relation == nil || rows.branch[h.relation] != h.block {
+			return a.newRows(b, via)
+		}
+	}
+	return rows
+}
+
+func (a *Analysis) newRows(top *Block, via *hop) *Rows {
+	if !a.spend(20) {
+		return nil
+	}
+	r := &Rows{a: a, top: top, blocks: map[*Block]bool{top: true}, branch: map[*Relation]*Block{},
+		equal: map[Field]Field{}, pins: map[Field]string{}}
+	blocks := []*Block{top}
+	for h := via; h != nil; h = h.up {
+		if !r.blocks[h.block] {
+			r.blocks[h.block], blocks = true, append(blocks, h.block)
+		}
+		if h.relation != nil {
+			r.branch[h.relation] = h.block
+		}
+	}
+	for i := 0; i < len(blocks); i++ {
+		if !a.spend(1+len(blocks[i].Relations)+len(blocks[i].Exprs)/4) || len(r.Tables)+len(blocks[i].Relations) > maxRelations {
+			return nil
+		}
+		blocks = append(blocks, r.include(blocks[i])...)
+	}
+	for _, b := range blocks {
+		for _, f := range b.Filters {
+			r.learn(b, f)
+		}
+	}
+	return r
+}
+
+// include adds a block's tables and returns its subqueries. A CTE that is read
+// twice is entered once, or its two readings would share their pins.
+func (r *Rows) include(b *Block) (entered []*Block) {
+	for _, rel := range b.Relations {
+		switch {
+		case rel.Table != "":
+			r.Tables = append(r.Tables, rel)
+		case rel.Sub != nil && r.branch[rel] == nil && len(rel.Sub.Branches) == 1 && !r.blocks[rel.Sub.Branches[0]]:
+			inner := rel.Sub.Branches[0]
+			r.branch[rel], r.blocks[inner] = inner, true
+			entered = append(entered, inner)
+		}
+	}
+	return entered
+}
+
+func (r *Rows) learn(b *Block, f *Filter) {
+	if f.Step != nil {
+		r.learnUsing(b, f)
+	}
+	for _, term := range f.Terms {
+		if is, ok := term.(*Is); ok && f.Step == nil {
+			r.learnAbsence(is)
+		}
+		r.a.equalities(term, false, func(x, y Expr) { r.learnEquality(f, x, y) })
+	}
+}
+
+func (r *Rows) learnUsing(b *Block, f *Filter) {
+	names := f.Step.Using
+	if f.Step.Natural {
+		names = []Ident{{Name: "transaction"}}
+	}
+	for _, name := range names {
+		for _, left := range b.Relations[:f.From] {
+			if r.a.spend(1) && (left.Index == f.From-1 || r.a.certainty(left, name.Name) == has) {
+				r.unite(Field{left, name.Name}, Field{b.Relations[f.From], name.Name})
+			}
+		}
+	}
+}
+
+// learnAbsence notes an anti-join: a LEFT JOIN whose key must be NULL.
+func (r *Rows) learnAbsence(is *Is) {
+	c, ok := Unparen(is.X).(*Column)
+	if !ok || is.Not || is.What != "null" {
+		return
+	}
+	f := r.a.Field(c)
+	if f.Relation == nil || f.Relation.LeftJoin == nil && !r.a.outerByPlus(f.Relation) {
+		return
+	}
+	switch f = r.source(f); f.Name {
+	case "id", "uniquekey", "transaction", "transactionline", "linesequencenumber", "accountingbook",
+		"previousdoc", "nextdoc", "previousline", "nextline", "linktype":
+		if r.absent == nil {
+			r.absent = map[*Relation]bool{}
+		}
+		r.absent[f.Relation] = true
+	}
+}
+
+func (a *Analysis) outerByPlus(rel *Relation) bool {
+	return a.spend(len(rel.Block.Exprs)/8) && slices.ContainsFunc(rel.Block.Exprs, func(x Expr) bool {
+		c, ok := x.(*Column)
+		return ok && c.Outer && a.Field(c).Relation == rel
+	})
+}
+
+// equalities calls found with each pair of expressions that term makes equal,
+// where term is known to be true or, if negated, false.
+func (a *Analysis) equalities(term Expr, negated bool, found func(x, y Expr)) {
+	switch term := Unparen(term).(type) {
+	case *Unary:
+		if term.Op == "not" {
+			a.equalities(term.X, !negated, found)
+		}
+	case *Logical:
+		if (term.Op == "and") != negated {
+			for _, inner := range term.Terms {
+				a.equalities(inner, negated, found)
+			}
+		}
+	case *In:
+		if len(term.List) == 1 {
+			a.relate(term.X, term.List[0], term.Not == negated, found)
+		}
+	case *Compare:
+		switch term.Op {
+		case "=", "is not distinct from":
+			a.relate(term.Left, term.Right, !negated, found)
+		case "<>", "is distinct from":
+			a.relate(term.Left, term.Right, negated, found)
+		}
+	}
+}
+
+// relate reports x and y as equal or, if they differ and one is 'T' or 'F', the other as its opposite.
+func (a *Analysis) relate(x, y Expr, equal bool, found func(x, y Expr)) {
+	left, isRow := Unparen(x).(*Tuple)
+	right, _ := Unparen(y).(*Tuple)
+	switch {
+	case !equal:
+		if opposite := oppositeFlag(y); opposite != nil && a.isFlag(x) {
+			found(x, opposite)
+		} else if opposite := oppositeFlag(x); opposite != nil && a.isFlag(y) {
+			found(y, opposite)
+		}
+	case isRow && right != nil && len(left.Items) == len(right.Items):
+		for i := range left.Items {
+			found(left.Items[i], right.Items[i])
+		}
+	default:
+		found(x, y)
+	}
+}
+
+func (a *Analysis) isFlag(x Expr) bool {
+	f, _ := a.keyField(x)
+	return f.Name == "mainline" || f.Name == "posting"
+}
+
+func oppositeFlag(x Expr) Expr {
+	if lit, ok := Unparen(x).(*Literal); ok && lit.Kind == String {
+		switch lit.Value {
+		case "T":
+			return &Literal{Kind: String, Value: "F"}
+		case "F":
+			return &Literal{Kind: String, Value: "T"}
+		}
+	}
+	return nil
+}
+
+// keyField returns the field that x stands for one to one: a column, bare or in NVL, BUILTIN.DF and the like.
+func (a *Analysis) keyField(x Expr) (Field, bool) {
+	switch x := Unparen(x).(type) {
+	case *Column:
+		return a.Field(x), true
+	case *Cast:
+		return a.keyField(x.X)
+	case *Call:
+		switch x.Name {
+		case "nvl", "coalesce", "builtin.df", "builtin.cf", "upper", "lower", "trim", "to_number", "to_char",
+			"builtin_result.type_integer", "builtin_result.type_string":
+			if len(x.Args) > 0 {
+				return a.keyField(x.Args[0])
+			}
+		}
+	}
+	return Field{}, false
+}
+
+func (r *Rows) learnEquality(f *Filter, x, y Expr) {
+	left, leftOK := r.a.keyField(x)
+	right, rightOK := r.a.keyField(y)
+	if leftOK && rightOK {
+		r.unite(left, right)
+	}
+	if leftOK && f.restricts(left) {
+		r.pin(left, y)
+	}
+	if rightOK && f.restricts(right) {
+		r.pin(right, x)
+	}
+}
+
+// restricts reports whether the filter can drop a field's rows. The ON of an outer join keeps those of one side.
+func (f *Filter) restricts(field Field) bool {
+	switch {
+	case f.Step == nil || field.Relation == nil:
+		return true
+	case f.Step.Kind == LeftJoin:
+		return f.Joins(field.Relation)
+	case f.Step.Kind == RightJoin:
+		return !f.Joins(field.Relation)
+	}
+	return true
+}
+
+func (r *Rows) pin(f Field, x Expr) {
+	if value, ok := r.constant(x); ok {
+		if root := r.root(f); r.pins[root] == "" || value != unknownValue {
+			r.pins[root] = value
+		}
+	}
+}
+
+// constant returns the value of x if that is the same on every row. A column
+// of an enclosing block is.
+func (r *Rows) constant(x Expr) (string, bool) {
+	if lit, ok := Unparen(x).(*Literal); ok {
+		return lit.Value, lit.Kind != Null && lit.Value != ""
+	}
+	if n, ok := NumberOf(x); ok {
+		return strconv.FormatFloat(n, 'f', -1, 64), true
+	}
+	fixed := true
+	WalkBlock(x, func(n Node) bool {
+		switch n := n.(type) {
+		case *Column:
+			f := r.a.Field(n)
+			fixed = fixed && f.Relation != nil && !r.blocks[f.Relation.Block]
+		case *Call:
+			fixed = fixed && n.Name != "any" && n.Name != "some"
+		}
+		return fixed
+	})
+	return unknownValue, fixed
+}
+
+// source follows a subquery's column to the field that it stands for.
+func (r *Rows) source(f Field) Field {
+	for range MaxNesting {
+		if !r.a.spend(1) || f.Relation == nil || f.Relation.Sub == nil || r.branch[f.Relation] == nil {
+			break
+		}
+		x, next := r.a.cell(f.Relation.Sub, r.branch[f.Relation], f.Name)
+		if x != nil {
+			next, _ = r.a.keyField(x)
+		}
+		if next.Name == "" {
+			break
+		}
+		f = next
+	}
+	return f
+}
+
+func (r *Rows) root(f Field) Field {
+	f = r.source(f)
+	for {
+		parent, ok := r.equal[f]
+		if !ok {
+			return f
+		}
+		if grandparent, ok := r.equal[parent]; ok {
+			r.equal[f] = grandparent
+		}
+		f = parent
+	}
+}
+
+func (r *Rows) unite(f, g Field) {
+	if f, g = r.root(f), r.root(g); f == g {
+		return
+	}
+	r.equal[f] = g
+	if value, ok := r.pins[f]; ok {
+		r.pins[g] = value
+	}
+}
+
+// Pinned returns the one value that f has on every row, or "?" where that is not a literal.
+func (r *Rows) Pinned(f Field) (value string, ok bool) {
+	if value, ok = r.pins[r.root(f)]; !ok {
+		value, ok = r.pins[r.root(Field{Name: f.Name})]
+	}
+	return value, ok
+}
+
+// Same reports whether two fields are joined, or pinned to the same value.
+func (r *Rows) Same(f, g Field) bool {
+	f, g = r.root(f), r.root(g)
+	return f == g || r.pins[f] != "" && r.pins[f] == r.pins[g]
+}
+
+// Reads reports whether the rows come from rel, and not from a block round them.
+func (r *Rows) Reads(rel *Relation) bool { return rel != nil && r.blocks[rel.Block] }

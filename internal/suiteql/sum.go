@@ -1,0 +1,123 @@
+package suiteql
+
+import "slices"
+
+// Sum is one table column whose values a SUM, AVG or COUNT folds. The rules
+// judge each as the query is sent; Lineage judges those behind a result's columns.
+type Sum struct {
+	Origin // its Ops are those done before the call
+	Call   *Call
+	Block  *Block
+	Rows   *Rows
+}
+
+// Sums lists what every SUM, AVG and COUNT of the query folds.
+func (a *Analysis) Sums() []Sum {
+	if a.sums != nil {
+		return a.sums
+	}
+	a.sums = []Sum{}
+	for _, b := range a.Blocks {
+		for _, call := range b.Aggregates {
+			if len(call.Args) == 1 && (call.Name == "sum" || call.Name == "avg" || call.Name == "count") {
+				a.addSums(b, call)
+			}
+		}
+	}
+	return a.sums
+}
+
+func (a *Analysis) addSums(b *Block, call *Call) {
+	t, start := tracer{Analysis: a}, Origin{}
+	if call.Filter != nil {
+		start.guards = &guard{cond: call.Filter}
+	}
+	t.trace(call.Args[0], start)
+	for _, o := range t.found {
+		if o.Relation == nil || o.Ops.Has(Computed) {
+			continue
+		}
+		if rows := a.rowsVia(b, o.via); rows != nil && rows.Reads(o.Relation) {
+			a.sums = append(a.sums, Sum{o, call, b, rows})
+		}
+	}
+}
+
+// AddsAmount reports whether the call adds up money from the given table.
+func (s Sum) AddsAmount(table string) bool {
+	return s.Call.Name == "sum" && s.Table() == table && s.IsAmount() && !s.Ops.Has(Counted|Displayed)
+}
+
+// Holds reports whether each total has one value of a dimension, pinned or grouped.
+func (s Sum) Holds(d Dimension) bool {
+	return s.Rows.holds(s.Block, s.Origin, d) || s.Rows.a.Exhausted()
+}
+
+// Tests reports whether a field that match accepts stands in a filter, in GROUP BY or in the sum itself.
+func (s Sum) Tests(match func(Field) bool) bool {
+	r := s.Rows
+	if tested := r.testedFields(); !r.a.spend(len(tested)/4) || slices.ContainsFunc(tested, match) {
+		return true
+	}
+	fields := r.appendFields(nil, s.Call)
+	for g := s.guards; g != nil && r.a.spend(1); g = g.up {
+		fields = r.appendFields(r.appendFields(fields, g.operand), g.cond)
+	}
+	return slices.ContainsFunc(fields, match) || r.a.Exhausted()
+}
+
+// MixesCurrencies reports whether the call adds amounts that may be in several transaction currencies.
+func (s Sum) MixesCurrencies() bool {
+	return s.AddsAmount(s.Table()) && s.IsForeign() && !s.Ops.Has(Converted|Divisor) && !s.Holds(Currency) && !s.Holds(Document)
+}
+
+// LinesCancel reports whether the call adds main lines to the lines that they offset.
+func (s Sum) LinesCancel() bool {
+	return s.AddsAmount(Lines) && !s.Ops.Has(Summed|Extreme) && !s.Tests(s.picksLines) && !s.Rows.OneLine(s.Relation)
+}
+
+// picksLines reports whether a test of f can tell the origin's main line from its other lines.
+func (o Origin) picksLines(f Field) bool {
+	if f.Table() == Transactions || f.Table() == Lines && f.Relation != o.Relation {
+		return false
+	}
+	switch f.Name {
+	case "mainline", "taxline", "iscogs", "item", "itemtype", "account", "expenseaccount", "accttype",
+		"linetype", "accountinglinetype", "transactionlinetype":
+		return true
+	}
+	return f.Name == "type" && f.Relation == o.Relation
+}
+
+// RepeatedBy returns the joined tables of lines or links that make the call
+// read a transaction's value once for each of their rows.
+func (s Sum) RepeatedBy() []*Relation {
+	if s.Table() != Transactions {
+		return nil
+	}
+	r := s.Rows
+	lines := r.repeaters(r.Joined(s.Block), s.Origin)
+	if len(lines) == 0 || !r.groups(s.Block, s.Relation.Document()) && !s.pinsDocument() {
+		return lines
+	}
+	if s.Call.Name == "avg" || s.Call.Distinct {
+		return nil
+	}
+	return slices.DeleteFunc(lines, func(line *Relation) bool {
+		return r.groups(s.Block, Field{line, "id"}) || r.groups(s.Block, Field{line, "transactionline"})
+	})
+}
+
+func (s Sum) pinsDocument() bool {
+	_, pinned := s.Rows.Pinned(s.Relation.Document())
+	return pinned
+}
+
+// JoinsBudgetToLedger reports whether b joins budget rows to transactions or lines, so that each repeats the other.
+func (r *Rows) JoinsBudgetToLedger(b *Block) bool {
+	var budget, ledger bool
+	for _, rel := range r.Joined(b) {
+		budget, ledger = budget || IsBudget(rel.Table), ledger || IsLedger(rel.Table)
+	}
+	return budget && ledger
+}
