@@ -1,0 +1,219 @@
+package sheet
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"nsx/internal/table"
+)
+
+// column is one column of a body, with what a look at all its cells showed.
+type column struct {
+	name  string
+	index int
+	rows  []row
+	hint  table.Hint
+
+	values, amounts, dates int
+	// notAmount and notDate are the first rows that hold something else.
+	notAmount, notDate *row
+	mark               rune
+	order              table.DateOrder
+}
+
+// table types the body's columns. A decimal mark or a date order that one
+// column proves holds for those that prove none.
+func (b body) table(options Options) (*table.Table, error) {
+	var doubts []string
+	if !options.KeepTotals {
+		sample := b
+		sample.rows = b.rows[:min(len(b.rows), headerSearchRows)]
+		mark, _ := agreed(sample.survey(options))
+		doubts = b.dropTotals(cmp.Or(options.Decimal, mark, '.'))
+	}
+	surveyed := b.survey(options)
+	mark, order := agreed(surveyed)
+	var columns []*table.Column
+	for _, c := range surveyed {
+		typed, err := c.build(cmp.Or(options.Decimal, c.mark, mark), cmp.Or(options.Dates, c.order, order))
+		if err != nil {
+			return nil, err
+		}
+		columns = append(columns, typed...)
+	}
+	t := table.New(columns...)
+	t.Completeness, t.Doubts, t.Notes = table.Complete, doubts, b.notes
+	return t, nil
+}
+
+func (b body) survey(options Options) []column {
+	var columns []column
+	for i, name := range b.names {
+		if name == "" {
+			continue
+		}
+		c := column{name: name, index: i, rows: b.rows}
+		if options.Hint != nil {
+			c.hint = options.Hint(name)
+		}
+		holdsDays := isDateName(name)
+		for r := range b.rows {
+			c.look(&b.rows[r], holdsDays)
+		}
+		columns = append(columns, c)
+	}
+	return columns
+}
+
+func (c *column) look(r *row, holdsDays bool) {
+	value := r.at(c.index)
+	if value.text == "" || isPlaceholder(value.text) {
+		return
+	}
+	c.values++
+	parsed, isAmount := parseAmount(value)
+	if isAmount {
+		c.amounts++
+		if c.mark == 0 {
+			c.mark, _ = parsed.proves()
+		}
+	} else {
+		c.notAmount = cmp.Or(c.notAmount, r)
+	}
+
+	var dayFirst, monthFirst string
+	if !isAmount {
+		dayFirst, monthFirst = readDate(value.text)
+	} else if holdsDays {
+		if date, ok := numberAsDate(value.text); ok {
+			dayFirst, monthFirst = date, date
+		}
+	}
+	switch {
+	case dayFirst == "" && monthFirst == "":
+		c.notDate = cmp.Or(c.notDate, r)
+		return
+	case dayFirst == "":
+		c.order = cmp.Or(c.order, table.MonthFirst)
+	case monthFirst == "":
+		c.order = cmp.Or(c.order, table.DayFirst)
+	}
+	c.dates++
+}
+
+func (c column) isAmounts() bool {
+	return c.values > 0 && c.notAmount == nil && c.hint.Kind != table.ID && c.hint.Kind != table.Text
+}
+
+// agreed returns the mark and the order on which all columns that prove one agree.
+func agreed(columns []column) (rune, table.DateOrder) {
+	var marks []rune
+	var orders []table.DateOrder
+	for _, c := range columns {
+		if c.mark != 0 && c.isAmounts() {
+			marks = append(marks, c.mark)
+		}
+		if c.order != "" && c.notDate == nil {
+			orders = append(orders, c.order)
+		}
+	}
+	return only(marks), only(orders)
+}
+
+func only[T comparable](values []T) (value T) {
+	if values = slices.Compact(values); len(values) == 1 {
+		return values[0]
+	}
+	return value
+}
+
+// build returns the typed column, and after it one for its currencies if it has several.
+func (c column) build(mark rune, order table.DateOrder) ([]*table.Column, error) {
+	if c.values > 0 && c.notDate == nil {
+		dates, err := c.asDates(order)
+		return []*table.Column{dates}, err
+	}
+	if c.isAmounts() {
+		return c.asAmounts(mark)
+	}
+	var cells table.Builder
+	for _, r := range c.rows {
+		cells.Add(r.at(c.index).text)
+	}
+	text := cells.Infer(c.name, c.hint)
+	switch {
+	case text.Kind != table.Text || c.hint.Kind == table.Text:
+	case 2*c.dates >= c.values && c.dates > 0:
+		text.Meaning.Doubt = fmt.Sprintf("kept as text, because %s is not a date; correct the file", c.cite(*c.notDate))
+	case 2*c.amounts >= c.values && c.notAmount != nil:
+		text.Meaning.Doubt = fmt.Sprintf("kept as text, because %s is not a number; if these are amounts, correct the file", c.cite(*c.notAmount))
+	}
+	return []*table.Column{text}, nil
+}
+
+func (c column) asAmounts(mark rune) ([]*table.Column, error) {
+	var numbers, currencies table.Builder
+	var meaning table.Meaning
+	seen := map[string]bool{}
+	for _, r := range c.rows {
+		value := r.at(c.index)
+		parsed, ok := parseAmount(value)
+		currencies.Add(parsed.currency)
+		if strings.EqualFold(value.text, table.NotAvailable) {
+			numbers.AddRefused()
+			meaning.Doubt = c.cite(r) + " has no figure"
+			continue
+		}
+		if !ok {
+			numbers.Add("")
+			continue
+		}
+		text, err := c.spell(parsed, mark, r)
+		if err != nil {
+			return nil, err
+		}
+		numbers.Add(text)
+		if parsed.currency != "" {
+			seen[parsed.currency], meaning.Role = true, table.Money
+		}
+		if parsed.percent {
+			meaning.Role = table.Rate
+		}
+		if parsed.side != "" {
+			meaning.Doubt = cmp.Or(meaning.Doubt, "CR was read as positive and DR as negative")
+		}
+	}
+	amounts := numbers.Build(c.name, table.Number)
+	if len(seen) < 2 {
+		return []*table.Column{amounts.Means(meaning)}, nil
+	}
+	units := currencies.Build(c.name+" currency", table.Text)
+	meaning.Checks = []table.Check{table.Check{Hazard: table.Currencies, By: []string{units.Name}}.Seeing(units)}
+	return []*table.Column{amounts.Means(meaning), units}, nil
+}
+
+func (c column) spell(parsed amount, mark rune, r row) (string, error) {
+	if mark == 0 {
+		if _, open := parsed.proves(); open {
+			return "", fmt.Errorf("%s may have a decimal or a thousands mark, and no other number settles it; say which with --decimal point or --decimal comma", c.cite(r))
+		}
+		mark = '.'
+	}
+	text, ok := parsed.spell(mark)
+	if !ok {
+		return "", fmt.Errorf("%s does not have %q as its decimal mark, as other numbers or --decimal say; correct it, or the flag", c.cite(r), mark)
+	}
+	return text, nil
+}
+
+func (c column) cite(r row) string {
+	return fmt.Sprintf("%s in row %d of %s", table.Quote(r.at(c.index).text, valueWidth), r.number, table.Quote(c.name, valueWidth))
+}
+
+// isPlaceholder reports whether text stands for no value: an accountant's dash, "$ -", or n/a.
+func isPlaceholder(text string) bool {
+	rest := strings.Trim(text, "-–—− ")
+	return rest == "" || rest != text && isCurrency(rest) || strings.EqualFold(text, table.NotAvailable) || text == "NULL"
+}

@@ -1,0 +1,135 @@
+package sheet
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+func readCSV(data []byte, options Options) (grid, error) {
+	text, err := decode(data, options.Encoding)
+	if err != nil {
+		return grid{}, err
+	}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	text, delimiter := withoutWrapping(text)
+	if options.Delimiter != 0 {
+		delimiter = options.Delimiter
+	}
+	if delimiter == 0 {
+		delimiter = likeliestDelimiter(text)
+	}
+	found, err := split(text, delimiter, false)
+	if errors.Is(err, csv.ErrBareQuote) {
+		// Banks write 12" pipe without quoting it.
+		found, err = split(text, delimiter, true)
+	}
+	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
+		return grid{}, fmt.Errorf("row %d has a quotation mark that is not closed or doubled; correct it, or name the separator with --delimiter", fault.StartLine)
+	}
+	return found, err
+}
+
+func decode(data []byte, name string) (string, error) {
+	decoder := encoding.UTF8Validator
+	if name != "" {
+		named, err := htmlindex.Get(name)
+		if err != nil {
+			return "", fmt.Errorf("--encoding %q is not known; try windows-1252, utf-16le or shift_jis", name)
+		}
+		decoder = named.NewDecoder()
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(decoder), data)
+	if err != nil {
+		return "", fmt.Errorf("row %d is not UTF-8; save the file as CSV UTF-8, or name its encoding, such as --encoding windows-1252", bytes.Count(text, []byte("\n"))+1)
+	}
+	return string(text), nil
+}
+
+// withoutWrapping blanks a Markdown fence and Excel's "sep=;" line, so that rows keep their numbers.
+func withoutWrapping(text string) (rest string, delimiter rune) {
+	first, rest, _ := strings.Cut(text, "\n")
+	if strings.HasPrefix(first, "```") {
+		return "\n" + strings.TrimSuffix(strings.TrimRight(rest, " \n"), "```"), 0
+	}
+	if named, ok := strings.CutPrefix(strings.ToLower(strings.Trim(first, `"`)), "sep="); ok && len(named) == 1 {
+		return "\n" + rest, rune(named[0])
+	}
+	return text, 0
+}
+
+// likeliestDelimiter picks the separator that gives the most rows the same
+// width. The comma comes last, since it is also a decimal mark.
+func likeliestDelimiter(text string) rune {
+	const sampleRows = 200
+	best, bestRows, bestWidth := ',', 0, 0
+	for _, candidate := range "\t;|," {
+		reader := newReader(text, candidate, true)
+		rowsOfWidth := map[int]int{}
+		for range sampleRows {
+			fields, err := reader.Read()
+			if err != nil {
+				break
+			}
+			width := len(fields)
+			rowsOfWidth[width]++
+			if rows := rowsOfWidth[width]; width > 1 && (rows > bestRows || rows == bestRows && width > bestWidth) {
+				best, bestRows, bestWidth = candidate, rows, width
+			}
+		}
+	}
+	return best
+}
+
+func newReader(text string, delimiter rune, lazyQuotes bool) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord, reader.ReuseRecord = delimiter, lazyQuotes, -1, true
+	reader.TrimLeadingSpace = delimiter != '\t'
+	return reader
+}
+
+func split(text string, delimiter rune, lazyQuotes bool) (grid, error) {
+	found := grid{delimited: true}
+	for reader := newReader(text, delimiter, lazyQuotes); ; {
+		fields, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return found, nil
+		}
+		if err != nil {
+			return grid{}, err
+		}
+		line, _ := reader.FieldPos(0)
+		// Read lazily, a quote that is never closed would swallow the rows after it.
+		if lazyQuotes && slices.ContainsFunc(fields, func(field string) bool { return strings.Contains(field, "\n") }) {
+			return grid{}, &csv.ParseError{StartLine: line, Err: csv.ErrQuote}
+		}
+		cells := make([]cell, len(fields))
+		for i, field := range fields {
+			cells[i].text = unguard(tidy(field))
+		}
+		if err := found.add(line, cells); err != nil {
+			return grid{}, err
+		}
+	}
+}
+
+// unguard undoes the two ways in which a CSV keeps a spreadsheet from reading
+// text as something else: '=text and ="007".
+func unguard(text string) string {
+	if rest, ok := strings.CutPrefix(text, "'"); ok && startsFormula(rest) {
+		return rest
+	}
+	if rest, ok := strings.CutPrefix(text, `="`); ok && strings.Index(rest, `"`) == len(rest)-1 {
+		return strings.TrimSuffix(rest, `"`)
+	}
+	return text
+}
