@@ -172,12 +172,17 @@ func ref(c *company.Company, name, title, table string, at *int) field {
 		"refName": {Title: "Reference Name", Type: "string"},
 	}}
 	show := func(id int) any { return Reference{strconv.Itoa(id), c.NameOf(table, id)} }
-	return scalar(name, property, at, show, func(raw jsontext.Value) (int, bool) {
-		var object input
-		if json.Unmarshal(raw, &object) == nil {
-			raw = object["id"]
-		}
+	f := scalar(name, property, at, show, func(raw jsontext.Value) (int, bool) {
 		id, err := strconv.Atoi(bare(raw))
 		return id, err == nil && c.NameOf(table, id) != ""
 	})
+	setID := f.set
+	f.set = func(raw jsontext.Value) error {
+		var object input
+		if json.Unmarshal(raw, &object) == nil && object["id"] != nil {
+			raw = object["id"]
+		}
+		return setID(raw)
+	}
+	return f
 }
