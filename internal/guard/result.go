@@ -95,7 +95,7 @@ func parseBlocks(raw jsontext.Value) (Result, bool) {
 	var blocks []struct {
 		Type string         `json:"type"`
 		Text *string        `json:"text,omitzero"`
-		Rest jsontext.Value `json:",inline"`
+		Rest jsontext.Value `json:",embed"`
 	}
 	if json.Unmarshal(raw, &blocks, Lenient()) != nil {
 		return Result{}, false
