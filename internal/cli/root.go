@@ -68,9 +68,11 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 	root.PersistentFlags().BoolVar(&e.json, "json", false, "print JSON")
 	root.PersistentFlags().StringVar(&e.connector, "connector", "", "the MCP server to use (default: the one called last)")
 
+	root.AddCommand(approveCommand(e))
 	root.AddCommand(auditCommand(e))
 	root.AddCommand(configCommand(e))
 	root.AddCommand(demoCommand(e))
+	root.AddCommand(gatewayCommand(e))
 	root.AddCommand(hookCommand(e))
 	root.AddCommand(installCommand(e), uninstallCommand(e))
 	root.AddCommand(loginCommand(e), logoutCommand(e))

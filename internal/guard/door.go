@@ -3,6 +3,8 @@ package guard
 import (
 	"context"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"nsx/internal/audit"
 	"nsx/internal/store"
 )
@@ -53,4 +55,12 @@ func (g *Guard) Answered(ctx context.Context, call Call, outcome, means string) 
 	event := newEvent(audit.Approval, request)
 	event.Outcome, event.Message = outcome, means
 	return g.record(ctx, event)
+}
+
+// Redacted returns a call's arguments as a front door may store them.
+func (g *Guard) Redacted(ctx context.Context, call Call) (jsontext.Value, error) {
+	request, _ := NewRequest(g.store, call) // Before reported broken settings
+	g.claim(ctx, request)                   // finds the call's policies
+	input, _, err := request.redact(ctx, request.Input, nil)
+	return input, err
 }

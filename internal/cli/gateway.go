@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"nsx/internal/gateway"
+	"nsx/internal/gateway/owntools"
+	"nsx/internal/gateway/serve"
+	"nsx/internal/gateway/upstream"
+	"nsx/internal/signin"
+)
+
+// relayFlags say which server the gateway stands in front of, and how it treats it.
+type relayFlags struct {
+	options gateway.Options
+	url     string
+	headers []string
+}
+
+func (f *relayFlags) declare(flags *pflag.FlagSet) {
+	flags.StringVar(&f.options.Name, "name", "", "the connector's name in settings, policies and the audit log")
+	flags.StringVar(&f.url, "url", "", "the address of a streamable HTTP server")
+	flags.StringArrayVar(&f.headers, "header", nil, "a header for that server, as 'Name: value'; ${VAR} is read from the environment")
+	flags.DurationVar(&f.options.Timeout, "timeout", gateway.DefaultTimeout, "how long the server may stay silent about a request")
+	flags.IntVar(&f.options.MaxPages, "max-pages", gateway.DefaultMaxPages, "how many pages one call may gather")
+	flags.IntVar(&f.options.MaxInFlight, "max-in-flight", gateway.DefaultMaxInFlight, "how many guarded calls may be at the server at once")
+}
+
+func (f *relayFlags) check(e *env, command []string) error {
+	f.options.Name = cmp.Or(f.options.Name, e.connector)
+	address, err := url.Parse(f.url)
+	switch {
+	case strings.TrimSpace(f.options.Name) == "":
+		return usagef("give the server a name with --name, such as --name netsuite")
+	case (f.url == "") == (len(command) == 0):
+		return usagef("give either --url URL or, after --, the command that starts the server")
+	case f.url != "" && (err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https"):
+		return usagef("--url must begin with https:// or http://")
+	case f.url == "" && len(f.headers) > 0:
+		return usagef("--header needs --url")
+	case f.options.Timeout <= 0 || f.options.MaxPages < 1 || f.options.MaxInFlight < 1:
+		return usagef("--timeout, --max-pages and --max-in-flight must be above zero")
+	}
+	return nil
+}
+
+func gatewayCommand(e *env) *cobra.Command {
+	var relay relayFlags
+	var listen listenFlags
+	var level slog.Level
+	cmd := &cobra.Command{
+		Use:   "gateway --name NAME (--url URL | -- COMMAND...)",
+		Short: "Put the guard in front of an MCP server, for any client",
+		Long: `Relays MCP between a client and a server, and puts every tool call through the
+same guard as the Claude Code plugin. It serves one client on stdio, or many over
+HTTP with --listen. Logs go to stderr as JSON lines.`,
+		Example: `  nsx gateway --name netsuite -- nsx demo serve
+  nsx gateway --name netsuite --url https://123.suitetalk.api.netsuite.com/services/mcp/v1/all
+  nsx gateway config claude-desktop --name netsuite -- nsx demo serve`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
+				return usagef("gateway has no command %q; put -- before the command that starts the server", args[0])
+			}
+			if err := cmp.Or(relay.check(e, args), listen.check(cmd.Flags())); err != nil {
+				return err
+			}
+			options := relay.options
+			options.Guard = newGuard(e.store)
+			options.Own = owntools.Tools{Store: e.store, Remote: listen.options.Address != ""}
+			options.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
+			var err error
+			if options.Server, options.Role, err = relay.server(e, cmd, args); err != nil {
+				return err
+			}
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			context.AfterFunc(ctx, stop) // a second signal ends the process at once
+			if listen.options.Address != "" {
+				return listen.serve(ctx, gateway.New(options))
+			}
+			// A client that goes away must not end the process before its last call is audited.
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+			return serve.Stdio(ctx, gateway.New(options), cmd.InOrStdin(), cmd.OutOrStdout())
+		},
+	}
+	relay.declare(cmd.Flags())
+	listen.declare(cmd.Flags())
+	cmd.Flags().TextVar(&level, "log-level", slog.LevelInfo, "the least `level` that is logged: debug, info, warn or error")
+	cmd.AddCommand(gatewayConfigCommand(e))
+	return cmd
+}
+
+// server returns the server, and the role that nsx is signed in to it with.
+func (f *relayFlags) server(e *env, cmd *cobra.Command, command []string) (upstream.Server, string, error) {
+	if f.url == "" {
+		if _, err := exec.LookPath(command[0]); err != nil {
+			return nil, "", fmt.Errorf("cannot start the server: %w; give the command's full path", err)
+		}
+		environment := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, tokenVariable+"=") })
+		return upstream.Command{Args: command, Env: environment, Stderr: cmd.ErrOrStderr()}, "", nil
+	}
+	header, err := parseHeaders(f.headers)
+	if err != nil {
+		return nil, "", err
+	}
+	endpoint := upstream.Endpoint{URL: f.url, Header: header, Transport: upstream.NewTransport()}
+	if header.Get("Authorization") != "" {
+		return endpoint, "", nil
+	}
+	vault := signin.NewVault(e.store)
+	signIn, err := vault.For(f.options.Name, f.url)
+	switch {
+	case errors.Is(err, signin.ErrNotSignedIn):
+		return endpoint, "", nil
+	case err != nil:
+		return nil, "", err
+	}
+	endpoint.Transport = vault.Transport(signIn, endpoint.Transport)
+	return endpoint, signIn.Role, nil
+}
+
+func parseHeaders(lines []string) (http.Header, error) {
+	header := http.Header{}
+	for _, line := range lines {
+		name, value, ok := strings.Cut(line, ":")
+		if name = strings.TrimSpace(name); !ok || name == "" {
+			return nil, usagef("write --header as 'Name: value'")
+		}
+		var unset string
+		value = os.Expand(value, func(variable string) string {
+			if os.Getenv(variable) == "" {
+				unset = variable
+			}
+			return os.Getenv(variable)
+		})
+		if unset != "" {
+			return nil, fmt.Errorf("the header %s needs the variable %s; set it in the gateway's environment", name, unset)
+		}
+		header.Add(name, strings.TrimSpace(value))
+	}
+	return header, nil
+}

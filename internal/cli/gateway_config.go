@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"nsx/internal/config"
+	"nsx/internal/gateway/clients"
+	"nsx/internal/signin"
+)
+
+func gatewayConfigCommand(e *env) *cobra.Command {
+	var relay relayFlags
+	cmd := &cobra.Command{
+		Use:   "config CLIENT [--name NAME] [--url URL | -- COMMAND...]",
+		Short: "Print the entry that has a client start the gateway",
+		Long: "Prints the entry for " + strings.Join(clients.Names(), ", ") + `.
+Without a server it uses the one that "nsx login" signed in to, or else the sample company.`,
+		ValidArgs: clients.Names(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if dash := cmd.ArgsLenAtDash(); dash != 1 && (dash >= 0 || len(args) != 1) {
+				return usagef("name one client: %s", strings.Join(clients.Names(), ", "))
+			}
+			client, err := clients.Find(args[0])
+			if err != nil {
+				return usageError{err}
+			}
+			launch, err := relay.launch(e, cmd, args[1:])
+			if err != nil {
+				return err
+			}
+			entry, err := client.Entry(relay.options.Name, launch)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "%s\n", entry)
+			fmt.Fprintf(cmd.ErrOrStderr(), "Merge this into %s, and remove any entry that reaches the same server directly.\n", client.File)
+			return nil
+		},
+	}
+	relay.declare(cmd.Flags())
+	return cmd
+}
+
+// launch returns the command line that these flags make, with full paths,
+// since a desktop client has neither the shell's PATH nor its folder.
+func (f *relayFlags) launch(e *env, cmd *cobra.Command, command []string) (clients.Launch, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return clients.Launch{}, err
+	}
+	if f.url == "" && len(command) == 0 {
+		if command, err = f.guessServer(e, cmd, self); err != nil {
+			return clients.Launch{}, err
+		}
+	}
+	if err := f.check(e, command); err != nil {
+		return clients.Launch{}, err
+	}
+	launch := clients.Launch{Command: self, Args: []string{"gateway", "--name", f.options.Name}}
+	if os.Getenv("NSX_DATA_DIR") != "" {
+		launch.Env = map[string]string{"NSX_DATA_DIR": absolutePath(e.store.Path())}
+	}
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && flag.Name != "name" && flag.Name != "url" && flag.Name != "header" {
+			launch.Args = append(launch.Args, "--"+flag.Name, flag.Value.String())
+		}
+	})
+	for _, header := range f.headers {
+		launch.Args = append(launch.Args, "--header", header)
+	}
+	if f.url != "" {
+		launch.Args = append(launch.Args, "--url", f.url)
+		return launch, nil
+	}
+	if program, err := exec.LookPath(command[0]); err == nil {
+		command[0] = absolutePath(program)
+	}
+	launch.Args = append(append(launch.Args, "--"), command...)
+	return launch, nil
+}
+
+// guessServer takes the sign-in that fits, or returns the sample company's command if there is none at all.
+func (f *relayFlags) guessServer(e *env, cmd *cobra.Command, self string) ([]string, error) {
+	signIns, err := signin.NewVault(e.store).List()
+	if err != nil {
+		return nil, err
+	}
+	name := cmp.Or(f.options.Name, e.connector)
+	for _, signIn := range signIns {
+		if config.SameConnector(signIn.Name, name) || name == "" && len(signIns) == 1 {
+			f.options.Name, f.url = signIn.Name, signIn.URL
+			return nil, nil
+		}
+	}
+	if len(signIns) > 0 {
+		return nil, usagef("name one of your sign-ins with --name, or give the server as --url URL or after --")
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), "No server is given and none is signed in to, so this entry is for the sample company.")
+	f.options.Name = cmp.Or(name, "netsuite-demo")
+	return []string{self, "demo", "serve"}, nil
+}
+
+func absolutePath(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"nsx/internal/gateway"
+	"nsx/internal/gateway/serve"
+)
+
+const tokenVariable = "NSX_GATEWAY_TOKEN"
+
+// listenFlags say how the gateway serves HTTP.
+type listenFlags struct {
+	options          serve.Options
+	tokenFile        string
+	issuer, audience string
+	cert, key        string
+	// dependent are the flags that mean nothing without --listen.
+	dependent *pflag.FlagSet
+}
+
+func (f *listenFlags) declare(all *pflag.FlagSet) {
+	all.StringVar(&f.options.Address, "listen", "", "serve HTTP at `[HOST:]PORT` in place of stdio; the host defaults to 127.0.0.1")
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.StringVar(&f.tokenFile, "token-file", "", "accept the bearer tokens in this file, one 'NAME TOKEN' a line; $"+tokenVariable+" gives a single one")
+	flags.StringVar(&f.issuer, "oidc-issuer", "", "accept JWTs of this OIDC issuer")
+	flags.StringVar(&f.audience, "oidc-audience", "", "the audience that those JWTs must name")
+	flags.StringSliceVar(&f.options.Hosts, "allow-host", nil, "a Host header to accept")
+	flags.StringSliceVar(&f.options.Origins, "allow-origin", nil, "an Origin header to accept")
+	flags.StringVar(&f.cert, "tls-cert", "", "serve HTTPS with this PEM certificate")
+	flags.StringVar(&f.key, "tls-key", "", "that certificate's PEM key")
+	flags.IntVar(&f.options.MaxSessions, "max-sessions", serve.DefaultMaxSessions, "how many sessions may be open")
+	flags.IntVar(&f.options.Rate, "rate", serve.DefaultRate, "how many requests a second one caller may make")
+	all.AddFlagSet(flags)
+	f.dependent = flags
+}
+
+func (f *listenFlags) check(flags *pflag.FlagSet) error {
+	var stray string
+	flags.Visit(func(flag *pflag.Flag) {
+		if f.dependent.Lookup(flag.Name) != nil {
+			stray = flag.Name
+		}
+	})
+	switch {
+	case f.options.Address == "" && stray != "":
+		return usagef("--%s needs --listen", stray)
+	case (f.issuer == "") != (f.audience == ""):
+		return usagef("--oidc-issuer and --oidc-audience go together")
+	case (f.cert == "") != (f.key == ""):
+		return usagef("--tls-cert and --tls-key go together")
+	case f.issuer != "" && f.tokenFile != "":
+		return usagef("give either --token-file or --oidc-issuer")
+	case f.options.MaxSessions < 1 || f.options.Rate < 1:
+		return usagef("--max-sessions and --rate must be above zero")
+	}
+	return nil
+}
+
+func (f *listenFlags) serve(ctx context.Context, g *gateway.Gateway) (err error) {
+	options := f.options
+	if options.Auth, err = f.authenticator(ctx); err != nil {
+		return err
+	}
+	if f.cert != "" {
+		pair, err := tls.LoadX509KeyPair(f.cert, f.key)
+		if err != nil {
+			return fmt.Errorf("cannot use the certificate: %w; check --tls-cert and --tls-key", err)
+		}
+		options.TLS = &tls.Config{Certificates: []tls.Certificate{pair}}
+	}
+	server, err := serve.Listen(g, options)
+	if errors.Is(err, serve.ErrOpenToAll) {
+		return usageError{err}
+	}
+	if err != nil {
+		return err
+	}
+	return server.Serve(ctx)
+}
+
+func (f *listenFlags) authenticator(ctx context.Context) (serve.Authenticator, error) {
+	text, isSet := os.LookupEnv(tokenVariable)
+	source := "$" + tokenVariable
+	switch {
+	case f.issuer != "":
+		return serve.NewOIDC(ctx, f.issuer, f.audience)
+	case f.tokenFile != "":
+		data, err := os.ReadFile(f.tokenFile)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the tokens: %w; check --token-file", err)
+		}
+		text, source = string(data), f.tokenFile
+	case !isSet:
+		return nil, nil
+	}
+	tokens, err := serve.ParseTokens(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", source, err)
+	}
+	return tokens, nil
+}

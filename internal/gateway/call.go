@@ -1,0 +1,192 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/gateway/rpc"
+	"nsx/internal/guard"
+	"nsx/internal/handoff"
+)
+
+// callTool answers one of the gateway's own tools, relays a call that the guard
+// does not claim, and guards the rest.
+func (x *exchange) callTool(ctx context.Context) (rpc.Message, error) {
+	params := rpc.Members(x.request.Params)
+	call := x.identity()
+	call.Tool, call.Input = params.Text("name"), params.Get("arguments")
+	if err := params.Unambiguous("name", "arguments", "task", "_meta"); err != nil {
+		return rpc.Refusal(x.request, err), nil
+	}
+	if call.Tool == "" {
+		return rpc.NewError(x.request.ID, rpc.CodeInvalidParams, "[nsx] The call names no tool."), nil
+	}
+	if isOwnTool(call.Tool) {
+		x.yield()
+		return x.callOwnTool(ctx, call), nil
+	}
+	if !x.gateway.Guard.Guards(ctx, call) {
+		return x.relay(ctx)
+	}
+	x.yield()
+
+	hostID := x.hostID(params)
+	call.ID = cmp.Or(hostID, "call-"+strings.ToLower(rand.Text()[:16]))
+	response := x.callGuarded(ctx, call, params)
+	if hostID != "" {
+		handoff.Answered(call).Leave(ctx, x.gateway.Guard.Store())
+	}
+	return response, nil
+}
+
+// hostID returns the id by which Claude Code's hooks know the call. Hooks run
+// as the gateway's own user, so no other caller has one.
+func (x *exchange) hostID(params rpc.Object) string {
+	const longest = 200
+	id := rpc.Members(params.Get("_meta")).Text("claudecode/toolUseId")
+	if x.caller.ID != "" || len(id) > longest {
+		return ""
+	}
+	return id
+}
+
+func (x *exchange) callOwnTool(ctx context.Context, call guard.Call) rpc.Message {
+	result, err := x.gateway.Own.Call(ctx, call)
+	if err != nil {
+		return x.toolError(err.Error())
+	}
+	return rpc.NewResult(x.request.ID, rpc.Object{}.With("content", rpc.JSON(content(result.Blocks, result.Media))).JSON())
+}
+
+func (x *exchange) callGuarded(ctx context.Context, call guard.Call, params rpc.Object) rpc.Message {
+	decision := x.decide(context.WithoutCancel(ctx), call, params)
+	if decision.Input != nil {
+		call.Input = decision.Input
+	}
+	needsYes := decision.Verdict == guard.Ask
+	if needsYes {
+		decision = x.approve(ctx, call, decision)
+	}
+	x.log.Debug("guarded a call", "call", call.ID, "tool", call.Tool, "verdict", decision.Verdict.String())
+	if decision.Verdict != guard.Pass {
+		return x.toolError(append([]string{decision.Reason}, decision.Notes...)...)
+	}
+	request := x.request
+	if decision.Input != nil {
+		request = request.With("params", params.With("arguments", call.Input).JSON())
+	}
+	first := x.perform(ctx, call, errand{request: request, once: needsYes})
+	first.once = needsYes
+	return present(x.followUp(ctx, first, decision.Notes))
+}
+
+// decide refuses a call that the guard could not follow from end to end, and asks the guard about any other.
+func (x *exchange) decide(ctx context.Context, call guard.Call, params rpc.Object) guard.Decision {
+	g := x.gateway.Guard
+	if task := params.Get("task"); task != nil && task.Kind() != 'n' {
+		return g.Refuse(ctx, call, "task", "Denied: the result of a task would not pass the guard. Nothing was sent. Make the call without \"task\".")
+	}
+	if err := x.checkArguments(call); err != nil {
+		return g.Refuse(ctx, call, "ambiguous", fmt.Sprintf("Denied, because the server might read this call differently from nsx: %v. Nothing was sent. Correct the arguments and call again.", err))
+	}
+	return g.Before(ctx, call)
+}
+
+func (x *exchange) checkArguments(call guard.Call) error {
+	if kind := call.Input.Kind(); call.Input != nil && kind != '{' && kind != 'n' {
+		return guard.ErrNotObject
+	}
+	if err := rpc.UnambiguousThroughout(call.Input); err != nil {
+		return err
+	}
+	return rpc.Members(call.Input).Unambiguous(x.tools.argumentsOf(call.Tool)...)
+}
+
+// toolError is an error that the model gets to read.
+func (x *exchange) toolError(messages ...string) rpc.Message {
+	result := rpc.Object{}.With("content", rpc.JSON(content([]string{guard.Say(messages...)}, nil)))
+	return rpc.NewResult(x.request.ID, result.With("isError", rpc.JSON(true)).JSON())
+}
+
+// outcome is one call to the server and what the guard made of it.
+type outcome struct {
+	call guard.Call
+	// response is empty if the server gave none.
+	response rpc.Message
+	result   guard.Result
+	reply    guard.Reply
+	// once is set for a call that needed a person's yes, which covers no second try.
+	once bool
+	// after is the follow-up that led to the call, if one did, and parent the place of the outcome that asked for it.
+	after  guard.Next
+	parent int
+}
+
+// perform sends a call that the guard has passed, and has the guard read what comes of it.
+func (x *exchange) perform(ctx context.Context, call guard.Call, e errand) outcome {
+	e.related = x.noteProgress
+	began := time.Now()
+	response, err := x.inSlot(ctx, e)
+	result := resultOf(response)
+	if err != nil {
+		result = guard.Failure(err.Error())
+		result.Interrupted = wasWithdrawn(ctx)
+	}
+	result.Duration = time.Since(began)
+	// A call that was sent is audited, even if nobody waits for it any more.
+	reply := x.gateway.Guard.After(context.WithoutCancel(ctx), call, result)
+	return outcome{call: call, response: response, result: result, reply: reply}
+}
+
+func (x *exchange) inSlot(ctx context.Context, e errand) (rpc.Message, error) {
+	g := x.gateway
+	select {
+	case g.slots <- struct{}{}:
+		defer func() { <-g.slots }()
+		return x.link.request(ctx, e)
+	case <-ctx.Done():
+		return rpc.Message{}, context.Cause(ctx)
+	case <-time.After(g.Timeout):
+		return rpc.Message{}, fmt.Errorf("could not reach the MCP server: it was busy with %d other calls for %v, so this one was not sent", g.MaxInFlight, g.Timeout)
+	}
+}
+
+var errNotToolResult = errors.New("the server's answer is not a tool result that nsx can read")
+
+func resultOf(response rpc.Message) guard.Result {
+	if response.Failed() {
+		fault := rpc.Members(response.Error)
+		result := guard.Failure(fault.Text("message"))
+		result.Structured = fault.Get("data")
+		return result
+	}
+	if err := rpc.Members(response.Result).Unambiguous("content", "structuredContent", "isError"); err != nil {
+		return guard.Result{Unreadable: fmt.Errorf("%w: %w", errNotToolResult, err)}
+	}
+	result, ok := guard.ParseToolResult(response.Result)
+	if !ok {
+		return guard.Result{Unreadable: errNotToolResult}
+	}
+	return result
+}
+
+type textBlock struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// content returns texts and media as the blocks of a tool result.
+func content(texts []string, media []jsontext.Value) []jsontext.Value {
+	blocks := make([]jsontext.Value, 0, len(texts)+len(media))
+	for _, text := range texts {
+		blocks = append(blocks, rpc.JSON(textBlock{"text", text}))
+	}
+	return append(blocks, media...)
+}

@@ -1,0 +1,73 @@
+// Package gateway relays MCP between a client and a server, and puts every
+// tool call through the guard. It knows no app.
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/gateway/upstream"
+	"nsx/internal/guard"
+)
+
+// The limits that apply unless [Options] sets others.
+const (
+	DefaultTimeout     = 3 * time.Minute
+	DefaultMaxPages    = 20
+	DefaultMaxInFlight = 4
+)
+
+// MaxRequestBytes is the largest message that a client may send.
+const MaxRequestBytes = 16 << 20
+
+// Options say what a gateway stands in front of.
+type Options struct {
+	// Name is the connector that settings, policies and the audit log know the server as.
+	Name string
+	// Role is the one that the gateway is signed in with, if it knows.
+	Role   string
+	Server upstream.Server
+	Guard  *guard.Guard
+	Own    OwnTools
+	Log    *slog.Logger
+
+	// Timeout is how long the server may stay silent about a request.
+	Timeout time.Duration
+	// MaxPages is how many pages one call may gather, the first included.
+	MaxPages int
+	// MaxInFlight is how many guarded calls may be at the server, over all sessions.
+	MaxInFlight int
+}
+
+// OwnTools are the tools that the gateway answers itself, named by [guard.OwnTools].
+type OwnTools interface {
+	// List returns each tool as tools/list describes it.
+	List() []jsontext.Value
+	Call(ctx context.Context, call guard.Call) (guard.Result, error)
+}
+
+// Caller is who sent a message. The zero value is the user who started the gateway.
+type Caller struct {
+	// ID keeps one caller's data from another's.
+	ID string
+	// Claims must have been verified.
+	Claims guard.Claims
+}
+
+// Gateway is what all sessions with one server share.
+type Gateway struct {
+	Options
+	slots chan struct{}
+}
+
+// New returns a gateway. It connects to the server once a session needs it.
+func New(options Options) *Gateway {
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
+	options.MaxPages = cmp.Or(options.MaxPages, DefaultMaxPages)
+	options.MaxInFlight = cmp.Or(options.MaxInFlight, DefaultMaxInFlight)
+	return &Gateway{Options: options, slots: make(chan struct{}, options.MaxInFlight)}
+}

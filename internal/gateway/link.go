@@ -1,0 +1,246 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/gateway/rpc"
+	"nsx/internal/gateway/upstream"
+)
+
+// ownIDs opens every id that the gateway makes up. No peer's id that begins so is passed on.
+const ownIDs = "nsx-"
+
+// canKeep reports whether a peer's id can travel on as it is: it is not of the
+// gateway's kind, and every parser gives it back as it was written.
+func canKeep(id jsontext.Value) bool {
+	const longestExactInteger = 15
+	text := string(id)
+	if id.Kind() == '"' {
+		return !strings.HasPrefix(text, `"`+ownIDs) && rpc.Key(id) == text
+	}
+	return len(text) <= longestExactInteger && strings.Trim(text, "0123456789") == ""
+}
+
+// link is a session's way to the server. It replaces a connection that dies or
+// hangs, and repeats the client's handshake on the new one.
+type link struct {
+	gateway   *Gateway
+	questions *questions
+	log       *slog.Logger
+	lastID    atomic.Int64
+	handshake atomic.Pointer[rpc.Message]
+	closing   sync.WaitGroup
+
+	// lock guards current. It is a channel so that waiting for it can time out.
+	lock    chan struct{}
+	current *connection
+}
+
+// connection is closed when it has been replaced and its last user has left.
+type connection struct {
+	upstream.Conn
+	users   atomic.Int64
+	suspect atomic.Bool
+}
+
+// errand is a request for the server.
+type errand struct {
+	request rpc.Message
+	// keepID is set if the gateway will not look at the response. Any other request
+	// gets an id that is never used again, so that a late answer cannot pass for another's.
+	keepID bool
+	// once forbids sending it again even where the server says that it did not run it.
+	once    bool
+	related Sender
+	started func()
+}
+
+func newLink(g *Gateway, questions *questions, log *slog.Logger) *link {
+	return &link{gateway: g, questions: questions, log: log, lock: make(chan struct{}, 1)}
+}
+
+func (l *link) newID() jsontext.Value { return rpc.JSON(fmt.Sprint(ownIDs, l.lastID.Add(1))) }
+
+// request sends a request and returns its response.
+func (l *link) request(ctx context.Context, e errand) (rpc.Message, error) {
+	if !e.keepID || !canKeep(e.request.ID) {
+		e.request = e.request.With("id", l.newID())
+	}
+	response, err := l.attempt(ctx, e)
+	if errors.Is(err, upstream.ErrSessionLost) && !e.once {
+		response, err = l.attempt(ctx, e)
+	}
+	if err != nil && !wasWithdrawn(ctx) {
+		l.log.Warn("the server gave no answer", "method", e.request.Method, "error", err)
+	}
+	return response, err
+}
+
+func (l *link) attempt(ctx context.Context, e errand) (rpc.Message, error) {
+	ctx, watch := l.watch(ctx)
+	defer watch.stop()
+	conn, err := l.acquire(ctx, e.request.Method != rpc.Initialize)
+	if err != nil {
+		return rpc.Message{}, err
+	}
+	defer l.release(conn)
+	wait := conn.Start(ctx, e.request, func(message rpc.Message) {
+		watch.reset()
+		l.questions.relay(conn, message, e.related)
+	})
+	if e.started != nil {
+		e.started()
+	}
+	response, err := wait()
+	if err != nil && ctx.Err() != nil {
+		if errors.Is(err, errSilent) {
+			conn.suspect.Store(true)
+		}
+		l.withdraw(conn, e.request.ID, err)
+	}
+	return response, err
+}
+
+// withdraw tells the server that nobody waits for a request any more, in the client's words if it had any.
+func (l *link) withdraw(conn *connection, id jsontext.Value, cause error) {
+	notice := rpc.NewRequest(nil, rpc.Cancelled, rpc.Object{{Name: "reason", Value: rpc.JSON(cause.Error())}}.JSON())
+	if client, ok := errors.AsType[withdrawn](cause); ok {
+		notice = client.notice
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_ = conn.Send(ctx, aboutRequest(notice, id)) // it is only a courtesy
+}
+
+// aboutRequest returns a cancellation for another id.
+func aboutRequest(notice rpc.Message, id jsontext.Value) rpc.Message {
+	params := rpc.Members(notice.Params)
+	if string(params.Get("requestId")) == string(id) {
+		return notice
+	}
+	return notice.With("params", params.With("requestId", id).JSON())
+}
+
+// send delivers a notification.
+func (l *link) send(ctx context.Context, notification rpc.Message) error {
+	ctx, watch := l.watch(ctx)
+	defer watch.stop()
+	conn, err := l.acquire(ctx, true)
+	if err != nil {
+		return err
+	}
+	defer l.release(conn)
+	if err = conn.Send(ctx, notification); errors.Is(err, errSilent) {
+		conn.suspect.Store(true)
+	}
+	return err
+}
+
+// acquire returns a connection that is fit for use, to be released afterwards.
+func (l *link) acquire(ctx context.Context, greet bool) (*connection, error) {
+	select {
+	case l.lock <- struct{}{}:
+		defer func() { <-l.lock }()
+	case <-ctx.Done():
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if l.current != nil && (l.current.Lost() || l.current.suspect.Load()) {
+		l.log.Info("reconnecting to the server")
+		l.release(l.current)
+		l.current = nil
+	}
+	if l.current == nil {
+		conn, err := l.connect(ctx, greet)
+		if err != nil {
+			return nil, err
+		}
+		l.current = conn
+	}
+	l.current.users.Add(1)
+	return l.current, nil
+}
+
+func (l *link) connect(ctx context.Context, greet bool) (*connection, error) {
+	conn, ready := new(connection), make(chan struct{})
+	listen := func(message rpc.Message) {
+		<-ready
+		l.questions.relay(conn, message, nil)
+	}
+	var err error
+	conn.Conn, err = l.gateway.Server.Connect(listen, l.log)
+	close(ready)
+	if err != nil {
+		return nil, err
+	}
+	conn.users.Add(1) // the link's own hold
+	handshake := l.handshake.Load()
+	if handshake == nil || !greet {
+		return conn, nil
+	}
+	response, err := conn.Start(ctx, handshake.With("id", l.newID()), listen)()
+	if err == nil && response.Failed() {
+		err = fmt.Errorf("could not reach the MCP server: it refused a new session: %.200s", rpc.Members(response.Error).Text("message"))
+	}
+	if err == nil {
+		err = conn.Send(ctx, rpc.NewRequest(nil, rpc.Initialized, jsontext.Value("{}")))
+	}
+	if err != nil {
+		l.release(conn)
+		return nil, err
+	}
+	return conn, nil
+}
+
+func (l *link) release(conn *connection) {
+	if conn.users.Add(-1) == 0 {
+		l.questions.forget(conn)
+		l.closing.Go(conn.Close)
+	}
+}
+
+// close lets go of the server. No request may be under way.
+func (l *link) close() {
+	l.lock <- struct{}{}
+	if l.current != nil {
+		l.release(l.current)
+		l.current = nil
+	}
+	<-l.lock
+	l.closing.Wait()
+}
+
+var errSilent = errors.New("the server timed out")
+
+// watchdog ends a request about which the server stays silent for too long.
+type watchdog struct{ reset, stop func() }
+
+func (l *link) watch(ctx context.Context) (context.Context, watchdog) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	timeout := l.gateway.Timeout
+	var timer atomic.Pointer[time.Timer]
+	reset := func() { timer.Load().Reset(timeout) }
+	timer.Store(time.AfterFunc(time.Hour, func() {
+		// A server that waits for the user's answer is not hanging.
+		if ctx.Err() == nil && l.questions.serverIsWaiting() {
+			reset()
+			return
+		}
+		cancel(fmt.Errorf("%w after %v", errSilent, timeout))
+	}))
+	reset()
+	return ctx, watchdog{reset, func() {
+		timer.Load().Stop()
+		cancel(nil)
+	}}
+}

@@ -1,0 +1,130 @@
+package gateway
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/gateway/rpc"
+	"nsx/internal/guard"
+)
+
+// identity is a call of this exchange's caller, so far without a tool.
+func (x *exchange) identity() guard.Call {
+	return guard.Call{
+		Session: x.ID, Connector: x.gateway.Name, Role: x.gateway.Role,
+		Caller: x.caller.ID, Claims: x.caller.Claims, NoShell: true,
+	}
+}
+
+// initialize adds the briefing to the server's instructions. It keeps its turn
+// until the server has answered, since what follows needs the session.
+func (x *exchange) initialize(ctx context.Context) (rpc.Message, error) {
+	response, err := x.link.request(ctx, errand{request: x.request, keepID: true, related: x.send})
+	if err != nil || response.Failed() {
+		return response, err
+	}
+	x.link.handshake.Store(&x.request)
+	x.canElicit.Store(offersForms(x.request))
+
+	result := rpc.Members(response.Result)
+	instructions := strings.TrimSpace(result.Text("instructions") + "\n\n" + x.gateway.Guard.Briefing(ctx, x.identity()))
+	if instructions == "" {
+		return response, nil
+	}
+	return response.With("result", result.With("instructions", rpc.JSON(instructions)).JSON()), nil
+}
+
+// offersForms reports whether a client can put a form to its user. One that names no mode can.
+func offersForms(initialize rpc.Message) bool {
+	declared := rpc.Members(rpc.Members(initialize.Params).Get("capabilities")).Get("elicitation")
+	modes := rpc.Members(declared)
+	return declared.Kind() == '{' && (modes.Get("form") != nil || modes.Get("url") == nil)
+}
+
+// toolList is what a session has learnt from tools/list: the names of the arguments of each guarded tool.
+type toolList struct {
+	mu        sync.Mutex
+	arguments map[string][]string
+}
+
+func (t *toolList) add(tool rpc.Object) {
+	var names []string
+	for _, property := range rpc.Members(rpc.Members(tool.Get("inputSchema")).Get("properties")) {
+		names = append(names, property.Name)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.arguments == nil {
+		t.arguments = map[string][]string{}
+	}
+	t.arguments[tool.Text("name")] = names
+}
+
+func (t *toolList) argumentsOf(tool string) []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.arguments[tool]
+}
+
+func (t *toolList) anyGuarded() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.arguments) > 0
+}
+
+// listTools adapts the guarded tools and, if there are any, adds the gateway's
+// own to the last page.
+func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
+	response, err := x.link.request(ctx, errand{request: x.request, related: x.send, started: x.yield})
+	if err != nil || response.Failed() {
+		return response, err
+	}
+	result := rpc.Members(response.Result)
+	listed := rpc.Elements(result.Get("tools"))
+	names := make([]string, len(listed))
+	for i, tool := range listed {
+		names[i] = rpc.Members(tool).Text("name")
+	}
+	call := x.identity()
+	if err := x.gateway.Guard.Introduce(ctx, call, names); err != nil {
+		x.log.Warn("the guard could not note the server's tools", "error", err)
+	}
+
+	shown, changed := []jsontext.Value{}, false
+	for i, tool := range listed {
+		switch call.Tool = names[i]; {
+		case isOwnTool(call.Tool):
+			changed = true
+		case x.gateway.Guard.Guards(ctx, call):
+			x.tools.add(rpc.Members(tool))
+			shown, changed = append(shown, adapted(rpc.Members(tool))), true
+		default:
+			shown = append(shown, tool)
+		}
+	}
+	if result.Text("nextCursor") == "" && x.tools.anyGuarded() {
+		shown, changed = append(shown, x.gateway.Own.List()...), true
+	}
+	if !changed {
+		return response, nil
+	}
+	return response.With("result", result.With("tools", rpc.JSON(shown)).JSON()), nil
+}
+
+func isOwnTool(name string) bool { return slices.Contains(guard.OwnTools(), name) }
+
+// adapted describes a guarded tool as it behaves behind the gateway: it cannot
+// run as a task, and its result may be what nsx says.
+func adapted(tool rpc.Object) jsontext.Value {
+	if schema := tool.Get("outputSchema"); schema.Kind() == '{' {
+		tool = tool.With("outputSchema", widened(schema))
+	}
+	if execution := rpc.Members(tool.Get("execution")); execution.Get("taskSupport") != nil {
+		tool = tool.With("execution", execution.Without("taskSupport").JSON())
+	}
+	return tool.JSON()
+}

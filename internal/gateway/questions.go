@@ -1,0 +1,162 @@
+package gateway
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/gateway/rpc"
+)
+
+// questions are the requests that await the client's response: the server's,
+// and the gateway's own. An id of the server never stands for one of the
+// gateway's, so the server can neither answer nor pose as a request for approval.
+type questions struct {
+	standalone Sender
+
+	mu        sync.Mutex
+	open      map[string]question
+	abandoned bool
+}
+
+// question has either a connection and the id that it was asked under there, or a channel.
+type question struct {
+	conn     *connection
+	id       jsontext.Value
+	response chan rpc.Message
+}
+
+var errNoClient = errors.New("the client cannot be reached")
+
+func newQuestions(standalone Sender) *questions {
+	return &questions{standalone: standalone, open: map[string]question{}}
+}
+
+// relay passes a message of the server on, with the request that it belongs to if it can.
+func (q *questions) relay(conn *connection, message rpc.Message, related Sender) {
+	switch {
+	case message.IsRequest():
+		id, ok := q.add(question{conn: conn, id: message.ID})
+		if !ok {
+			go question{conn: conn, id: message.ID}.settle(context.Background(), failure(message, errNoClient))
+			return
+		}
+		message = message.With("id", id)
+	case message.Method == rpc.Cancelled:
+		id := q.withdraw(conn, rpc.Members(message.Params).Get("requestId"))
+		if id == nil {
+			return
+		}
+		message = aboutRequest(message, id)
+	}
+	if (related == nil || !related(message)) && !q.standalone(message) && message.IsRequest() {
+		go q.answer(context.Background(), failure(message, errNoClient))
+	}
+}
+
+// ask puts a request of the gateway's own to the client.
+func (q *questions) ask(ctx context.Context, send Sender, method string, params jsontext.Value) (rpc.Message, error) {
+	response := make(chan rpc.Message, 1)
+	id, ok := q.add(question{response: response})
+	if !ok {
+		return rpc.Message{}, errNoClient
+	}
+	defer q.take(id)
+	if !send(rpc.NewRequest(id, method, params)) {
+		return rpc.Message{}, errNoClient
+	}
+	select {
+	case message := <-response:
+		return message, nil
+	case <-ctx.Done():
+		send(rpc.NewRequest(nil, rpc.Cancelled, rpc.Object{{Name: "requestId", Value: id}}.JSON()))
+		return rpc.Message{}, context.Cause(ctx)
+	}
+}
+
+// add returns the id under which the client is to be asked.
+func (q *questions) add(asked question) (jsontext.Value, bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.abandoned || len(q.open) >= maxOpenRequests {
+		return nil, false
+	}
+	id := asked.id
+	if _, taken := q.open[rpc.Key(id)]; id == nil || taken || !canKeep(id) {
+		id = rpc.JSON(ownIDs + rand.Text())
+	}
+	q.open[rpc.Key(id)] = asked
+	return id, true
+}
+
+func (q *questions) take(id jsontext.Value) (question, bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	asked, ok := q.open[rpc.Key(id)]
+	delete(q.open, rpc.Key(id))
+	return asked, ok
+}
+
+// answer delivers the client's response. One that nobody waits for is dropped.
+func (q *questions) answer(ctx context.Context, response rpc.Message) {
+	if asked, ok := q.take(response.ID); ok {
+		asked.settle(ctx, response)
+	}
+}
+
+func (asked question) settle(ctx context.Context, response rpc.Message) {
+	if asked.conn == nil {
+		asked.response <- response
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	_ = asked.conn.Send(ctx, response.With("id", asked.id)) // the request that led to the question reports a lost server
+}
+
+// withdraw forgets a question that the server took back, and returns the id that the client knows it by.
+func (q *questions) withdraw(conn *connection, id jsontext.Value) jsontext.Value {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for known, asked := range q.open {
+		if asked.conn == conn && rpc.Key(asked.id) == rpc.Key(id) {
+			delete(q.open, known)
+			return jsontext.Value(known)
+		}
+	}
+	return nil
+}
+
+func (q *questions) serverIsWaiting() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, asked := range q.open {
+		if asked.conn != nil && !asked.conn.Lost() {
+			return true
+		}
+	}
+	return false
+}
+
+// forget drops the questions of a connection that is closing.
+func (q *questions) forget(conn *connection) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	maps.DeleteFunc(q.open, func(_ string, asked question) bool { return asked.conn == conn })
+}
+
+// abandon fails every question, now and from now on.
+func (q *questions) abandon() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.abandoned = true
+	for _, asked := range q.open {
+		go asked.settle(context.Background(), rpc.NewError(nil, rpc.CodeInternal, "[nsx] "+errNoClient.Error()))
+	}
+	clear(q.open)
+}

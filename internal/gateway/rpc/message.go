@@ -1,0 +1,187 @@
+// Package rpc reads and writes JSON-RPC messages without re-encoding them, and
+// refuses those that two parsers could read differently.
+package rpc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// The error codes of JSON-RPC.
+const (
+	CodeParse          = -32700
+	CodeInvalidRequest = -32600
+	CodeNoSuchMethod   = -32601
+	CodeInvalidParams  = -32602
+	CodeInternal       = -32603
+)
+
+// The methods of MCP that the gateway takes part in.
+const (
+	Initialize  = "initialize"
+	Initialized = "notifications/initialized"
+	Discover    = "server/discover"
+	ListTools   = "tools/list"
+	CallTool    = "tools/call"
+	Elicit      = "elicitation/create"
+	Progress    = "notifications/progress"
+	Cancelled   = "notifications/cancelled" //nolint:misspell // the protocol's spelling
+)
+
+// Message is a request, a notification or a response.
+type Message struct {
+	// Raw is the whole message, on one line.
+	Raw                       []byte
+	Method                    string
+	ID, Params, Result, Error jsontext.Value
+
+	members Object
+}
+
+// Parse reads one message, which keeps raw's memory. Beside an error it
+// returns as much as tells whom to refuse.
+func Parse(raw []byte) (Message, error) {
+	raw = bytes.TrimSpace(bytes.TrimPrefix(raw, []byte("\uFEFF")))
+	members, err := ParseObject(raw)
+	message := fromMembers(raw, members)
+	switch {
+	case jsontext.Value(raw).Kind() == '[':
+		err = errors.New("it is a batch; send one message at a time")
+	case err == nil:
+		err = message.check()
+	}
+	if err != nil {
+		if !isID(message.ID) {
+			message.ID = nil
+		}
+		return message, err
+	}
+	// A line break would start another message on stdio or in an event stream.
+	// In valid JSON it can only be white space.
+	for _, lineBreak := range []byte("\r\n") {
+		for rest, at := raw, 0; at >= 0; rest = rest[at+1:] {
+			if at = bytes.IndexByte(rest, lineBreak); at >= 0 {
+				rest[at] = ' '
+			}
+		}
+	}
+	return message, nil
+}
+
+func fromMembers(raw []byte, members Object) Message {
+	return Message{
+		Raw: raw, members: members, Method: members.Text("method"), ID: members.Get("id"),
+		Params: members.Get("params"), Result: members.Get("result"), Error: members.Get("error"),
+	}
+}
+
+func (m Message) check() error {
+	if err := m.members.Unambiguous("jsonrpc", "id", "method", "params", "result", "error"); err != nil {
+		return err
+	}
+	answers := m.Result != nil || m.Error != nil
+	switch {
+	case m.members.Get("method") == nil && answers:
+		return nil
+	case m.Method == "":
+		return errors.New("it has no method")
+	case answers:
+		return errors.New("it is both a request and a response")
+	case m.ID != nil && !isID(m.ID):
+		return errors.New("its id is neither a string nor a number")
+	case m.Method != CallTool && Resembles(m.Method, CallTool):
+		return fmt.Errorf("its method %.40q could be taken for %q", m.Method, CallTool)
+	}
+	return nil
+}
+
+// ParseStrict is [Parse] for a client's message. It also refuses bytes that
+// are not UTF-8, which some parsers drop and others replace.
+func ParseStrict(raw []byte) (Message, error) {
+	message, err := Parse(raw)
+	if err == nil && !utf8.Valid(raw) {
+		err = errors.New("it is not UTF-8")
+	}
+	return message, err
+}
+
+// Refusal answers a message that could not be parsed.
+func Refusal(message Message, cause error) Message {
+	code := CodeInvalidRequest
+	if !jsontext.Value(message.Raw).IsValid(asWritten()) {
+		code = CodeParse
+	}
+	if message.Result != nil && message.Method == "" {
+		message.ID = nil // the id of a response belongs to the other side's requests
+	}
+	return NewError(message.ID, code, fmt.Sprintf("[nsx] The message was not passed on: %v.", cause))
+}
+
+func isID(id jsontext.Value) bool { return id.Kind() == '"' || id.Kind() == '0' }
+
+// IsRequest reports whether the message awaits a response.
+func (m Message) IsRequest() bool { return m.Method != "" && m.ID != nil }
+
+// IsResponse reports whether the message answers a request.
+func (m Message) IsResponse() bool { return m.Method == "" }
+
+// Failed reports whether a response is an error.
+func (m Message) Failed() bool { return m.Error != nil && m.Error.Kind() != 'n' }
+
+// With returns the message with one member set. An equal value leaves its text as it came.
+func (m Message) With(name string, value jsontext.Value) Message {
+	if bytes.Equal(m.members.Get(name), value) {
+		return m
+	}
+	return build(m.members.With(name, value))
+}
+
+// ProgressToken returns the token under which a request asks for progress, or nil.
+func (m Message) ProgressToken() jsontext.Value {
+	return Members(Members(m.Params).Get("_meta")).Get("progressToken")
+}
+
+// Key is equal for two ids or tokens that a peer may take for one, such as 1 and 1.0.
+func Key(id jsontext.Value) string {
+	canonical := id.Clone()
+	if canonical.Canonicalize() != nil {
+		return string(id)
+	}
+	return string(canonical)
+}
+
+// NewRequest returns a request, or a notification if id is nil.
+func NewRequest(id jsontext.Value, method string, params jsontext.Value) Message {
+	members := Object{version()}
+	if id != nil {
+		members = append(members, Member{"id", id})
+	}
+	return build(append(members, Member{"method", JSON(method)}, Member{"params", params}))
+}
+
+// NewResult returns the response to a request that succeeded.
+func NewResult(id, result jsontext.Value) Message {
+	return build(Object{version(), {"id", id}, {"result", result}})
+}
+
+// NewError returns the response to a request that failed. The id may be nil.
+func NewError(id jsontext.Value, code int, text string) Message {
+	if id == nil {
+		id = jsontext.Value("null")
+	}
+	return build(Object{version(), {"id", id}, {"error", Object{{"code", JSON(code)}, {"message", JSON(text)}}.JSON()}})
+}
+
+func version() Member { return Member{"jsonrpc", jsontext.Value(`"2.0"`)} }
+
+func build(members Object) Message {
+	raw := members.JSON()
+	if bytes.ContainsAny(raw, "\r\n") {
+		_ = raw.Compact(asWritten()) // every member is valid JSON
+	}
+	return fromMembers(raw, members)
+}

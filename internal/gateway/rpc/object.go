@@ -1,0 +1,131 @@
+package rpc
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Object is a JSON object that keeps its members in order and its values as
+// they were written, so that changing one member changes nothing else.
+type Object []Member
+
+// Member is one name and value of an [Object].
+type Member struct {
+	Name  string
+	Value jsontext.Value
+}
+
+var errNotObject = errors.New("it is not one JSON object")
+
+// ParseObject splits an object into its members, which share raw's memory.
+func ParseObject(raw []byte) (Object, error) {
+	decoder := newDecoder(raw)
+	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
+		return nil, errNotObject
+	}
+	var object Object
+	for decoder.PeekKind() == '"' {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return object, err
+		}
+		name := token.String()
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return object, err
+		}
+		end := int(decoder.InputOffset())
+		object = append(object, Member{name, raw[end-len(value) : end : end]})
+	}
+	if _, err := decoder.ReadToken(); err != nil {
+		return object, err
+	}
+	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
+		return object, errNotObject
+	}
+	return object, nil
+}
+
+// Members returns the members of raw, or none if it is not an object.
+func Members(raw jsontext.Value) Object {
+	object, _ := ParseObject(raw) // values come from a message that has been parsed whole
+	return object
+}
+
+// Elements returns the elements of raw, or none if it is not an array.
+func Elements(raw jsontext.Value) []jsontext.Value {
+	var elements []jsontext.Value
+	if json.Unmarshal(raw, &elements, asWritten()) != nil {
+		return nil
+	}
+	return elements
+}
+
+// Get returns a member's value, or nil.
+func (o Object) Get(name string) jsontext.Value {
+	for _, member := range o {
+		if member.Name == name {
+			return member.Value
+		}
+	}
+	return nil
+}
+
+// Text returns a member that is a string, or "".
+func (o Object) Text(name string) string {
+	value := o.Get(name)
+	if value.Kind() != '"' {
+		return ""
+	}
+	text, _ := jsontext.AppendUnquote(nil, value) // half a surrogate pair is replaced, which will do
+	return string(text)
+}
+
+// With returns a copy with one member set.
+func (o Object) With(name string, value jsontext.Value) Object {
+	changed := slices.Clone(o)
+	at := slices.IndexFunc(o, func(member Member) bool { return member.Name == name })
+	if at < 0 {
+		return append(changed, Member{name, value})
+	}
+	changed[at].Value = value
+	return changed
+}
+
+// Without returns a copy that lacks a member.
+func (o Object) Without(name string) Object {
+	return slices.DeleteFunc(slices.Clone(o), func(member Member) bool { return member.Name == name })
+}
+
+// JSON returns the object as text.
+func (o Object) JSON() jsontext.Value {
+	text := []byte{'{'}
+	for i, member := range o {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text, _ = jsontext.AppendQuote(text, member.Name) // bad UTF-8 is replaced, which will do
+		text = append(append(text, ':'), member.Value...)
+	}
+	return append(text, '}')
+}
+
+// JSON encodes one of the gateway's own values. Raw values inside it stay as they were written.
+func JSON(value any) jsontext.Value {
+	text, _ := json.Marshal(value, asWritten(), json.Deterministic(true)) // strings, numbers and parsed JSON always encode
+	return text
+}
+
+func newDecoder(raw []byte) *jsontext.Decoder {
+	// Given a bytes.Buffer, the decoder reads in place.
+	return jsontext.NewDecoder(bytes.NewBuffer(raw), asWritten())
+}
+
+func asWritten() json.Options {
+	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
+}

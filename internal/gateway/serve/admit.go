@@ -1,0 +1,152 @@
+package serve
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"nsx/internal/gateway"
+	"nsx/internal/gateway/rpc"
+)
+
+// visit is one HTTP request and what the log says of it.
+type visit struct {
+	http.ResponseWriter
+	request *http.Request
+	caller  gateway.Caller
+	message rpc.Message
+	session string
+}
+
+// refusal is an HTTP error, which the client gets as a JSON-RPC error too.
+type refusal struct {
+	status int
+	answer rpc.Message
+}
+
+func refuse(status int, format string, args ...any) *refusal {
+	return &refusal{status, rpc.NewError(nil, rpc.CodeInvalidRequest, "[nsx] "+fmt.Sprintf(format, args...))}
+}
+
+// admit lets only checked, known and patient callers through to handle, and logs each request.
+func (s *Server) admit(handle func(*visit) *refusal) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		began := time.Now()
+		v := &visit{ResponseWriter: w, request: r}
+		refused := s.check(v)
+		if refused == nil {
+			refused = handle(v)
+		}
+		// Neither arguments nor tokens are logged.
+		facts := []any{
+			"http", r.Method, "remote", r.RemoteAddr, "caller", v.caller.ID, "session", v.session,
+			"method", fmt.Sprintf("%.100s", v.message.Method), "ms", time.Since(began).Milliseconds(),
+		}
+		if refused == nil {
+			s.log.Info("served", facts...)
+			return
+		}
+		s.log.Warn("refused", append(facts, "status", refused.status, "reason", rpc.Members(refused.answer.Error).Text("message"))...)
+		if v.message.IsRequest() {
+			refused.answer = refused.answer.With("id", v.message.ID)
+		}
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(refused.status)
+		_, _ = w.Write(refused.answer.Raw) // the client has gone
+	})
+}
+
+func (s *Server) check(v *visit) *refusal {
+	r := v.request
+	if !s.acceptsHost(r.Host) {
+		return refuse(http.StatusForbidden, "The host %.100q is not this gateway's. Its admin can add it with --allow-host.", r.Host)
+	}
+	if origin := r.Header.Get("Origin"); origin != "" && !s.acceptsOrigin(origin) {
+		return refuse(http.StatusForbidden, "Pages of %.100q may not use this gateway. Its admin can allow them with --allow-origin.", origin)
+	}
+	if s.options.Auth != nil {
+		var err error
+		if v.caller, err = authenticate(s.options.Auth, r); err != nil {
+			v.Header().Set("WWW-Authenticate", s.challenge(r))
+			return refuse(http.StatusUnauthorized, "Not signed in: %v.", err)
+		}
+	}
+	if !s.rates.allow(v.caller.ID) {
+		v.Header().Set("Retry-After", "1")
+		return refuse(http.StatusTooManyRequests, "Too many requests: the gateway takes %d a second from one caller. Slow down.", s.rates.perSecond)
+	}
+	return nil
+}
+
+func authenticate(auth Authenticator, r *http.Request) (gateway.Caller, error) {
+	fields := strings.Fields(r.Header.Get("Authorization"))
+	if len(fields) != 2 || !strings.EqualFold(fields[0], "Bearer") {
+		return gateway.Caller{}, errors.New("the request has no bearer token")
+	}
+	return auth.Authenticate(r.Context(), fields[1])
+}
+
+func (s *Server) challenge(r *http.Request) string {
+	if _, ok := s.options.Auth.(*OIDC); ok {
+		return fmt.Sprintf("Bearer resource_metadata=%q", ownOrigin(r)+metadataPath)
+	}
+	return "Bearer"
+}
+
+// acceptsHost stops a web page whose name has been pointed at loopback. On other
+// addresses a token does that, so any host will do until some are listed.
+func (s *Server) acceptsHost(host string) bool {
+	name := (&url.URL{Host: host}).Hostname()
+	return isLoopback(name) || listed(s.options.Hosts, name) || listed(s.options.Hosts, host) ||
+		!s.loopback && len(s.options.Hosts) == 0
+}
+
+func (s *Server) acceptsOrigin(origin string) bool {
+	page, err := url.Parse(origin)
+	return err == nil && s.loopback && isLoopback(page.Hostname()) || listed(s.options.Origins, origin)
+}
+
+func listed(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(entry string) bool { return strings.EqualFold(strings.TrimSuffix(entry, "/"), name) })
+}
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
+}
+
+// rates gives each caller an allowance of requests.
+type rates struct {
+	perSecond int
+
+	mu      sync.Mutex
+	callers map[string]*rate.Limiter
+	swept   time.Time
+}
+
+func newRates(perSecond int) *rates {
+	return &rates{perSecond: perSecond, callers: map[string]*rate.Limiter{}}
+}
+
+func (r *rates) allow(caller string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if time.Since(r.swept) > time.Minute {
+		// A full allowance is as good as a new one.
+		maps.DeleteFunc(r.callers, func(_ string, l *rate.Limiter) bool { return l.Tokens() >= float64(l.Burst()) })
+		r.swept = time.Now()
+	}
+	if r.callers[caller] == nil {
+		r.callers[caller] = rate.NewLimiter(rate.Limit(r.perSecond), 2*r.perSecond)
+	}
+	return r.callers[caller].Allow()
+}

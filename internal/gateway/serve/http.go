@@ -1,0 +1,142 @@
+package serve
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"nsx/internal/gateway"
+)
+
+// The limits that apply unless [Options] sets others.
+const (
+	DefaultMaxSessions = 128
+	DefaultRate        = 100
+)
+
+// Options say how to serve HTTP.
+type Options struct {
+	// Address is a port, or a host and a port. Without a host it is loopback.
+	Address string
+	// Auth tells who is calling. It may be nil only on loopback.
+	Auth Authenticator
+	// Hosts and Origins are accepted beside those of loopback.
+	Hosts, Origins []string
+	// TLS is nil for plain HTTP.
+	TLS *tls.Config
+
+	// MaxSessions bounds the open sessions. Where callers can be told apart, one may have a quarter.
+	MaxSessions int
+	// Rate is how many requests a second one caller may make, with bursts of twice as many.
+	Rate int
+}
+
+// ErrOpenToAll means that an address beyond loopback was given with no way to tell who calls.
+var ErrOpenToAll = errors.New("an address other than loopback needs a bearer token (--token-file or NSX_GATEWAY_TOKEN) or --oidc-issuer")
+
+// Server serves a gateway over streamable HTTP at /mcp.
+type Server struct {
+	gateway  *gateway.Gateway
+	options  Options
+	log      *slog.Logger
+	listener net.Listener
+	loopback bool
+	sessions *sessions
+	rates    *rates
+}
+
+// Listen takes the address. Nothing is answered until Serve is called.
+func Listen(g *gateway.Gateway, options Options) (*Server, error) {
+	host, port, err := net.SplitHostPort(options.Address)
+	if err != nil {
+		host, port = "", options.Address
+	}
+	host = cmp.Or(host, "127.0.0.1")
+	if !isLoopback(host) && options.Auth == nil {
+		return nil, ErrOpenToAll
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
+	if err != nil {
+		return nil, fmt.Errorf("%w; give --listen a free port, such as 8800 or 127.0.0.1:8800", err)
+	}
+	if options.TLS != nil {
+		listener = tls.NewListener(listener, options.TLS)
+	}
+	return &Server{
+		gateway: g, options: options, log: g.Log, listener: listener, loopback: isLoopback(host),
+		sessions: newSessions(g, cmp.Or(options.MaxSessions, DefaultMaxSessions)),
+		rates:    newRates(cmp.Or(options.Rate, DefaultRate)),
+	}, nil
+}
+
+// URL is where clients connect.
+func (s *Server) URL() string {
+	if s.options.TLS != nil {
+		return "https://" + s.listener.Addr().String() + mcpPath
+	}
+	return "http://" + s.listener.Addr().String() + mcpPath
+}
+
+const (
+	mcpPath      = "/mcp"
+	healthPath   = "/healthz"
+	metadataPath = "/.well-known/oauth-protected-resource"
+)
+
+// Serve answers until ctx ends, and then lets open requests finish.
+func (s *Server) Serve(ctx context.Context) error {
+	server := &http.Server{
+		Handler:           s.routes(),
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(s.listener) }()
+	s.log.Info("listening", "url", s.URL(), "connector", s.gateway.Name)
+	if !s.loopback && s.options.TLS == nil {
+		s.log.Warn("tokens and data cross the network unencrypted unless a proxy adds TLS; see --tls-cert")
+	}
+	var err error
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+
+	s.log.Info("stopping")
+	s.listener.Close()
+	s.sessions.closeAll()
+	// Every request has its answer by now, and only has to be written out.
+	flushing, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+	defer cancel()
+	_ = server.Shutdown(flushing) // Close ends what is left
+	server.Close()
+	s.log.Info("stopped")
+	return err
+}
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	// A load balancer's probe carries neither a token nor the public name.
+	mux.HandleFunc("GET "+healthPath, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintln(w, `{"status":"ok"}`)
+	})
+	if issuer, ok := s.options.Auth.(*OIDC); ok {
+		mux.HandleFunc("GET "+metadataPath, issuer.describe)
+		mux.HandleFunc("GET "+metadataPath+mcpPath, issuer.describe)
+	}
+	for _, path := range []string{mcpPath, "/{$}"} {
+		mux.Handle("POST "+path, s.admit(s.post))
+		mux.Handle("GET "+path, s.admit(s.get))
+		mux.Handle("DELETE "+path, s.admit(s.delete))
+	}
+	return mux
+}
