@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/audit"
@@ -52,6 +51,23 @@ func (g *Guard) WithPolicies(policies Policies) *Guard {
 	return &changed
 }
 
+// Tables returns the tables that a call touches, as far as its app can tell.
+func (g *Guard) Tables(ctx context.Context, call Call) ([]string, error) {
+	request, err := NewRequest(g.store, call)
+	if err != nil {
+		return nil, err
+	}
+	app, _ := g.claim(ctx, request)
+	return tables(ctx, app, request)
+}
+
+func tables(ctx context.Context, app App, request *Request) ([]string, error) {
+	if reader, ok := app.(TableReader); ok {
+		return reader.Tables(ctx, request)
+	}
+	return nil, nil
+}
+
 // policyOnly stands in for an app where only a policy claims a call.
 type policyOnly struct{}
 
@@ -71,12 +87,7 @@ func check(ctx context.Context, app App, request *Request) (Decision, error) {
 	if request.screen == nil {
 		return app.Before(ctx, request)
 	}
-	decision, err := request.screen.Call(ctx, func() ([]string, error) {
-		if reader, ok := app.(TableReader); ok {
-			return reader.Tables(ctx, request)
-		}
-		return nil, nil
-	})
+	decision, err := request.screen.Call(ctx, func() ([]string, error) { return tables(ctx, app, request) })
 	if err != nil || decision.Verdict == Deny {
 		return decision, err
 	}
@@ -120,18 +131,20 @@ func concealed(ctx context.Context, request *Request, decision Decision) (Decisi
 	if request.screen == nil {
 		return decision, event
 	}
-	labels, _ := json.Marshal(audit.Event{Claims: event.Claims, Write: event.Write}, Lenient()) // both were JSON before
-	event.Claims, event.Write = nil, nil
-	input, texts, err := request.redact(ctx, event.Arguments, slices.Concat([]string{string(labels), decision.Reason}, decision.Notes))
+	var write audit.Write
+	if event.Write != nil {
+		write = *event.Write
+		event.Write = &write
+	}
+	texts := slices.Concat([]string{string(Args(event.Claims).JSON()), write.ExternalID, decision.Reason}, decision.Notes)
+	event.Claims, write.ExternalID = nil, ""
+	input, texts, err := request.redact(ctx, event.Arguments, texts)
 	if err != nil {
 		event.Arguments, event.Message = nil, fmt.Sprintf("Arguments and reason left out, because they could not be redacted: %v.", err)
 		return decision, event
 	}
-	var kept audit.Event
-	if json.Unmarshal([]byte(texts[0]), &kept, Lenient()) == nil {
-		event.Claims, event.Write = kept.Claims, kept.Write
-	}
-	decision.Reason, decision.Notes = texts[1], texts[2:]
+	event.Claims, _ = Call{Input: jsontext.Value(texts[0])}.Args() // left out if a policy garbled them
+	write.ExternalID, decision.Reason, decision.Notes = texts[1], texts[2], texts[3:]
 	event.Arguments, event.Message = input, decision.Reason
 	return decision, event
 }
