@@ -19,6 +19,8 @@ const (
 	Settings Kind = "settings"
 	// Approval comes between the two if the gateway had to ask a person.
 	Approval Kind = "approval"
+	// Policy records a change to the policies in force.
+	Policy Kind = "policy"
 	// Settled records how an open write ended, once a look-up or a person has told.
 	Settled Kind = "settled"
 	// ReadBack records how a record compared with what was written to it.

@@ -6,7 +6,9 @@ import (
 	"nsx/internal/config"
 	"nsx/internal/guard"
 	"nsx/internal/netsuite"
+	"nsx/internal/notion"
 	"nsx/internal/ops"
+	"nsx/internal/policy"
 	"nsx/internal/store"
 )
 
@@ -17,9 +19,9 @@ type env struct {
 	connector string
 }
 
-// newGuard wires the apps into a guard over a data folder.
+// newGuard wires the apps and the policies into a guard over a data folder.
 func newGuard(s *store.Store) *guard.Guard {
-	return guard.New(s, netsuite.App{})
+	return guard.New(s, netsuite.App{}, notion.App{}).WithPolicies(policy.New(s.Path()))
 }
 
 // ops returns the operations, for this command's connector and session.

@@ -1,0 +1,236 @@
+package policy
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"nsx/internal/guard"
+	"nsx/internal/table"
+)
+
+// Engine runs the policies of a data folder. It reads their list for each
+// call, so a change holds at once, and compiles each policy once, when a call
+// first needs it. It is safe for concurrent use.
+type Engine struct {
+	dataDir string
+
+	mu       sync.Mutex
+	programs map[string]func() (*program, error)
+}
+
+// New returns the engine of a data folder. It touches nothing yet.
+func New(dataDir string) *Engine {
+	return &Engine{dataDir: dataDir, programs: map[string]func() (*program, error){}}
+}
+
+func (e *Engine) program(entry Entry) (*program, error) {
+	source, err := entry.Source(e.dataDir)
+	if err != nil {
+		return nil, err
+	}
+	e.mu.Lock()
+	key := entry.Bundled + entry.Checksum
+	if e.programs[key] == nil {
+		e.programs[key] = sync.OnceValues(func() (*program, error) { return compile(source) })
+	}
+	compiled := e.programs[key]
+	e.mu.Unlock()
+	return compiled()
+}
+
+// Covering returns the policies of one call, or nil. A list that cannot be read covers every call.
+func (e *Engine) Covering(call guard.Call) guard.Screen {
+	if s := e.screen(call); s.err != nil || len(s.entries) > 0 {
+		return s
+	}
+	return nil
+}
+
+type screen struct {
+	engine  *Engine
+	call    guard.Call
+	entries []Entry
+	err     error
+}
+
+func (e *Engine) screen(call guard.Call) *screen {
+	entries, err := InForce(e.dataDir)
+	entries = slices.DeleteFunc(entries, func(entry Entry) bool { return !entry.covers(call.Connector) })
+	return &screen{engine: e, call: call, entries: entries, err: err}
+}
+
+func (s *screen) chain(direction Direction) chain {
+	entries := slices.DeleteFunc(slices.Clone(s.entries), func(entry Entry) bool { return entry.Direction != direction })
+	return chain{screen: s, direction: direction, entries: entries}
+}
+
+// rules names policies as the audit log does.
+func rules(names ...[]string) (audited []string) {
+	for _, name := range slices.Concat(names...) {
+		if rule := "policy:" + name; !slices.Contains(audited, rule) {
+			audited = append(audited, rule)
+		}
+	}
+	return audited
+}
+
+func (s *screen) Call(ctx context.Context, tables func() ([]string, error)) (guard.Decision, error) {
+	decision, _, err := s.judgeCall(ctx, tables)
+	return decision, err
+}
+
+func (s *screen) judgeCall(ctx context.Context, tables func() ([]string, error)) (guard.Decision, []Step, error) {
+	ingress := s.chain(Ingress)
+	if s.err != nil || len(ingress.entries) == 0 {
+		return guard.Decision{}, nil, s.err
+	}
+	ingress.tables = sync.OnceValues(tables)
+	p, err := ingress.run(ctx, []string{string(s.call.Input)})
+	if err != nil {
+		return guard.Decision{}, nil, err
+	}
+	refusers, reasons := p.verdicts()
+	decision := guard.Decision{Reason: reasons, Rules: rules(refusers, p.changedBy)}
+	if p.changedBy != nil {
+		decision.Input = jsontext.Value(p.texts[0])
+	}
+	switch {
+	case refusers != nil:
+		decision.Verdict, decision.Reason = guard.Deny, fmt.Sprintf("Denied %s Nothing was sent. Do not look for a way around a policy: tell the user.", reasons)
+	case p.changedBy != nil:
+		decision.Notes = []string{fmt.Sprintf("The policy %s changed this call's arguments: %s.",
+			strings.Join(p.changedBy, " and "), changedNames(s.call.Input, decision.Input))}
+	}
+	return decision, p.steps, nil
+}
+
+func changedNames(before, after jsontext.Value) string {
+	const mostNames = 10
+	was, _ := guard.Call{Input: before}.Args() // unreadable arguments count as none
+	now, _ := guard.Call{Input: after}.Args()
+	all := maps.Clone(was)
+	maps.Copy(all, now)
+	maps.DeleteFunc(all, func(name string, _ jsontext.Value) bool { return sameJSON(was[name], now[name]) })
+	return table.List(slices.Sorted(maps.Keys(all)), mostNames)
+}
+
+func (s *screen) Result(ctx context.Context, result guard.Result) (guard.Screening, error) {
+	screening, _, err := s.judgeResult(ctx, result)
+	return screening, err
+}
+
+func (s *screen) judgeResult(ctx context.Context, result guard.Result) (guard.Screening, []Step, error) {
+	egress := s.chain(Egress)
+	if s.err != nil || len(egress.entries) == 0 {
+		return guard.Screening{}, nil, s.err
+	}
+	if result.Unreadable != nil {
+		return guard.Screening{}, nil, result.Unreadable
+	}
+	p, err := egress.run(ctx, result.Blocks)
+	if err == nil {
+		err = egress.runOnAttachments(ctx, &p, &result)
+	}
+	if err != nil {
+		return guard.Screening{}, nil, err
+	}
+	refusers, reasons := p.verdicts()
+	screening := guard.Screening{Rules: rules(refusers, p.changedBy)}
+	switch {
+	case refusers != nil:
+		screening.Refusal = fmt.Sprintf("This result was withheld %s The call itself was made. Do not look for a way around a policy: tell the user.", reasons)
+	case p.changedBy != nil:
+		result.Blocks = p.texts
+		screening.Changed = &result
+		screening.Notes = []string{fmt.Sprintf("The policy %s redacted or rewrote parts of this result. Do not try to recover them.", strings.Join(p.changedBy, " and "))}
+		if result.Truncated {
+			screening.Notes = append(screening.Notes, "The host cut this result short, so it is partial.")
+		}
+	}
+	return screening, p.steps, nil
+}
+
+// runOnAttachments puts structured content and embedded resources through the
+// policies too, each as a result of its own. Images and sound cannot be read.
+func (c chain) runOnAttachments(ctx context.Context, p *passage, result *guard.Result) (err error) {
+	if len(result.Blocks) == 1 && len(p.texts) == 1 && result.Blocks[0] == string(result.Structured) {
+		result.Structured = asJSON(p.texts)
+	} else if result.Structured, err = c.runOnAttachment(ctx, p, result.Structured); err != nil {
+		return err
+	}
+	var kept []jsontext.Value
+	for _, block := range result.Media {
+		if kind := gjson.GetBytes(block, "type").Str; kind != "image" && kind != "audio" {
+			if block, err = c.runOnAttachment(ctx, p, block); err != nil {
+				return err
+			}
+		}
+		if block != nil {
+			kept = append(kept, block)
+		}
+	}
+	result.Media = kept
+	return nil
+}
+
+// runOnAttachment returns nil for one that must be dropped.
+func (c chain) runOnAttachment(ctx context.Context, whole *passage, attachment jsontext.Value) (jsontext.Value, error) {
+	if len(attachment) == 0 {
+		return nil, nil
+	}
+	part, err := c.run(ctx, []string{string(attachment)})
+	if err != nil {
+		return nil, err
+	}
+	for i, step := range part.steps {
+		if whole.steps[i].Output.allows() && !step.Output.allows() {
+			whole.steps[i] = step
+		}
+	}
+	for _, name := range part.changedBy {
+		if !slices.Contains(whole.changedBy, name) {
+			whole.changedBy = append(whole.changedBy, name)
+		}
+	}
+	// A policy that rewrote the text and not this may simply not know this shape.
+	if whole.rewritten && !part.rewritten {
+		return nil, nil
+	}
+	return asJSON(part.texts), nil
+}
+
+func asJSON(texts []string) jsontext.Value {
+	if len(texts) != 1 || !jsontext.Value(texts[0]).IsValid(guard.Lenient()) {
+		return nil
+	}
+	return jsontext.Value(texts[0])
+}
+
+// Redact shows the texts to the egress policies as if they were a result, and
+// takes only their transforms.
+func (s *screen) Redact(ctx context.Context, texts []string) ([]string, error) {
+	egress := s.chain(Egress)
+	if s.err != nil || len(egress.entries) == 0 {
+		return texts, s.err
+	}
+	egress.admits = keepsShape
+	p, err := egress.run(ctx, texts)
+	return p.texts, err
+}
+
+// keepsShape tells a rewrite that masks values from one that filters or replaces a result.
+func keepsShape(before, after []string) bool {
+	return slices.EqualFunc(before, after, func(was, now string) bool {
+		if jsontext.Value(was).Kind() != '{' || !gjson.Valid(was) {
+			return true
+		}
+		return jsontext.Value(now).Kind() == '{' && gjson.Valid(now) && len(gjson.Parse(was).Map()) == len(gjson.Parse(now).Map())
+	})
+}
