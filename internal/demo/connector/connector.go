@@ -31,29 +31,31 @@ type Options struct {
 	TimeOuts int
 	// WriteTimeOuts is how many writes, from the first, are carried out and then time out.
 	WriteTimeOuts int
+	// UnstablePages makes the pages of a query without ORDER BY overlap and skip rows, as they may in NetSuite.
+	UnstablePages bool
 	// HiddenTables are the tables that the role cannot see.
 	HiddenTables []string
 	// Log gets one line of JSON, {"tool", "arguments"}, for each call received.
 	Log io.Writer
 }
 
-// Connector is one account. It is safe for concurrent use, and keeps what is written until it is closed.
+// Connector is one account. It is safe for concurrent use, and keeps what is written in memory.
 type Connector struct {
-	gate gate
+	options Options
+	gate    gate
 	// Company returns the books, which the first call generates. Writes change them.
 	Company func() *company.Company
 
 	// working makes calls take turns, and guards the rest.
 	working sync.Mutex
 	engine  *query.Engine
-	hidden  []string
 }
 
 // New returns a connector to the company of company.Seed.
 func New(options Options) *Connector {
 	return &Connector{
+		options: options,
 		gate:    gate{Options: options},
-		hidden:  options.HiddenTables,
 		Company: sync.OnceValue(func() *company.Company { return company.Generate(company.Seed) }),
 	}
 }
@@ -65,6 +67,7 @@ func (c *Connector) Close() error {
 	if c.engine == nil {
 		return nil
 	}
+	defer func() { c.engine = nil }()
 	return c.engine.Close()
 }
 
@@ -109,7 +112,7 @@ func (c *Connector) run(ctx context.Context, t Tool, arguments []byte) (payload 
 	c.working.Lock()
 	defer c.working.Unlock()
 	if c.engine == nil {
-		if c.engine, err = query.Open(c.Company(), c.hidden); err != nil {
+		if c.engine, err = query.Open(c.Company(), c.options.HiddenTables); err != nil {
 			return nil, failure(err.Error())
 		}
 	}

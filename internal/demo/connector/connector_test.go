@@ -106,6 +106,14 @@ func TestPaging(t *testing.T) {
 	c.expect(c.call(tool.SuiteQL, `{"sqlQuery":"SELECT id FROM item ORDER BY id","pageSize":5,"pageIndex":1}`), "data.#.id", "[506,507,508,509,510]")
 }
 
+func TestUnstablePagesSpareASortedQuery(t *testing.T) {
+	c := connect(t, Options{UnstablePages: true})
+	const page = `{"sqlQuery":"SELECT id FROM item %s","pageSize":5,"pageIndex":%d}`
+	c.expect(c.call(tool.SuiteQL, page, "ORDER BY id", 1), "data.#.id", "[506,507,508,509,510]")
+	c.expect(c.call(tool.SuiteQL, page, "", 1), "data.#.id", "[507,508,509,510,511]")
+	c.expect(c.call(tool.SuiteQL, page, "", 2), "data.#.id", "[511,512,513,514,515]")
+}
+
 func TestSavedSearches(t *testing.T) {
 	c := connect(t, Options{})
 	const invoices = `{"searchId":"customsearch_hm_invoices_this_year"%s}`

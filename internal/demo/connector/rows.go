@@ -66,12 +66,15 @@ func (c *Connector) suiteQL(ctx context.Context, args suiteQLArguments) (any, er
 		Method: "custom_suiteql", Description: args.Description, QueryExecuted: args.Query,
 		TotalResults: total, PageSize: size, PageIndex: args.PageIndex, NumberOfPages: (total + size - 1) / size,
 	}
-	start, end := 0, total
+	rows, start, end := result.Rows[:total], 0, total
 	if page := args.PageIndex; page != nil {
 		start, end = *page*size, (*page+1)*size
 		payload.HasNextPage, payload.HasPreviousPage = new(end < total), new(*page > 0)
+		if c.options.UnstablePages && !result.Sorted && *page%2 == 1 {
+			rows = slices.Concat(rows[min(1, total):], rows[:min(1, total)]) // as if the first row had come last
+		}
 	}
-	payload.Data = objects(result.Columns, result.Rows[:total], start, end)
+	payload.Data = objects(result.Columns, rows, start, end)
 	payload.ResultCount = len(payload.Data)
 	return payload, nil
 }

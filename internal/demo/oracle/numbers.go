@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -41,10 +42,12 @@ func numberFunctions() []Function {
 	}
 }
 
+// real keeps the digits of a float that can be trusted.
 func (a *Args) real(number float64) any {
 	if math.IsNaN(number) || math.IsInf(number, 0) {
 		return a.Fail("numeric overflow or argument out of range")
 	}
+	number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64)
 	return number
 }
 

@@ -41,6 +41,8 @@ type Engine struct {
 type Result struct {
 	Columns []string
 	Rows    [][]any
+	// Sorted is set if the query ends in an ORDER BY.
+	Sorted bool
 }
 
 // Open returns an engine over a company's tables, less the hidden ones.
@@ -99,7 +101,7 @@ func (e *Engine) Run(ctx context.Context, text string) (*Result, error) {
 		cause := strings.TrimSuffix(strings.TrimPrefix(err.Error(), "SQL logic error: "), " (1)")
 		return nil, errors.New("Search error occurred: " + strings.ReplaceAll(cause, oracle.Prefix, ""))
 	}
-	e.lastQuery, e.last = text, &Result{statement.Columns, rows}
+	e.lastQuery, e.last = text, &Result{statement.Columns, rows, tree.OrderBy != nil}
 	return e.last, nil
 }
 

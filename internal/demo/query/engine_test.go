@@ -64,6 +64,7 @@ func TestExpressionsMeanWhatTheyDoInOracle(t *testing.T) {
 		"NVL2(NULL, 1, 2), NULLIF(1, 1), COALESCE(NULL, 3), GREATEST(1, '12', 3), LEAST(1, NULL)":    "2 <nil> 3 12 <nil>",
 		"SUBSTR('abcdef', -3, 2), INSTR('a-b-c', '-', 1, 2), INSTR('a-b-c', '-', -1), LPAD(7, 3, 0)": "de 4 4 007",
 		"INITCAP('a tENT'), REPLACE('aXa', 'X'), TRIM(LEADING '0' FROM '0070'), RTRIM('xay', 'y')":   "A Tent aa 70 xa",
+		"POWER(1.1, 2), SQRT(2.25), SIGN(-3), MOD(5, 0)":                                             "1.21 1.5 -1 5",
 		"'5' + 1, CAST('1.256' AS NUMBER(10,2)), CAST(2.5 AS INTEGER), CAST(12 AS VARCHAR2(9))":      "6 1.26 3 12",
 		"TO_CHAR(1234.5, 'FM999,990.00'), TO_CHAR(-0.5, '990.0'), TO_CHAR(100, '99')":                "1,234.50   -0.5 ###",
 

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"pgregory.net/rapid"
 
 	"nsx/internal/demo/company"
 )
@@ -78,6 +81,26 @@ func TestDocumentSumsAreExact(t *testing.T) {
 			t.Errorf("%s\n got %s\nwant %s", query, got, lines(want))
 		}
 	}
+}
+
+func TestAnyCustomersTotalOverAnyDaysIsExact(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		customer := rapid.SampledFrom(books().Customers).Draw(r, "customer")
+		from := company.Day(company.FirstYear, 1, rapid.IntRange(-30, 760).Draw(r, "day"))
+		days := rapid.IntRange(0, 760).Draw(r, "days")
+		var want company.Cents
+		for txn, l := range books().Posted(company.PrimaryBook) {
+			if txn.Entity == customer.ID && l.Account == company.Receivables && !txn.Date.Before(from) && !txn.Date.After(from.AddDate(0, 0, days)) {
+				want += l.Base
+			}
+		}
+		start := "TO_DATE('" + from.Format(time.DateOnly) + "', 'YYYY-MM-DD')"
+		query := line("SELECT NVL(SUM(a.amount), 0)", ledger, "AND c.accttype = 'AcctRec' AND t.entity =", customer.ID,
+			"AND t.trandate BETWEEN", start, "AND", start, "+", days)
+		if got := answer(t, query); got != line(want) {
+			r.Fatalf("%s\n got %s\nwant %s", query, got, want)
+		}
+	})
 }
 
 func TestSilentTraps(t *testing.T) {

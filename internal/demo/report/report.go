@@ -66,14 +66,15 @@ type Request struct {
 }
 
 // maxYears bounds the columns of a report by month.
-const maxYears = 50
+const maxYears = 10
 
 // run is a request that has been checked.
 type run struct {
 	*company.Company
 	from, to   time.Time
 	subsidiary int
-	split      string
+	// monthsAColumn is 0 for a single column.
+	monthsAColumn int
 }
 
 // Run returns a report, or an error in the connector's words.
@@ -103,11 +104,14 @@ func check(c *company.Company, listing Listing, request Request) (r run, err err
 	} else if r.from, err = parseDay("dateFrom", request.DateFrom); err != nil {
 		return r, err
 	}
-	if r.from.After(r.to) || r.to.Year()-r.from.Year() > maxYears {
-		return r, invalid("dateFrom", fmt.Sprintf("It must lie in the %d years up to dateTo.", maxYears))
+	if r.from.After(r.to) {
+		return r, invalid("dateFrom", "It is after dateTo.")
 	}
 	if listing.SupportsRange {
-		r.split = request.Range
+		r.monthsAColumn = map[string]int{"month": 1, "quarter": 3}[request.Range]
+	}
+	if r.monthsAColumn > 0 && r.to.Year()-r.from.Year() > maxYears {
+		return r, invalid("range", fmt.Sprintf("It can split at most %d years.", maxYears))
 	}
 	if !listing.HasSubsidiaryFilter {
 		return r, nil
@@ -155,7 +159,7 @@ type span struct {
 // spans returns the columns of a statement. The last covers the whole run.
 func (r run) spans() []span {
 	column := func(id string) Column { return Column{ID: id, Label: "Amount", Path: id} }
-	months := map[string]int{"month": 1, "quarter": 3}[r.split]
+	months := r.monthsAColumn
 	if months == 0 {
 		return []span{{column("Amount"), r.from, r.to}}
 	}
