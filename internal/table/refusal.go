@@ -16,6 +16,8 @@ type Refusal struct {
 	Hazard Hazard
 	// Reason completes "The total is n/a: …". It is safe for a line.
 	Reason string
+	// Proven is set if the rows show a hazard, rather than fail to rule one out.
+	Proven bool
 
 	GroupBy []string
 	Keep    []Condition
@@ -62,6 +64,7 @@ func (r *Refusal) and(other *Refusal) *Refusal {
 		return cmp.Or(r, other)
 	}
 	joined := *r
+	joined.Proven = r.Proven || other.Proven
 	joined.Reason = joinNew(r.Reason, other.Reason, "; ")
 	joined.Requery = joinNew(r.Requery, other.Requery, "; ")
 	joined.GroupBy = appendNew(r.GroupBy, other.GroupBy...)
@@ -85,7 +88,7 @@ func joinNew(list, more, separator string) string {
 }
 
 func (t *Table) refuse(c *Column, check Check, how failure) *Refusal {
-	refusal := &Refusal{Column: c.Name, Hazard: check.Hazard, Reason: check.reason(how)}
+	refusal := &Refusal{Column: c.Name, Hazard: check.Hazard, Reason: check.reason(how), Proven: how.proven}
 	switch {
 	case !how.proven:
 		refusal.Requery = cmp.Or(check.Requery, "total each source result by itself")

@@ -1,0 +1,166 @@
+package exactsql
+
+import (
+	"slices"
+	"strings"
+)
+
+// item is one entry of a list, such as an expression after SELECT with its alias.
+type item []token
+
+// list splits at commas, up to the end of the clause or of the parentheses.
+// It also returns how many tokens that is.
+func list(tokens []token) (items []item, end int) {
+	start, depth := 0, 0
+	for ; end < len(tokens); end++ {
+		t := tokens[end]
+		depth += nesting(t)
+		isDistinctFrom := t.is("FROM") && end > 0 && tokens[end-1].is("DISTINCT")
+		if depth < 0 || depth == 0 && !isDistinctFrom &&
+			t.is("FROM", "WHERE", "GROUP", "HAVING", "WINDOW", "ORDER", "LIMIT", "UNION", "INTERSECT", "EXCEPT") {
+			break
+		}
+		if depth == 0 && t.is(",") {
+			items, start = append(items, tokens[start:end]), end+1
+		}
+	}
+	return append(items, tokens[start:end]), end
+}
+
+// closing returns the index of the parenthesis that closes the one at open.
+func closing(tokens []token, open int) int {
+	depth := 0
+	for at := open; at < len(tokens); at++ {
+		if depth += nesting(tokens[at]); depth == 0 {
+			return at
+		}
+	}
+	return len(tokens) - 1
+}
+
+// call is a use of a function.
+type call struct {
+	arguments item
+	// filter is its FILTER clause, if it has one.
+	filter []token
+}
+
+// calls returns the uses of the named functions.
+func (it item) calls(names ...string) []call {
+	var calls []call
+	for at := 0; at+2 < len(it); at++ {
+		if !it[at].is(names...) || !it[at+1].is("(") {
+			continue
+		}
+		end := closing(it, at+1)
+		found := call{arguments: it[at+2 : end]}
+		if len(found.arguments) > 0 && found.arguments[0].is("DISTINCT", "ALL") {
+			found.arguments = found.arguments[1:]
+		}
+		if end+2 < len(it) && it[end+1].is("FILTER") && it[end+2].is("(") {
+			found.filter = it[end+1 : closing(it, end+2)+1]
+		}
+		calls, at = append(calls, found), end
+	}
+	return calls
+}
+
+func (it item) sums() []call { return it.calls("SUM", "TOTAL", "AVG") }
+
+func (it item) has(words ...string) bool {
+	return slices.ContainsFunc(it, func(t token) bool { return t.is(words...) })
+}
+
+// picks reports whether the item takes the least or greatest of many rows.
+func (it item) picks() bool {
+	return slices.ContainsFunc(it.calls("MIN", "MAX"), func(c call) bool {
+		arguments, _ := list(c.arguments)
+		return len(arguments) == 1
+	})
+}
+
+// isStatistic reports whether the item's figures have no total.
+func (it item) isStatistic() bool {
+	return it.has("/", "OVER") || it.picks() || len(it.calls("AVG")) > 0 || len(it.calls("COUNT")) > 0 && it.has("DISTINCT")
+}
+
+// alias returns the name that the item ends in, if more comes before it.
+func (it item) alias() string {
+	if len(it) < 2 {
+		return ""
+	}
+	last, before := it[len(it)-1], it[len(it)-2]
+	if last.is("END") || before.kind == symbol && !before.is(")") || before.startsClause() && !before.is("AS") {
+		return ""
+	}
+	return strings.ToLower(last.name())
+}
+
+// reference is a name that may be a column, in lower case.
+type reference struct{ qualifier, name string }
+
+// references returns the names whose values can become the item's. A name that
+// is only tested, counted or partitioned by is not among them.
+func (it item) references() []reference {
+	if it.alias() != "" {
+		it = it[:len(it)-1]
+	}
+	var found []reference
+	testing := false
+	for at := 0; at < len(it); at++ {
+		t, next := it[at], token{}
+		if at+1 < len(it) {
+			next = it[at+1]
+		}
+		testing = t.is("WHEN") || testing && !t.is("THEN")
+		switch {
+		case next.is("(") && t.is("COUNT", "FILTER", "OVER"):
+			at = closing(it, at+1)
+		case testing || t.name() == "" || next.is("(", "."):
+		case at >= 2 && it[at-1].is("."):
+			found = append(found, reference{strings.ToLower(it[at-2].name()), strings.ToLower(t.name())})
+		default:
+			found = append(found, reference{name: strings.ToLower(t.name())})
+		}
+	}
+	return found
+}
+
+// selects returns the items of every SELECT, and of those outside all parentheses.
+func (s *Statement) selects() (all []item, outermost [][]item) {
+	depth := 0
+	for at, t := range s.tokens {
+		if depth += nesting(t); !t.is("SELECT") {
+			continue
+		}
+		items, _ := list(s.tokens[at+1:])
+		if all = append(all, items...); depth == 0 {
+			outermost = append(outermost, items)
+		}
+	}
+	return all, outermost
+}
+
+// itemAt returns the item that gives one of so many columns, or nil if a * does.
+func itemAt(items []item, column, columns int) item {
+	isStar := func(it item) bool { return len(it) > 0 && it[len(it)-1].is("*") }
+	if column < len(items) && !slices.ContainsFunc(items[:column+1], isStar) {
+		return items[column]
+	}
+	if at := len(items) - (columns - column); at >= 0 && !slices.ContainsFunc(items[at:], isStar) {
+		return items[at]
+	}
+	return nil
+}
+
+// Joins reports whether some FROM has several tables, so that a row can appear more than once.
+func (s *Statement) Joins() bool {
+	for at, t := range s.tokens {
+		if t.is("FROM") {
+			if tables, _ := list(s.tokens[at+1:]); len(tables) > 1 || tables[0].has("JOIN") {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,206 @@
+package analysis
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"nsx/internal/table"
+)
+
+// operators returns every operator, each before any that it starts with.
+func operators() []string {
+	return []string{
+		">=", "<=", "!=", "<>", "==", "!~", "=", ">", "<", "~",
+		"is not", "is", "not in", "in", "not between", "between", "not like", "like",
+		"not contains", "does not contain", "contains", "starts with", "ends with",
+	}
+}
+
+// opposite returns the operator that a negative one denies, or "".
+func opposite(operator string) string {
+	switch operator {
+	case "!=", "<>", "is not":
+		return "="
+	case "!~", "does not contain":
+		return "contains"
+	case "not in", "not between", "not like", "not contains":
+		return strings.TrimPrefix(operator, "not ")
+	}
+	return ""
+}
+
+// compile makes one comparison. A negative one keeps exactly the rows that its
+// opposite drops, blanks included, so the two always add up to the whole.
+func (p *conditions) compile(c *table.Column, operator, value string) (test, error) {
+	if positive := opposite(operator); positive != "" {
+		inner, err := p.compile(c, positive, value)
+		return negate(inner), err
+	}
+	switch operator {
+	case "=", "==", "is":
+		if meansBlank(value) {
+			return c.IsBlank, nil
+		}
+		return p.ordered(c, value, false, 0)
+	case "<":
+		return p.ordered(c, value, true, -1)
+	case "<=":
+		return p.ordered(c, value, true, -1, 0)
+	case ">":
+		return p.ordered(c, value, true, 1)
+	case ">=":
+		return p.ordered(c, value, true, 0, 1)
+	case "between":
+		return p.between(c, value)
+	case "in":
+		return among(c, value)
+	}
+	return textTest(c, operator, strings.ToLower(unquoted(value)))
+}
+
+func meansBlank(value string) bool {
+	return unquoted(value) == "" || slices.Contains([]string{"blank", "null", "empty"}, strings.ToLower(value))
+}
+
+func hasValue(c *table.Column, row int) bool { return !c.IsBlank(row) && !c.IsRefused(row) }
+
+// ordered tests whether a cell compares with a value, or with another column, in one of the wanted ways.
+func (p *conditions) ordered(c *table.Column, value string, byOrder bool, wanted ...int) (test, error) {
+	literal, err := readLiteral(c, unquoted(value))
+	if other, notFound := p.table.Column(unquoted(value)); err != nil && notFound == nil && other.Kind == c.Kind {
+		p.used = append(p.used, other)
+		return func(row int) bool {
+			return hasValue(c, row) && hasValue(other, row) && slices.Contains(wanted, c.Kind.Compare(c.Text(row), other.Text(row)))
+		}, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("column %s: %w", quote(c.Name), err)
+	}
+	if _, isNumber := table.ParseNumber(literal.key); byOrder && c.Kind == table.Text && (isNumber || c.Meaning.Doubt != "") {
+		return nil, wrongKind(c, "numbers or dates") // as text, 9 would come after 10
+	}
+	return func(row int) bool {
+		return hasValue(c, row) && slices.Contains(wanted, c.Kind.Compare(literal.keyOf(row), literal.key))
+	}, nil
+}
+
+func (p *conditions) between(c *table.Column, value string) (test, error) {
+	mask := masked(value)
+	for at := range len(mask) {
+		if size := wordsAt(mask, at, "and"); size > 0 {
+			from, fromErr := p.ordered(c, value[:at], true, 0, 1)
+			to, toErr := p.ordered(c, value[at+size:], true, -1, 0)
+			return func(row int) bool { return from(row) && to(row) }, firstError(fromErr, toErr)
+		}
+	}
+	return nil, fmt.Errorf("`between` needs two values, such as `between 1 and 5`, not %s", quote(value))
+}
+
+func among(c *table.Column, list string) (test, error) {
+	values, err := listed(list)
+	if err != nil {
+		return nil, err
+	}
+	keys, keyers, blanks := map[string]bool{}, map[string]func(int) string{}, false
+	for _, value := range values {
+		if meansBlank(value) {
+			blanks = true
+			continue
+		}
+		literal, err := readLiteral(c, unquoted(value))
+		if err != nil {
+			return nil, fmt.Errorf("column %s: %w", quote(c.Name), err)
+		}
+		keys[literal.key], keyers[literal.period] = true, literal.keyOf
+	}
+	return func(row int) bool {
+		for _, keyOf := range keyers {
+			if hasValue(c, row) && keys[keyOf(row)] {
+				return true
+			}
+		}
+		return blanks && c.IsBlank(row)
+	}, nil
+}
+
+func textTest(c *table.Column, operator, value string) (test, error) {
+	if value == "" {
+		return nil, fmt.Errorf("`%s` needs some text after it", operator)
+	}
+	matches := strings.Contains
+	switch operator {
+	case "starts with":
+		matches = strings.HasPrefix
+	case "ends with":
+		matches = strings.HasSuffix
+	case "like":
+		pattern, err := regexp.Compile("(?s)^" + strings.NewReplacer("%", ".*", "_", ".").Replace(regexp.QuoteMeta(value)) + "$")
+		if err != nil {
+			return nil, fmt.Errorf("cannot use the pattern %s: %w", quote(value), err)
+		}
+		matches = func(cell, _ string) bool { return pattern.MatchString(cell) }
+	}
+	return func(row int) bool { return hasValue(c, row) && matches(strings.ToLower(c.Text(row)), value) }, nil
+}
+
+// literal is a typed value, with the way to bring a cell into the same form.
+type literal struct {
+	key   string
+	keyOf func(row int) string
+	// period is set for a date that stands for a whole day, month, quarter or year.
+	period string
+}
+
+func readLiteral(c *table.Column, value string) (literal, error) {
+	switch c.Kind {
+	case table.Number:
+		spelled, err := c.Kind.Spell(withoutThousands(value))
+		number, _ := table.ParseNumber(spelled)
+		return literal{key: number.String(), keyOf: c.Key}, err
+	case table.Bool:
+		spelled, err := c.Kind.Spell(value)
+		return literal{key: spelled, keyOf: c.Text}, err
+	case table.Date, table.DateTime:
+		return readDate(c, strings.ToUpper(value))
+	}
+	return literal{key: strings.ToLower(value), keyOf: func(row int) string { return strings.ToLower(c.Text(row)) }}, nil
+}
+
+// withoutThousands reads 1,200.50. It leaves 1,20 alone, to be refused.
+func withoutThousands(number string) string {
+	whole, _, _ := strings.Cut(number, ".")
+	groups := strings.Split(whole, ",")
+	if slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 }) {
+		return number
+	}
+	return strings.Join(groups, "") + number[len(whole):]
+}
+
+func readDate(c *table.Column, value string) (literal, error) {
+	within := func(period, key string) literal {
+		cut := periodCutter(period)
+		return literal{key: key, period: period, keyOf: func(row int) string { return cut(c.Text(row)) }}
+	}
+	if _, err := time.Parse("2006", value); err == nil {
+		return within("year", value), nil
+	}
+	if quarter, err := time.Parse("2006-Q1", value); err == nil && quarter.Month() <= 4 {
+		return within("quarter", quarter.Format("2006-Q1")), nil
+	}
+	for _, layout := range []string{"2006-1", "Jan 2006", "January 2006"} {
+		if month, err := time.Parse(layout, value); err == nil {
+			return within("month", month.Format("2006-01")), nil
+		}
+	}
+	spelled, err := c.Kind.Spell(value)
+	if len(spelled) == len(time.DateOnly) {
+		return within("day", spelled), nil
+	}
+	return literal{key: spelled, keyOf: func(row int) string {
+		moment, _ := c.Time(row) // the cell has a value
+		return moment.Format(time.DateTime)
+	}}, err
+}

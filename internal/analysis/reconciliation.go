@@ -1,0 +1,185 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"nsx/internal/table"
+)
+
+// outcome is what became of a row in a match. Those that need a person come first.
+type outcome int
+
+const (
+	ambiguous outcome = iota
+	leftOnly
+	rightOnly
+	matched
+	outcomes
+)
+
+func (o outcome) String() string {
+	return [...]string{"ambiguous", "left_only", "right_only", "matched"}[o]
+}
+
+func sideName(side int) string { return [...]string{"left", "right"}[side] }
+
+// Reconciliation is two tables, with every row of both under exactly one outcome.
+type Reconciliation struct {
+	sides [2]Named
+	// amounts is empty for a match on keys alone.
+	amounts  pair
+	opposite bool
+	// base holds the doubts.
+	base     *table.Table
+	pairings [2]pairing
+	// rows are each side's rows under each outcome. Matched rows are in pairs.
+	rows [2][outcomes][]int
+}
+
+func (r *Reconciliation) sortOut(pairings [2]pairing) {
+	r.pairings = pairings
+	for side, p := range pairings {
+		for row, partner := range p.partner {
+			switch alone := leftOnly + outcome(side); {
+			case partner >= 0 && side == 0:
+				r.rows[0][matched], r.rows[1][matched] = append(r.rows[0][matched], row), append(r.rows[1][matched], partner)
+			case partner >= 0:
+			case p.open[row].count > 0:
+				r.rows[side][ambiguous] = append(r.rows[side][ambiguous], row)
+			default:
+				r.rows[side][alone] = append(r.rows[side][alone], row)
+			}
+		}
+	}
+}
+
+// Rows returns a line for each matched pair and for each other row, with the columns of both sides.
+func (r *Reconciliation) Rows() (*table.Table, []Refused) {
+	var lines [2][]int
+	var statuses, choices table.Builder
+	add := func(o outcome, left, right, candidates int) {
+		lines[0], lines[1] = append(lines[0], left), append(lines[1], right)
+		if statuses.Add(o.String()); o == ambiguous {
+			choices.AddInt(candidates)
+		}
+	}
+	for o := range matched {
+		for _, row := range r.rows[0][o] {
+			add(o, row, -1, r.pairings[0].open[row].count)
+		}
+		for _, row := range r.rows[1][o] {
+			add(o, -1, row, r.pairings[1].open[row].count)
+		}
+	}
+	for i, left := range r.rows[0][matched] {
+		add(matched, left, r.rows[1][matched][i], 0)
+	}
+	choices.Pad(statuses.Len())
+	columns := []*table.Column{statuses.Build("status", table.Text), choices.Build("candidates", table.Number).Means(table.Meaning{Role: table.Statistic})}
+	if r.amounts[0] != nil {
+		columns = append(columns, r.differences(pair{r.amounts[0].Take(lines[0]), r.amounts[1].Take(lines[1])}))
+	}
+	for side, t := range r.sides {
+		for _, c := range t.Take(lines[side]).Columns {
+			columns = append(columns, prefixed(c, sideName(side)+"_"))
+		}
+	}
+	return r.tiedOut(columns)
+}
+
+// Summary returns a line for each outcome, with each side's rows and total.
+func (r *Reconciliation) Summary() (*table.Table, []Refused) {
+	var statuses table.Builder
+	for o := range outcomes {
+		statuses.Add(o.String())
+	}
+	columns := []*table.Column{statuses.Build("status", table.Text)}
+	var totals pair
+	for side, t := range r.sides {
+		columns = append(columns, counts(r.rows[side][:]).Named(sideName(side)+"_rows"))
+		if r.amounts[side] != nil {
+			totals[side], _ = t.Sums(r.amounts[side], r.rows[side][:]) // the tie-out reports what is refused
+			columns = append(columns, totals[side].Named(sideName(side)+"_amount"))
+		}
+	}
+	if totals[0] != nil {
+		columns = append(columns, r.differences(totals))
+	}
+	return r.tiedOut(columns)
+}
+
+// differences returns left less right, in the left's sign. They add up to the difference between the sides.
+func (r *Reconciliation) differences(amounts pair) *table.Column {
+	var cells table.Builder
+	both, lines := amounts.stacked(), amounts[0].Len()
+	standing := make([]int, lines)
+	for line := range lines {
+		left, _ := amounts[0].Number(line)
+		right, _ := amounts[1].Number(line)
+		if standing[line] = line; left.IsZero() {
+			standing[line] += lines
+		}
+		switch {
+		case amounts[0].IsRefused(line) || amounts[1].IsRefused(line):
+			cells.AddRefused()
+		case amounts[0].IsBlank(line) && amounts[1].IsBlank(line):
+			cells.Add("")
+		case r.opposite:
+			cells.AddNumber(left.Add(right))
+		default:
+			cells.AddNumber(left.Sub(right))
+		}
+	}
+	return cells.Build("difference", table.Number).Means(both.Take(standing).Meaning)
+}
+
+// prefixed renames a column, and with it the columns that its checks point a reader to.
+func prefixed(c *table.Column, prefix string) *table.Column {
+	meaning := c.Meaning
+	meaning.Checks = slices.Clone(meaning.Checks)
+	for i := range meaning.Checks {
+		check := &meaning.Checks[i]
+		check.By = slices.Clone(check.By)
+		for j := range check.By {
+			check.By[j] = prefix + check.By[j]
+		}
+		if check.Keep.Column != "" {
+			check.Keep.Column = prefix + check.Keep.Column
+		}
+	}
+	return c.Named(prefix + c.Name).Means(meaning)
+}
+
+// tiedOut returns the table with a note for each side that accounts for all its rows.
+func (r *Reconciliation) tiedOut(columns []*table.Column) (*table.Table, []Refused) {
+	result := r.base.With(columns...)
+	var refused []Refused
+	for side, t := range r.sides {
+		parts := [][]int{r.rows[side][matched], r.rows[side][ambiguous], r.rows[side][leftOnly+outcome(side)]}
+		var terms []string
+		for i, label := range []string{"matched", "ambiguous", "left over"} {
+			terms = append(terms, humanize.Comma(int64(len(parts[i])))+" "+label)
+		}
+		note := fmt.Sprintf("The %s, %s: %s = %s", sideName(side), t.Name, strings.Join(terms, " + "), table.Count(t.Len(), "row"))
+		if amounts := r.amounts[side]; amounts != nil {
+			if total, refusal := t.Sum(amounts, t.All()); refusal != nil {
+				refused = append(refused, Refused{Refusal: refusal, Input: side})
+			} else {
+				for i, rows := range parts {
+					part, _ := t.Sum(amounts, rows) // part of a sound total is sound
+					terms[i] = table.FormatNumber(part)
+				}
+				note += fmt.Sprintf("; %s = %s, its %s", strings.Join(terms, " + "), table.FormatNumber(total), totalWord(t.Table))
+			}
+		}
+		result.Notes = append(result.Notes, note+".")
+	}
+	if len(r.rows[0][ambiguous]) > 0 {
+		result.Notes = append(result.Notes, "An ambiguous row has several candidates, or shares its only one. A further key or a narrower window tells them apart.")
+	}
+	return result, refused
+}

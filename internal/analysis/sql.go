@@ -1,0 +1,231 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"nsx/internal/analysis/exactsql"
+	"nsx/internal/table"
+)
+
+// SQL runs a statement as it is given. A sum that [Aggregate] would refuse is
+// shown, and the table's doubts say why it is wrong. The refusals have the way out.
+func SQL(ctx context.Context, statement *exactsql.Statement, inputs []Named) (*table.Table, []Refused, error) {
+	q := &query{inputs: inputs, joins: statement.Joins(), result: table.New()}
+	tables := map[string]*table.Table{}
+	for _, input := range inputs {
+		tables[input.Name] = input.Table
+		q.result.Inherit(input.Table)
+	}
+	answer, err := statement.Run(ctx, tables)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, read := range answer.Read {
+		if hasRefused(read.Column) {
+			addDoubt(q.result, fmt.Sprintf("Some cells of %s are n/a. SQL takes them for NULL, so a sum leaves them out.", quote(read.Column.Name)))
+		}
+		if doubt := read.Column.Meaning.Doubt; doubt != "" {
+			addDoubt(q.result, fmt.Sprintf("Column %s: %s.", table.Cell(read.Column.Name, quoteWidth), doubt))
+		}
+	}
+	if answer.Crowded {
+		addDoubt(q.result, "Some figures differ only past their 15th digit. Sums of them are exact, but <, >, MIN, MAX and ORDER BY may misplace them.")
+	}
+	q.outputs = answer.Columns
+	columns := make([]*table.Column, len(q.outputs))
+	for i, out := range q.outputs {
+		columns[i] = q.column(out).Named(out.Name)
+	}
+	return q.result.With(columns...), q.refused, nil
+}
+
+// query gives the columns of an answer their meanings back.
+type query struct {
+	inputs  []Named
+	joins   bool
+	outputs []exactsql.Output
+	result  *table.Table
+	refused []Refused
+}
+
+func (q *query) column(out exactsql.Output) *table.Column {
+	if out.Copied && out.Inputs[0].Rows != nil {
+		return q.followed(out.Inputs[0])
+	}
+	cells := retyped(out)
+	if cells.Kind != table.Number {
+		return cells
+	}
+	var meanings []table.Meaning
+	for _, input := range out.Inputs {
+		switch {
+		case input.Column.Kind != table.Number && (!input.Summed || input.Column.Kind != table.ID):
+		case input.Rows == nil:
+			meanings = append(meanings, q.surmised(out, input))
+		case input.Summed:
+			meanings = append(meanings, q.summed(out, input))
+		default:
+			meanings = append(meanings, q.followed(input).Meaning)
+		}
+	}
+	// In amount * rate, and in debit - credit, the first amount says what the figure is.
+	var meaning table.Meaning
+	if at := slices.IndexFunc(meanings, func(m table.Meaning) bool { return m.Role == table.Money }); len(meanings) > 0 {
+		meaning = meanings[max(at, 0)]
+	}
+	if meaning.Role == table.Rate && len(meanings) > 1 {
+		meaning.Role = ""
+	}
+	if out.Statistic {
+		meaning.Role = table.Statistic
+	}
+	q.warnOfMixing(out)
+	return cells.Means(meaning)
+}
+
+// retyped gives dates, ids and booleans their kinds again. SQLite has only numbers and text.
+func retyped(out exactsql.Output) *table.Column {
+	var hint table.Hint
+	if !out.Copied && out.Cells.Kind != table.Text {
+		return out.Cells
+	}
+	if out.Copied {
+		hint.Kind = out.Inputs[0].Column.Kind
+	}
+	cells := out.Cells
+	if hint.Kind == table.Bool {
+		var words table.Builder
+		for row := range cells.Len() {
+			word := cells.Text(row)
+			if value, err := strconv.ParseBool(word); err == nil {
+				word = strconv.FormatBool(value)
+			}
+			words.Add(word)
+		}
+		cells = words.Build(out.Name, table.Text)
+	}
+	if typed := cells.Infer(hint); isDates(typed) || typed.Kind == hint.Kind {
+		return typed
+	}
+	return out.Cells
+}
+
+// followed returns an input's own cells in the answer's rows. Where a join repeated them, they say so.
+func (q *query) followed(input exactsql.Input) *table.Column {
+	rows := firsts(input.Rows)
+	c := input.Column.Take(rows)
+	if q.joins && c.Kind == table.Number {
+		c.Meaning.Checks = append(c.Meaning.Checks, joinCheck(rows))
+	}
+	return c
+}
+
+// joinCheck fails where the same one of these rows is added twice.
+func joinCheck(rows []int) table.Check {
+	var witness table.Builder
+	for _, row := range rows {
+		witness.AddInt(row)
+	}
+	check := table.Check{Hazard: table.Repeated, Indirect: true, Requery: "total each side before the join"}
+	return check.Seeing(witness.Build("", table.ID))
+}
+
+// summed checks the very rows that each figure added up.
+func (q *query) summed(out exactsql.Output, input exactsql.Input) table.Meaning {
+	c := input.Column
+	if c.Meaning.Role == table.Rate && (out.Statistic || len(out.Inputs) > 1) {
+		return c.Take(firsts(input.Rows)).Meaning // a rate may be averaged, or multiplied by an amount
+	}
+	if q.joins {
+		meaning := c.Meaning
+		meaning.Checks = append(slices.Clip(meaning.Checks), joinCheck(input.Source.All()))
+		c = c.Means(meaning)
+	}
+	sums, refusal := input.Source.Sums(c, input.Rows)
+	if refusal != nil {
+		q.refuse(input, refusal, fmt.Sprintf("%s is not a sound figure: %s.", quote(out.Name), refusal.Reason))
+		sums.Meaning.Checks = append(sums.Meaning.Checks, table.Check{Hazard: refusal.Hazard, Spoiled: true, Requery: "total the result that these figures were made from"})
+		if refusal.Hazard == table.NotAdditive || refusal.Hazard == table.RefusedPart {
+			return table.Meaning{Role: table.Statistic}
+		}
+	}
+	return sums.Meaning
+}
+
+func (q *query) refuse(input exactsql.Input, refusal *table.Refusal, doubt string) {
+	addDoubt(q.result, doubt)
+	at := slices.IndexFunc(q.inputs, func(named Named) bool { return named.Table == input.Source })
+	q.refused = append(q.refused, Refused{Refusal: refusal, Input: at})
+}
+
+// surmised judges an input as a whole, for want of its rows. What the whole
+// passes, any part of it does; the rest can be seen only in the answer's own columns.
+func (q *query) surmised(out exactsql.Output, input exactsql.Input) table.Meaning {
+	c, all := input.Column, input.Source.All()
+	isFactor := c.Meaning.Role == table.Rate && (out.Statistic || len(out.Inputs) > 1)
+	if refusal := input.Source.CheckTotal(c, all); input.Summed && refusal != nil && !isFactor {
+		q.refuse(input, refusal, fmt.Sprintf("%s is sound only if the statement allows for this in %s: %s.", quote(out.Name), quote(c.Name), refusal.Reason))
+	}
+	if q.joins && input.Summed {
+		addDoubt(q.result, "If a join matches a row more than once, a sum over it counts that row again. Total each side before joining.")
+	}
+	meaning := c.Take(slices.Repeat([]int{firstFigure(c)}, out.Cells.Len())).Meaning
+	checks := meaning.Checks
+	meaning.Checks = nil
+	for i, check := range c.Meaning.Checks {
+		overlaps := check.Hazard == table.Repeated || check.Hazard == table.Nested
+		if input.Source.CheckTotal(c.Means(table.Meaning{Checks: c.Meaning.Checks[i : i+1]}), all) != nil {
+			meaning.Checks = append(meaning.Checks, q.rewitnessed(check, input))
+		} else if !overlaps {
+			meaning.Checks = append(meaning.Checks, checks[i])
+		}
+	}
+	return meaning
+}
+
+// rewitnessed returns a check that sees its evidence in the answer, or has none.
+func (q *query) rewitnessed(check table.Check, input exactsql.Input) table.Check {
+	blind := table.Check{Hazard: check.Hazard, Spoiled: check.Spoiled, Requery: cmp.Or(check.Requery, "total the result that these figures were made from")}
+	if len(check.By) != 1 || check.Indirect || check.Hazard == table.Nested {
+		return blind
+	}
+	for _, out := range q.outputs {
+		if out.Copied && slices.ContainsFunc(out.Inputs, func(other exactsql.Input) bool {
+			return other.Source == input.Source && other.Column.Name == check.By[0]
+		}) {
+			blind.By = []string{out.Name}
+			return blind.Seeing(out.Cells)
+		}
+	}
+	return blind
+}
+
+// warnOfMixing speaks up where a figure is made from results that are each in another currency.
+func (q *query) warnOfMixing(out exactsql.Output) {
+	var units []string
+	for _, input := range out.Inputs {
+		if len(q.inputs) == 1 || input.Column.Kind != table.Number {
+			continue
+		}
+		if unit := input.Column.Unit(firstFigure(input.Column)); unit != "" && !slices.Contains(units, unit) && mixedUnits(input.Column, input.Source.All()) == nil {
+			units = append(units, unit)
+		}
+	}
+	if len(units) > 1 {
+		addDoubt(q.result, fmt.Sprintf("%s is made from figures in several currencies: %s.", quote(out.Name), table.List(units, 5)))
+	}
+}
+
+// firstFigure returns the first row that would change a total, or -1.
+func firstFigure(c *table.Column) int {
+	for row := range c.Len() {
+		if number, _ := c.Number(row); !number.IsZero() {
+			return row
+		}
+	}
+	return -1
+}
