@@ -1,0 +1,204 @@
+package search
+
+import (
+	_ "embed" // for the thesaurus
+	"slices"
+	"strings"
+)
+
+//go:embed thesaurus.txt
+var thesaurusText string
+
+// phrase is a run of stems.
+type phrase []string
+
+// sense is one line of the thesaurus.
+type sense struct{ same, related []phrase }
+
+func loadThesaurus() []sense {
+	var senses []sense
+	for line := range strings.Lines(thesaurusText) {
+		if same, related, _ := strings.Cut(line, ">"); line[0] != '#' {
+			senses = append(senses, sense{phrases(same), phrases(related)})
+		}
+	}
+	return senses
+}
+
+func phrases(list string) []phrase {
+	var found []phrase
+	for text := range strings.SplitSeq(list, ",") {
+		words := strings.Fields(text)
+		for i, word := range words {
+			words[i] = stem(word)
+		}
+		if len(words) > 0 {
+			found = append(found, words)
+		}
+	}
+	return found
+}
+
+// idea is one thing that a query asks for, with the ways in which a title can say it.
+type idea struct {
+	typed    string
+	wordings []wording
+	// minor marks a word such as "summary", which orders hits but makes none.
+	minor bool
+}
+
+type wording struct {
+	words phrase
+	worth float64
+	// loose lets the words match their misspellings and longer words.
+	loose bool
+}
+
+// What a wording is worth beside the query's own.
+const (
+	worthSynonym   = 0.92
+	worthCorrected = 0.9
+	worthRelated   = 0.55
+	worthPart      = 0.45
+)
+
+// mostWords bounds the work that a pasted paragraph can cause.
+const mostWords = 24
+
+// parseQuery finds the ideas in what someone typed.
+func parseQuery(text string) []idea {
+	typed := appendWords(nil, text)
+	typed = typed[:min(len(typed), mostWords)]
+	senses := loadThesaurus()
+	known := vocabulary(senses)
+	stems, corrected := make(phrase, len(typed)), make(phrase, len(typed))
+	for i, word := range typed {
+		stems[i] = stem(acronym(word))
+		corrected[i] = correct(fold(word), stems[i], known)
+	}
+
+	var ideas, fillers []idea
+	for at := 0; at < len(typed); {
+		length := longestPhrase(senses, corrected[at:])
+		found := ideaOf(senses, stems[at:at+length], corrected[at:at+length])
+		found.typed = strings.Join(typed[at:at+length], " ")
+		if length == 1 && isFiller(fold(typed[at])) {
+			fillers = append(fillers, found)
+		} else {
+			ideas = append(ideas, found)
+		}
+		at += length
+	}
+	if len(ideas) == 0 {
+		return fillers
+	}
+	return ideas
+}
+
+// acronym folds a word, and drops the plural of one such as "POs".
+func acronym(word string) string {
+	if letters, ok := strings.CutSuffix(word, "s"); ok && len(letters) > 1 && letters == strings.ToUpper(letters) {
+		word = letters
+	}
+	return fold(word)
+}
+
+func vocabulary(senses []sense) []string {
+	var words []string
+	for _, sense := range senses {
+		for _, phrase := range sense.same {
+			words = append(words, phrase...)
+		}
+	}
+	return words
+}
+
+// correct returns the word of the thesaurus that was probably meant, or else the stem.
+func correct(folded, stem string, known []string) string {
+	if slices.Contains(known, stem) || isFiller(folded) || isMinor(stem) {
+		return stem
+	}
+	for _, word := range []string{stem, folded} {
+		// Among short words, one changed letter mostly gives another word.
+		const short = 4
+		if near := Nearest(word, known); near != "" && (len(near) > short || swapped(word, near)) {
+			return near
+		}
+	}
+	return stem
+}
+
+func longestPhrase(senses []sense, words phrase) int {
+	longest := 1
+	for _, sense := range senses {
+		for _, phrase := range sense.same {
+			if len(phrase) > longest && len(phrase) <= len(words) && slices.Equal(phrase, words[:len(phrase)]) {
+				longest = len(phrase)
+			}
+		}
+	}
+	return longest
+}
+
+func ideaOf(senses []sense, stems, corrected phrase) idea {
+	found := idea{minor: len(stems) == 1 && isMinor(corrected[0])}
+	found.add(stems, 1, true)
+	scale := 1.0
+	if !slices.Equal(stems, corrected) {
+		scale = worthCorrected
+		found.add(corrected, scale, false)
+	}
+	for _, sense := range senses {
+		if !slices.ContainsFunc(sense.same, func(p phrase) bool { return slices.Equal(p, corrected) }) {
+			continue
+		}
+		for _, same := range sense.same {
+			found.add(same, scale*worthSynonym, false)
+		}
+		for _, related := range sense.related {
+			found.add(related, scale*worthRelated, false)
+		}
+	}
+	found.addParts(stems)
+	return found
+}
+
+// addParts lets "balancesheet" find "Balance Sheet", and "vendor bill" find "Bills".
+func (i *idea) addParts(stems phrase) {
+	const shortestPart = 2
+	if len(stems) > 1 {
+		i.add(phrase{strings.Join(stems, "")}, 1, false)
+		for _, word := range stems {
+			if !isMinor(word) {
+				i.add(phrase{word}, worthPart*2/float64(len(stems)+1), false)
+			}
+		}
+		return
+	}
+	const longestCompound = 30
+	for word, cut := stems[0], shortestPart; len(word) > 2*shortestPart && len(word) <= longestCompound && cut <= len(word)-shortestPart; cut++ {
+		i.add(phrase{stem(word[:cut]), word[cut:]}, worthCorrected, false)
+	}
+}
+
+// add leaves out a phrase's fillers, since titles vary in them.
+func (i *idea) add(words phrase, worth float64, loose bool) {
+	if len(words) > 1 {
+		kept := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return inList(" and of to the vs ", word) })
+		if words = kept; len(words) < 2 {
+			return
+		}
+	}
+	i.wordings = append(i.wordings, wording{words, worth, loose})
+}
+
+func isFiller(word string) bool {
+	return inList(" a about all an and any are as at be by can could did do does each find for from get give has have hold holds how i in is it"+
+		" me much my need of on or our please pull run s see show shows that the there this to us vs versus want was we what where which who with ", word)
+}
+
+func isMinor(stem string) bool {
+	return inList(" report saved search list summary detail detailed overview table field column record data last current total ", stem)
+}
+
+func inList(list, word string) bool { return strings.Contains(list, " "+word+" ") }

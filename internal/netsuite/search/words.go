@@ -1,0 +1,152 @@
+package search
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+)
+
+// appendWords splits text at punctuation, at a capital inside a word and
+// between letters and digits. Initials such as A/R and P & L become one word.
+// The words keep their letter case.
+func appendWords(words []string, text string) []string {
+	start, initialEnd := -1, -1
+	add := func(end int) {
+		word := text[start:end]
+		isInitial := len(word) == 1 && classOf(rune(word[0])) != digit
+		if isInitial && initialEnd >= 0 && joinsInitials(text[initialEnd:start]) {
+			words[len(words)-1] += word
+		} else {
+			words = append(words, word)
+		}
+		if start, initialEnd = -1, -1; isInitial {
+			initialEnd = end
+		}
+	}
+	before := other
+	for at, r := range text {
+		now := classOf(r)
+		if start >= 0 && now != before && (before != upper || now != lower) {
+			add(at)
+		}
+		if start < 0 && now != other {
+			start = at
+		}
+		before = now
+	}
+	if start >= 0 {
+		add(len(text))
+	}
+	return words
+}
+
+func joinsInitials(gap string) bool {
+	gap = strings.TrimSpace(gap)
+	return gap == "/" || gap == "&" || gap == "." || gap == `\` || gap == "+" || gap == "-"
+}
+
+type class int
+
+const (
+	other class = iota
+	lower
+	upper
+	digit
+)
+
+func classOf(r rune) class {
+	switch {
+	case unicode.IsUpper(r):
+		return upper
+	case unicode.IsLetter(r), r >= utf8.RuneSelf && unicode.IsMark(r):
+		return lower
+	case unicode.IsDigit(r):
+		return digit
+	}
+	return other
+}
+
+// fold drops a word's letter case and accents.
+func fold(word string) string {
+	if utf8.RuneCountInString(word) != len(word) {
+		word, _, _ = transform.String(transform.Chain(norm.NFD, runes.Remove(runes.In(unicode.Mn))), word) // these cannot fail
+	}
+	return strings.ToLower(word)
+}
+
+// stem makes a folded word's plural equal to its singular. The stem need not be a word.
+func stem(word string) string {
+	const shortest = 3
+	switch {
+	case len(word) <= shortest, strings.HasSuffix(word, "ss"), strings.HasSuffix(word, "us"), strings.HasSuffix(word, "sis"):
+		return word
+	case strings.HasSuffix(word, "ies"):
+		return word[:len(word)-3] + "y"
+	case strings.HasSuffix(word, "xes"), strings.HasSuffix(word, "sses"), strings.HasSuffix(word, "ches"), strings.HasSuffix(word, "tuses"):
+		return word[:len(word)-2]
+	}
+	return strings.TrimSuffix(word, "s")
+}
+
+// root cuts the ending that tells "invoiced" from "invoice" and "invoicing".
+func root(stem string) string {
+	const shortest = 3
+	for _, ending := range [...]string{"ation", "ment", "ing", "ion", "ed", "al", "ly", "e"} {
+		if rest, ok := strings.CutSuffix(stem, ending); ok && len(rest) >= shortest {
+			return rest
+		}
+	}
+	return stem
+}
+
+// slips counts the typing mistakes between two words. It reports false if
+// there are more than words of their length can bear.
+func slips(a, b string) (int, bool) {
+	const oneSlipFrom, twoSlipsFrom = 4, 8
+	allowed := 0
+	switch length := max(len(a), len(b)); {
+	case length >= twoSlipsFrom:
+		allowed = 2
+	case length >= oneSlipFrom:
+		allowed = 1
+	}
+	if allowed == 0 || len(a) > len(b)+allowed || len(b) > len(a)+allowed {
+		return 0, false
+	}
+	if swapped(a, b) {
+		return 1, true
+	}
+	count := levenshtein.ComputeDistance(a, b)
+	// People seldom miss the first letter and another too: that is a different word.
+	return count, count <= 1 || count <= allowed && a[0] == b[0]
+}
+
+// swapped reports whether two words differ only in the order of two neighbouring letters.
+func swapped(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) - 1 {
+		if a[i] != b[i] {
+			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
+}
+
+// Nearest returns the name that a misspelt one most likely means, or "".
+func Nearest(name string, names []string) string {
+	name = strings.ToLower(name)
+	best, fewest := "", 0
+	for _, candidate := range names {
+		if count, ok := slips(name, strings.ToLower(candidate)); ok && (best == "" || count < fewest) {
+			best, fewest = candidate, count
+		}
+	}
+	return best
+}
