@@ -37,10 +37,10 @@ const (
 	SupportsBook2         Flag = "supports_book2"
 
 	// Closed is said of periods, Approved of transaction types that use
-	// approvals, and Inferred of a base currency that was read off transactions.
+	// approvals, and atPar of a base currency that was read off transactions.
 	Closed   Flag = "closed"
 	Approved Flag = "approved"
-	Inferred Flag = "inferred"
+	atPar    Flag = "inferred"
 )
 
 // Is reports whether the account said yes to a flag.

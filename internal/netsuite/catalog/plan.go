@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"nsx/internal/guard"
-	"nsx/internal/netsuite/tool"
 )
 
 // State says how far a list can be relied on.
@@ -129,7 +128,7 @@ const largestPage = 1000
 
 func (r role) call(key Key) guard.Call {
 	call, args := guard.Call{Tool: key.Section.about().tool}, guard.Args{}
-	if call.Tool != tool.SuiteQL {
+	if !key.Section.isQueried() {
 		if r.refused[refusal{key.Section, key.Subject}] {
 			return guard.Call{}
 		}

@@ -140,7 +140,7 @@ func inferBaseCurrencies(rows []row) ([]Entry, error) {
 		id := scalar(row["subsidiary"])
 		if id != "" && row["line_count"].Int()*100 >= lines[id]*leastPercent {
 			entry := Entry{ID: id, Name: row["currency_name"].Str}
-			entry.set(Inferred, true)
+			entry.set(atPar, true)
 			entries = append(entries, entry)
 		}
 	}

@@ -102,6 +102,8 @@ func ParseSection(name string) (Section, error) {
 // PerSubject reports whether the section holds one list for each table or record type.
 func (s Section) PerSubject() bool { return s == Fields || s == RecordFields }
 
+func (s Section) isQueried() bool { return s.about().tool == tool.SuiteQL }
+
 // Optional reports whether some connectors cannot supply the section.
 func (s Section) Optional() bool { return s.about().optional }
 

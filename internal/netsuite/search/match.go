@@ -38,8 +38,10 @@ type matcher struct {
 	loose    []int
 	memo     map[string][]likeness
 
-	// best holds each needle's likeness in the text at hand. Words is scratch space.
-	best  []float64
+	// best holds each needle's likeness in the text at hand.
+	best []float64
+	// used marks the needles of the wordings that the text matched best.
+	used  []bool
 	words []string
 }
 
@@ -56,7 +58,7 @@ func newMatcher(ideas []idea) *matcher {
 		}
 		m.wordings = append(m.wordings, wordings)
 	}
-	m.best = make([]float64, len(m.needles))
+	m.best, m.used = make([]float64, len(m.needles)), make([]bool, len(m.needles))
 	return m
 }
 
@@ -126,25 +128,34 @@ func (m *matcher) match(text string, weight float64, values []float64) (share fl
 	if !matched {
 		return 0
 	}
-	used := 0
 	for i := range m.ideas {
-		value, words := m.bestWording(i)
+		value, needles := m.bestWording(i)
 		values[i] = max(values[i], value*weight)
-		used += words
+		for _, at := range needles {
+			m.used[at] = true
+		}
+	}
+	for _, word := range m.words {
+		if slices.ContainsFunc(m.likenesses(word), func(like likeness) bool { return m.used[like.needle] }) {
+			share++
+		}
 	}
 	clear(m.best)
-	return min(float64(used)/float64(len(m.words)), 1)
+	clear(m.used)
+	return share / float64(len(m.words))
 }
 
-func (m *matcher) bestWording(idea int) (best float64, words int) {
+// bestWording prefers, of two equally good wordings, the longer.
+func (m *matcher) bestWording(idea int) (best float64, chosen []int) {
 	for w, needles := range m.wordings[idea] {
 		weakest := float64(likeExact)
 		for _, at := range needles {
 			weakest = min(weakest, m.best[at])
 		}
-		if value := weakest * m.ideas[idea].wordings[w].worth; value > best {
-			best, words = value, len(needles)
+		value := weakest * m.ideas[idea].wordings[w].worth
+		if value > best || value == best && value > 0 && len(needles) > len(chosen) {
+			best, chosen = value, needles
 		}
 	}
-	return best, words
+	return best, chosen
 }

@@ -58,7 +58,8 @@ type wording struct {
 const (
 	worthSynonym   = 0.92
 	worthCorrected = 0.9
-	worthRelated   = 0.55
+	worthRelated   = 0.6
+	worthLost      = 0.04
 	worthPart      = 0.45
 )
 
@@ -155,8 +156,8 @@ func ideaOf(senses []sense, stems, corrected phrase) idea {
 		for _, same := range sense.same {
 			found.add(same, scale*worthSynonym, false)
 		}
-		for _, related := range sense.related {
-			found.add(related, scale*worthRelated, false)
+		for i, related := range sense.related {
+			found.add(related, scale*(worthRelated-float64(i)*worthLost), false)
 		}
 	}
 	found.addParts(stems)

@@ -96,7 +96,7 @@ func gather(query string, ideas []idea, items []Item) []candidate {
 		clear(values)
 		fit := max(m.match(item.Titles[0], 1, values), m.match(item.Titles[1], 1, values))
 		m.match(item.Kind, weightAside, values)
-		m.match(item.ID, weightAside, values)
+		m.match(strings.ToLower(item.ID), weightAside, values)
 		named := strings.EqualFold(item.ID, query) || strings.EqualFold(item.Titles[0], query)
 		hit := false
 		for i := range values {

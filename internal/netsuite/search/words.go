@@ -31,10 +31,10 @@ func appendWords(words []string, text string) []string {
 	before := other
 	for at, r := range text {
 		now := classOf(r)
-		if start >= 0 && now != before && (before != upper || now != lower) {
+		if start >= 0 && endsWord(before, now, text[start:at], text[at:]) {
 			add(at)
 		}
-		if start < 0 && now != other {
+		if start < 0 && now != other && !unicode.IsMark(r) {
 			start = at
 		}
 		before = now
@@ -44,6 +44,17 @@ func appendWords(words []string, text string) []string {
 	}
 	return words
 }
+
+// endsWord splits tranDate and ARAging, but neither YoY nor POs.
+func endsWord(before, now class, word, rest string) bool {
+	if now != upper || before == digit {
+		return now != before && (before != upper || now != lower)
+	}
+	opensWord := len(rest) > 2 && isLower(rest[1]) && isLower(rest[2])
+	return opensWord || before == lower && len(word) > 2
+}
+
+func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
 
 func joinsInitials(gap string) bool {
 	gap = strings.TrimSpace(gap)
