@@ -70,6 +70,7 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 
 	root.AddCommand(approveCommand(e))
 	root.AddCommand(auditCommand(e))
+	root.AddCommand(catalogCommands(e)...)
 	root.AddCommand(configCommand(e))
 	root.AddCommand(demoCommand(e))
 	root.AddCommand(gatewayCommand(e))

@@ -61,7 +61,11 @@ func checkRead(ctx context.Context, request *guard.Request) (guard.Decision, err
 	case tool.SuiteQL:
 		return checkQuery(ctx, request, args)
 	case tool.SavedSearch:
-		return capSearch(args, request.Settings), nil
+		return checkSearch(ctx, request, args)
+	case tool.Report:
+		return checkReport(ctx, request, args)
+	case tool.GetRecord:
+		return checkGetRecord(ctx, request, args)
 	}
 	return guard.Decision{}, nil
 }
@@ -77,12 +81,12 @@ func (App) After(ctx context.Context, request *guard.Request, result guard.Resul
 	}
 	result = unwrapped(result)
 	if fault, ok := findFault(request, result); ok {
-		return explain(ctx, request, result, fault), nil
+		return learnFromFault(ctx, request, fault, explain(ctx, request, result, fault)), nil
 	}
 	if err := forgetRetries(ctx, request); err != nil {
 		return guard.Reading{}, err
 	}
-	reading, err := read(ctx, request, result)
+	reading, err := readAndLearn(ctx, request, result)
 	return witness(ctx, request, result, reading), err
 }
 

@@ -4,28 +4,61 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/writes"
+	"nsx/internal/table"
 )
 
-// Brief tells a new session how NetSuite calls are guarded.
+// briefChars leaves room for other apps in a briefing of under 1,500 characters.
+const briefChars = 1300
+
+// Brief tells a new session how NetSuite calls are guarded, and what is known of the account.
 func (App) Brief(ctx context.Context, request *guard.Request) (string, error) {
+	workOnThem := "`nsx results`"
+	if request.NoShell {
+		workOnThem = "the nsx_* tools"
+	}
 	lines := []string{
 		"nsx guards NetSuite calls. A query known to give a wrong number is denied, with its fix. " +
 			"Cap rows with ORDER BY … FETCH FIRST n ROWS ONLY, never ROWNUM, LIMIT or OFFSET.",
-		"Results are saved under ids (r_…), and large ones are summarised. Work on them with `nsx results` " +
-			"and do not query again. Never present a partial total as complete.",
+		"Results are saved under ids (r_…), and large ones are summarised. Work on them with " + workOnThem +
+			" and do not query again. Never present a partial total as complete.",
 	}
-	if request.Settings.ReadOnly {
+	account, inUse, err := briefedAccount(ctx, request)
+	if account.Settings.ReadOnly {
 		lines = append(lines, "Writes are denied: read_only is on.")
+	}
+	if err != nil {
+		return strings.Join(lines, "\n"), err
 	}
 	if unknown, _ := writes.Brief(ctx, request); unknown != "" { // a broken folder is reported below
 		lines = append(lines, unknown)
 	}
-	connectors, err := Connectors(ctx, request.Store, request.Session)
-	if len(connectors) > 1 {
-		lines = append(lines, fmt.Sprintf("Commands use the connector %.60q; --connector picks another.", connectors[0]))
+	if inUse != "" {
+		lines = append(lines, inUse)
 	}
-	return strings.Join(lines, "\n"), err
+	known, err := accountBrief(ctx, account, briefChars-utf8.RuneCountInString(strings.Join(lines, "\n")))
+	return strings.Join(append(lines, known...), "\n"), err
+}
+
+// briefedAccount returns the request of the connector that the session's
+// look-ups will use, and a line that names it.
+func briefedAccount(ctx context.Context, request *guard.Request) (account *guard.Request, inUse string, err error) {
+	if request.Connector != "" {
+		return request, "", nil
+	}
+	connectors, err := Connectors(ctx, request.Store, request.Session)
+	if len(connectors) == 0 {
+		return request, "", err
+	}
+	call := request.Call
+	call.Connector = connectors[0]
+	account, _ = guard.NewRequest(request.Store, call) // the guard reports broken settings
+	inUse = fmt.Sprintf("Commands use the connector %s (%s)", cite(call.Connector), table.Line(account.Scope.Environment, briefedWidth))
+	if len(connectors) > 1 {
+		return account, inUse + "; --connector picks another.", nil
+	}
+	return account, inUse + ".", nil
 }

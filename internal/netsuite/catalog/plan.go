@@ -53,21 +53,33 @@ func (c Cache) Status(ctx context.Context) ([]Standing, error) {
 	var status []Standing
 	for _, section := range Sections() {
 		for _, list := range listsOf(section, index, role) {
-			standing := Standing{List: list, Days: section.Days(c.overrides), Call: role.call(list.Key)}
-			switch {
-			case list.Fresh():
-				standing.State = Fresh
-			case list.Cached():
-				standing.State = Stale
-			case standing.Call.Tool == "":
-				standing.State = Unavailable
-			default:
-				standing.State = Missing
-			}
-			status = append(status, standing)
+			status = append(status, c.standing(list, role))
 		}
 	}
 	return status, nil
+}
+
+// Standing returns the standing of one list.
+func (c Cache) Standing(ctx context.Context, key Key) (Standing, error) {
+	list, err := c.Get(ctx, key)
+	if err != nil {
+		return Standing{}, err
+	}
+	role, err := c.role(ctx)
+	return c.standing(list, role), err
+}
+
+func (c Cache) standing(list List, role role) Standing {
+	standing := Standing{List: list, State: Missing, Days: list.Section.Days(c.overrides), Call: role.call(list.Key)}
+	switch {
+	case list.Fresh():
+		standing.State = Fresh
+	case list.Cached():
+		standing.State = Stale
+	case standing.Call.Tool == "":
+		standing.State = Unavailable
+	}
+	return standing
 }
 
 func listsOf(section Section, index []List, role role) []List {
@@ -84,12 +96,6 @@ func listsOf(section Section, index []List, role role) []List {
 		}
 	}
 	return lists
-}
-
-// Call returns the call that fetches a list. Its Tool is "" if the role may not make it.
-func (c Cache) Call(ctx context.Context, key Key) (guard.Call, error) {
-	role, err := c.role(ctx)
-	return role.call(key), err
 }
 
 // role is what is known of the limits of the connector's role.

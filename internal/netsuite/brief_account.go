@@ -1,0 +1,150 @@
+package netsuite
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"nsx/internal/guard"
+	"nsx/internal/netsuite/catalog"
+	"nsx/internal/table"
+)
+
+// accountBrief returns what the cache knows of an account, in at most room
+// characters. The subsidiaries get what the other lines leave.
+func accountBrief(ctx context.Context, request *guard.Request, room int) ([]string, error) {
+	cache, voice := catalog.For(request), catalog.Voice{NoShell: request.NoShell}
+	status, err := cache.Status(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(status, func(s catalog.Standing) bool { return s.Cached() }) {
+		return []string{fmt.Sprintf("Nothing is cached about the account yet. Before NetSuite work, make the calls that %s prints.", voice.Plan())}, nil
+	}
+	profile, err := cache.Profile(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lookUp := "`nsx reports|searches|tables search WORDS`, `nsx fields TABLE`, `nsx profile`"
+	if request.NoShell {
+		lookUp = "nsx_lookup"
+	}
+	var lines []string
+	for _, line := range []string{"Look in the cache first: " + lookUp + ".", dueLine(status, voice), calendarLine(profile), booksLine(profile)} {
+		// Of lines that do not all fit, the subsidiaries' count is the last to go.
+		const keptForSubsidiaries = 80
+		if line != "" && len(line)+1 <= room-keptForSubsidiaries {
+			lines, room = append(lines, line), room-utf8.RuneCountInString(line)-1
+		}
+	}
+	if line := subsidiariesLine(profile.Subsidiaries, room); line != "" {
+		lines = append(lines, line)
+	}
+	return lines, nil
+}
+
+func dueLine(status []catalog.Standing, voice catalog.Voice) string {
+	var stale, missing []string
+	for _, standing := range status {
+		switch section := standing.Section; {
+		case !standing.Due():
+		case standing.State == catalog.Stale:
+			stale = append(stale, string(section))
+		case !section.Optional() && !section.PerSubject():
+			missing = append(missing, string(section))
+		}
+	}
+	var parts []string
+	if stale != nil {
+		parts = append(parts, "Stale: "+strings.Join(slices.Compact(stale), ", ")+".")
+	}
+	if missing != nil {
+		parts = append(parts, "Not cached: "+strings.Join(missing, ", ")+".")
+	}
+	if parts == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s %s gives the calls.", strings.Join(parts, " "), voice.Plan())
+}
+
+// briefedWidth is the most characters of one of the account's names in a briefing.
+const briefedWidth = 40
+
+func calendarLine(profile catalog.Profile) string {
+	const listed, width = 2, 20
+	var parts []string
+	if starts := profile.Calendar.FiscalYearStarts(time.Now()); starts != nil {
+		parts = append(parts, "Fiscal year from "+table.List(starts, listed)+".")
+	}
+	switch open := profile.Calendar.Open(); {
+	case len(open) == 1:
+		parts = append(parts, "Open period: "+table.Quote(open[0].Name, width)+".")
+	case len(open) > 1:
+		parts = append(parts, fmt.Sprintf("Open periods: %s to %s (%d).", table.Quote(open[0].Name, width), table.Quote(open[len(open)-1].Name, width), len(open)))
+	case profile.Calendar.Cached():
+		parts = append(parts, "No period is open.")
+	}
+	return strings.Join(parts, " ")
+}
+
+func booksLine(profile catalog.Profile) string {
+	const listed = 4
+	var parts []string
+	if count := profile.Books.Count; count > 1 {
+		parts = append(parts, fmt.Sprintf("%d accounting books: pin one in ledger queries.", count))
+	} else if count == 1 {
+		parts = append(parts, "One accounting book.")
+	}
+	if types := profile.WithApprovals(); types != nil {
+		parts = append(parts, "Approvals (inferred): "+table.List(types, listed)+".")
+	}
+	return strings.Join(parts, " ")
+}
+
+// subsidiariesLine names as many as fit, the consolidated views first.
+func subsidiariesLine(all []catalog.Subsidiary, room int) string {
+	if len(all) == 0 {
+		return ""
+	}
+	const firstViews, currencyWidth = 2, 16
+	var views, others []string
+	for _, s := range all {
+		named := table.Cell(s.ID, currencyWidth) + " " + table.Quote(s.Name, briefedWidth)
+		if s.Currency != "" && s.Kind != catalog.Consolidated {
+			named += " " + currencyOf(s, currencyWidth)
+		}
+		if s.Kind == catalog.Consolidated && len(views) < firstViews {
+			views = append(views, named)
+		} else {
+			others = append(others, named)
+		}
+	}
+	names := slices.Concat(views, others)
+	line, shown := "Subsidiaries:", 0
+	const longestEnding = len(" and 1000000 more.")
+	for ; shown < len(names) && utf8.RuneCountInString(line+names[shown])+len(" ,")+longestEnding <= room; shown++ {
+		line += " " + names[shown] + ","
+	}
+	switch line = strings.TrimSuffix(line, ","); shown {
+	case 0:
+		return fmt.Sprintf("%s %d.", line, len(names))
+	case len(names):
+		return line + "."
+	}
+	return fmt.Sprintf("%s and %d more.", line, len(names)-shown)
+}
+
+// currencyOf leaves only a code unquoted, since a currency's name is free text.
+func currencyOf(s catalog.Subsidiary, width int) string {
+	name := s.Currency
+	if len(name) != len("USD") || strings.ContainsFunc(name, func(r rune) bool { return r < 'A' || r > 'Z' }) {
+		name = table.Quote(name, width)
+	}
+	if s.CurrencyBasis == catalog.Inferred {
+		name += " (inferred)"
+	}
+	return name
+}

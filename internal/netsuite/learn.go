@@ -1,0 +1,159 @@
+package netsuite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"nsx/internal/guard"
+	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/faults"
+	"nsx/internal/netsuite/tool"
+	"nsx/internal/results"
+	"nsx/internal/suiteql"
+)
+
+// readAndLearn reads a result, and caches it too if it answers a catalog call.
+func readAndLearn(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reading, error) {
+	reading, err := read(ctx, request, result)
+	source, ok := catalog.SourceOf(request.Call)
+	if err != nil || !ok {
+		return reading, err
+	}
+	voice := catalog.Voice{NoShell: request.NoShell}
+	lesson, err := catalog.For(request).Learn(ctx, source, result)
+	if err != nil {
+		reading.Notes = append(reading.Notes, notLearnt(source.Key, err, voice))
+		return reading, nil
+	}
+
+	said := learnt(source.Key, lesson, voice)
+	reading.Next = nil
+	if lesson.NextPage != nil {
+		reading.Next = []guard.Next{{Step: guard.NextPage, Call: *lesson.NextPage, Why: "For the rest"}}
+	} else {
+		reading.Outcome, reading.Rows = "complete", &lesson.Count
+	}
+	large := reading.Replacement != nil || result.Chars() > request.Settings.InlineMaxChars
+	if large && reading.ResultID == "" {
+		origin := results.Origin{Scope: request.Scope, Session: request.Session, Tool: request.Tool, Arguments: request.Input}
+		saved, err := results.Open(request.Store, request.Scope.Caller).Save(ctx, results.Draft{Origin: origin, Raw: result.Text()})
+		if err != nil {
+			return guard.Reading{}, err
+		}
+		reading.ResultID = saved.ID
+	}
+	if reading.ResultID != "" {
+		said += fmt.Sprintf(" This answer is saved (id %s).", reading.ResultID)
+	}
+	if large {
+		reading.Replacement, reading.Notes = []string{guard.Say(said)}, nil
+	} else {
+		reading.Notes = []string{said}
+	}
+	return reading, nil
+}
+
+func learnt(key catalog.Key, lesson catalog.Lesson, voice catalog.Voice) string {
+	switch {
+	case lesson.NextPage != nil:
+		return fmt.Sprintf("This is a partial list of the %s. They are cached once every page has passed.", key.Noun())
+	case lesson.Count == 0 && key.Section.PerSubject():
+		return fmt.Sprintf("NetSuite lists no %s. That is normal for some, such as transaction: use it anyway, and do not ask again.", key.Noun())
+	case lesson.Count == 0:
+		return fmt.Sprintf("Cached that the account has no %s.", key.Noun())
+	}
+	return fmt.Sprintf("Cached %s %s. Look them up with %s, and do not call this again.", humanize.Comma(int64(lesson.Count)), key.Noun(), voice.LookUp(key))
+}
+
+func notLearnt(key catalog.Key, err error, voice catalog.Voice) string {
+	said := fmt.Sprintf("This answer was not cached: %v. The cached %s are unchanged.", err, key.Noun())
+	if rejection, ok := errors.AsType[*catalog.Rejection](err); ok && rejection.Shrinks {
+		said += fmt.Sprintf(" A changed role looks like this. If the user confirms that the shrink is real, use %s and repeat the call.", voice.Clear(key))
+	}
+	return said
+}
+
+// learnFromFault lets an error correct the cache. The cache is only an aid
+// here, so a fault of its own must not hide the advice on the error.
+func learnFromFault(ctx context.Context, request *guard.Request, fault faults.Fault, reading guard.Reading) guard.Reading {
+	cache := catalog.For(request)
+	say := func(format string, args ...any) {
+		if last := len(reading.Notes) - 1; last >= 0 {
+			reading.Notes[last] += " " + fmt.Sprintf(format, args...)
+		}
+	}
+	if source, ok := catalog.SourceOf(request.Call); ok {
+		say("The cached %s are unchanged.", source.Noun())
+		if isLasting(fault) && cache.Refused(ctx, source) == nil && source.Section == catalog.BaseCurrencies {
+			say("%s shows whether there is another way to learn them.", catalog.Voice{NoShell: request.NoShell}.Plan())
+		}
+		return reading
+	}
+	if fault.Class != faults.BadField {
+		return reading
+	}
+	for _, key := range doubtedFields(request, fault) {
+		if wasFresh, _ := cache.Doubt(ctx, key); !wasFresh {
+			continue
+		}
+		say("The cached %s are now marked stale.", key.Noun())
+		if standing, _ := cache.Standing(ctx, key); standing.Due() {
+			refresh := request.Call
+			refresh.Tool, refresh.Input = standing.Call.Tool, standing.Call.Input
+			reading.Next = append(reading.Next, guard.Next{Step: guard.Refresh, Call: refresh, Why: "To refresh them"})
+		}
+	}
+	return reading
+}
+
+// isLasting reports whether the same call would fail the same way tomorrow.
+func isLasting(fault faults.Fault) bool {
+	return slices.Contains([]faults.Class{faults.HiddenTable, faults.Permission, faults.BadField, faults.Metadata}, fault.Class)
+}
+
+// doubtedFields returns the lists that an unknown field casts doubt on: that
+// of the table which the error names, or else of each that the field may be of.
+func doubtedFields(request *guard.Request, fault faults.Fault) []catalog.Key {
+	args, _ := request.Args() // unreadable arguments name no table
+	switch {
+	case request.Tool != tool.SuiteQL:
+		return []catalog.Key{catalog.RecordFields.Of(args.Text("recordType"))}
+	case fault.Table != "":
+		return []catalog.Key{catalog.Fields.Of(fault.Table)}
+	}
+	var keys []catalog.Key
+	for _, name := range tablesWithColumn(args.Text("sqlQuery"), fault.Subject) {
+		keys = append(keys, catalog.Fields.Of(name))
+	}
+	return keys
+}
+
+// tablesWithColumn returns the table that a column of the query belongs to, or
+// all of the query's tables where that cannot be told.
+func tablesWithColumn(sql, identifier string) []string {
+	tree, err := suiteql.Parse(sql)
+	if err != nil {
+		return nil
+	}
+	name := identifier[strings.LastIndex(identifier, ".")+1:]
+	analysis := suiteql.Resolve(tree)
+	var tables []string
+	suiteql.Walk(tree, func(node suiteql.Node) bool {
+		if column, ok := node.(*suiteql.Column); ok && strings.EqualFold(column.Name.Name, strings.Trim(name, `"`)) {
+			if table := analysis.Base(column).Table(); table != "" {
+				tables = append(tables, table)
+			}
+		}
+		return true
+	})
+	if tables == nil {
+		return analysis.Tables()
+	}
+	slices.Sort(tables)
+	return slices.Compact(tables)
+}

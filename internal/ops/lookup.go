@@ -1,0 +1,164 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"nsx/internal/netsuite/catalog"
+	"nsx/internal/table"
+)
+
+// LookupRequest asks the account's cache a question.
+type LookupRequest struct {
+	What    string `json:"what" jsonschema:"reports, searches, tables, fields, record_fields, record_types, subsidiaries, periods, books, contexts, nexuses, currencies, approvals or profile; status for the cache's ages; plan for the calls that fill it; clear to forget a section"`
+	Words   string `json:"words,omitzero" jsonschema:"what to search for, in plain words; without them, everything is listed"`
+	Table   string `json:"table,omitzero" jsonschema:"the table or record type, for fields and record_fields"`
+	Section string `json:"section,omitzero" jsonschema:"for plan and clear: just this section"`
+	Open    bool   `json:"open,omitzero" jsonschema:"for periods: only the open ones"`
+	Limit   int    `json:"limit,omitzero" jsonschema:"the most rows to return"`
+}
+
+// lookup is one request against one account's cache.
+type lookup struct {
+	LookupRequest
+	cache     catalog.Cache
+	voice     catalog.Voice
+	overrides map[string]int
+}
+
+// Lookup answers from the cache alone. Stale data is served, and labelled.
+func (o Ops) Lookup(ctx context.Context, request LookupRequest) (*table.Table, error) {
+	account, note, err := o.Account(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := lookup{request, catalog.For(account), catalog.Voice{NoShell: o.NoShell}, account.Settings.TTLOverrides}
+	answer, err := l.answer(ctx)
+	if err != nil && note != "" {
+		return nil, fmt.Errorf("%w. %s", err, note)
+	}
+	if err == nil && note != "" {
+		answer.Notes = append(answer.Notes, note)
+	}
+	return answer, err
+}
+
+func (l lookup) answer(ctx context.Context) (*table.Table, error) {
+	switch catalog.Fold(l.What) {
+	case "profile":
+		return l.profile(ctx)
+	case "status":
+		return l.status(ctx)
+	case "plan":
+		return l.plan(ctx)
+	case "clear":
+		return l.clear(ctx)
+	}
+	section, err := catalog.ParseSection(l.What)
+	if err != nil {
+		return nil, err
+	}
+	if section == catalog.BaseCurrencies {
+		section = catalog.Subsidiaries
+	}
+	list, err := l.list(ctx, section)
+	if err != nil {
+		return nil, err
+	}
+	hits, notes := l.search(list)
+	answer, err := l.show(ctx, list, hits)
+	if err != nil {
+		return nil, err
+	}
+	answer = l.limited(answer, list)
+	answer.Notes = slices.Concat(notes, answer.Notes, l.staleness(list))
+	return answer, nil
+}
+
+// list returns the list that the request is about, or says how to get it cached.
+func (l lookup) list(ctx context.Context, section catalog.Section) (catalog.List, error) {
+	key := catalog.Key{Section: section}
+	if section.PerSubject() {
+		if key = section.Of(l.Table); key.Subject == "" {
+			return catalog.List{}, fmt.Errorf("name the table or record type whose fields you want")
+		}
+	}
+	list, err := l.cache.Get(ctx, key)
+	if err == nil && !list.Cached() && section == catalog.Fields {
+		list, err = l.fieldsOtherwise(ctx, key)
+	}
+	if err == nil && !list.Cached() {
+		err = fmt.Errorf("the %s are not cached yet; to cache them, %s, then look again", key.Noun(), l.voice.Fetch(key))
+	}
+	return list, err
+}
+
+// fieldsOtherwise stands in for a table's missing fields: with those of the
+// record type of that name, or with the news that there is no such table.
+func (l lookup) fieldsOtherwise(ctx context.Context, key catalog.Key) (catalog.List, error) {
+	list, err := l.cache.Get(ctx, catalog.RecordFields.Of(key.Subject))
+	if err != nil || list.Cached() {
+		return list, err
+	}
+	tables, err := l.cache.Load(ctx, catalog.Tables)
+	if _, listed := tables.Find(key.Subject); listed || !tables.Fresh() {
+		return list, err
+	}
+	next := "find it with " + l.voice.LookUp(tables.Key)
+	if near, _ := tables.Search(key.Subject); len(near) > 0 {
+		next = fmt.Sprintf("did you mean %s?", table.Quote(near[0].ID, citedWidth))
+	}
+	return list, fmt.Errorf("the role has no table %s; %s", table.Quote(key.Subject, citedWidth), next)
+}
+
+// citedWidth is the most characters of a name or a query in a note.
+const citedWidth = 60
+
+func (l lookup) search(list catalog.List) (hits []catalog.Entry, notes []string) {
+	const listed = 5
+	hits, unmatched := list.Search(l.Words)
+	switch {
+	case list.Count == 0 && list.Section == catalog.Fields:
+		notes = append(notes, fmt.Sprintf("NetSuite lists no %s, which is normal for some tables. SELECT * with FETCH FIRST 1 ROWS ONLY shows the columns that one row uses.", list.Noun()))
+	case list.Count == 0:
+		notes = append(notes, fmt.Sprintf("NetSuite lists no %s.", list.Noun()))
+	case len(hits) == 0:
+		notes = append(notes, fmt.Sprintf("No match for %s among %s %s. Try other words.", table.Quote(l.Words, citedWidth), humanize.Comma(int64(list.Count)), list.Noun()))
+	case unmatched != nil:
+		notes = append(notes, fmt.Sprintf("The first hit does not match %s: check that it is what you want.", table.List(unmatched, listed)))
+	}
+	return hits, notes
+}
+
+// most is how many rows are shown. A search shows its best few, a listing all.
+func (l lookup) most(list catalog.List) int {
+	const best = 10
+	if strings.TrimSpace(l.Words) == "" || list.Section == catalog.Periods {
+		return cmp.Or(max(l.Limit, 0), list.Count)
+	}
+	return cmp.Or(max(l.Limit, 0), best)
+}
+
+func (l lookup) limited(answer *table.Table, list catalog.List) *table.Table {
+	most, found := l.most(list), answer.Len()
+	if found <= most {
+		return answer
+	}
+	shown := answer.Take(answer.All()[:most])
+	shown.Notes = append(answer.Notes, fmt.Sprintf("Showing %d of %s. Add words, or raise the limit.", most, humanize.Comma(int64(found))))
+	return shown
+}
+
+func (l lookup) staleness(lists ...catalog.List) (notes []string) {
+	for _, list := range lists {
+		if list.Stale {
+			notes = append(notes, fmt.Sprintf("These %s are stale (fetched %s). To refresh them, %s.", list.Noun(), humanize.Time(list.Fetched), l.voice.Fetch(list.Key)))
+		}
+	}
+	return notes
+}
