@@ -168,7 +168,6 @@ func ideaOf(senses []sense, stems, corrected phrase) idea {
 func (i *idea) addParts(stems phrase) {
 	const shortestPart = 2
 	if len(stems) > 1 {
-		i.add(phrase{strings.Join(stems, "")}, 1, false)
 		for _, word := range stems {
 			if !isMinor(word) {
 				i.add(phrase{word}, worthPart*2/float64(len(stems)+1), false)
@@ -182,9 +181,11 @@ func (i *idea) addParts(stems phrase) {
 	}
 }
 
-// add leaves out a phrase's fillers, since titles vary in them.
+// add enters a phrase run together, as record types spell it, and without its
+// fillers, since titles vary in them.
 func (i *idea) add(words phrase, worth float64, loose bool) {
 	if len(words) > 1 {
+		i.add(phrase{strings.Join(words, "")}, worth, false)
 		kept := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return inList(" and of to the vs ", word) })
 		if words = kept; len(words) < 2 {
 			return
