@@ -11,7 +11,7 @@ import (
 )
 
 func auditCommand(e *env) *cobra.Command {
-	return group("audit", "Read, check and export the audit log", auditTailCommand(e), auditVerifyCommand(e))
+	return group("audit", "Read, check and export the audit log", auditTailCommand(e), auditVerifyCommand(e), auditExportCommand(e), auditReportCommand(e))
 }
 
 func auditFileFlag(cmd *cobra.Command, file *string) {

@@ -64,8 +64,8 @@ func (o Ops) AuditTail(ctx context.Context, asked AuditRequest, count int) (*tab
 	return events.build(), err
 }
 
-// AuditTable returns every event that matches, oldest first.
-func (o Ops) AuditTable(ctx context.Context, asked AuditRequest) (*table.Table, error) {
+// auditTable returns every event that matches, oldest first.
+func (o Ops) auditTable(ctx context.Context, asked AuditRequest) (*table.Table, error) {
 	filter, err := o.AuditFilter(asked)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,99 @@
+package report
+
+import (
+	_ "embed" // for the page and its style
+	"fmt"
+	"html/template"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"nsx/internal/audit"
+	"nsx/internal/table"
+)
+
+var (
+	//go:embed page.html
+	pageSource string
+	//go:embed page.css
+	style string
+)
+
+// WriteHTML writes the page. It has no script, and loads nothing.
+func (s *Summary) WriteHTML(out io.Writer) error {
+	page, err := template.New("page").Funcs(template.FuncMap{
+		"style":   func() template.CSS { return template.CSS(style) },
+		"text":    text,
+		"opening": opening,
+		"count":   table.Count,
+		"number":  func(number int) string { return humanize.Comma(int64(number)) },
+		"events":  func(head audit.Head) string { return table.Count(int(head.Seq), "event") },
+		"percent": func(part, whole int) int { return int(100 * int64(part) / int64(max(whole, 1))) },
+		"point":   func(value float64) string { return fmt.Sprintf("%.1f", value) },
+		"day":     func(moment time.Time) string { return moment.UTC().Format("2 Jan 2006") },
+		"moment":  func(moment time.Time) string { return moment.UTC().Format("2 Jan 2006 15:04") },
+	}).Parse(pageSource)
+	if err != nil {
+		return err
+	}
+	return page.Execute(out, s)
+}
+
+// text spells out the characters that a browser would hide or that would turn
+// a line around. The template escapes the markup.
+func text(logged any) string { return table.Line(fmt.Sprintf("%s", logged), 0) }
+
+func opening(logged any) string {
+	const width = 260
+	return table.Line(strings.Join(strings.Fields(fmt.Sprintf("%s", logged)), " "), width)
+}
+
+// Period words the stretch of time that the page covers.
+func (s *Summary) Period() string {
+	const layout = "2 January 2006"
+	from, to := s.First, s.Last
+	if !s.Filter.Since.IsZero() {
+		from = s.Filter.Since
+	}
+	if !s.Filter.Until.IsZero() {
+		to = s.Filter.Until.Add(-time.Millisecond)
+	}
+	if from.IsZero() || to.IsZero() {
+		return "No events"
+	}
+	if first, last := from.UTC().Format(layout), to.UTC().Format(layout); first != last {
+		return first + " to " + last
+	}
+	return from.UTC().Format(layout)
+}
+
+// Title says what a write does: "Update customer 42".
+func (w *Write) Title() string {
+	verb, ok := map[string]string{"ns_createRecord": "Create", "ns_updateRecord": "Update"}[w.Opening.Tool]
+	if !ok {
+		return w.Opening.Tool
+	}
+	return strings.TrimSpace(verb + " " + w.RecordType + " " + w.RecordID)
+}
+
+// Replaces reports whether any change has an old value to show.
+func (w *Write) Replaces() bool {
+	for _, change := range w.Changes {
+		if change.Old != "" || change.Note != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// Warnings returns those of the prompt.
+func (w *Write) Warnings() (warnings []string) {
+	for line := range strings.SplitSeq(w.Opening.Message, "\n") {
+		if strings.HasPrefix(line, "Warning: ") {
+			warnings = append(warnings, line)
+		}
+	}
+	return warnings
+}
