@@ -32,7 +32,9 @@ A workbook has a sheet for each result, and one that says where the rows came fr
 			if err != nil {
 				return err
 			}
+			stop := showProgress(cmd, "Exporting")
 			file, err := e.ops().Export(cmd.Context(), ops.ExportRequest{IDs: ids, Format: format})
+			stop()
 			if err != nil {
 				return err
 			}

@@ -29,7 +29,9 @@ Flags are needed only where a file can be read in two ways, and then the error n
 			if err != nil {
 				return err
 			}
+			stop := showProgress(cmd, "Importing")
 			saved, t, err := e.ops().Import(cmd.Context(), ops.ImportRequest{Name: filepath.Base(args[0]), Data: data, Options: options})
+			stop()
 			if err != nil {
 				return err
 			}

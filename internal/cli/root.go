@@ -75,7 +75,7 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 	root.AddCommand(demoCommand(e))
 	root.AddCommand(gatewayCommand(e))
 	root.AddCommand(hookCommand(e))
-	root.AddCommand(installCommand(e), uninstallCommand(e))
+	root.AddCommand(installCommand(e), uninstallCommand(e), doctorCommand(e))
 	root.AddCommand(loginCommand(e), logoutCommand(e))
 	root.AddCommand(policyCommand(e))
 	root.AddCommand(resultsCommand(e))

@@ -42,10 +42,15 @@ const (
 	anyMCPTool = "^mcp__"
 )
 
-// hooksJSON returns the hooks for a layout. The host alone decides what happens
+func hooksJSON(layout Layout) []byte {
+	text, _ := json.Marshal(hooksFor(layout), jsontext.WithIndent("  ")) // plain strings always encode
+	return append(text, '\n')
+}
+
+// hooksFor returns the hooks for a layout. The host alone decides what happens
 // when nsx cannot start, so PreToolUse has two entries, and exactly one of them
 // matches any call: one blocks on failure and the other does not.
-func hooksJSON(layout Layout) []byte {
+func hooksFor(layout Layout) hooksDocument {
 	var document hooksDocument
 	hooks := &document.Hooks
 	hooks.SessionStart = []hookEntry{layout.entry("", false, "session-start")}
@@ -58,8 +63,7 @@ func hooksJSON(layout Layout) []byte {
 	if layout.Strict {
 		hooks.PreToolUse = []hookEntry{layout.entry(anyMCPTool, true, "pre")}
 	}
-	text, _ := json.Marshal(document, jsontext.WithIndent("  ")) // plain strings always encode
-	return append(text, '\n')
+	return document
 }
 
 func (l Layout) entry(matcher string, failClosed bool, event string) hookEntry {

@@ -46,11 +46,11 @@ func (h Host) Install(ctx context.Context, dir string, layout Layout) error {
 
 // Uninstall removes the plugin from the host and from dir.
 func (h Host) Uninstall(ctx context.Context, dir string) error {
-	installed, err := h.Installed(ctx)
+	plugins, err := h.plugins(ctx)
 	if err != nil {
 		return err
 	}
-	if installed != nil {
+	if installed := find(plugins); installed != nil {
 		if _, err := h.run(ctx, "plugin", "uninstall", installed.ID); err != nil {
 			return err
 		}
@@ -88,15 +88,14 @@ func (p Plugin) Root() string {
 	return p.InstallPath
 }
 
-// Installed returns nsx as the host lists it, or nil.
-func (h Host) Installed(ctx context.Context) (*Plugin, error) {
-	plugins, err := h.plugins(ctx)
+// find returns nsx, from whichever marketplace, or nil.
+func find(plugins []Plugin) *Plugin {
 	for _, plugin := range plugins {
 		if strings.HasPrefix(plugin.ID, "nsx@") {
-			return &plugin, nil
+			return &plugin
 		}
 	}
-	return nil, err
+	return nil
 }
 
 func (h Host) plugins(ctx context.Context) (plugins []Plugin, err error) {

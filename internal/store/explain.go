@@ -37,6 +37,10 @@ func (s *Store) Explain(name Database, err error) error {
 
 func remedyFor(err error) string {
 	const checkFolder = "check that the folder can be written and the disk has room, or set NSX_DATA_DIR to another folder"
+	const restore = "restore it from a backup, or move it aside and nsx starts a new one"
+	if errors.Is(err, ErrDamaged) {
+		return restore
+	}
 	if errors.Is(err, ErrNewer) {
 		return "upgrade nsx; the file was left as it is"
 	}
@@ -52,7 +56,7 @@ func remedyFor(err error) string {
 	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED:
 		return "close the program that holds it open, then try again"
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return "restore it from a backup, or move it aside and nsx starts a new one"
+		return restore
 	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_PERM:
 		return checkFolder
 	}

@@ -1,0 +1,131 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/mod/semver"
+
+	"nsx/plugin"
+)
+
+// State is how a check came out.
+type State string
+
+// Only Fail means that the guard cannot be relied on.
+const (
+	OK   State = "ok"
+	Warn State = "warn"
+	Fail State = "fail"
+)
+
+// Finding is the outcome of one check, with the remedy unless all is well.
+type Finding struct {
+	Check  string
+	State  State
+	Detail string
+	Remedy string
+}
+
+// firstBlockingHost is the first Claude Code that honours onFailure.
+const firstBlockingHost = "2.1.295"
+
+const reinstall = "run `nsx install`"
+
+// Examine checks Claude Code and the plugin in it, and tries the guard.
+// It also reports whether the plugin is strict.
+func Examine(ctx context.Context) (findings []Finding, strict bool) {
+	host, err := FindHost()
+	if err != nil {
+		return []Finding{{"host", Fail, "there is no `claude` on PATH", "install Claude Code; for another client, see `nsx gateway config`"}}, false
+	}
+	findings = []Finding{host.examineVersion(ctx), examineHookSwitch()}
+	plugins, err := host.plugins(ctx)
+	if err != nil {
+		return append(findings, Finding{"plugin", Fail, err.Error(), reinstall}), false
+	}
+	installed := find(plugins)
+	findings = append(findings, examineSkills(plugins), examinePlugin(installed))
+	if installed == nil {
+		return findings, false
+	}
+	return append(findings, probe(ctx, installed.Root())...), IsStrict(installed.Root())
+}
+
+func (h Host) examineVersion(ctx context.Context) Finding {
+	output, err := h.run(ctx, "--version")
+	if err != nil {
+		return Finding{"host", Fail, err.Error(), "reinstall Claude Code"}
+	}
+	version, _, _ := strings.Cut(strings.TrimSpace(string(output)), " ")
+	if isOlder(version, firstBlockingHost) {
+		return Finding{"host", Warn, fmt.Sprintf("Claude Code %s lets a write through if its hook times out", version), "update Claude Code to " + firstBlockingHost + " or later"}
+	}
+	return Finding{"host", OK, "Claude Code " + version, ""}
+}
+
+func isOlder(version, than string) bool { return semver.Compare("v"+version, "v"+than) < 0 }
+
+func examinePlugin(installed *Plugin) Finding {
+	if installed == nil {
+		return Finding{"plugin", Fail, "Claude Code does not have the nsx plugin", reinstall}
+	}
+	manifest, err := os.ReadFile(filepath.Join(installed.Root(), plugin.Manifest))
+	version := gjson.GetBytes(manifest, "version").Str
+	switch {
+	case err != nil:
+		return Finding{"plugin", Fail, err.Error(), reinstall}
+	case !installed.Enabled:
+		return Finding{"plugin", Fail, "the plugin is disabled", reinstall}
+	case isOlder(version, plugin.Version()):
+		return Finding{"plugin", Warn, fmt.Sprintf("the plugin, %s, is older than this nsx, %s", version, plugin.Version()), reinstall}
+	case isOlder(plugin.Version(), version):
+		return Finding{"plugin", Warn, fmt.Sprintf("this nsx, %s, is older than the plugin, %s", plugin.Version(), version), "replace this nsx by the newer one"}
+	}
+	return Finding{"plugin", OK, fmt.Sprintf("%s, in %s", version, installed.Root()), ""}
+}
+
+// configDirs returns the host's folders for the user and for this project.
+func configDirs() (user, project string) {
+	home, _ := os.UserHomeDir() // without one, there are no user settings to find
+	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), ".claude"
+}
+
+func examineHookSwitch() Finding {
+	user, project := configDirs()
+	for _, path := range []string{filepath.Join(user, "settings.json"), filepath.Join(project, "settings.json"), filepath.Join(project, "settings.local.json")} {
+		if settings, err := os.ReadFile(path); err == nil && gjson.GetBytes(settings, "disableAllHooks").Bool() {
+			return Finding{"hooks", Fail, "disableAllHooks turns the guard off", "remove it from " + path}
+		}
+	}
+	return Finding{"hooks", OK, "disableAllHooks is not set for this user or project", ""}
+}
+
+// conflictingSkill is Oracle's. It loads for the same questions and teaches a use of ROWNUM that nsx denies.
+const conflictingSkill = "netsuite-ai-connector-instructions"
+
+func examineSkills(plugins []Plugin) Finding {
+	user, project := configDirs()
+	remedies := map[string]string{user: "delete its folder", project: "delete its folder"}
+	for _, other := range plugins {
+		if other.Enabled && other.Root() != "" {
+			remedies[other.Root()] = "run `claude plugin disable " + other.ID + "`"
+		}
+	}
+	for dir, remedy := range remedies {
+		skills, _ := os.ReadDir(filepath.Join(dir, "skills")) // most have none
+		for _, skill := range skills {
+			folder := filepath.Join(dir, "skills", skill.Name())
+			text, _ := os.ReadFile(filepath.Join(folder, "SKILL.md")) // its folder's name may still tell
+			if skill.Name() == conflictingSkill || strings.Contains(string(text), "\nname: "+conflictingSkill) {
+				return Finding{"skills", Warn, fmt.Sprintf("the skill %s in %s contradicts nsx's", conflictingSkill, folder), remedy}
+			}
+		}
+	}
+	return Finding{"skills", OK, "none conflicts with nsx's", ""}
+}

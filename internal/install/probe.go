@@ -1,0 +1,70 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"nsx/internal/netsuite/tool"
+)
+
+// probe runs the installed PreToolUse commands, as the host would, on two calls that must be denied.
+func probe(ctx context.Context, root string) []Finding {
+	document, err := readHooks(root)
+	entries := document.Hooks.PreToolUse
+	if err != nil || len(entries) == 0 || slices.ContainsFunc(entries, func(entry hookEntry) bool { return len(entry.Hooks) == 0 }) {
+		return []Finding{{"guard", Fail, "the plugin's " + hooksFile + " is missing or damaged", reinstall}}
+	}
+	findings := []Finding{
+		entries[len(entries)-1].Hooks[0].deny(ctx, root, "bad query", "rownum-with-aggregate", tool.SuiteQL,
+			`{"sqlQuery":"SELECT type, COUNT(*) FROM transaction WHERE ROWNUM <= 10 GROUP BY type"}`),
+		entries[0].Hooks[0].deny(ctx, root, "write", "read_only", tool.CreateRecord, `{"recordType":"customer","data":"{}"}`),
+	}
+	// Matchers are JavaScript's, which cannot be run here. They can be compared.
+	current := hooksFor(Layout{Strict: IsStrict(root)}).Hooks.PreToolUse
+	if !slices.EqualFunc(entries, current, func(a, b hookEntry) bool { return a.Matcher == b.Matcher }) {
+		findings = append(findings, Finding{"matchers", Warn, "they differ from this nsx's, so some calls may never reach it", reinstall})
+	}
+	return findings
+}
+
+func (h hookCommand) deny(ctx context.Context, root, check, cause, toolName, input string) Finding {
+	answer, err := h.run(ctx, root, fmt.Sprintf(`{"hook_event_name":"PreToolUse","tool_name":"mcp__netsuite__%s","tool_input":%s}`, toolName, input))
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("%w: %.200s", err, strings.TrimSpace(string(exit.Stderr)))
+	}
+	output := gjson.GetBytes(answer, "hookSpecificOutput")
+	switch {
+	case err != nil:
+		return Finding{check, Fail, "the installed hook did not run: " + err.Error(), reinstall}
+	case output.Get("permissionDecision").Str != "deny" || !strings.Contains(output.Get("permissionDecisionReason").Str, cause):
+		return Finding{check, Fail, "the installed hook did not deny it", reinstall}
+	}
+	return Finding{check, OK, "the installed hook denied it (" + cause + ")", ""}
+}
+
+// run gives the hook a data folder of its own, so that the trial is in nobody's audit log.
+func (h hookCommand) run(ctx context.Context, root, input string) ([]byte, error) {
+	scratch, err := os.MkdirTemp("", "nsx-doctor")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+
+	cmd := exec.CommandContext(ctx, "sh", "-c", h.Command)
+	if h.Args != nil {
+		cmd = exec.CommandContext(ctx, strings.ReplaceAll(h.Command, pluginRoot, root), h.Args...)
+	}
+	cmd.Env = append(os.Environ(), "CLAUDE_PLUGIN_ROOT="+root, "NSX_DATA_DIR="+scratch)
+	cmd.Stdin, cmd.WaitDelay = strings.NewReader(input), time.Second
+	return cmd.Output()
+}
