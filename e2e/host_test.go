@@ -104,6 +104,18 @@ func (m *machine) serveDemo(flags ...string) (received func() []gjson.Result) {
 	}
 }
 
+// listenDemo offers the sample company over HTTP until the test ends, and returns its address.
+func (m *machine) listenDemo() string {
+	server := m.command(m.t.Context(), "", m.nsx, "demo", "serve", "--listen", "127.0.0.1:0")
+	stdout, err := server.StdoutPipe()
+	m.check(err)
+	m.check(server.Start())
+	m.t.Cleanup(func() { _ = server.Wait() }) // the test's end has killed it
+	address, err := bufio.NewReader(stdout).ReadString('\n')
+	m.check(err)
+	return strings.TrimSpace(address)
+}
+
 // session is what the model saw: before its first call, and after each.
 type session struct {
 	Opening string

@@ -10,7 +10,7 @@ import (
 )
 
 // atTerminal runs nsx for a person who answers yes.
-func (m *machine) atTerminal(args ...string) string {
+func (m *machine) atTerminal(args ...string) {
 	m.t.Helper()
 	keyboard, terminal, err := pty.Open()
 	m.check(err)
@@ -22,7 +22,6 @@ func (m *machine) atTerminal(args ...string) string {
 	if err != nil {
 		m.t.Fatalf("nsx %q: %v\n%s", args, err, output)
 	}
-	return output
 }
 
 func TestInstallCanBeRepeatedAndUninstallKeepsTheData(t *testing.T) {

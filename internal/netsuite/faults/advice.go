@@ -2,9 +2,12 @@ package faults
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
+
+	"nsx/internal/table"
 )
+
+const nameWidth = 80
 
 // Advice returns the next step. Rate limits have none here: theirs depends on
 // how often the call has been tried.
@@ -21,7 +24,7 @@ func (f Fault) Advice() string {
 	case Unsupported:
 		return "NetSuite does not support something in the query's syntax. With GROUP BY, ORDER BY the expression itself and not its alias. Otherwise replace WITH by a subquery, and drop LISTAGG."
 	case BadField:
-		return fmt.Sprintf("NetSuite does not know %s. Refresh %s fields with ns_getSuiteQLMetadata, fix the name and retry once.", named("the field", f.Subject, "a field"), owner(f.Table))
+		return fmt.Sprintf("NetSuite does not know %s. Refresh the fields of %s with ns_getSuiteQLMetadata, fix the name and retry once.", named("the field", f.Subject, "a field"), named("the table", f.Table, "its table"))
 	case Unexpected:
 		return "A wrong column name or alias gives this error, so check those fields first with ns_getSuiteQLMetadata. Do not retry the call unchanged."
 	case HiddenTable:
@@ -57,14 +60,7 @@ func named(noun, name, otherwise string) string {
 	if name = strings.TrimSpace(name); name == "" {
 		return otherwise
 	}
-	return fmt.Sprintf("%s %.80q", noun, name)
-}
-
-func owner(table string) string {
-	if table == "" {
-		return "that table's"
-	}
-	return fmt.Sprintf("the table %.80q's", table)
+	return noun + " " + table.Quote(name, nameWidth)
 }
 
 // position words the "token(line,column" of a syntax error.
@@ -74,5 +70,5 @@ func position(near string) string {
 		return ""
 	}
 	line, column, _ := strings.Cut(near[at+1:], ",")
-	return fmt.Sprintf(" near %s, at line %s, column %s", strconv.Quote(near[:at]), line, column)
+	return fmt.Sprintf(" near %s, at line %s, column %s", table.Quote(near[:at], nameWidth), line, column)
 }
