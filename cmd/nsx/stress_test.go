@@ -71,7 +71,8 @@ type stress struct {
 	lastTook       time.Duration
 }
 
-// hook runs one hook, and kills one in four at a random moment of its likely life.
+// hook runs one hook, and kills one in four at a random moment in the later half
+// of its likely life, when it has its databases open.
 func (s *stress) hook(event, id, tool, input string) (output string, answered bool) {
 	s.mu.Lock()
 	life := s.lastTook
@@ -79,7 +80,7 @@ func (s *stress) hook(event, id, tool, input string) (output string, answered bo
 	ctx := s.t.Context()
 	if rand.N(4) == 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, rand.N(life+1))
+		ctx, cancel = context.WithTimeout(ctx, life/2+rand.N(life/2+1))
 		defer cancel()
 	}
 	start := time.Now()

@@ -39,6 +39,7 @@ func (p *plan) checkFields(known []string) {
 	for _, name := range p.data.names {
 		switch right, found := folded[strings.ToLower(name)]; {
 		case exact[name]:
+			miscased = append(miscased, miscasedParts(name, p.data.get(name))...)
 		case found:
 			miscased = append(miscased, plain(name)+" must be "+plain(right))
 		default:
@@ -52,6 +53,16 @@ func (p *plan) checkFields(known []string) {
 		p.warn("unknown-field", "%s not in the cached metadata of %s, which NetSuite may drop in silence: %s.",
 			table.Count(len(unknown), "unknown field"), p.recordType, listed(unknown, ", ", mostListed))
 	}
+}
+
+// miscasedParts checks the keys that all references and sublists have. The cache holds no others below a field.
+func miscasedParts(path string, field *node) (miscased []string) {
+	for _, right := range [...]string{"id", "refName", "items"} {
+		if key := field.spelling(right); key != "" && key != right {
+			miscased = append(miscased, member(member("", path), key)+" must be "+right)
+		}
+	}
+	return miscased
 }
 
 func (p *plan) checkPeriod(calendar catalog.Calendar) {

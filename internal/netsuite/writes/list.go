@@ -106,9 +106,13 @@ func (w *Write) NextStep() string {
 	return strings.TrimSpace(fmt.Sprintf("%s `nsx writes settle %s done` (or `refused`) closes it by hand.", w.wayToSettle(), w.ID))
 }
 
-// Brief returns the line of a session's briefing on writes whose outcome is unknown, or "".
+// Brief returns the line of a session's briefing on writes whose outcome is
+// unknown, or "". It also drops the copies of records that have expired.
 func Brief(ctx context.Context, request *guard.Request) (string, error) {
 	unknown, err := List(ctx, request, Unknown)
+	if err == nil && request.Store.Exists(store.State) {
+		err = request.Store.Update(ctx, schema, func(tx *sql.Tx) error { return newBook(tx, request).expire(ctx) })
+	}
 	if len(unknown) == 0 {
 		return "", err
 	}
@@ -125,5 +129,5 @@ func Brief(ctx context.Context, request *guard.Request) (string, error) {
 	if request.NoShell {
 		way = "look each record up first"
 	}
-	return fmt.Sprintf("%s with an unknown outcome (%s). Never retry blindly: %s.", table.Count(len(unknown), "write"), listed(names, "; ", most), way), nil
+	return fmt.Sprintf("%s with an unknown outcome (%s). Never retry blindly: %s.", table.Count(len(unknown), "write"), listed(names, "; ", most), way), err
 }

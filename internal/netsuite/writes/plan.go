@@ -135,10 +135,10 @@ func (p *plan) consultHistory(ctx context.Context, b book) error {
 	}
 	for _, w := range earlier {
 		// A write that no look-up found may yet commit, so its retry keeps the id too.
-		lost := w.State == Unknown || w.State == Refused && w.lost && !made[w.ExternalID]
+		retried := w.State == Unknown && w.likeness == likeness || w.State == Refused && w.lost && !made[w.ExternalID] && w.content == content
 		switch {
-		case p.creates() && lost && w.content == content && w.ExternalID != p.shown.externalID:
-			p.refuse(deny("retry-external-id", "this is the record of write %s, whose answer was lost, under another externalId, so it could make a duplicate. A retry keeps the externalId %s. %s",
+		case p.creates() && retried && w.ExternalID != p.shown.externalID:
+			p.refuse(deny("retry-external-id", "this looks like the record of write %s, whose answer was lost, under another externalId, so it could make a duplicate. A retry keeps the externalId %s. %s",
 				w.ID, quote(w.ExternalID, valueWidth), w.wayToSettle()))
 		case p.updates() && w.State == Unknown && w.appends && appendsLines(p.changes):
 			p.refuse(deny("retry-appends", "write %s appended lines to this record and its outcome is unknown, so this one could double them. %s If that cannot tell, %s.",

@@ -83,7 +83,7 @@ func Check(ctx context.Context, request *guard.Request) (guard.Decision, error) 
 }
 
 func (b book) addPreview(ctx context.Context, p *plan) error {
-	if _, err := b.tx.ExecContext(ctx, `DELETE FROM write_previews WHERE at < ?`, b.now.Add(-keepReads).UnixMilli()); err != nil {
+	if err := b.expire(ctx); err != nil {
 		return err
 	}
 	_, err := b.tx.ExecContext(ctx, `REPLACE INTO write_previews (scope, fingerprint, caller, connector, tool, record, at, spent, input) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)`,

@@ -33,10 +33,16 @@ func (r reading) field(name string) *node {
 func recordKey(recordType, recordID string) string { return recordType + "/" + recordID }
 
 func (b book) addRead(ctx context.Context, record string, read reading) error {
-	_, err := b.tx.ExecContext(ctx, `DELETE FROM write_reads WHERE at < ?`, b.now.Add(-keepReads).UnixMilli())
+	err := b.expire(ctx)
 	if err == nil {
 		_, err = b.tx.ExecContext(ctx, `REPLACE INTO write_reads VALUES (?, ?, ?, ?, ?)`, b.scope.Key(), record, read.fields, b.now.UnixMilli(), read.data.canonical())
 	}
+	return err
+}
+
+// expire drops every scope's old reads and previews.
+func (b book) expire(ctx context.Context) error {
+	_, err := b.tx.ExecContext(ctx, `DELETE FROM write_reads WHERE at < ?1; DELETE FROM write_previews WHERE at < ?1`, b.now.Add(-keepReads).UnixMilli())
 	return err
 }
 

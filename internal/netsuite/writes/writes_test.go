@@ -162,6 +162,22 @@ func TestAPreviewLastsFifteenMinutes(t *testing.T) {
 	})
 }
 
+func TestOldValuesAreForgottenAfterADay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := newAccount(t)
+		a.read("", `{"memo":"old"}`)
+		time.Sleep(keepReads + time.Second)
+		_, err := Brief(t.Context(), a.request("", nil))
+		a.check(err)
+		db, err := a.store.Open(t.Context(), schema)
+		a.check(err)
+		var kept int
+		if a.check(db.QueryRow(`SELECT count(*) FROM write_reads`).Scan(&kept)); kept != 0 {
+			t.Error("the record is still stored")
+		}
+	})
+}
+
 func TestOneCallerLearnsNothingOfAnother(t *testing.T) {
 	a := newAccount(t)
 	a.caller = "ann"
