@@ -153,6 +153,11 @@ func (a *Analysis) certainty(r *Relation, name string) certainty {
 	return a.starOwner(first, name).certainty
 }
 
+// Exists reports whether the field is known to be a column of its relation.
+func (a *Analysis) Exists(f Field) bool {
+	return f.Relation != nil && a.certainty(f.Relation, f.Name) == has
+}
+
 // starOwner finds the relation whose column a block's stars pass on.
 func (a *Analysis) starOwner(b *Block, name string) owner {
 	var best owner

@@ -48,7 +48,7 @@ func (r *Rows) carriers(rel *Relation, d Dimension) []Field {
 func (r *Rows) withNames(ids []Field, table string) []Field {
 	fields := ids
 	for _, rel := range r.Tables {
-		if rel.Table != table || !slices.ContainsFunc(ids, func(id Field) bool { return r.root(id) == r.root(Field{rel, "id"}) }) {
+		if rel.Table != table || !slices.ContainsFunc(ids, func(id Field) bool { return r.Matched(id, Field{rel, "id"}) }) {
 			continue
 		}
 		fields = append(fields, Field{rel, "name"}, Field{rel, "fullname"}, Field{rel, "legalname"}, Field{rel, "symbol"})

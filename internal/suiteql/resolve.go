@@ -13,7 +13,9 @@ type Analysis struct {
 	Root *Result
 	// Blocks lists every SELECT, each before those inside it.
 	Blocks []*Block
-	CTEs   []*CTE
+	// Queries lists every query, bracketed operands included.
+	Queries []*Query
+	CTEs    []*CTE
 	// Undefined lists the columns and stars whose qualifier no block in reach declares.
 	Undefined []Expr
 
@@ -97,6 +99,7 @@ func (a *Analysis) declareBody(r *Result, body Body, at place) []*Query {
 			}
 		}
 	case *Query:
+		a.Queries = append(a.Queries, body)
 		for _, cte := range body.With {
 			a.declareCTE(cte, at.parent)
 		}

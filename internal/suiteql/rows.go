@@ -341,5 +341,8 @@ func (r *Rows) Same(f, g Field) bool {
 	return f == g || r.pins[f] != "" && r.pins[f] == r.pins[g]
 }
 
+// Matched reports whether joins make two fields equal.
+func (r *Rows) Matched(f, g Field) bool { return r.root(f) == r.root(g) }
+
 // Reads reports whether the rows come from rel, and not from a block round them.
 func (r *Rows) Reads(rel *Relation) bool { return rel != nil && r.blocks[rel.Block] }

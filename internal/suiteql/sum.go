@@ -97,7 +97,7 @@ func (s Sum) RepeatedBy() []*Relation {
 	}
 	r := s.Rows
 	lines := r.repeaters(r.Joined(s.Block), s.Origin)
-	if len(lines) == 0 || !r.groups(s.Block, s.Relation.Document()) && !s.pinsDocument() {
+	if len(lines) == 0 || !r.groups(s.Block, s.Relation.Document()) && !s.PinsDocument() {
 		return lines
 	}
 	if s.Call.Name == "avg" || s.Call.Distinct {
@@ -108,7 +108,8 @@ func (s Sum) RepeatedBy() []*Relation {
 	})
 }
 
-func (s Sum) pinsDocument() bool {
+// PinsDocument reports whether the sum covers a single transaction.
+func (s Sum) PinsDocument() bool {
 	_, pinned := s.Rows.Pinned(s.Relation.Document())
 	return pinned
 }

@@ -1,0 +1,53 @@
+package rules
+
+import "nsx/internal/suiteql"
+
+var debitCreditNull = Rule{
+	Name: "debit-credit-null", Action: Deny,
+	Summary:  "Debit minus credit without NVL",
+	Effect:   "A line has a debit or a credit and the other is NULL, so the difference is NULL and the line drops out of any total.",
+	Advice:   "Use amount, which is debit minus credit, or wrap each side in NVL(…, 0).",
+	Wrong:    "SELECT SUM(debit - credit) AS net FROM transactionaccountingline WHERE transaction = 1 AND transactionline = 0 AND accountingbook = 1",
+	Right:    "SELECT SUM(NVL(debit, 0) - NVL(credit, 0)) AS net FROM transactionaccountingline WHERE transaction = 1 AND transactionline = 0 AND accountingbook = 1",
+	Evidence: publicCode,
+
+	check: func(p *pass) {
+		for _, x := range each[*suiteql.Arith](p) {
+			for i, op := range x.Ops {
+				if op == "-" || op == "+" && (isNegated(x.Terms[i]) || isNegated(x.Terms[i+1])) {
+					checkSides(p, x.Terms[i], x.Terms[i+1])
+				}
+			}
+		}
+	},
+}
+
+func isNegated(x suiteql.Expr) bool {
+	sign := as[*suiteql.Unary](x)
+	return sign != nil && sign.Op == "-"
+}
+
+func checkSides(p *pass, left, right suiteql.Expr) {
+	var edits []edit
+	var fields []suiteql.Field
+	for _, side := range [...]suiteql.Expr{left, right} {
+		if isNegated(side) {
+			side = as[*suiteql.Unary](side).X
+		}
+		call := as[*suiteql.Call](side)
+		if call != nil && (call.Name == "nvl" || call.Name == "coalesce") && len(call.Args) > 0 {
+			side = call.Args[0]
+		}
+		f := p.Base(side)
+		if f.Table() != suiteql.AccountingLines || f.Name != "debit" && f.Name != "credit" {
+			return
+		}
+		if fields = append(fields, f); call == nil {
+			edits = append(edits, wrap(suiteql.Unparen(side), "NVL(", ", 0)")...)
+		}
+	}
+	if edits != nil && fields[0].Relation == fields[1].Relation && fields[0].Name != fields[1].Name {
+		at := suiteql.Span{Start: left.Pos().Start, End: right.Pos().End}
+		p.report(at, p.quote(at)+" subtracts with a side that can be NULL.", edits...)
+	}
+}

@@ -1,0 +1,23 @@
+package rules
+
+import "nsx/internal/suiteql"
+
+var missingPostingFilter = Rule{
+	Name: "missing-posting-filter", Action: Warn,
+	Summary:  "Ledger amounts summed with no test of posting",
+	Effect:   "Orders and other non-posting transactions are in the total, so it does not tie to the ledger.",
+	Advice:   "Add posting = 'T'.",
+	Wrong:    "SELECT SUM(debit) AS debits FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline WHERE tl.subsidiary = 1 AND tal.accountingbook = 1",
+	Right:    "SELECT SUM(debit) AS debits FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline WHERE tl.subsidiary = 1 AND tal.accountingbook = 1 AND tal.posting = 'T'",
+	Evidence: dataModel,
+
+	check: func(p *pass) {
+		p.reportSums(func(s suiteql.Sum) bool { return ledgerSumIgnores(s, "posting") && !s.PinsDocument() }, "adds posting and non-posting lines.")
+	},
+}
+
+// ledgerSumIgnores reports whether ledger amounts are first summed here, with no test of a column.
+func ledgerSumIgnores(s suiteql.Sum, column string) bool {
+	return s.AddsAmount(suiteql.AccountingLines) && !s.Ops.Has(suiteql.Summed) &&
+		!s.Tests(func(f suiteql.Field) bool { return f.Name == column })
+}

@@ -1,0 +1,29 @@
+package rules
+
+import (
+	"strings"
+
+	"nsx/internal/suiteql"
+)
+
+var notSelect = Rule{
+	Name: "not-select", Action: Deny, Hard: true,
+	Summary:  "A statement other than SELECT",
+	Effect:   "SuiteQL only reads.",
+	Advice:   "Start the query with SELECT; records are changed through the record tools.",
+	Wrong:    "UPDATE customer SET comments = 'checked' WHERE id = 7",
+	Right:    "SELECT comments FROM customer WHERE id = 7",
+	Evidence: connector,
+
+	explainsSyntax: true,
+	scan: func(p *pass) {
+		if t := p.src.At(p.firstWord()); t.Kind != suiteql.EOF && !t.Is("select") && !t.Is("with") && !p.unreadable() {
+			p.report(t, "The statement starts with "+p.quote(t)+".")
+		}
+	},
+}
+
+// unreadable reports whether the text is in UTF-16 or another encoding that hides its first word.
+func (p *pass) unreadable() bool {
+	return strings.ContainsRune(p.src.Text[:min(len(p.src.Text), 8)], 0)
+}

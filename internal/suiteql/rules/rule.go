@@ -1,0 +1,121 @@
+// Package rules finds the ways in which a SuiteQL query fails or gives a wrong
+// number, and corrects the query where its intent is certain. Each rule is one
+// value in one file, with a fixture of the same name in testdata.
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"nsx/internal/table"
+)
+
+// Action is what a finding does to a call. The gravest action is a query's verdict.
+type Action string
+
+// The actions. Allow is only ever a verdict, and Off only a rule's action.
+const (
+	Allow Action = "allow"
+	Warn  Action = "warn"
+	Deny  Action = "deny"
+	Off   Action = "off"
+)
+
+// Rule is one check, with the text that explains it.
+type Rule struct {
+	Name   string `json:"name"`
+	Action Action `json:"action"`
+	// Hard marks a denial that neither [nolint] nor a setting lifts.
+	Hard bool `json:"hard"`
+	// NeedsCatalog marks a rule that is silent without facts about the account.
+	NeedsCatalog bool `json:"needs_catalog"`
+	// Summary names what the rule looks for, and Effect what comes out wrong.
+	Summary string `json:"summary"`
+	Effect  string `json:"effect"`
+	// Advice says what to write instead.
+	Advice   string `json:"advice"`
+	Wrong    string `json:"wrong"`
+	Right    string `json:"right"`
+	Evidence string `json:"evidence"`
+
+	// check needs a parsed query. scan needs only tokens; where a rule has
+	// both, scan stands in for check on a query that does not parse.
+	check, scan func(*pass)
+	// explainsSyntax marks a rule whose finding makes a syntax error old news.
+	explainsSyntax bool
+}
+
+// Where the rules' knowledge comes from. None of it was tried on an account by this project.
+const (
+	oracleDocs   = "Oracle's SuiteQL documentation."
+	oracleSQL    = "The semantics of Oracle SQL, which SuiteQL runs on."
+	dataModel    = "NetSuite's data model, as Oracle documents it."
+	liveReports  = "Tests on live accounts, reported by third parties."
+	publicCode   = "Queries and notes in public code."
+	unconfirmed  = "Reasoning alone, so the rule only warns."
+	accountFacts = "What the account itself answered, as kept in the catalog."
+	connector    = "The connector's tool runs one SELECT statement."
+)
+
+// All lists the rules, in the order of the manual.
+func All() []*Rule {
+	return []*Rule{
+		&htmlEntity, &empty, &incompleteQuery, &notSelect, &multiStatement, &unparsed,
+		&offsetIgnored, &limitClause, &pageWithoutOrder,
+		&rownumWithAggregate, &rownumWithOrderBy, &rownumOverSubquery, &rownumOverSorted, &rownumBeforeAggregate, &rownumGreaterThan,
+		&talLineKey, &headerAmountFanout, &countFanout, &budgetFanout, &debitCreditNull,
+		&transactionlineSumUnfiltered, &sumMixedCurrency, &sumAcrossSubsidiaries, &sumWithoutType, &missingPostingFilter, &missingBookFilter,
+		&leftJoinAggregate, &leftJoinOnFilter, &leftJoinWhere, &nullComparison, &notInNullable, &andOrPrecedence, &approvalstatusNoWorkflow,
+		&typeLiteral, &typeLiteralUnknown, &recordtypeLiteral, &recordtypeUnknown, &accttypeLiteral, &booleanLiteral, &statusWithoutCF,
+		&stringDateCompare, &datetimeDayBound, &doubleQuotedString,
+		&undefinedAlias, &tableNotVisible, &unknownColumn, &unknownCustomField, &fieldsNotCached,
+		&unsupportedFunction, &dateLiteral, &stringPlusConcat, &bracketIdentifier, &inListTooLong, &rightOuterPlus, &mixedJoinSyntax,
+		&cteUnsupported, &listagg, &selectStar, &orderByAliasGroupBy,
+	}
+}
+
+// Find returns the rule with this name, in any letter case and with _ for -.
+func Find(name string) (*Rule, error) {
+	wanted := normalName(name)
+	var names []string
+	for _, rule := range All() {
+		if rule.Name == wanted {
+			return rule, nil
+		}
+		names = append(names, rule.Name)
+	}
+	return nil, fmt.Errorf("no rule is named %s%s; `nsx sql rules` lists them", table.Quote(name, quoteWidth), didYouMean(wanted, names))
+}
+
+func normalName(name string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-")
+}
+
+// ActionUnder returns the rule's action under the given settings, by rule name.
+func (r *Rule) ActionUnder(settings map[string]string) Action {
+	switch set := Action(settings[r.Name]); {
+	case r.Hard, set != Deny && set != Warn && set != Off:
+		return r.Action
+	default:
+		return set
+	}
+}
+
+// didYouMean names the candidate that is a typing slip away, if there is one.
+func didYouMean(name string, candidates []string) string {
+	best, least := "", min(3, len(name)/3+1)
+	for _, candidate := range candidates {
+		if gap := len(candidate) - len(name); gap >= least || -gap >= least {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); distance < least {
+			best, least = candidate, distance
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return " (did you mean " + table.Line(best, quoteWidth) + "?)"
+}

@@ -1,0 +1,17 @@
+package rules
+
+import "nsx/internal/suiteql"
+
+var sumMixedCurrency = Rule{
+	Name: "sum-mixed-currency", Action: Warn,
+	Summary:  "Amounts in transaction currency summed across currencies",
+	Effect:   "With more than one currency in the rows, the total is in no currency at all.",
+	Advice:   "Group by the transaction's currency, filter on one, or convert with BUILTIN.CURRENCY_CONVERT.",
+	Wrong:    "SELECT SUM(foreigntotal) AS total FROM transaction WHERE type = 'CustInvc'",
+	Right:    "SELECT currency, SUM(foreigntotal) AS total FROM transaction WHERE type = 'CustInvc' GROUP BY currency",
+	Evidence: dataModel,
+
+	check: func(p *pass) {
+		p.reportSums(suiteql.Sum.MixesCurrencies, "adds amounts that are each in their transaction's currency.")
+	},
+}

@@ -1,0 +1,131 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"nsx/internal/suiteql"
+	"nsx/internal/table"
+)
+
+var talLineKey = Rule{
+	Name: "tal-line-key", Action: Deny,
+	Summary:  "Lines and accounting lines joined on only one of their two keys",
+	Effect:   "Each accounting line meets several lines, so rows and totals are multiplied.",
+	Advice:   "Join on both: tl.transaction = tal.transaction AND tl.id = tal.transactionline.",
+	Wrong:    "SELECT SUM(tal.debit) AS debits FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction WHERE tal.posting = 'T' AND tal.accountingbook = 1 AND tl.subsidiary = 1",
+	Right:    "SELECT SUM(tal.debit) AS debits FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline WHERE tal.posting = 'T' AND tal.accountingbook = 1 AND tl.subsidiary = 1",
+	Evidence: dataModel,
+
+	check: func(p *pass) {
+		for _, b := range p.Blocks {
+			if len(b.Relations) < 2 || b.Use == suiteql.InTest && len(b.Aggregates) == 0 {
+				continue
+			}
+			if rows := p.Rows(b); rows != nil {
+				checkLineKeys(p, b, rows)
+			}
+		}
+	},
+}
+
+// linePair is a table of lines and one of accounting lines in the same block.
+type linePair struct {
+	block            *suiteql.Block
+	line, accounting *suiteql.Relation
+}
+
+func checkLineKeys(p *pass, b *suiteql.Block, rows *suiteql.Rows) {
+	var lines, ledgers []*suiteql.Relation
+	for _, r := range rows.Joined(b) {
+		switch r.Table {
+		case suiteql.Lines:
+			lines = append(lines, r)
+		case suiteql.AccountingLines:
+			ledgers = append(ledgers, r)
+		}
+	}
+	for _, line := range lines {
+		keyed := slices.ContainsFunc(ledgers, func(r *suiteql.Relation) bool { return rows.BothKeys(line, r) })
+		for _, accounting := range ledgers {
+			pair := linePair{b, line, accounting}
+			missing := pair.missingKey(p, rows, keyed)
+			if missing == "" || p.Exhausted() || pair.hidden(p) {
+				continue
+			}
+			var edits []edit
+			if len(lines) == 1 && len(ledgers) == 1 {
+				edits = pair.addKey(p, missing)
+			}
+			p.report(pair.later().Node, "The join of "+p.quote(line.Alias)+" and "+p.quote(accounting.Alias)+" lacks "+table.Line(missing, 2*quoteWidth)+".", edits...)
+		}
+	}
+}
+
+// missingKey returns the condition that the join needs, or "". keyed tells
+// whether the line has both keys to some accounting line.
+func (j linePair) missingKey(p *pass, rows *suiteql.Rows, keyed bool) string {
+	line, accounting := p.src.Slice(j.line.Alias), p.src.Slice(j.accounting.Alias)
+	if !rows.Same(j.line.Document(), j.accounting.Document()) {
+		matched := rows.Matched(suiteql.Field{Relation: j.line, Name: "id"}, suiteql.Field{Relation: j.accounting, Name: "transactionline"})
+		return choose(matched, line+".transaction = "+accounting+".transaction", "")
+	}
+	if keyed || rows.OneLine(j.line) {
+		return ""
+	}
+	// One accounting line beside each line multiplies nothing, unless it is added up.
+	if rows.OneLine(j.accounting) && !slices.ContainsFunc(p.Sums(), func(s suiteql.Sum) bool { return s.Relation == j.accounting }) {
+		return ""
+	}
+	return line + ".id = " + accounting + ".transactionline"
+}
+
+// hidden reports whether the block folds repeated rows away and shows neither table.
+func (j linePair) hidden(p *pass) bool {
+	b := j.block
+	counts := func(c *suiteql.Call) bool { return c.Name != "min" && c.Name != "max" && !c.Distinct }
+	if !b.Distinct && !b.Aggregated() || b.Windowed || slices.ContainsFunc(b.Aggregates, counts) {
+		return false
+	}
+	ours := func(r *suiteql.Relation) bool { return r == nil || r == j.line || r == j.accounting }
+	return !slices.ContainsFunc(b.Items, func(item *suiteql.Item) bool {
+		if star, ok := item.X.(*suiteql.Star); ok {
+			return star.Path == nil || ours(b.Lookup(star.Qualifier()))
+		}
+		return contains(item.X, func(c *suiteql.Column) bool { return ours(p.Base(c).Relation) })
+	})
+}
+
+func (j linePair) later() *suiteql.Relation {
+	if j.line.Node.Pos().Start > j.accounting.Node.Pos().Start {
+		return j.line
+	}
+	return j.accounting
+}
+
+// addKey appends the key to the ON that joins the second table, or else to WHERE.
+func (j linePair) addKey(p *pass, key string) []edit {
+	b := j.block
+	if j.line.Block != b || j.accounting.Block != b {
+		return nil
+	}
+	var target *suiteql.Filter
+	for _, f := range b.Filters {
+		otherKey := contains(f.X, func(c *suiteql.Column) bool {
+			return c.Outer || c.Name.Name == "transactionline" && strings.HasSuffix(key, ".transactionline")
+		})
+		if otherKey {
+			return nil
+		}
+		if target == nil && f.X != nil && !f.Having && (f.Step == nil && j.later().LeftJoin == nil || f.Joins(j.later())) {
+			target = f
+		}
+	}
+	if target == nil {
+		return nil
+	}
+	if chain, ok := target.X.(*suiteql.Logical); ok && chain.Op == "or" {
+		return nil
+	}
+	return []edit{insert(target.X.Pos().End, " AND "+key)}
+}

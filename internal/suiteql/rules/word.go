@@ -1,0 +1,73 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"nsx/internal/table"
+)
+
+// maxEchoed is the longest corrected query that a message to the agent repeats.
+const maxEchoed = 8000
+
+// Denial words a denied report for the agent: the rules, what would be wrong,
+// the corrected query, and how to override where that is possible.
+func (r Report) Denial() string {
+	if r.Verdict != Deny {
+		return ""
+	}
+	lines := append([]string{"This query was not run."}, r.worded(Deny, "Denied by")...)
+	lines = append(lines, r.Warnings()...)
+	switch {
+	case len(r.Fixed) > maxEchoed:
+		lines = append(lines, "The corrected query is too long to repeat; `nsx sql fix` prints it.")
+	case r.Fixed != "":
+		lines = append(lines, "Corrected query:", r.Fixed)
+	}
+	if names := r.overridable(); names != nil {
+		lines = append(lines, "If the query is right as it stands, add [nolint:"+strings.Join(names, ",")+"] to the call's description; that is audited.")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Warnings words each rule that warns in one line, to show beside the call and keep with its result.
+func (r Report) Warnings() []string { return r.worded(Warn, "Warning") }
+
+func (r Report) worded(action Action, opening string) []string {
+	var lines []string
+	for _, rule := range r.Rules() {
+		var places []Finding
+		for _, f := range r.Findings {
+			if f.Rule == rule && f.Action == action {
+				places = append(places, f)
+			}
+		}
+		if places == nil {
+			continue
+		}
+		where := fmt.Sprintf("line %d, column %d", places[0].Line, places[0].Column)
+		if len(places) > 1 {
+			where += ", and " + table.Count(len(places)-1, "more place")
+		}
+		if slices.Contains(r.Overridden, rule) {
+			where += "; denial overridden"
+		}
+		lines = append(lines, fmt.Sprintf("%s %s (%s): %s", opening, rule, where, places[0].Message))
+	}
+	return lines
+}
+
+// overridable names the denying rules, or none if a hard one is among them.
+func (r Report) overridable() []string {
+	var names []string
+	for _, rule := range All() {
+		if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Rule == rule.Name && f.Action == Deny }) {
+			if rule.Hard {
+				return nil
+			}
+			names = append(names, rule.Name)
+		}
+	}
+	return names
+}
