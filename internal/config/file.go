@@ -115,6 +115,9 @@ func (f *File) decodeLayer(connector string, values map[string]any) error {
 		if err != nil {
 			return err
 		}
+		if values[name] == "" {
+			continue // as on the command line, an empty value is no value
+		}
 		if err := f.put(connector, setting, asText(values[name])); err != nil {
 			return err
 		}

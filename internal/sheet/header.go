@@ -28,7 +28,7 @@ func findBody(found grid, options Options) (body, error) {
 	if err != nil {
 		return body{}, err
 	}
-	b := body{rows: found.rows[at+1:]}
+	b := body{rows: found.rows[at+1:], notes: found.notes}
 	var header row
 	if at >= 0 {
 		header = found.rows[at]

@@ -61,6 +61,7 @@ type grid struct {
 	rows []row
 	// delimited is set for text, where a stray separator shifts a row's cells.
 	delimited bool
+	notes     []string
 }
 
 // add keeps a row unless it is empty, and refuses a file past the limits.

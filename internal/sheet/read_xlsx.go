@@ -35,7 +35,11 @@ func readXLSX(data []byte, options Options) (grid, error) {
 	if err != nil {
 		return grid{}, err
 	}
-	return book.read(name)
+	found, err := book.read(name)
+	if options.Sheet == "" && len(slices.DeleteFunc(book.GetSheetList(), func(other string) bool { return other == aboutSheet })) > 1 {
+		found.notes = []string{fmt.Sprintf("Read the sheet %s, the only visible one with a table; --sheet picks another.", table.Quote(name, valueWidth))}
+	}
+	return found, err
 }
 
 func notAWorkbook(cause error) error {
@@ -59,7 +63,8 @@ type workbook struct {
 	formats  map[int]numberFormat
 }
 
-// choose returns the sheet that was asked for, or the only one with data.
+// choose returns the sheet that was asked for, or the only one with a table.
+// A single column is taken for notes where another sheet has more.
 func (w workbook) choose(wanted string) (string, error) {
 	const listed = 20
 	all := w.GetSheetList()
@@ -72,10 +77,13 @@ func (w workbook) choose(wanted string) (string, error) {
 		}
 		return "", fmt.Errorf("there is no sheet %s; give --sheet one of: %s", table.Quote(wanted, valueWidth), table.List(all, listed))
 	}
-	filled := slices.DeleteFunc(all, func(name string) bool {
-		visible, _ := w.GetSheetVisible(name) // the name is the workbook's own
-		return !visible || name == aboutSheet || !w.hasValues(name)
-	})
+	var filled []string
+	for columns := 2; columns > 0 && len(filled) == 0; columns-- {
+		filled = slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+			visible, _ := w.GetSheetVisible(name) // the name is the workbook's own
+			return !visible || name == aboutSheet || !w.hasRowOf(name, columns)
+		})
+	}
 	switch len(filled) {
 	case 0:
 		return "", errors.New("the workbook has no visible sheet with data; export it again")
@@ -85,14 +93,15 @@ func (w workbook) choose(wanted string) (string, error) {
 	return "", fmt.Errorf("the workbook has several sheets with data; pick one with --sheet: %s", table.List(filled, listed))
 }
 
-func (w workbook) hasValues(name string) bool {
+func (w workbook) hasRowOf(name string, columns int) bool {
 	rows, err := w.Rows(name)
 	if err != nil {
 		return false
 	}
 	defer rows.Close()
 	for rows.Next() {
-		if values, _ := rows.Columns(); len(values) > 0 { // reading the sheet reports any error
+		values, _ := rows.Columns() // reading the sheet reports any error
+		if len(slices.DeleteFunc(values, func(value string) bool { return value == "" })) >= columns {
 			return true
 		}
 	}

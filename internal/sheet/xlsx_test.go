@@ -47,6 +47,8 @@ func statementWorkbook(t *testing.T) *excelize.File {
 func TestAWorkbookReadsAsItsCSVWould(t *testing.T) {
 	book := statementWorkbook(t)
 	must(book.NewSheet("Empty"))
+	must(book.NewSheet("Read me"))
+	check(t, book.SetCellStr("Read me", "B2", "Figures are unaudited."))
 	if diff := cmp.Diff(statement, dump(must(Read(must(book.WriteToBuffer()).Bytes(), Options{})))); diff != "" {
 		t.Error(diff)
 	}
