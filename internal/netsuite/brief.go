@@ -33,7 +33,7 @@ func (App) Brief(ctx context.Context, request *guard.Request) (string, error) {
 	if err != nil {
 		return strings.Join(lines, "\n"), err
 	}
-	if unknown, _ := writes.Brief(ctx, request); unknown != "" { // a broken folder is reported below
+	if unknown, _ := writes.Brief(ctx, request); unknown != "" { // accountBrief reports a broken folder
 		lines = append(lines, unknown)
 	}
 	if inUse != "" {

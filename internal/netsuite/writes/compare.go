@@ -159,10 +159,13 @@ func holdsLine(sent, got *node) bool {
 	if !sent.is('{') || sent.isReference() {
 		return compareValue(sent, got) == kept
 	}
-	return !slices.ContainsFunc(sent.names, func(name string) bool {
-		value := sent.get(name)
-		return name != "line" && (value.isScalar() || value.isReference()) && compareValue(value, got.get(name)) != kept
-	})
+	counts := func(name string) bool {
+		return name != "line" && (sent.get(name).isScalar() || sent.get(name).isReference())
+	}
+	// A field that is missing is the cheapest way to tell, and a misspelt one is missing from every line.
+	lacks := func(name string) bool { return got.get(name) == nil && !sent.get(name).isBlank() && counts(name) }
+	differs := func(name string) bool { return counts(name) && compareValue(sent.get(name), got.get(name)) != kept }
+	return !slices.ContainsFunc(sent.names, lacks) && !slices.ContainsFunc(sent.names, differs)
 }
 
 // sharesReferences reports whether two lines are about the same item or account.

@@ -71,11 +71,11 @@ func readDraft(name string, input []byte) (*draft, *denial) {
 
 func (d *draft) readRecord() *denial {
 	if !isIdentifier(d.recordType) || len(d.recordType) > valueWidth {
-		return deny("bad-input", "recordType is %s. Give the record type's REST name, such as customer or journalentry.", d.args.get("recordType").show())
+		return deny("bad-input", "the argument recordType holds %s. Give the record type's REST name, such as customer or journalentry.", d.args.get("recordType").show())
 	}
 	if d.updates() {
 		if d.recordID = strings.TrimSpace(d.args.get("recordId").word()); d.recordID == "" {
-			return deny("bad-input", "recordId is %s. Give the internal id of the record to update.", d.args.get("recordId").show())
+			return deny("bad-input", "the argument recordId holds %s. Give the internal id of the record to update.", d.args.get("recordId").show())
 		}
 	}
 	text := d.args.get("data")

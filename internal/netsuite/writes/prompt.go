@@ -73,7 +73,7 @@ func (p *plan) prompt(scope config.Scope, id string, now time.Time) string {
 		lines, rest, room = append(lines, "- "+row), rest[used:], room-len(row)
 	}
 	if len(rest) > 0 {
-		lines = append(lines, fmt.Sprintf("Not shown: %s. `nsx writes show %s` lists all %d values.", leftOut(rest), id, len(p.changes)))
+		lines = append(lines, fmt.Sprintf("Not shown: %s. `nsx writes show %s` lists all %s.", leftOut(rest), id, table.Count(len(p.changes), "value")))
 	}
 	if len(p.changes) == 0 {
 		lines = append(lines, "It sends no values.")

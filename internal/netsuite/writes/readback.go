@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"nsx/internal/audit"
@@ -126,19 +127,41 @@ func (p *progress) weighUpdate(ctx context.Context, w *Write, findings []finding
 	return p.settle(ctx, w, Refused, "a read found none of what was sent")
 }
 
-// mostNamed keeps a read-back within the 10,000 characters that a host shows of a note.
-const mostNamed = 8000
+// A read-back longer than this names each field once. That must fit the 10,000
+// characters that a host shows of a note.
+const mostDetailed, mostNamed = 2000, 8000
+
+// condensed names the fields that differ, counting those of a sublist over its lines.
+func condensed(findings []finding) string {
+	lineNumber := regexp.MustCompile(`\[\d+\]`)
+	var phrases []string
+	counts := map[string]int{}
+	for _, f := range findings {
+		if verb := map[verdict]string{changed: " was changed", dropped: " was dropped"}[f.verdict]; verb != "" {
+			phrase := lineNumber.ReplaceAllString(f.path, "[…]") + verb
+			if counts[phrase]++; counts[phrase] == 1 {
+				phrases = append(phrases, phrase)
+			}
+		}
+	}
+	for i, phrase := range phrases {
+		if counts[phrase] > 1 {
+			phrases[i] += " (" + table.Count(counts[phrase], "time") + ")"
+		}
+	}
+	return fmt.Sprintf("the record differs from what was sent: %s. The audit log has each value.", table.Line(strings.Join(phrases, "; "), mostNamed))
+}
 
 func (p *progress) reportReadBack(ctx context.Context, w *Write, findings []finding, read reading) error {
-	var faults, names, unchecked []string
+	var faults, unchecked []string
 	for _, f := range findings {
 		switch {
 		case f.verdict == unread:
 			unchecked = append(unchecked, f.path)
 		case f.verdict == changed:
-			faults, names = append(faults, fmt.Sprintf("%s was changed (sent %s, now %s)", f.path, f.sent.show(), f.got.show())), append(names, f.path)
+			faults = append(faults, fmt.Sprintf("%s was changed (sent %s, now %s)", f.path, f.sent.show(), f.got.show()))
 		case f.verdict == dropped:
-			faults, names = append(faults, f.path+" was dropped"), append(names, f.path)
+			faults = append(faults, f.path+" was dropped")
 		}
 	}
 	previous := w.ReadBack
@@ -161,8 +184,8 @@ func (p *progress) reportReadBack(ctx context.Context, w *Write, findings []find
 		rest = fmt.Sprintf(" Not checked, since the read does not show them: %s.", listed(unchecked, ", ", mostListed))
 	}
 	p.audit(audit.ReadBack, w, w.ReadBack, text+rest)
-	if len(text) > mostNamed {
-		text = fmt.Sprintf("%s dropped or changed, all of them in the audit log: %s", table.Count(len(names), "value"), table.Line(strings.Join(names, ", "), mostNamed))
+	if len(text) > mostDetailed {
+		text = condensed(findings)
 	}
 	if len(faults) > 0 {
 		rest += " Tell the user."

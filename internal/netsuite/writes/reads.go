@@ -48,7 +48,7 @@ func (b book) expire(ctx context.Context) error {
 
 // forgetReads drops what a write has made stale.
 func (b book) forgetReads(ctx context.Context, w *Write) error {
-	_, err := b.tx.ExecContext(ctx, `DELETE FROM write_reads WHERE scope = ? AND record = ?`, w.Scope.Key(), recordKey(w.RecordType, w.RecordID))
+	_, err := b.tx.ExecContext(ctx, `DELETE FROM write_reads WHERE scope = (SELECT scope FROM writes WHERE id = ?) AND record = ?`, w.ID, recordKey(w.RecordType, w.RecordID))
 	return err
 }
 

@@ -178,6 +178,34 @@ func TestOldValuesAreForgottenAfterADay(t *testing.T) {
 	})
 }
 
+func TestAWriteThatPassesBothDoorsIsOneWrite(t *testing.T) {
+	a := newAccount(t)
+	request := a.create("customer", `{"externalId":"a"}`)
+	request.ID = "call-1"
+	first := a.submit(request)
+	if again := a.decide(request); again.Verdict != guard.Deny {
+		t.Errorf("the same call id alone was enough: %s", again.Reason)
+	}
+	request.Prompted, request.Scope.Role = true, "3"
+	if second := a.decide(request); second.Verdict != guard.Ask || second.Write.ID != first.Write.ID {
+		t.Fatalf("at the gateway: %s", second.Reason)
+	}
+	if reading := Finish(t.Context(), request, answer(`{"id":7}`), nil); reading.Write.ID != first.Write.ID || a.decide(request).Verdict != guard.Deny {
+		t.Errorf("after its answer: %+v", reading)
+	}
+}
+
+func TestReadBackNamesAFieldThatEveryLineLost(t *testing.T) {
+	a := newAccount(t)
+	lines := func(line string) string { return `{"item":{"items":[` + strings.Repeat(line+",", 299) + line + `]}}` }
+	request := a.update(lines(`{"item":{"id":9},"mmeo":"x"}`))
+	a.submit(request)
+	Finish(t.Context(), request, answer(`{"success":true}`), nil)
+	if said := a.read("", lines(`{"item":{"id":9}}`)); !strings.Contains(said, "item[…].mmeo was dropped (300 times)") || len(said) > 300 {
+		t.Error(said)
+	}
+}
+
 func TestOneCallerLearnsNothingOfAnother(t *testing.T) {
 	a := newAccount(t)
 	a.caller = "ann"
