@@ -56,8 +56,8 @@ func (g *generator) currency(id int, code string, dollars Rate, drift int) *Curr
 // names returns different names, each an invented place and a trade.
 func (g *generator) names(count int, trades ...string) []string {
 	var names []string
-	for _, start := range strings.Fields("Alder Brack Corrie Dunner Elder Fenner Garrow Hollin Isker Jessop Kestrel Larch Marram Norra Osier Pellam Rowan Sedge Tarrow Ulver") {
-		for _, end := range strings.Fields("beck combe crag dale fell garth holt mere scar stow thwaite wick") {
+	for start := range strings.FieldsSeq("Alder Brack Corrie Dunner Elder Fenner Garrow Hollin Isker Jessop Kestrel Larch Marram Norra Osier Pellam Rowan Sedge Tarrow Ulver") {
+		for end := range strings.FieldsSeq("beck combe crag dale fell garth holt mere scar stow thwaite wick") {
 			names = append(names, start+end+" "+pick(g, trades))
 		}
 	}

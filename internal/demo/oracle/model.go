@@ -69,7 +69,7 @@ next:
 		literal, rest := model[:1], model[1:]
 		if literal == `"` {
 			literal, rest, _ = strings.Cut(rest, `"`)
-		} else if !strings.Contains(" -/,.;:", literal) {
+		} else if !strings.ContainsAny(literal, " -/,.;:") {
 			a.Fail("the date format '%s' is not recognized", a.Text(1))
 		}
 		parts, model = append(parts, part{written: literal}), rest

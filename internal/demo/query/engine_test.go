@@ -118,9 +118,9 @@ func TestColumnsAreNamedInLowerCaseAndApart(t *testing.T) {
 }
 
 func TestWhatCannotBeRunIsAnError(t *testing.T) {
-	chain := "WITH a0 AS (SELECT 1 n FROM dual)"
+	chain := []string{"WITH a0 AS (SELECT 1 n FROM dual)"}
 	for i := range 40 {
-		chain += fmt.Sprintf(", a%d AS (SELECT x.n FROM a%d x, a%[2]d y)", i+1, i)
+		chain = append(chain, fmt.Sprintf("a%d AS (SELECT x.n FROM a%d x, a%[2]d y)", i+1, i))
 	}
 	for query, want := range map[string]string{
 		"SELECT id FROM account LIMIT 5":                                   "Failed to parse SQL [SELECT id FROM account LIMIT 5]: syntax error, state:0(0) near: LIMIT(1,24, token code:0)",
@@ -148,7 +148,7 @@ func TestWhatCannotBeRunIsAnError(t *testing.T) {
 		"SELECT COUNT(*) FROM account GROUP BY ROLLUP(parent)":             "cannot run the function ROLLUP",
 		"SELECT BUILTIN.CURRENCY_CONVERT(total * 2) FROM budgets":          "cannot run BUILTIN.CURRENCY_CONVERT",
 		"SELECT id FROM account ORDER BY id FETCH FIRST 2 ROWS WITH TIES ": "cannot run",
-		chain + " SELECT n FROM a40":                                       "over 1000 tables",
+		strings.Join(chain, ", ") + " SELECT n FROM a40":                   "over 1000 tables",
 	} {
 		if _, err := run(t, query); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\n got %v\nwant %s", query, err, want)
