@@ -3,6 +3,7 @@
 package tables
 
 import (
+	"cmp"
 	"database/sql/driver"
 	"slices"
 	"strings"
@@ -66,15 +67,27 @@ func Of(c *company.Company) Schema {
 	slices.SortFunc(schema, func(a, b *Table) int { return strings.Compare(a.Name, b.Name) })
 	for _, table := range schema {
 		for _, column := range table.Columns {
-			if column.Refers != "" {
+			if named := cmp.Or(column.Refers, ownList(table, column)); named != "" {
 				column.Display = func(value driver.Value) string {
 					id, _ := value.(int64)
-					return c.NameOf(column.Refers, int(id))
+					return c.NameOf(named, int(id))
 				}
 			}
 		}
 	}
 	return schema
+}
+
+// ownList returns the list in which a table's own id has a name, if it has one.
+func ownList(table *Table, column *Column) string {
+	switch name := strings.ToLower(table.Name); {
+	case column.Name != "id" || name == "transactionline" || name == "budgets":
+		return ""
+	case name == "customer" || name == "vendor":
+		return "entity"
+	default:
+		return name
+	}
 }
 
 // Table returns the table of a name in any letter case, or nil.

@@ -16,7 +16,7 @@ func isAggregate(n suiteql.Node) bool {
 // aggregate translates a function over a group or a window.
 func (s *scope) aggregate(c *suiteql.Call) value {
 	if c.Over == nil {
-		defer func(before int) { s.loose = s.loose[:before] }(len(s.loose))
+		defer s.perRow()()
 	}
 	var args []value
 	if len(c.Args) != 1 || c.Name != "count" || !isStar(c.Args[0]) {

@@ -16,7 +16,7 @@ type item struct {
 }
 
 // block translates one SELECT with the ORDER BY and FETCH of its query.
-func (s *scope) block(block *suiteql.Select, q *suiteql.Query, capFromOutside int) relation {
+func (s *scope) block(block *suiteql.Select, q *suiteql.Query, capFromOutside int, rolledUp []suiteql.Expr) relation {
 	if block.ConnectBy != nil || block.StartWith != nil {
 		panic(unsupported("CONNECT BY"))
 	}
@@ -38,6 +38,9 @@ func (s *scope) block(block *suiteql.Select, q *suiteql.Query, capFromOutside in
 
 	for _, x := range block.GroupBy {
 		s.groups = append(s.groups, s.value(x).sql)
+	}
+	for _, v := range s.values(rolledUp) {
+		s.rolledUp = append(s.rolledUp, v.sql)
 	}
 	s.loose = nil
 	items := s.items(block.Items)
@@ -143,8 +146,8 @@ func (s *scope) sortKey(x suiteql.Expr) string {
 		}
 		return fmt.Sprint(int(position))
 	}
-	if ref, ok := suiteql.Unparen(x).(*suiteql.Column); ok && ref.Path == nil {
-		if at, ok := s.output(ref.Name.Name); ok {
+	if isBareName(x) {
+		if at, ok := s.output(suiteql.Unparen(x).(*suiteql.Column).Name.Name); ok {
 			return fmt.Sprint(at + 1)
 		}
 	}

@@ -17,6 +17,8 @@ func (s *scope) call(c *suiteql.Call) value {
 		return s.aggregate(c)
 	case c.Distinct || c.WithinGroup != nil:
 		panic(noFunction(c.Name))
+	case c.Name == "grouping":
+		return s.grouping(c)
 	case c.Name == "trim":
 		return s.trim(c.Args)
 	case strings.HasPrefix(c.Name, "builtin."):

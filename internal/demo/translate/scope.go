@@ -25,6 +25,8 @@ type scope struct {
 	// columns that were read outside those and outside any aggregate.
 	groups []string
 	loose  []string
+	// rolledUp is the SQL of the expressions that are NULL on this level of a ROLLUP.
+	rolledUp []string
 }
 
 func (s *scope) inner() *scope { return &scope{translator: s.translator, parent: s} }
@@ -157,6 +159,15 @@ func (s *scope) grouped(translate func() value) value {
 	v := translate()
 	if slices.Contains(s.groups, v.sql) {
 		s.loose = s.loose[:before]
+	} else if slices.Contains(s.rolledUp, v.sql) {
+		s.loose, v = s.loose[:before], value{sql: "NULL", kind: v.kind, origin: v.origin}
 	}
 	return v
+}
+
+// perRow lets an aggregate's arguments read any column, until restore is called.
+func (s *scope) perRow() (restore func()) {
+	before, rolledUp := len(s.loose), s.rolledUp
+	s.rolledUp = nil
+	return func() { s.loose, s.rolledUp = s.loose[:before], rolledUp }
 }

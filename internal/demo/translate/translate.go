@@ -98,10 +98,18 @@ func (s *scope) query(q *suiteql.Query, rowCap int) relation {
 	if q.Fetch != nil {
 		rowCap = uncapped
 	}
-	if block, ok := q.Body.(*suiteql.Select); ok {
-		return s.block(block, q, rowCap)
+	block, ok := q.Body.(*suiteql.Select)
+	if !ok {
+		return s.finish(s.body(q.Body, rowCap), q)
 	}
-	rows := s.body(q.Body, rowCap)
+	if _, rolled := splitRollup(block.GroupBy); rolled != nil {
+		return s.rollup(block, q, rowCap)
+	}
+	return s.block(block, q, rowCap, nil)
+}
+
+// finish applies a query's ORDER BY and FETCH to rows that come from more than one block.
+func (s *scope) finish(rows relation, q *suiteql.Query) relation {
 	if q.OrderBy == nil && q.Fetch == nil {
 		return rows
 	}
@@ -116,17 +124,22 @@ func (s *scope) body(body suiteql.Body, rowCap int) relation {
 	case *suiteql.Query:
 		return s.query(body, rowCap)
 	case *suiteql.SetOp:
-		return s.setOperation(body, rowCap)
+		operands := make([]relation, len(body.Operands))
+		for i, operand := range body.Operands {
+			operands[i] = s.body(operand, rowCap)
+		}
+		return stack(operands, body.Ops)
 	}
 	return s.query(&suiteql.Query{Body: body}, rowCap)
 }
 
-func (s *scope) setOperation(set *suiteql.SetOp, rowCap int) relation {
+// stack joins relations by set operators, from left to right.
+func stack(operands []relation, ops []string) relation {
 	operators := map[string]string{"union": "UNION", "union all": "UNION ALL", "intersect": "INTERSECT", "minus": "EXCEPT", "except": "EXCEPT"}
-	all := s.body(set.Operands[0], rowCap)
+	all := operands[0]
 	parts := []string{"SELECT * FROM (" + all.sql + ")"}
-	for i, op := range set.Ops {
-		next := s.body(set.Operands[i+1], rowCap)
+	for i, op := range ops {
+		next := operands[i+1]
 		if operators[op] == "" {
 			panic(unsupported(strings.ToUpper(op)))
 		}
