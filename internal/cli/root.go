@@ -79,6 +79,7 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 	root.AddCommand(loginCommand(e), logoutCommand(e))
 	root.AddCommand(policyCommand(e))
 	root.AddCommand(resultsCommand(e))
+	root.AddCommand(sqlCommand(e))
 	root.AddCommand(versionCommand(e))
 	root.AddCommand(previewCommand(e), writesCommand(e))
 	return root

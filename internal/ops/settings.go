@@ -9,6 +9,7 @@ import (
 	"nsx/internal/audit"
 	"nsx/internal/config"
 	"nsx/internal/guard"
+	"nsx/internal/suiteql/rules"
 )
 
 // ChangeSettings makes the assignments, audits them and returns the settings
@@ -21,6 +22,11 @@ func (o Ops) ChangeSettings(ctx context.Context, assignments []config.Assignment
 	proposed, err := current.With(o.Connector, assignments)
 	if err != nil {
 		return config.Settings{}, err
+	}
+	if slices.ContainsFunc(assignments, func(a config.Assignment) bool { return a.Setting.Name == "rules" && a.Text != "" }) {
+		if err := rules.ValidateActions(proposed.For(o.Connector).Rules); err != nil {
+			return config.Settings{}, fmt.Errorf("rules: %w", err)
+		}
 	}
 	// Asked before the lock is taken: a person may leave the question open for long.
 	approved := config.Loosened(current, proposed)

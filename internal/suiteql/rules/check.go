@@ -95,7 +95,7 @@ func run(query string, options Options, fixing bool) *pass {
 func (p *pass) apply(rule *Rule) {
 	p.rule, p.action, p.first = rule, rule.ActionUnder(p.Actions), len(p.findings)
 	switch {
-	case p.action == Off, rule.NeedsCatalog && p.Catalog == nil:
+	case p.action == Off, rule.NeedsCatalog && p.Catalog == nil, rule.NeedsPage && p.PageIndex <= 0:
 	case rule.check != nil && p.Analysis != nil:
 		rule.check(p)
 	case rule.scan != nil:

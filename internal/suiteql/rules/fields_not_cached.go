@@ -11,6 +11,7 @@ var fieldsNotCached = Rule{
 	Right:    "SELECT id FROM customer",
 	Evidence: accountFacts,
 
+	mootOnceRun: true,
 	check: func(p *pass) {
 		if p.fixing {
 			return

@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"strings"
-
-	"nsx/internal/suiteql"
-)
+import "nsx/internal/suiteql"
 
 var notSelect = Rule{
 	Name: "not-select", Action: Deny, Hard: true,
@@ -17,13 +13,8 @@ var notSelect = Rule{
 
 	explainsSyntax: true,
 	scan: func(p *pass) {
-		if t := p.src.At(p.firstWord()); t.Kind != suiteql.EOF && !t.Is("select") && !t.Is("with") && !p.unreadable() {
+		if t := p.src.At(p.firstWord()); t.Kind != suiteql.EOF && !t.Is("select") && !t.Is("with") {
 			p.report(t, "The statement starts with "+p.quote(t)+".")
 		}
 	},
-}
-
-// unreadable reports whether the text is in UTF-16 or another encoding that hides its first word.
-func (p *pass) unreadable() bool {
-	return strings.ContainsRune(p.src.Text[:min(len(p.src.Text), 8)], 0)
 }

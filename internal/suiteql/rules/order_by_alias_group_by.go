@@ -11,6 +11,7 @@ var orderByAliasGroupBy = Rule{
 	Right:    "SELECT type, COUNT(*) AS n FROM transaction GROUP BY type ORDER BY COUNT(*)",
 	Evidence: "One reported failure, against many public queries that do it, so the rule is off unless a setting turns it on.",
 
+	mootOnceRun: true,
 	check: func(p *pass) {
 		for _, b := range p.Blocks {
 			if b.GroupBy == nil {

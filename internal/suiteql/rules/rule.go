@@ -5,6 +5,8 @@ package rules
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -31,6 +33,8 @@ type Rule struct {
 	Hard bool `json:"hard"`
 	// NeedsCatalog marks a rule that is silent without facts about the account.
 	NeedsCatalog bool `json:"needs_catalog"`
+	// NeedsPage marks a rule that only fires on a call for a later page.
+	NeedsPage bool `json:"needs_page"`
 	// Summary names what the rule looks for, and Effect what comes out wrong.
 	Summary string `json:"summary"`
 	Effect  string `json:"effect"`
@@ -45,6 +49,8 @@ type Rule struct {
 	check, scan func(*pass)
 	// explainsSyntax marks a rule whose finding makes a syntax error old news.
 	explainsSyntax bool
+	// mootOnceRun marks a warning that says nothing about a result that did arrive.
+	mootOnceRun bool
 }
 
 // Where the rules' knowledge comes from. None of it was tried on an account by this project.
@@ -93,6 +99,22 @@ func normalName(name string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-")
 }
 
+// ValidateActions refuses settings that name no rule, or that would weaken a hard one.
+func ValidateActions(settings map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		rule, err := Find(name)
+		switch {
+		case err != nil:
+			return err
+		case rule.Name != name:
+			return fmt.Errorf("write %s as %s", table.Quote(name, quoteWidth), rule.Name)
+		case rule.Hard && Action(settings[name]) != Deny:
+			return fmt.Errorf("%s is a hard rule, so its action cannot be changed; `nsx sql explain %[1]s` shows what to write instead", name)
+		}
+	}
+	return nil
+}
+
 // ActionUnder returns the rule's action under the given settings, by rule name.
 func (r *Rule) ActionUnder(settings map[string]string) Action {
 	switch set := Action(settings[r.Name]); {
@@ -101,6 +123,16 @@ func (r *Rule) ActionUnder(settings map[string]string) Action {
 	default:
 		return set
 	}
+}
+
+// Qualifier returns "hard" or "catalog" for a rule that is so, and "" for the rest.
+func (r *Rule) Qualifier() string {
+	return choose(r.Hard, "hard", choose(r.NeedsCatalog, "catalog", ""))
+}
+
+// Standing words the rule's own action with its qualifier, such as "deny (hard)".
+func (r *Rule) Standing() string {
+	return string(r.Action) + choose(r.Qualifier() == "", "", " ("+r.Qualifier()+")")
 }
 
 // didYouMean names the candidate that is a typing slip away, if there is one.

@@ -15,6 +15,7 @@ var selectStar = Rule{
 	Right:    "SELECT id, companyname FROM customer",
 	Evidence: publicCode,
 
+	mootOnceRun: true,
 	check: func(p *pass) {
 		if rows, capped := p.Root.Cap(); capped && rows <= 1 {
 			return

@@ -11,6 +11,7 @@ var tableNotVisible = Rule{
 	Right:    "SELECT id FROM transaction WHERE type = 'CustInvc'",
 	Evidence: accountFacts,
 
+	mootOnceRun: true,
 	check: func(p *pass) {
 		for r := range eachTable(p) {
 			name := table.Line(r.Table, quoteWidth)

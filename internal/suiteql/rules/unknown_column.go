@@ -9,5 +9,6 @@ var unknownColumn = Rule{
 	Right:    "SELECT companyname FROM customer",
 	Evidence: accountFacts + " That metadata has gaps, so the rule only warns.",
 
-	check: func(p *pass) { missingColumns(p, false) },
+	mootOnceRun: true,
+	check:       func(p *pass) { missingColumns(p, false) },
 }

@@ -9,5 +9,6 @@ var unknownCustomField = Rule{
 	Right:    "SELECT custentity_tier FROM customer",
 	Evidence: accountFacts + " That metadata has gaps, so the rule only warns.",
 
-	check: func(p *pass) { missingColumns(p, true) },
+	mootOnceRun: true,
+	check:       func(p *pass) { missingColumns(p, true) },
 }

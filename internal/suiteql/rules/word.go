@@ -31,7 +31,16 @@ func (r Report) Denial() string {
 	return strings.Join(lines, "\n")
 }
 
-// Warnings words each rule that warns in one line, to show beside the call and keep with its result.
+// Doubts words the warnings that bear on a result's figures, to keep with it.
+// It leaves out those that only say that the query might not run.
+func (r Report) Doubts() []string {
+	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool {
+		return slices.ContainsFunc(All(), func(rule *Rule) bool { return rule.Name == f.Rule && rule.mootOnceRun })
+	})
+	return r.Warnings()
+}
+
+// Warnings words each rule that warns in one line, to show beside the call.
 func (r Report) Warnings() []string { return r.worded(Warn, "Warning") }
 
 func (r Report) worded(action Action, opening string) []string {
