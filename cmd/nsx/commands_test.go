@@ -24,6 +24,7 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 		"field":    field,
 		"status":   status,
 		"maxchars": maxChars,
+		"nowhere":  nowhere,
 	}
 }
 
