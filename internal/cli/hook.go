@@ -3,6 +3,8 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +19,7 @@ func hookCommand(e *env) *cobra.Command {
 			Short: short,
 			Args:  cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
+				deferCollection()
 				handler.Guard = newGuard(e.store)
 				handler.EnvFile, handler.PathDir = os.Getenv("CLAUDE_ENV_FILE"), commandDir()
 				return handler.Serve(cmd.Context(), answer, cmd.InOrStdin(), cmd.OutOrStdout())
@@ -31,6 +34,14 @@ func hookCommand(e *env) *cobra.Command {
 		serve("post", "Save and summarise a result", hook.Handler.Post),
 		serve("failure", "Give the next step after an error", hook.Handler.Failure),
 	)
+}
+
+// deferCollection puts off the first garbage collection until the heap is 32 MB.
+// Most hooks end before that, and collecting would cost as much as their work.
+func deferCollection() {
+	const eightfold = 800 // of the 4 MB at which Go first collects
+	usual := debug.SetGCPercent(eightfold)
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // commandDir returns the folder in which this program goes by the name nsx.

@@ -45,13 +45,20 @@ type program struct {
 	compiler *ast.Compiler
 }
 
-func compile(source Source) (*program, error) {
+// recompile is compile for Rego that passed it when it was added. It leaves out
+// the stages that only check, since a hook pays for it on every call.
+func recompile(source Source) (*program, error) {
+	return compile(source, ast.StageCheckVoidCalls, ast.StageCheckRuleConflicts, ast.StageCheckRecursion,
+		ast.StageCheckTypes, ast.StageBuildRequiredCapabilities)
+}
+
+func compile(source Source, skipped ...ast.StageID) (*program, error) {
 	options := ast.ParserOptions{RegoVersion: ast.RegoV1, Capabilities: capabilities()}
 	module, err := ast.ParseModuleWithOpts(source.File, source.Rego, options)
 	if err != nil {
 		return nil, located(source, err)
 	}
-	p := &program{source: source, module: module, compiler: ast.NewCompiler().WithCapabilities(capabilities())}
+	p := &program{source: source, module: module, compiler: ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(skipped...)}
 	modules := map[string]*ast.Module{"policy": module}
 	if strings.Contains(source.Rego, "dtwo") {
 		modules["intents"] = ast.MustParseModuleWithOpts(intentLibrary, options)

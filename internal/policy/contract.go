@@ -93,7 +93,7 @@ func (p *program) referenceGap(ref ast.Ref) string {
 	case strings.HasPrefix(path, "data.dtwo"):
 		return "nsx has no intents, so data.dtwo.lib.intent_match finds none"
 	case strings.HasPrefix(path, "data.") && !ref.HasPrefix(p.module.Package.Path):
-		return fmt.Sprintf("%v is undefined, because each policy runs alone and without data", ref.GroundPrefix())
+		return fmt.Sprintf("%v is undefined, because each policy runs alone and without data", ref.StringPrefix())
 	case path == "input.tool_metadata.url":
 		return inputGap("auth_type")
 	case strings.HasPrefix(path, "input.") && strings.Contains(path, ".headers"):

@@ -82,7 +82,7 @@ func TestBundledPoliciesPassTheirCases(t *testing.T) {
 
 func TestVerdicts(t *testing.T) {
 	for _, c := range []struct{ body, input, denial string }{
-		{`allow := true`, ``, ""},
+		{`allow := true`, `null`, ""},
 		{`allow if not json.unmarshal("{")`, `{}`, ""},
 		{`allow if not data.dtwo.lib.intent_match.category_in(input, {"a"})`, `{}`, ""},
 		{`allow if input.payload.args.id == 12345678901234567891`, `{"id":12345678901234567891}`, ""},
@@ -118,7 +118,7 @@ transform := {"transformed_payload": object.union(input.payload.args, {"flag": t
 
 	g := guardWith(t, ingress, maskSecret, `allow if not contains(input.payload.args.a, "secret")`)
 	equal(t, g.Before(t.Context(), call(`{"a":"a secret"}`)).Verdict, guard.Deny)
-	events, err := audit.New(g.Store()).Tail(t.Context(), 1)
+	events, err := audit.New(g.Store()).Reader().Tail(t.Context(), audit.Filter{}, 1)
 	check(t, err)
 	equal(t, string(events[0].Arguments), `{"a":"a [REDACTED]"}`)
 }
@@ -154,7 +154,7 @@ func TestStoredArgumentsAreMaskedByARewriteButNotReplaced(t *testing.T) {
 		g := guardWith(t, egress, `allow := true
 transform := {"transformed_payload": {"text": [`+each+` | some block in input.payload.text]}}`)
 		g.After(t.Context(), call(`{"a":"secret"}`), text("a"))
-		events, err := audit.New(g.Store()).Tail(t.Context(), 1)
+		events, err := audit.New(g.Store()).Reader().Tail(t.Context(), audit.Filter{}, 1)
 		check(t, err)
 		equal(t, string(events[0].Arguments), want)
 	}

@@ -38,7 +38,7 @@ func (e *Engine) program(entry Entry) (*program, error) {
 	e.mu.Lock()
 	key := entry.Bundled + entry.Checksum
 	if e.programs[key] == nil {
-		e.programs[key] = sync.OnceValues(func() (*program, error) { return compile(source) })
+		e.programs[key] = sync.OnceValues(func() (*program, error) { return recompile(source) })
 	}
 	compiled := e.programs[key]
 	e.mu.Unlock()
