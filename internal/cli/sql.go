@@ -19,17 +19,17 @@ func sqlCommand(e *env) *cobra.Command {
 
 // checkedQuery is a query with its report. File is set in JSON only where there are several.
 type checkedQuery struct {
-	File   string       `json:"file,omitempty"`
-	Report rules.Report `json:",inline"`
-	input  sqlInput
+	File string `json:"file,omitempty"`
+	rules.Report
+	input sqlInput
 }
 
 // failure returns the error that ends a command, after a denial or a query past the limits.
 func (c checkedQuery) failure() error {
-	if syntax := c.Report.Syntax; syntax != nil && syntax.OverLimit {
+	if syntax := c.Syntax; syntax != nil && syntax.OverLimit {
 		return fmt.Errorf("%s was not checked: %s; split it into smaller queries", c.input.name, syntax.Reason)
 	}
-	if c.Report.Verdict == rules.Deny {
+	if c.Verdict == rules.Deny {
 		return errReported
 	}
 	return nil
@@ -104,7 +104,7 @@ If it is denied and cannot be corrected, print the findings instead and exit wit
 				return err
 			}
 			query := checked[0]
-			text, failure := query.Report.Fixed, error(nil)
+			text, failure := query.Fixed, error(nil)
 			if text == "" {
 				text, failure = query.input.text, query.failure()
 			}
@@ -114,7 +114,7 @@ If it is denied and cannot be corrected, print the findings instead and exit wit
 			case failure == nil:
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), strings.TrimSuffix(text, "\n"))
 			}
-			if !e.json && query.Report.Fixed == "" && len(query.Report.Findings) > 0 {
+			if !e.json && query.Fixed == "" && len(query.Findings) > 0 {
 				printSQLFindings(cmd.ErrOrStderr(), query)
 				fmt.Fprintln(cmd.ErrOrStderr(), "No correction is certain; change the query as advised.")
 			}

@@ -18,7 +18,7 @@ import (
 const excerptReach = 70
 
 func printSQLFindings(out io.Writer, query checkedQuery) {
-	for _, f := range query.Report.Findings {
+	for _, f := range query.Findings {
 		fmt.Fprintf(out, "%s:%d:%d: %s %s\n", table.Line(query.input.name, 0), f.Line, f.Column, inColourOf(out, f.Action, string(f.Action)), f.Rule)
 		if line, indent, width := excerpt(query.input.text, f.Span); strings.TrimSpace(line) != "" {
 			fmt.Fprintf(out, "    %s\n    %s%s\n", line, strings.Repeat(" ", indent), inColourOf(out, f.Action, strings.Repeat("^", width)))
