@@ -116,9 +116,10 @@ func (o Ops) Writes(ctx context.Context, asked WritesRequest) (*table.Table, err
 	t := writesTable(list...)
 	var unknown, waiting int
 	for _, w := range list {
-		if w.State == writes.Asked {
+		switch w.State {
+		case writes.Asked:
 			waiting++
-		} else if w.State == writes.Unknown {
+		case writes.Unknown:
 			if unknown++; unknown <= mostAdvised {
 				addNotes(t, fmt.Sprintf("NetSuite may have committed %s, so never retry it blindly. %s", w.ID, w.NextStep()))
 			}

@@ -69,6 +69,19 @@ func readDraft(name string, input []byte) (*draft, *denial) {
 	return d, d.readRecord()
 }
 
+// masked reads the draft's input as policies have redacted it. An id that they
+// changed is left out: a look-up by it would find nothing, and wrongly settle the write.
+func (d *draft) masked(input []byte) *draft {
+	shown, _ := readDraft(d.tool, input) // what is left of it will do
+	if shown.externalID != d.externalID {
+		shown.externalID = ""
+	}
+	if shown.recordID != d.recordID {
+		shown.recordID = ""
+	}
+	return shown
+}
+
 func (d *draft) readRecord() *denial {
 	if !isIdentifier(d.recordType) || len(d.recordType) > valueWidth {
 		return deny("bad-input", "the argument recordType holds %s. Give the record type's REST name, such as customer or journalentry.", d.args.get("recordType").show())
@@ -92,9 +105,7 @@ func (d *draft) readRecord() *denial {
 	d.data = data
 	d.args.set("data", data)
 	if d.creates() {
-		if d.externalID = data.get("externalId").word(); isMasked(data.get("externalId")) {
-			d.externalID = ""
-		}
+		d.externalID = data.get("externalId").word()
 	}
 	if first, second := findTwins("", d.args); first != "" {
 		return deny("bad-data", "the input repeats a key in another letter case: %s and %s. Keep one.", first, second)

@@ -33,7 +33,7 @@ func parse(text string) (*node, error) {
 	decoder := jsontext.NewDecoder(strings.NewReader(text))
 	value, err := readNode(decoder)
 	if err == nil {
-		if _, end := decoder.ReadToken(); end != io.EOF {
+		if _, end := decoder.ReadToken(); !errors.Is(end, io.EOF) {
 			err = errors.New("more text follows the first JSON value")
 		}
 	}

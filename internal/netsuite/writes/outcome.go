@@ -66,7 +66,7 @@ func (p *progress) settle(ctx context.Context, w *Write, state State, evidence s
 // one. No follow-up is ever a retry.
 func Finish(ctx context.Context, request *guard.Request, result guard.Result, fault *faults.Fault) guard.Reading {
 	sent, _ := readDraft(request.Tool, request.Sent) // it has run, however malformed
-	d, _ := readDraft(request.Tool, request.Input)
+	d := sent.masked(request.Input)
 	end := judge(d, result, fault)
 	w := &Write{Tool: d.tool, RecordType: d.recordType, RecordID: cmp.Or(d.recordID, end.recordID), ExternalID: d.externalID, State: end.state}
 	reply, err := advance(ctx, request, func(p *progress) error {

@@ -55,7 +55,7 @@ func makePlan(ctx context.Context, request *guard.Request) (*plan, error) {
 		return nil, err
 	}
 	if p.shown, p.shownInput = d, redacted[0]; p.shownInput != string(request.Input) {
-		p.shown, _ = readDraft(d.tool, []byte(p.shownInput)) // what is left of it will do
+		p.shown = d.masked([]byte(p.shownInput))
 		p.warn("masked-input", "a policy masks part of this input here. NetSuite is sent all of it.")
 	}
 	p.refuse(checkType(d, request.Settings.WriteTypes))

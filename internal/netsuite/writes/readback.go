@@ -155,12 +155,12 @@ func condensed(findings []finding) string {
 func (p *progress) reportReadBack(ctx context.Context, w *Write, findings []finding, read reading) error {
 	var faults, unchecked []string
 	for _, f := range findings {
-		switch {
-		case f.verdict == unread:
+		switch f.verdict {
+		case unread:
 			unchecked = append(unchecked, f.path)
-		case f.verdict == changed:
+		case changed:
 			faults = append(faults, fmt.Sprintf("%s was changed (sent %s, now %s)", f.path, f.sent.show(), f.got.show()))
-		case f.verdict == dropped:
+		case dropped:
 			faults = append(faults, f.path+" was dropped")
 		}
 	}
