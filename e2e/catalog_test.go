@@ -1,0 +1,56 @@
+package e2e
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestASecondSessionKnowsTheAccount(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.run(m.nsx, "install")
+	received := m.serveDemo()
+
+	// The first session does as the skill says: it makes whatever calls the plan prints.
+	steps := []step{{Tool: "Skill", Input: object("skill", "nsx:init")}, bash("nsx cache plan")}
+	first := m.improvise(func(n int, turns []turn) (step, bool) {
+		if n == 2 {
+			for _, call := range regexp.MustCompile(`(?m): (ns_\w+) (\{.*\})$`).FindAllStringSubmatch(turns[1].Saw, -1) {
+				steps = append(steps, step{Tool: call[1], Input: call[2]})
+			}
+			steps = append(steps, bash("nsx cache plan"), bash("nsx profile"))
+		}
+		if n == len(steps) {
+			return step{}, false
+		}
+		return steps[n], true
+	})
+	last := len(first.Turns) - 1
+	contains(t, "the first briefing", first.Opening, "Nothing is cached", "nsx:netsuite", "nsx:refresh", "nsx:doctor")
+	contains(t, "the skill", first.Turns[0].Saw, "Run `nsx cache plan`")
+	contains(t, "the plan at the end", first.Turns[last-1].Saw, "Nothing to fetch")
+	contains(t, "the profile", first.Turns[last].Saw, "Halvermoor UK Ltd", "GBP")
+
+	calls := len(received())
+	second := m.converse(bash(`nsx reports search "which report shows AR aging?"`))
+	contains(t, "the second briefing", second.Opening, `2 "Halvermoor UK Ltd" GBP`, `Open periods: "Nov 2026"`, "nsx reports|")
+	contains(t, "the answer", second.Turns[0].Saw, "A/R Aging Summary", `{"reportId":274,"dateTo":"YYYY-MM-DD","subsidiaryId":<number>}`)
+	if now := len(received()); calls == 0 || now != calls {
+		t.Errorf("the connector had %d calls after the first session and %d after the second", calls, now)
+	}
+}
+
+func TestTheExplorerHasNoToolThatChangesOrLeavesTheMachine(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.run(m.nsx, "install")
+	m.serveDemo()
+	// The host lists each agent to the model, with its tools.
+	_, listed, found := strings.Cut(m.converse().Opening, "nsx:ns-explorer")
+	line, _, _ := strings.Cut(listed, "\n")
+	if !found {
+		t.Fatal("the host does not offer the agent")
+	}
+	contains(t, "the agent's entry", line, "except Edit, Write, NotebookEdit, WebFetch, WebSearch, Agent")
+}
