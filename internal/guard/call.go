@@ -36,8 +36,6 @@ type Call struct {
 	Claims Claims
 	// NoShell is set for a client that has the gateway's nsx_* tools in place of commands.
 	NoShell bool
-	// Prompted is set by the gateway for a call that a hook has already put to the person.
-	Prompted bool
 }
 
 // Request is a call with all that an app needs to judge it.

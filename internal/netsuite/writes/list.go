@@ -18,6 +18,10 @@ func visible(request *guard.Request) (condition string, key string) {
 	if request.Connector == "" && request.Caller == "" {
 		return `? = ''`, ""
 	}
+	if request.Role == "" && request.Caller == "" {
+		// The person at the machine also answers for what went through a gateway, under any role or caller.
+		return `instr(scope || '/', ? || '/') = 1`, request.Scope.Key()
+	}
 	return `scope = ?`, request.Scope.Key()
 }
 

@@ -135,6 +135,15 @@ func judge(d *draft, result guard.Result, fault *faults.Fault) ending {
 // askedFor finds the prompt that a call answers. A call that had none is recorded now.
 func (p *progress) askedFor(ctx context.Context, request *guard.Request, ran *plan) (*Write, error) {
 	fingerprint := ran.fingerprint()
+	// A hook knows no role, so a write that it asked about moves to the scope of the gateway that sent it.
+	if atHook := p.scope; atHook.Role != "" && atHook.Caller == "" && request.ID != "" {
+		atHook.Role = ""
+		_, err := p.tx.ExecContext(ctx, `UPDATE writes SET scope = ? WHERE scope = ? AND answered = 0 AND call_id = ? AND fingerprint = ?`,
+			p.scope.Key(), atHook.Key(), request.ID, fingerprint)
+		if err != nil {
+			return nil, err
+		}
+	}
 	found, err := p.writes(ctx, `scope = ?1 AND (fingerprint = ?2 AND (answered = 0 OR ?3 <> '' AND call_id = ?3) OR ?3 <> '' AND call_id = ?3 AND answered = 0 AND tool = ?4)
 		ORDER BY fingerprint = ?2 DESC, answered, call_id = ?3 DESC, seq DESC LIMIT 1`, p.scope.Key(), fingerprint, request.ID, ran.tool)
 	if err != nil {

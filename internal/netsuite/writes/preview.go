@@ -62,9 +62,6 @@ func Check(ctx context.Context, request *guard.Request) (guard.Decision, error) 
 	var w *Write
 	err = request.Store.UpdateDurably(ctx, schema, func(tx *sql.Tx) (err error) {
 		b := newBook(tx, request)
-		if w, err = b.takeOver(ctx, request.Call, p); w != nil || err != nil {
-			return err
-		}
 		if p.denial, err = b.spendPreview(ctx, p, request.Call); p.denial != nil || err != nil {
 			return err
 		}
@@ -93,20 +90,6 @@ func (b book) addPreview(ctx context.Context, p *plan) error {
 		b.scope.Key(), p.fingerprint(), b.scope.Caller, b.scope.Connector+" ("+b.scope.Environment+")",
 		p.tool, recordKey(p.recordType, p.shown.recordID), b.now.UnixMilli(), p.shownInput)
 	return err
-}
-
-// takeOver returns the write that a hook has spent its preview on, when the same
-// call reaches the gateway. It moves it to the gateway's scope, which may add a role.
-func (b book) takeOver(ctx context.Context, call guard.Call, p *plan) (*Write, error) {
-	if !call.Prompted {
-		return nil, nil
-	}
-	asked, err := b.writes(ctx, `state = 'asked' AND call_id = ? AND fingerprint = ? ORDER BY seq DESC LIMIT 1`, call.ID, p.fingerprint())
-	if len(asked) == 0 {
-		return nil, err
-	}
-	_, err = b.tx.ExecContext(ctx, `UPDATE writes SET scope = ? WHERE id = ?`, b.scope.Key(), asked[0].ID)
-	return asked[0], err
 }
 
 // spendPreview uses up the preview of a draft, or says why there is none to use.

@@ -186,12 +186,12 @@ func TestAWriteThatPassesBothDoorsIsOneWrite(t *testing.T) {
 	if again := a.decide(request); again.Verdict != guard.Deny {
 		t.Errorf("the same call id alone was enough: %s", again.Reason)
 	}
-	request.Prompted, request.Scope.Role = true, "3"
-	if second := a.decide(request); second.Verdict != guard.Ask || second.Write.ID != first.Write.ID {
-		t.Fatalf("at the gateway: %s", second.Reason)
-	}
+	request.Scope.Role = "3"
 	if reading := Finish(t.Context(), request, answer(`{"id":7}`), nil); reading.Write.ID != first.Write.ID || a.decide(request).Verdict != guard.Deny {
 		t.Errorf("after its answer: %+v", reading)
+	}
+	if states := a.states(); states != "done" {
+		t.Errorf("the connector's writes are %q", states)
 	}
 }
 
