@@ -1,7 +1,32 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"os"
 
-func demoCommand(*env) *cobra.Command {
-	return group("demo", "Try nsx on a sample company", demoServeCommand())
+	"github.com/spf13/cobra"
+
+	"nsx/internal/demo/tour"
+)
+
+func demoCommand(e *env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "See nsx at work on a sample company",
+		Long: `See nsx stop a wrong total, summarise a large result and refuse a write, on a sample
+company. It needs no account or network, and neither reads nor changes your data folder.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			shown, err := tour.Run(cmd.Context(), newGuard)
+			if err != nil {
+				return err
+			}
+			out := cmd.OutOrStdout()
+			if e.json {
+				return printJSON(out, shown)
+			}
+			return shown.WriteText(out, isTerminal(out) && os.Getenv("NO_COLOR") == "")
+		},
+	}
+	cmd.AddCommand(demoServeCommand())
+	return cmd
 }
