@@ -4,32 +4,43 @@ import (
 	"context"
 
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/catalog"
 	"nsx/internal/suiteql/rules"
 )
 
-// CheckSQL runs the SuiteQL rules under a connector's settings. The guard and
+// CheckSQL runs the SuiteQL rules under a connector's settings and cache. The guard and
 // `nsx sql lint` both call it, so that they give one verdict.
-func CheckSQL(_ context.Context, request *guard.Request, query string, options rules.Options) rules.Report {
+func CheckSQL(ctx context.Context, request *guard.Request, query string, options rules.Options) rules.Report {
 	options.Actions = request.Settings.Rules
+	if options.Catalog == nil {
+		options.Catalog = knownTo(ctx, request, query)
+	}
 	return rules.Check(query, options)
 }
 
 func checkCall(ctx context.Context, request *guard.Request, args guard.Args) rules.Report {
+	return CheckSQL(ctx, request, args.Text("sqlQuery"), callOptions(args))
+}
+
+func callOptions(args guard.Args) rules.Options {
 	page, _ := args.Int("pageIndex") // without one, the call gets page 0
-	return CheckSQL(ctx, request, args.Text("sqlQuery"), rules.Options{PageIndex: page, Description: args.Text("description")})
+	return rules.Options{PageIndex: page, Description: args.Text("description")}
 }
 
 func checkQuery(ctx context.Context, request *guard.Request, args guard.Args) (guard.Decision, error) {
-	report := checkCall(ctx, request, args)
+	query, options, voice := args.Text("sqlQuery"), callOptions(args), catalog.Voice{NoShell: request.NoShell}
+	account := knownTo(ctx, request, query)
+	options.Catalog = account
+	report := CheckSQL(ctx, request, query, options)
 	decision := guard.Decision{Rules: report.Rules(), Overrides: report.Overridden}
 	if report.Verdict == rules.Deny {
 		decision.Verdict, decision.Reason = guard.Deny, report.Denial()
-		return decision, nil
+		return account.settle(decision, voice)
 	}
 	decision.Notes = report.Warnings()
 	fetchFirst := 0
 	if report.Analysis != nil {
 		fetchFirst = report.Analysis.Root.FetchFirst()
 	}
-	return decision.Then(capQuery(args, request.Settings, fetchFirst)), nil
+	return account.settle(decision.Then(capQuery(args, request.Settings, fetchFirst)), voice)
 }

@@ -39,6 +39,7 @@ var schema = store.Schema{Database: store.State, Owner: "catalog", Migrations: [
 		at      INTEGER NOT NULL,
 		PRIMARY KEY (scope, section, source)
 	) WITHOUT ROWID`,
+	`CREATE TABLE catalog_suggestions (scope TEXT NOT NULL, subject TEXT NOT NULL, PRIMARY KEY (scope, subject)) WITHOUT ROWID`,
 }}
 
 // Cache is the memory of one scope. Reading it creates nothing on disk.
@@ -173,6 +174,9 @@ func (c Cache) Clear(ctx context.Context, key Key) (cleared int64, err error) {
 	}
 	err = c.store.Update(ctx, schema, func(tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM catalog_refusals WHERE scope = ? AND ? IN ('', section)`, c.scope, key.Section); err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, `DELETE FROM catalog_suggestions WHERE scope = ? AND ? IN ('', ?)`, c.scope, key.Section, Fields); err != nil {
 			return err
 		}
 		deleted, err := tx.ExecContext(ctx, `DELETE FROM catalog_lists WHERE scope = ? AND ? IN ('', section) AND ? IN ('', subject)`,

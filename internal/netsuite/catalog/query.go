@@ -62,6 +62,12 @@ func ownQuery(sql string) (query, bool) {
 	return query{}, false
 }
 
+// IsOwnQuery reports whether the plan asks for this SuiteQL.
+func IsOwnQuery(sql string) bool {
+	_, own := ownQuery(sql)
+	return own
+}
+
 // canonical drops a closing semicolon, and white space and letter case outside strings.
 func canonical(sql string) string {
 	parts := strings.Split(strings.TrimRight(sql, "; \t\r\n"), "'")
