@@ -149,12 +149,12 @@ func (in *inspection) wantText(name string) bool {
 // suggest names the entries nearest to some words, or else the first few.
 func (in *inspection) suggest(list catalog.List, words string) string {
 	const listed = 6
-	hits, _ := list.Search(words)
+	hits := list.Search(words, listed).Best
 	if len(hits) == 0 && list.Count <= listed {
 		hits = list.Entries()
 	}
 	var named []string
-	for _, hit := range hits[:min(len(hits), listed)] {
+	for _, hit := range hits {
 		named = append(named, table.Cell(hit.ID, citedWidth)+" "+cite(hit.Name))
 	}
 	switch {

@@ -1,6 +1,7 @@
 package netsuite
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -21,8 +22,12 @@ import (
 func readAndLearn(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reading, error) {
 	reading, err := read(ctx, request, result)
 	source, ok := catalog.SourceOf(request.Call)
-	if err != nil || !ok {
+	if err != nil {
 		return reading, err
+	}
+	if !ok {
+		doubtTables(ctx, request)
+		return reading, nil
 	}
 	voice := catalog.Voice{NoShell: request.NoShell}
 	lesson, err := catalog.For(request).Learn(ctx, source, result)
@@ -56,6 +61,18 @@ func readAndLearn(ctx context.Context, request *guard.Request, result guard.Resu
 		reading.Notes = []string{said}
 	}
 	return reading, nil
+}
+
+// doubtTables marks the list of tables stale if a query has run on one that it
+// lacks. While the list is fresh, only an override gets such a query through.
+func doubtTables(ctx context.Context, request *guard.Request) {
+	if request.Tool != tool.SuiteQL || !bytes.Contains(bytes.ToLower(request.Input), []byte("nolint")) {
+		return
+	}
+	args, _ := request.Args() // unreadable arguments name no table
+	if slices.Contains(checkCall(ctx, request, args).Overridden, "table-not-visible") {
+		_, _ = catalog.For(request).Doubt(ctx, catalog.Key{Section: catalog.Tables}) // the result matters more than the list
+	}
 }
 
 func learnt(key catalog.Key, lesson catalog.Lesson, voice catalog.Voice) string {
@@ -94,6 +111,9 @@ func learnFromFault(ctx context.Context, request *guard.Request, fault faults.Fa
 		}
 		return reading
 	}
+	if fault.Class == faults.SearchType {
+		reading.Next = append(reading.Next, withSearchType(ctx, request)...)
+	}
 	if fault.Class != faults.BadField {
 		return reading
 	}
@@ -109,6 +129,18 @@ func learnFromFault(ctx context.Context, request *guard.Request, fault faults.Fa
 		}
 	}
 	return reading
+}
+
+// withSearchType returns the retry of a saved search that turns out to need its type.
+func withSearchType(ctx context.Context, request *guard.Request) []guard.Next {
+	args, _ := request.Args()                                       // unreadable arguments name no search
+	searches, _ := catalog.For(request).Load(ctx, catalog.Searches) // nor does an unreadable cache
+	entry, _ := searches.Find(args.Text("searchId"))
+	if entry.Type == "" || args.Has("type") {
+		return nil
+	}
+	typed := args.WithText("type", strings.ReplaceAll(entry.Type, " ", ""))
+	return []guard.Next{{Step: guard.Retry, Call: request.With(typed), Why: "The cache has its type"}}
 }
 
 // isLasting reports whether the same call would fail the same way tomorrow.

@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -75,7 +74,6 @@ func (l lookup) answer(ctx context.Context) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer = l.limited(answer, list)
 	answer.Notes = slices.Concat(notes, answer.Notes, l.staleness(list))
 	return answer, nil
 }
@@ -88,7 +86,7 @@ func (l lookup) list(ctx context.Context, section catalog.Section) (catalog.List
 			return catalog.List{}, fmt.Errorf("name the table or record type whose fields you want")
 		}
 	}
-	list, err := l.cache.Get(ctx, key)
+	list, err := l.cache.Searchable(ctx, key)
 	if err == nil && !list.Cached() && section == catalog.Fields {
 		list, err = l.fieldsOtherwise(ctx, key)
 	}
@@ -110,7 +108,7 @@ func (l lookup) fieldsOtherwise(ctx context.Context, key catalog.Key) (catalog.L
 		return list, err
 	}
 	next := "find it with " + l.voice.LookUp(tables.Key)
-	if near, _ := tables.Search(key.Subject); len(near) > 0 {
+	if near := tables.Search(key.Subject, 1).Best; len(near) > 0 {
 		next = fmt.Sprintf("did you mean %s?", table.Quote(near[0].ID, citedWidth))
 	}
 	return list, fmt.Errorf("the role has no table %s; %s", table.Quote(key.Subject, citedWidth), next)
@@ -121,7 +119,10 @@ const citedWidth = 60
 
 func (l lookup) search(list catalog.List) (hits []catalog.Entry, notes []string) {
 	const listed = 5
-	hits, unmatched := list.Search(l.Words)
+	matches := list.Search(l.Words, l.most(list))
+	if hits = matches.Best; len(hits) < matches.Count {
+		notes = append(notes, fmt.Sprintf("Showing %d of %s. Add words, or raise the limit.", len(hits), humanize.Comma(int64(matches.Count))))
+	}
 	switch {
 	case list.Count == 0 && list.Section == catalog.Fields:
 		notes = append(notes, fmt.Sprintf("NetSuite lists no %s, which is normal for some tables. SELECT * with FETCH FIRST 1 ROWS ONLY shows the columns that one row uses.", list.Noun()))
@@ -129,29 +130,25 @@ func (l lookup) search(list catalog.List) (hits []catalog.Entry, notes []string)
 		notes = append(notes, fmt.Sprintf("NetSuite lists no %s.", list.Noun()))
 	case len(hits) == 0:
 		notes = append(notes, fmt.Sprintf("No match for %s among %s %s. Try other words.", table.Quote(l.Words, citedWidth), humanize.Comma(int64(list.Count)), list.Noun()))
-	case unmatched != nil:
-		notes = append(notes, fmt.Sprintf("The first hit does not match %s: check that it is what you want.", table.List(unmatched, listed)))
+	case matches.Unmatched != nil:
+		notes = append(notes, fmt.Sprintf("The first hit does not match %s: check that it is what you want.", table.List(matches.Unmatched, listed)))
 	}
 	return hits, notes
 }
 
-// most is how many rows are shown. A search shows its best few, a listing all.
+// most is how many entries are shown: of a search its best few, of a listing
+// all. Periods are limited later, once they are in order.
 func (l lookup) most(list catalog.List) int {
 	const best = 10
-	if strings.TrimSpace(l.Words) == "" || list.Section == catalog.Periods {
-		return cmp.Or(max(l.Limit, 0), list.Count)
+	switch {
+	case list.Section == catalog.Periods:
+		return list.Count
+	case l.Limit > 0:
+		return l.Limit
+	case strings.TrimSpace(l.Words) == "":
+		return list.Count
 	}
-	return cmp.Or(max(l.Limit, 0), best)
-}
-
-func (l lookup) limited(answer *table.Table, list catalog.List) *table.Table {
-	most, found := l.most(list), answer.Len()
-	if found <= most {
-		return answer
-	}
-	shown := answer.Take(answer.All()[:most])
-	shown.Notes = append(answer.Notes, fmt.Sprintf("Showing %d of %s. Add words, or raise the limit.", most, humanize.Comma(int64(found))))
-	return shown
+	return best
 }
 
 func (l lookup) staleness(lists ...catalog.List) (notes []string) {

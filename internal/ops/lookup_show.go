@@ -185,6 +185,9 @@ func (l lookup) showPeriods(ctx context.Context, hits []catalog.Entry) (*table.T
 	if !l.Open {
 		slices.Reverse(periods)
 	}
+	if l.Limit > 0 {
+		periods = periods[:min(l.Limit, len(periods))]
+	}
 	return listing(periods, func(p catalog.Period) []string {
 		status := "open"
 		if p.Closed {

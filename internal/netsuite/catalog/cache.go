@@ -39,7 +39,8 @@ var schema = store.Schema{Database: store.State, Owner: "catalog", Migrations: [
 		at      INTEGER NOT NULL,
 		PRIMARY KEY (scope, section, source)
 	) WITHOUT ROWID`,
-	`CREATE TABLE catalog_suggestions (scope TEXT NOT NULL, subject TEXT NOT NULL, PRIMARY KEY (scope, subject)) WITHOUT ROWID`,
+	`CREATE TABLE catalog_suggestions (scope TEXT NOT NULL, subject TEXT NOT NULL, PRIMARY KEY (scope, subject)) WITHOUT ROWID;
+	ALTER TABLE catalog_lists ADD COLUMN search_index BLOB`,
 }}
 
 // Cache is the memory of one scope. Reading it creates nothing on disk.
@@ -60,8 +61,15 @@ func (c Cache) Load(ctx context.Context, section Section) (List, error) {
 }
 
 // Get returns one list, stale or not, and reads no other.
-func (c Cache) Get(ctx context.Context, key Key) (List, error) {
-	lists, err := c.lists(ctx, `SELECT section, subject, fetched, doubted, count, body FROM catalog_lists
+func (c Cache) Get(ctx context.Context, key Key) (List, error) { return c.get(ctx, key, "NULL") }
+
+// Searchable is [Cache.Get] for a list that is about to be searched.
+func (c Cache) Searchable(ctx context.Context, key Key) (List, error) {
+	return c.get(ctx, key, "search_index")
+}
+
+func (c Cache) get(ctx context.Context, key Key, indexColumn string) (List, error) {
+	lists, err := c.lists(ctx, `SELECT section, subject, fetched, doubted, count, body, `+indexColumn+` FROM catalog_lists
 		WHERE scope = ? AND section = ? AND subject = ?`, c.scope, key.Section, key.Subject)
 	if len(lists) == 0 {
 		return List{Key: key}, err
@@ -69,9 +77,9 @@ func (c Cache) Get(ctx context.Context, key Key) (List, error) {
 	return lists[0], err
 }
 
-// Index returns every cached list without its entries.
-func (c Cache) Index(ctx context.Context) ([]List, error) {
-	return c.lists(ctx, `SELECT section, subject, fetched, doubted, count, '' FROM catalog_lists
+// inventory returns every cached list without its entries.
+func (c Cache) inventory(ctx context.Context) ([]List, error) {
+	return c.lists(ctx, `SELECT section, subject, fetched, doubted, count, '', NULL FROM catalog_lists
 		WHERE scope = ? ORDER BY section, subject`, c.scope)
 }
 
@@ -80,7 +88,7 @@ func (c Cache) lists(ctx context.Context, query string, args ...any) ([]List, er
 	err := c.each(ctx, query, args, func(rows *sql.Rows) error {
 		var list List
 		var fetched int64
-		if err := rows.Scan(&list.Section, &list.Subject, &fetched, &list.Stale, &list.Count, &list.body); err != nil {
+		if err := rows.Scan(&list.Section, &list.Subject, &fetched, &list.Stale, &list.Count, &list.body, (*[]byte)(&list.index)); err != nil {
 			return err
 		}
 		list.Fetched = time.Unix(fetched, 0)
@@ -134,7 +142,8 @@ func rejectf(format string, args ...any) error {
 // replace stores a complete answer, unless it would empty or halve the list:
 // a changed role or a hiccup of the connector looks just like that.
 func (c Cache) replace(ctx context.Context, key Key, entries []Entry) error {
-	body := encode(entries)
+	list := List{Key: key, Count: len(entries), body: encode(entries)}
+	index := []byte(list.newIndex())
 	return c.store.Update(ctx, schema, func(tx *sql.Tx) error {
 		var had int
 		err := tx.QueryRowContext(ctx, `SELECT count FROM catalog_lists WHERE scope = ? AND section = ? AND subject = ?`,
@@ -147,8 +156,8 @@ func (c Cache) replace(ctx context.Context, key Key, entries []Entry) error {
 		case len(entries) == 0 && key.Section.about().neverEmpty:
 			return rejectf("it is empty, and every account has some")
 		}
-		_, err = tx.ExecContext(ctx, `REPLACE INTO catalog_lists VALUES (?, ?, ?, ?, 0, ?, ?)`,
-			c.scope, key.Section, key.Subject, time.Now().Unix(), len(entries), body)
+		_, err = tx.ExecContext(ctx, `REPLACE INTO catalog_lists VALUES (?, ?, ?, ?, 0, ?, ?, ?)`,
+			c.scope, key.Section, key.Subject, time.Now().Unix(), list.Count, list.body, index)
 		return err
 	})
 }

@@ -6,22 +6,39 @@ import (
 	"nsx/internal/netsuite/search"
 )
 
-// Search returns the entries that answer some words, best first, and the words
-// that the best lacks. Without words it returns every entry.
-func (l List) Search(words string) (hits []Entry, unmatched []string) {
-	entries := l.Entries()
+// Matches are the entries that answer some words.
+type Matches struct {
+	// Best are the first few, and Count says how many there are in all.
+	Best  []Entry
+	Count int
+	// Unmatched are the words that the first lacks.
+	Unmatched []string
+}
+
+// Search returns at most so many of the entries that answer some words. Without words, all do.
+func (l List) Search(words string, most int) Matches {
 	if strings.TrimSpace(words) == "" {
-		return entries, nil
+		return Matches{Best: l.Entries()[:min(most, l.Count)], Count: l.Count}
 	}
-	items := make([]search.Item, len(entries))
-	for i, entry := range entries {
-		items[i] = l.Section.item(entry)
+	index := l.index
+	if !index.Covers(l.Count) {
+		index = l.newIndex()
 	}
-	result := search.Rank(words, items)
-	for _, hit := range result.Hits {
-		hits = append(hits, entries[hit])
+	result := index.Rank(words)
+	matches := Matches{Count: len(result.Hits), Unmatched: result.Unmatched}
+	lines := strings.Split(l.body, "\n")
+	for _, hit := range result.Hits[:min(most, len(result.Hits))] {
+		matches.Best = append(matches.Best, decode(lines[hit]))
 	}
-	return hits, result.Unmatched
+	return matches
+}
+
+func (l List) newIndex() search.Index {
+	items := make([]search.Item, 0, l.Count)
+	for _, entry := range l.Entries() {
+		items = append(items, l.Section.item(entry))
+	}
+	return search.NewIndex(items)
 }
 
 func (s Section) item(entry Entry) search.Item {

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"nsx/internal/netsuite/search"
 )
 
 // Entry is one report, saved search, period, field or the like. Its texts come
@@ -67,6 +69,8 @@ type List struct {
 	// body has a line for each entry, with tabs between the cells. Thousands of
 	// entries load in one read, and only those that are used get decoded.
 	body string
+	// index speeds up a search. Only [Cache.Searchable] loads it.
+	index search.Index
 }
 
 // Cached reports whether the list was ever fetched. It may still be empty.

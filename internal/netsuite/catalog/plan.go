@@ -42,7 +42,7 @@ func coreTables() []string {
 // Status returns the standing of every section, and of each list of fields
 // that is cached or that a first session should fetch.
 func (c Cache) Status(ctx context.Context) ([]Standing, error) {
-	index, err := c.Index(ctx)
+	cached, err := c.inventory(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func (c Cache) Status(ctx context.Context) ([]Standing, error) {
 	}
 	var status []Standing
 	for _, section := range Sections() {
-		for _, list := range listsOf(section, index, role) {
+		for _, list := range listsOf(section, cached, role) {
 			status = append(status, c.standing(list, role))
 		}
 	}
@@ -82,8 +82,8 @@ func (c Cache) standing(list List, role role) Standing {
 	return standing
 }
 
-func listsOf(section Section, index []List, role role) []List {
-	lists := slices.DeleteFunc(slices.Clone(index), func(l List) bool { return l.Section != section })
+func listsOf(section Section, cached []List, role role) []List {
+	lists := slices.DeleteFunc(slices.Clone(cached), func(l List) bool { return l.Section != section })
 	if !section.PerSubject() && len(lists) == 0 {
 		return []List{{Key: Key{Section: section}}}
 	}

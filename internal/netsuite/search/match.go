@@ -27,8 +27,7 @@ type likeness struct {
 	value  float64
 }
 
-// matcher finds a query's ideas in texts. It compares each distinct word with
-// the needles once, however many titles have it.
+// matcher finds a query's ideas among words.
 type matcher struct {
 	ideas   []idea
 	needles []needle
@@ -36,17 +35,10 @@ type matcher struct {
 	wordings [][][]int
 	exact    map[string][]likeness
 	loose    []int
-	memo     map[string][]likeness
-
-	// best holds each needle's likeness in the text at hand.
-	best []float64
-	// used marks the needles of the wordings that the text matched best.
-	used  []bool
-	words []string
 }
 
 func newMatcher(ideas []idea) *matcher {
-	m := &matcher{ideas: ideas, exact: map[string][]likeness{}, memo: map[string][]likeness{}}
+	m := &matcher{ideas: ideas, exact: map[string][]likeness{}}
 	for _, idea := range ideas {
 		var wordings [][]int
 		for _, wording := range idea.wordings {
@@ -58,7 +50,6 @@ func newMatcher(ideas []idea) *matcher {
 		}
 		m.wordings = append(m.wordings, wordings)
 	}
-	m.best, m.used = make([]float64, len(m.needles)), make([]bool, len(m.needles))
 	return m
 }
 
@@ -77,28 +68,24 @@ func (m *matcher) needle(wanted needle) int {
 	return at
 }
 
-func (m *matcher) likenesses(word string) []likeness {
-	if classOf(rune(word[0])) == digit {
-		return m.exact[word]
-	}
-	found, seen := m.memo[word]
-	if seen {
+// likenesses returns the needles that a stem can stand for.
+func (m *matcher) likenesses(stem []byte) []likeness {
+	found := slices.Clip(m.exact[string(stem)])
+	if classOf(rune(stem[0])) == digit {
 		return found
 	}
-	own := stem(acronym(word))
-	found = slices.Clone(m.exact[own])
+	word := string(stem)
 	for _, at := range m.loose {
-		if value := resemblance(m.needles[at].stem, own); value > 0 {
+		if value := resemblance(m.needles[at].stem, word); value > 0 {
 			found = append(found, likeness{at, value})
 		}
 	}
-	m.memo[word] = found
 	return found
 }
 
 func resemblance(wanted, word string) float64 {
 	const shortestPrefix, shortestInside, shortestSlip = 3, 4, 5
-	if root(wanted) == root(word) {
+	if wanted[0] == word[0] && root(wanted) == root(word) {
 		return likeRoot
 	}
 	count, near := slips(wanted, word)
@@ -115,42 +102,70 @@ func resemblance(wanted, word string) float64 {
 	return 0
 }
 
-// match raises each idea's value to what the text gives it, times weight. It
-// returns the share of the text's words that the ideas account for.
-func (m *matcher) match(text string, weight float64, values []float64) (share float64) {
-	m.words = appendWords(m.words[:0], text)
-	matched := false
-	for _, word := range m.words {
-		for _, like := range m.likenesses(word) {
-			m.best[like.needle], matched = max(m.best[like.needle], like.value), true
+// blend is a set of matching words. Most texts share theirs with many others,
+// so each is judged once.
+type blend struct {
+	words [][]likeness
+	// values holds how well the words give each idea. used counts those that help.
+	values []float64
+	used   int
+}
+
+// blends returns the blend of each text of the index, as a place in the list
+// of blends. The first blend has no words.
+func (m *matcher) blends(index Index) (ofText []int32, all []blend) {
+	ofText, all = make([]int32, index.items()*textsPerItem), []blend{{}}
+	for stem, postings := range index.stems() {
+		likenesses := m.likenesses(stem)
+		if likenesses == nil {
+			continue
+		}
+		grown := map[int32]int32{}
+		for text := range texts(postings) {
+			was := ofText[text]
+			if ofText[text] = grown[was]; ofText[text] == 0 {
+				ofText[text], grown[was] = int32(len(all)), int32(len(all))
+				all = append(all, blend{words: append(slices.Clip(all[was].words), likenesses)})
+			}
 		}
 	}
-	if !matched {
-		return 0
+	best, used := make([]float64, len(m.needles)), make([]bool, len(m.needles))
+	for i := range all {
+		m.judge(&all[i], best, used)
+		clear(best)
+		clear(used)
 	}
+	return ofText, all
+}
+
+// judge fills in a blend. best and used are blank, with a place for each needle.
+func (m *matcher) judge(b *blend, best []float64, used []bool) {
+	for _, word := range b.words {
+		for _, like := range word {
+			best[like.needle] = max(best[like.needle], like.value)
+		}
+	}
+	b.values = make([]float64, len(m.ideas))
 	for i := range m.ideas {
-		value, needles := m.bestWording(i)
-		values[i] = max(values[i], value*weight)
+		var needles []int
+		b.values[i], needles = m.bestWording(i, best)
 		for _, at := range needles {
-			m.used[at] = true
+			used[at] = true
 		}
 	}
-	for _, word := range m.words {
-		if slices.ContainsFunc(m.likenesses(word), func(like likeness) bool { return m.used[like.needle] }) {
-			share++
+	for _, word := range b.words {
+		if slices.ContainsFunc(word, func(like likeness) bool { return used[like.needle] }) {
+			b.used++
 		}
 	}
-	clear(m.best)
-	clear(m.used)
-	return share / float64(len(m.words))
 }
 
 // bestWording prefers, of two equally good wordings, the longer.
-func (m *matcher) bestWording(idea int) (best float64, chosen []int) {
+func (m *matcher) bestWording(idea int, likeness []float64) (best float64, chosen []int) {
 	for w, needles := range m.wordings[idea] {
 		weakest := float64(likeExact)
 		for _, at := range needles {
-			weakest = min(weakest, m.best[at])
+			weakest = min(weakest, likeness[at])
 		}
 		value := weakest * m.ideas[idea].wordings[w].worth
 		if value > best || value == best && value > 0 && len(needles) > len(chosen) {

@@ -6,20 +6,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 )
-
-// Item is something to be found.
-type Item struct {
-	// ID is found by being typed in full, and by its words at a lower rank.
-	ID string
-	// Titles are its names, of equal standing.
-	Titles [2]string
-	// Kind counts for less than a title.
-	Kind string
-	// Preferred breaks a tie.
-	Preferred bool
-}
 
 // Result is the outcome of a search.
 type Result struct {
@@ -34,6 +21,8 @@ const (
 	weightMinor = 0.25
 	// weightFit favours, among titles that say the same, the one that says least else.
 	weightFit = 0.15
+	// fitNamed puts an item whose id or title was typed in full above any other.
+	fitNamed = 2
 	// nearBest is the share of the best score that a hit must reach.
 	nearBest = 0.66
 	// leastFound is the share of the query that a hit must answer.
@@ -48,11 +37,10 @@ type candidate struct {
 }
 
 // Rank returns the items that answer a query.
-func Rank(query string, items []Item) Result {
-	query = strings.TrimSpace(query)
+func (x Index) Rank(query string) Result {
 	ideas := parseQuery(query)
-	candidates := gather(query, ideas, items)
-	weights, asked := weigh(ideas, candidates, len(items))
+	candidates := x.gather(query, ideas)
+	weights, asked := weigh(ideas, candidates, x.items())
 	for i := range candidates {
 		c := &candidates[i]
 		for idea, value := range c.values {
@@ -64,7 +52,7 @@ func Rank(query string, items []Item) Result {
 	}
 	candidates = nearTheBest(candidates)
 	slices.SortFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(rankOf(items[a.item]), rankOf(items[b.item])), cmp.Compare(a.item, b.item))
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(x.header(a.item)[rankAt], x.header(b.item)[rankAt]), cmp.Compare(a.item, b.item))
 	})
 
 	var result Result
@@ -79,34 +67,25 @@ func Rank(query string, items []Item) Result {
 	return result
 }
 
-func rankOf(item Item) int {
-	if item.Preferred {
-		return 0
-	}
-	return 1
-}
-
 // gather returns the items that have any idea that can make a hit.
-func gather(query string, ideas []idea, items []Item) []candidate {
-	m := newMatcher(ideas)
+func (x Index) gather(query string, ideas []idea) []candidate {
+	ofText, blends := newMatcher(ideas).blends(x)
 	onlyMinor := !slices.ContainsFunc(ideas, func(i idea) bool { return !i.minor })
-	var candidates []candidate
-	values := make([]float64, len(ideas))
-	for at, item := range items {
-		clear(values)
-		fit := max(m.match(item.Titles[0], 1, values), m.match(item.Titles[1], 1, values))
-		m.match(item.Kind, weightAside, values)
-		m.match(strings.ToLower(item.ID), weightAside, values)
-		named := strings.EqualFold(item.ID, query) || strings.EqualFold(item.Titles[0], query)
+	typed := fingerprint(query)
+	candidates, spare := make([]candidate, 0, x.items()), make([]float64, x.items()*len(ideas))
+	for item := range x.items() {
+		own, c := x.header(item), candidate{item: item, values: spare[:len(ideas)]}
+		first, second, aside := &blends[ofText[item*textsPerItem]], &blends[ofText[item*textsPerItem+1]], &blends[ofText[item*textsPerItem+asideText]]
+		c.fit = max(float64(first.used)/float64(max(own[0], 1)), float64(second.used)/float64(max(own[1], 1)))
 		hit := false
-		for i := range values {
-			if named {
-				values[i], fit = 1, 2
+		for i := range ideas {
+			if c.values[i] = max(first.values[i], second.values[i], aside.values[i]*weightAside); own.isNamed(typed) {
+				c.values[i], c.fit = 1, fitNamed
 			}
-			hit = hit || values[i] > 0 && (onlyMinor || !ideas[i].minor)
+			hit = hit || c.values[i] > 0 && (onlyMinor || !ideas[i].minor)
 		}
 		if hit {
-			candidates = append(candidates, candidate{item: at, values: slices.Clone(values), fit: fit})
+			candidates, spare = append(candidates, c), spare[len(ideas):]
 		}
 	}
 	return candidates

@@ -26,7 +26,7 @@ func titles(t testing.TB) []search.Item {
 }
 
 func found(query string, items []search.Item) (names []string) {
-	for _, hit := range search.Rank(query, items).Hits {
+	for _, hit := range search.NewIndex(items).Rank(query).Hits {
 		names = append(names, items[hit].Titles[0])
 	}
 	return names
@@ -95,7 +95,7 @@ func TestLookAlikesAreLeftOut(t *testing.T) {
 }
 
 func TestTheWordsThatTheBestHitLacksAreReported(t *testing.T) {
-	result := search.Rank("AR aging", []search.Item{{ID: "286", Titles: [2]string{"A/P Aging Summary"}}})
+	result := search.NewIndex([]search.Item{{ID: "286", Titles: [2]string{"A/P Aging Summary"}}}).Rank("AR aging")
 	if len(result.Hits) != 1 || !slices.Equal(result.Unmatched, []string{"AR"}) {
 		t.Errorf("got %+v", result)
 	}
@@ -154,5 +154,19 @@ func TestNearest(t *testing.T) {
 		if got := search.Nearest(name, names); got != want {
 			t.Errorf("Nearest(%q) = %q, want %q", name, got, want)
 		}
+	}
+}
+
+func BenchmarkRank5000(b *testing.B) {
+	base := titles(b)
+	items := make([]search.Item, 5000)
+	for i := range items {
+		owner := string([]byte{'A' + byte(i%26), "aeiou"[i/26%5], 'a' + byte(i/130%16), 'e', 'r', 's', 'o', 'n'})
+		items[i] = search.Item{ID: fmt.Sprint("customsearch", i), Titles: [2]string{owner + " " + base[i%len(base)].Titles[0] + " by Region 2026"}, Kind: "Transaction"}
+	}
+	index := search.NewIndex(items)
+	b.ReportAllocs()
+	for b.Loop() {
+		index.Rank("overdue recievables ageing by region")
 	}
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -129,12 +130,23 @@ func slips(a, b string) (int, bool) {
 	if allowed == 0 || len(a) > len(b)+allowed || len(b) > len(a)+allowed {
 		return 0, false
 	}
+	// A slip adds one letter to a word's set and removes one, at most.
+	if bits.OnesCount32(letters(a)^letters(b)) > 2*allowed {
+		return 0, false
+	}
 	if swapped(a, b) {
 		return 1, true
 	}
 	count := levenshtein.ComputeDistance(a, b)
 	// People seldom miss the first letter and another too: that is a different word.
 	return count, count <= 1 || count <= allowed && a[0] == b[0]
+}
+
+func letters(word string) (set uint32) {
+	for i := range len(word) {
+		set |= 1 << (word[i] % 32)
+	}
+	return set
 }
 
 // swapped reports whether two words differ only in the order of two neighbouring letters.
