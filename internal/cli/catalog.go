@@ -30,6 +30,7 @@ func (e *env) lookUp(cmd *cobra.Command, request ops.LookupRequest) error {
 	if request.Limit < 0 {
 		return usagef("--limit cannot be negative")
 	}
+	deferCollection()
 	answer, err := e.ops().Lookup(cmd.Context(), request)
 	if err != nil {
 		return err

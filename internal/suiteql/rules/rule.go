@@ -142,7 +142,13 @@ func didYouMean(name string, candidates []string) string {
 		if gap := len(candidate) - len(name); gap >= least || -gap >= least {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); distance < least {
+		typed, meant := strings.ToLower(name), strings.ToLower(candidate)
+		distance := levenshtein.ComputeDistance(typed, meant)
+		// Two letters that changed places are one slip.
+		if distance == 2 && slices.Equal(slices.Sorted(strings.SplitSeq(typed, "")), slices.Sorted(strings.SplitSeq(meant, ""))) {
+			distance = 1
+		}
+		if distance < least {
 			best, least = candidate, distance
 		}
 	}
