@@ -26,6 +26,8 @@ type Result struct {
 	Unsent bool
 	// Truncated is set if the host cut the text short.
 	Truncated bool
+	// Spilled is set if the host shows the agent only the name of a file.
+	Spilled bool
 	// Unreadable says why the front door could not recover the result, if it could not.
 	Unreadable error
 	Duration   time.Duration

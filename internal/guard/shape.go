@@ -1,11 +1,89 @@
 package guard
 
-import "context"
+import (
+	"context"
+	"slices"
+	"strings"
 
-// read has the app make sense of a result.
+	"nsx/internal/results"
+	"nsx/internal/table"
+)
+
+// read has the app make sense of a result. A large one that the app neither
+// saved nor replaced is saved raw, so that nothing floods the context.
 func (g *Guard) read(ctx context.Context, app App, request *Request, result Result) (Reading, error) {
 	if result.Unreadable != nil {
 		return Reading{}, result.Unreadable
 	}
-	return app.After(ctx, request, result)
+	reading, err := app.After(ctx, request, result)
+	if _, isPolicyOnly := app.(policyOnly); err != nil || isPolicyOnly || result.Failed || reading.ResultID != "" || reading.Replacement != nil {
+		return reading, err
+	}
+	if result.Truncated {
+		reading.Notes = append(reading.Notes, "The result is partial: the host cut its text short, and how much is missing is unknown. Ask for less at a time.")
+		if reading.Outcome != "error" {
+			reading.Outcome = string(table.Partial)
+		}
+	}
+	if !request.isLarge(result) {
+		return reading, nil
+	}
+	summary, id, err := request.keepRaw(ctx, result.Text())
+	if err != nil {
+		// What the app has to say, of a write above all, outweighs a failure to save.
+		reading.Notes = append(reading.Notes, "This result was not saved: "+err.Error()+". Tell the user.")
+		return reading, nil
+	}
+	reading.Replacement, reading.ResultID = []string{summary}, id
+	return reading, nil
+}
+
+func (r *Request) isLarge(result Result) bool {
+	return result.Spilled || result.Chars() > r.Settings.InlineMaxChars
+}
+
+// Shelf returns the saved results of the request's caller.
+func (r *Request) Shelf() *results.Shelf { return results.Open(r.Store, r.Scope.Caller) }
+
+// Origin returns the call as the provenance of its result.
+func (r *Request) Origin(title string) results.Origin {
+	const width = 200
+	origin := results.Origin{Scope: r.Scope, Session: r.Session, Tool: r.Tool, Title: table.Line(title, width)}
+	if r.Input.IsValid(Lenient()) {
+		origin.Arguments = r.Input
+	}
+	return origin
+}
+
+func (r *Request) keepRaw(ctx context.Context, payload string) (summary, id string, err error) {
+	saved, err := r.Shelf().Save(ctx, results.Draft{Origin: r.Origin(""), Raw: payload})
+	if err != nil {
+		return "", "", err
+	}
+	return results.RawSummary(saved, payload, r.NoShell), saved.ID, nil
+}
+
+// Show returns the reading of a result whose table has been saved from payload:
+// one line beside a small result, or a summary in place of a large one.
+// Blocks that are not part of the payload stay in sight, or are saved too.
+func (r *Request) Show(ctx context.Context, result Result, payload string, showing results.Showing) (Reading, error) {
+	showing.NoShell = r.NoShell
+	reading := Reading{Outcome: string(showing.Table.Completeness), Rows: &showing.Result.Rows, ResultID: showing.Result.ID}
+	if !r.isLarge(result) {
+		reading.Notes = []string{showing.Line()}
+		return reading, nil
+	}
+	var others []string
+	if at := slices.Index(result.Blocks, payload); at >= 0 {
+		others = slices.Delete(slices.Clone(result.Blocks), at, at+1)
+	}
+	if r.isLarge(Result{Blocks: others}) {
+		summary, _, err := r.keepRaw(ctx, strings.Join(others, "\n"))
+		if err != nil {
+			return Reading{}, err
+		}
+		others = []string{summary}
+	}
+	reading.Replacement = append([]string{showing.Summary()}, others...)
+	return reading, nil
 }

@@ -18,6 +18,7 @@ func (in Input) result() guard.Result {
 	result := guard.ParseResult(in.ToolResponse)
 	if spill, ok := parseSpillNotice(result); ok {
 		result = spill.read(in.TranscriptPath)
+		result.Spilled = true
 	}
 	result = withoutTruncationNotice(result)
 	result.Duration = in.duration()

@@ -21,7 +21,7 @@ func advice(id string, columns []string, refusal *table.Refusal, noShell bool) s
 	text := fmt.Sprintf("The total of %s is n/a: %s.", table.List(columns, listed), refusal.Reason)
 	switch {
 	case refusal.IsLocal() && noShell:
-		return fmt.Sprintf("%s To get one, call %s on %s and %s.", text, aggregateTool, id, refusal.WayOut())
+		return fmt.Sprintf("%s To get one, aggregate %s with the nsx_results tool and %s.", text, id, refusal.WayOut())
 	case refusal.IsLocal():
 		return fmt.Sprintf("%s Use `%s`.", text, aggregateCommand(id, columns[0], refusal))
 	case refusal.Requery != "":
@@ -55,8 +55,3 @@ func ShellWord(text string) string {
 	// A backtick would end the span that the command is cited in, and the rest would read as prose.
 	return "'" + strings.NewReplacer("'", `'\''`, "`", `\x60`).Replace(text) + "'"
 }
-
-// The gateway's tools that stand in for `nsx results`.
-const (
-	aggregateTool = "nsx_results_agg"
-)

@@ -44,7 +44,14 @@ func (b *Builder) Pad(count int) {
 	}
 }
 
+func (b *Builder) addBytes(text []byte) {
+	b.text.Grow(len(text))
+	b.text.Write(text)
+	b.ends = append(b.ends, uint32(b.text.Len()))
+}
+
 func (b *Builder) add(text string) {
+	b.text.Grow(len(text)) // doubles, where append would grow by a quarter
 	b.text.WriteString(text)
 	b.ends = append(b.ends, uint32(b.text.Len()))
 }

@@ -71,6 +71,10 @@ func spellNumber(text string) (string, bool) {
 	case len(digits) > maxDigits, len(whole) > 1 && whole[0] == '0' && isDigits(whole):
 		return "", false
 	case !isDigits(whole) || !isDigits(fraction):
+		// An exponent needs a point or a sign, since 12E4 is more often a code.
+		if !strings.ContainsAny(digits, ".+-") {
+			return "", false
+		}
 		return spellExponent(sign, digits)
 	case whole == "" && fraction == "":
 		return "", false
@@ -84,10 +88,9 @@ func spellNumber(text string) (string, bool) {
 	return strings.TrimPrefix(text, "+"), true
 }
 
-// spellExponent wants a point or a signed exponent, since 12E4 is more often a code.
 func spellExponent(sign, text string) (string, bool) {
 	at := strings.IndexAny(text, "eE")
-	if at < 0 || !strings.ContainsAny(text, ".+-") {
+	if at < 0 {
 		return "", false
 	}
 	whole, fraction, _ := strings.Cut(text[:at], ".")

@@ -134,7 +134,7 @@ func (c Check) reason(how failure) string {
 		proven, possible = "a header amount is repeated on each joined line", "a join may have repeated the same amount on several rows"
 		spoiled = "each figure may already count an amount once per joined line"
 	default:
-		proven, possible = "the rows are nested, so some include others", "some rows may be subtotals of others"
+		proven, possible = "report rows are nested, so some include others or show them with the opposite sign", "some rows may be subtotals of others"
 		spoiled = possible
 	}
 	switch {

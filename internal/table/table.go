@@ -226,7 +226,7 @@ func (t *Table) Status() string {
 	case Partial:
 		return "The result is partial" + missing + ", and so is any total or count of it."
 	case Unknown:
-		return "Completeness unknown" + missing + ": a total or count of it may be partial."
+		return "Completeness unknown" + missing + ": rows may be missing from any total or count of it."
 	case Empty:
 		return "The result is empty: no rows matched."
 	case Complete:

@@ -1,0 +1,106 @@
+package results
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/quagmt/udecimal"
+
+	"nsx/internal/table"
+)
+
+// total is a number column's sum, or why it has none.
+type total struct {
+	sum     udecimal.Decimal
+	refusal *table.Refusal
+}
+
+func (s Showing) totals() map[*table.Column]total {
+	totals := map[*table.Column]total{}
+	all := s.Table.All()
+	for _, c := range s.Table.Columns {
+		if c.Kind == table.Number {
+			sum, refusal := s.Table.Sum(c, all)
+			totals[c] = total{sum, refusal}
+		}
+	}
+	return totals
+}
+
+// statistics describes a column in a few words.
+func (s Showing) statistics(c *table.Column, total total) string {
+	parts := []string{string(c.Kind)}
+	switch c.Kind {
+	case table.Blank:
+		return parts[0]
+	case table.Number:
+		parts = append(parts, span(c), "sum "+s.sum(total))
+	case table.Date, table.DateTime:
+		parts = append(parts, span(c))
+	default:
+		parts = append(parts, variety(c))
+	}
+	blanks := 0
+	for row := range c.Len() {
+		if c.IsBlank(row) {
+			blanks++
+		}
+	}
+	if blanks > 0 {
+		parts = append(parts, comma(blanks)+" blank")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (s Showing) sum(total total) string {
+	switch {
+	case total.refusal != nil:
+		return table.NotAvailable
+	case s.Table.Completeness == table.Partial:
+		return table.FormatNumber(total.sum) + " (partial)"
+	case s.Table.Completeness == table.Unknown:
+		return table.FormatNumber(total.sum) + " (of these rows)"
+	}
+	return table.FormatNumber(total.sum)
+}
+
+func span(c *table.Column) string {
+	least, most := -1, -1
+	for row := range c.Len() {
+		switch {
+		case c.IsBlank(row):
+		case least < 0:
+			least, most = row, row
+		case c.Compare(row, least) < 0:
+			least = row
+		case c.Compare(row, most) > 0:
+			most = row
+		}
+	}
+	return c.Text(least) + " to " + c.Text(most)
+}
+
+// variety lists a column's values if they are few, and otherwise counts them.
+func variety(c *table.Column) string {
+	const few, width = 3, 16
+	counts := map[string]int{}
+	var first []string
+	for row := range c.Len() {
+		if text := c.Text(row); text != "" {
+			if counts[text]++; counts[text] == 1 && len(first) < few {
+				first = append(first, text)
+			}
+		}
+	}
+	if len(counts) > few {
+		return comma(len(counts)) + " distinct"
+	}
+	for i, text := range first {
+		show := table.Cell
+		if c.Kind == table.Text {
+			show = table.Quote
+		}
+		first[i] = fmt.Sprintf("%s ×%s", show(text, width), comma(counts[text]))
+	}
+	return strings.Join(first, ", ")
+}

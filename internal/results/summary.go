@@ -1,0 +1,180 @@
+package results
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"nsx/internal/table"
+)
+
+// Showing is a saved table as an agent is told of it.
+type Showing struct {
+	Result Result
+	Table  *table.Table
+	// Outline, if set, tells more than statistics and first rows would, and takes their place.
+	Outline *table.Table
+	// NoShell points to the gateway's tools in place of commands.
+	NoShell bool
+}
+
+const (
+	// summaryRoom leaves space under 1,500 characters for the words on a next page.
+	summaryRoom = 1350
+	outlineRoom = 2600
+	// warningWidth and the counts after it bound what a wide or hostile table can make nsx say.
+	warningWidth = 320
+	mostWarnings = 4
+	mostRefusals = 3
+)
+
+// size has one form whatever the counts, since scripts read it.
+func (s Showing) size() string {
+	return fmt.Sprintf("%s rows × %s cols", comma(s.Result.Rows), comma(s.Result.Columns))
+}
+
+// Line returns the one line that goes beside a result small enough to stay inline.
+func (s Showing) Line() string {
+	parts := []string{fmt.Sprintf("%s saved (id %s).", s.size(), s.Result.ID)}
+	return strings.Join(slices.Concat(parts, s.doubts(), s.refusals(s.totals()), []string{s.status()}), " ")
+}
+
+// Summary returns what stands in for a large result. It ends with how complete
+// the result is, so that the words on a next page can follow.
+func (s Showing) Summary() string {
+	totals := s.totals()
+	head := fmt.Sprintf("[nsx] %s saved → %s (id %s)", s.size(), s.Result.File, s.Result.ID)
+	var tail []string
+	for _, line := range slices.Concat(s.doubts(), s.refusals(totals), []string{s.commands(), s.status()}) {
+		tail = append(tail, "[nsx] "+line)
+	}
+	foot := strings.Join(tail, "\n")
+	if s.Outline != nil {
+		return head + "\n" + s.outline() + foot
+	}
+	return head + "\n" + s.body(totals, summaryRoom-chars(head)-chars(foot)) + foot
+}
+
+func chars(text string) int { return utf8.RuneCountInString(text) }
+
+func (s Showing) status() string {
+	status := table.Line(s.Table.Status(), 2*warningWidth)
+	if s.Result.Pages > 1 {
+		return fmt.Sprintf("This id joins %d pages. %s", s.Result.Pages, status)
+	}
+	return status
+}
+
+func (s Showing) doubts() []string {
+	doubts := slices.DeleteFunc(s.Table.Warnings(), func(warning string) bool { return warning == s.Table.Status() })
+	for i, doubt := range doubts {
+		doubts[i] = table.Line(doubt, warningWidth)
+	}
+	return atMost(doubts, mostWarnings, "warning")
+}
+
+func atMost(lines []string, most int, noun string) []string {
+	if len(lines) <= most {
+		return lines
+	}
+	return append(lines[:most], fmt.Sprintf("The result's schema has %s.", table.Count(len(lines)-most, "more "+noun)))
+}
+
+// refusals says once what several columns have in common.
+func (s Showing) refusals(totals map[*table.Column]total) []string {
+	var alike [][]*table.Refusal
+	for _, c := range s.Table.Columns {
+		refusal := totals[c].refusal
+		if refusal == nil || refusal.Hazard == table.NotAdditive && s.Table.Len() < 2 {
+			continue
+		}
+		at := slices.IndexFunc(alike, func(group []*table.Refusal) bool {
+			return group[0].Reason == refusal.Reason && group[0].WayOut() == refusal.WayOut()
+		})
+		if at < 0 {
+			at, alike = len(alike), append(alike, nil)
+		}
+		alike[at] = append(alike[at], refusal)
+	}
+	var lines []string
+	for _, group := range alike {
+		var columns []string
+		for _, refusal := range group {
+			columns = append(columns, refusal.Column)
+		}
+		lines = append(lines, advice(s.Result.ID, columns, group[0], s.NoShell))
+	}
+	return atMost(lines, mostRefusals, "refused total")
+}
+
+func (s Showing) commands() string {
+	if s.NoShell {
+		return fmt.Sprintf("Work on %s with the tools nsx_results, nsx_sql and nsx_export; do not fetch these rows again.", s.Result.ID)
+	}
+	return fmt.Sprintf("Next: `nsx results head %s`, or schema, filter, agg, pivot, sql, export.", s.Result.ID)
+}
+
+func (s Showing) outline() string {
+	grid, rows := s.Outline.Grid(table.Bounds{Cell: 40, Columns: 16, Chars: outlineRoom, Quoted: true})
+	return fmt.Sprintf("Columns: %s\nOutline, %d of the rows:\n%s", table.List(s.Table.Names(), 20), rows, grid)
+}
+
+// body gives the columns most of the room, and the first rows the rest.
+func (s Showing) body(totals map[*table.Column]total, room int) string {
+	const leastRoom, shareOfRows, mostRows = 400, 3, 5
+	room = max(room, leastRoom)
+	columns := s.columns(totals, room-room/shareOfRows)
+	const label = "First rows:\n"
+	room -= chars(columns) + len(label)
+	for shown := min(len(s.Table.Columns), 12); shown > 0 && s.Table.Len() > 0; shown-- {
+		grid, _ := s.Table.Grid(table.Bounds{Rows: mostRows, Columns: shown, Cell: 18, Chars: max(room, 1), Quoted: true})
+		if chars(grid) <= room {
+			return columns + label + grid
+		}
+	}
+	return columns
+}
+
+// columns describes as many columns as fit, and only names or counts the others.
+func (s Showing) columns(totals map[*table.Column]total, room int) string {
+	const width, reserve = 32, 30
+	all := s.Table.Columns
+	names := make([]string, len(all))
+	rest := 0
+	for i, c := range all {
+		names[i] = table.Cell(c.Name, width)
+		rest += chars(names[i]) + len(", ")
+	}
+	text, described := "Columns:\n", 0
+	for ; described < len(all); described++ {
+		line := fmt.Sprintf("  %s: %s\n", names[described], s.statistics(all[described], totals[all[described]]))
+		rest -= chars(names[described]) + len(", ")
+		if chars(text)+chars(line)+min(rest+min(rest, reserve), room/3) > room {
+			break
+		}
+		text += line
+	}
+	if described == len(all) {
+		return text
+	}
+	text += "  also"
+	for i, name := range names[described:] {
+		if chars(text)+chars(name)+reserve > room {
+			return fmt.Sprintf("%s %d more\n", text, len(all)-described-i)
+		}
+		text += " " + name + ","
+	}
+	return strings.TrimSuffix(text, ",") + "\n"
+}
+
+// RawSummary returns what stands in for a large result that is not a table.
+func RawSummary(result Result, payload string, noShell bool) string {
+	const opening = 600
+	read := fmt.Sprintf("`nsx results raw %s` prints it; search that or the file for what you need.", result.ID)
+	if noShell {
+		read = fmt.Sprintf("The nsx_results tool reads %s raw.", result.ID)
+	}
+	return fmt.Sprintf("[nsx] %s saved → %s (id %s)\nIt is not a table. It opens: %s\n[nsx] %s",
+		table.Count(chars(payload), "character"), result.File, result.ID, table.Quote(payload, opening), read)
+}
