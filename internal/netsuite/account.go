@@ -1,0 +1,44 @@
+package netsuite
+
+import (
+	"context"
+
+	"nsx/internal/guard"
+	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/rows"
+)
+
+// accountFacts returns what the cache knows that can clear a total. What is
+// stale or unreadable counts as unknown, which only refuses more.
+func accountFacts(ctx context.Context, request *guard.Request) rows.Account {
+	cache := catalog.For(request)
+	count := func(section catalog.Section) int {
+		if list, err := cache.Load(ctx, section); err == nil && list.Fresh() {
+			return list.Count
+		}
+		return -1
+	}
+	books, subsidiaries := count(catalog.Books), count(catalog.Subsidiaries)
+	account := rows.Account{OneCurrency: count(catalog.Currencies) == 1, OneBook: books == 0 || books == 1}
+	if subsidiaries < 0 {
+		return account
+	}
+	all, err := cache.Subsidiaries(ctx)
+	if err != nil {
+		return account
+	}
+	account.BaseCurrency = map[string]string{}
+	bases := map[string]bool{}
+	for _, s := range all {
+		if s.Kind == catalog.Consolidated {
+			continue
+		}
+		if s.Currency == "" {
+			bases["of "+s.ID] = true
+			continue
+		}
+		bases[s.Currency], account.BaseCurrency[s.ID], account.BaseCurrency[s.Name] = true, s.Currency, s.Currency
+	}
+	account.OneBaseCurrency = len(bases) <= 1
+	return account
+}

@@ -1,0 +1,125 @@
+package rows
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"nsx/internal/guard"
+	"nsx/internal/netsuite/tool"
+	"nsx/internal/results"
+	"nsx/internal/table"
+)
+
+// Fetched is the rows of one call, before they join those of earlier pages.
+type Fetched struct {
+	Page results.Page
+	// Rest is the call's arguments for the next rows that are missing, or nil. Join sets it.
+	Rest guard.Args
+
+	source source
+	rows   *table.JSONRows
+}
+
+// source is what differs between the tools that give rows.
+type source interface {
+	place(e envelope) results.Page
+	// describe types the text columns and gives them their meaning.
+	describe(text *table.Table, quoted []bool) *table.Table
+	// judge corrects what counting the rows concluded, and returns the arguments for the next ones.
+	judge(t *table.Table, pages []results.Page, coverage *results.Coverage) guard.Args
+}
+
+// Read finds the rows in a payload. It returns [table.ErrNotRows] if it holds none.
+func Read(call guard.Call, payload string, account Account) (*Fetched, error) {
+	f := &Fetched{rows: &table.JSONRows{}}
+	e, err := readEnvelope(payload, f.rows, 0)
+	if err != nil {
+		return nil, err
+	}
+	args, _ := call.Args() // unreadable arguments count as none
+	switch call.Tool {
+	case tool.SuiteQL:
+		f.source = newQuery(args, e.query, account)
+	case tool.SavedSearch:
+		f.source = search{args: args, account: account}
+	default:
+		f.source = listing{isStandard: tool.IsRead(call.Tool), account: account}
+	}
+	f.Page = f.source.place(e)
+	f.Page.Payload = payload
+	if e.cut || e.count != nil && *e.count > e.rows && (e.hasMore == nil || e.total != nil) {
+		f.Page.Cut, f.Page.Last = true, false
+	}
+	return f, nil
+}
+
+// Series returns what all pages of one query or search share. It is "" for a call that has no pages.
+func Series(call guard.Call) string {
+	args, _ := call.Args() // unreadable arguments count as none
+	switch call.Tool {
+	case tool.SuiteQL:
+		return strings.TrimSpace(args.Text("sqlQuery"))
+	case tool.SavedSearch:
+		return args.Text("searchId")
+	}
+	return ""
+}
+
+// Join makes one table of this call's page and the earlier ones. It is a [results.Join].
+// Cells are typed only once they are together, so a later page can settle a date's order.
+func (f *Fetched) Join(pages []results.Page) (*table.Table, error) {
+	all := f.rows
+	if len(pages) > 1 {
+		all = &table.JSONRows{}
+		for _, page := range pages {
+			if _, err := readEnvelope(page.Payload, all, page.Skip); err != nil && page.Skip < page.Rows {
+				return nil, fmt.Errorf("cannot join its pages: %w", err)
+			}
+		}
+	}
+	text, quoted := all.Table()
+	if len(text.Columns) == 0 && all.Len() > 0 {
+		// Every value was null, and the connector leaves those keys out.
+		var blanks table.Builder
+		blanks.Pad(all.Len())
+		text, quoted = table.New(blanks.Build("(no values)", table.Text)), []bool{false}
+	}
+	t := f.source.describe(text, quoted)
+	coverage := results.Cover(pages)
+	f.Rest = f.source.judge(t, pages, &coverage)
+	t.Completeness, t.Missing, t.Doubts = coverage.Completeness, coverage.Missing, append(t.Doubts, coverage.Doubts...)
+	return t, nil
+}
+
+// pageBefore returns the page whose size the page at a position should have.
+func pageBefore(pages []results.Page, position int) results.Page {
+	before := pages[0]
+	for _, page := range pages {
+		if page.Start < position {
+			before = page
+		}
+	}
+	return before
+}
+
+func hasStart(pages []results.Page, start int) bool {
+	return slices.ContainsFunc(pages, func(page results.Page) bool { return page.Start == start })
+}
+
+// listing is the rows of a tool that takes no page: a standard list, or an account's own tool.
+type listing struct {
+	isStandard bool
+	account    Account
+}
+
+func (l listing) place(e envelope) results.Page {
+	more := e.hasMore != nil && *e.hasMore
+	return results.Page{Start: orZero(e.offset), Rows: e.rows, Total: e.total, More: more, Last: !more && (l.isStandard || e.hasMore != nil)}
+}
+
+func (l listing) describe(text *table.Table, quoted []bool) *table.Table {
+	return guess(typeByName(text, quoted), l.account, false)
+}
+
+func (listing) judge(*table.Table, []results.Page, *results.Coverage) guard.Args { return nil }
