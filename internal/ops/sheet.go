@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/rows"
 	"nsx/internal/results"
 	"nsx/internal/sheet"
 	"nsx/internal/table"
@@ -26,10 +27,12 @@ type ImportRequest struct {
 
 // Import saves a file's table under a new id.
 func (o Ops) Import(ctx context.Context, request ImportRequest) (results.Result, *table.Table, error) {
+	request.Options.Hint = rows.HintFor
 	t, err := sheet.Read(request.Data, request.Options)
 	if err != nil {
 		return results.Result{}, nil, fmt.Errorf("cannot import %s: %w", table.Cell(request.Name, 0), err)
 	}
+	t = rows.GuessMeaning(t)
 	origin := results.Origin{Session: o.Session, Title: request.Name, Command: "nsx results import " + results.ShellWord(request.Name)}
 	saved, err := results.Open(o.Store, o.Caller).Save(ctx, results.Draft{Origin: origin, Table: t})
 	return saved, t, err

@@ -27,7 +27,8 @@ func (r *Rows) carriers(rel *Relation, d Dimension) []Field {
 	}
 	var fields []Field
 	for _, other := range r.Tables {
-		if other != rel && (!IsLedger(other.Table) || !r.Same(other.Document(), rel.Document())) {
+		sameBudget := IsBudget(rel.Table) && IsBudget(other.Table) && other.Table != rel.Table
+		if other != rel && !sameBudget && (!IsLedger(other.Table) || !r.Same(other.Document(), rel.Document())) {
 			continue
 		}
 		switch {
