@@ -58,6 +58,9 @@ func wordsCommand(e *env, request *ops.LookupRequest, use, short string) *cobra.
 			return e.lookUp(cmd, *request)
 		},
 	}
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w; put -- before a word that starts with a dash, such as the id -200", err)
+	})
 	cmd.Flags().IntVarP(&request.Limit, "limit", "n", 0, "the most rows to show (default: 10 hits, or all of a listing)")
 	return cmd
 }

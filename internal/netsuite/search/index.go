@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"iter"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 )
@@ -78,7 +79,7 @@ func NewIndex(items []Item) Index {
 		}
 		for text, content := range [textsPerItem]string{item.Titles[0], item.Titles[1], strings.ToLower(item.ID) + " " + item.Kind} {
 			if words = appendWords(words[:0], content); text != asideText {
-				own[text] = byte(min(len(words), 255))
+				own[text] = wordCount(words)
 			}
 			for _, word := range words {
 				word = stem(acronym(word))
@@ -97,6 +98,17 @@ func NewIndex(items []Item) Index {
 		}
 	}
 	return index
+}
+
+// wordCount leaves out "Summary": that is the plain form of a report, so it
+// fits a query that does not ask for detail.
+func wordCount(words []string) (count byte) {
+	for _, word := range words {
+		if !strings.EqualFold(word, "summary") && count < math.MaxUint8 {
+			count++
+		}
+	}
+	return count
 }
 
 // Covers reports whether this release of nsx made the index, from so many items.

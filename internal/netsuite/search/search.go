@@ -76,7 +76,7 @@ func (x Index) gather(query string, ideas []idea) []candidate {
 	for item := range x.items() {
 		own, c := x.header(item), candidate{item: item, values: spare[:len(ideas)]}
 		first, second, aside := &blends[ofText[item*textsPerItem]], &blends[ofText[item*textsPerItem+1]], &blends[ofText[item*textsPerItem+asideText]]
-		c.fit = max(float64(first.used)/float64(max(own[0], 1)), float64(second.used)/float64(max(own[1], 1)))
+		c.fit = min(max(float64(first.used)/float64(max(own[0], 1)), float64(second.used)/float64(max(own[1], 1))), 1)
 		hit := false
 		for i := range ideas {
 			if c.values[i] = max(first.values[i], second.values[i], aside.values[i]*weightAside); own.isNamed(typed) {

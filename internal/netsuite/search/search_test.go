@@ -41,7 +41,7 @@ func TestBestHit(t *testing.T) {
 			"AR aging for Germany last month", "719",
 		},
 		"A/R Aging Detail":  {"AR aging detail", "detailed receivables ageing"},
-		"A/P Aging Summary": {"AP aging summary", "aged creditors summary", "what do we owe, summary"},
+		"A/P Aging Summary": {"AP aging", "aged creditors", "what do we owe", "supplier balances"},
 		"Income Statement": {
 			"p&l", "P & L", "show me a P&L", "pnl", "P/L", "profit and loss", "profit & loss statement", "incom statment", "icnome statement",
 			"proffit and loss", "net income", "statement of operations", "incomestatement",
