@@ -68,22 +68,23 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 	root.PersistentFlags().BoolVar(&e.json, "json", false, "print JSON")
 	root.PersistentFlags().StringVar(&e.connector, "connector", "", "the MCP server to use (default: the one called last)")
 
-	root.AddCommand(approveCommand(e))
-	root.AddCommand(auditCommand(e))
-	root.AddCommand(catalogCommands(e)...)
-	root.AddCommand(configCommand(e))
-	root.AddCommand(demoCommand(e))
-	root.AddCommand(gatewayCommand(e))
-	root.AddCommand(hookCommand(e))
-	root.AddCommand(installCommand(e), uninstallCommand(e), doctorCommand(e))
-	root.AddCommand(loginCommand(e), logoutCommand(e))
-	root.AddCommand(policyCommand(e))
-	root.AddCommand(resultsCommand(e))
-	root.AddCommand(sqlCommand(e))
-	root.AddCommand(versionCommand(e))
-	root.AddCommand(previewCommand(e), writesCommand(e))
+	section := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	section("Start", demoCommand(e), installCommand(e), uninstallCommand(e), doctorCommand(e), configCommand(e))
+	section("Queries and results", sqlCommand(e), resultsCommand(e))
+	section("The account", catalogCommands(e)...)
+	section("Writes and control", previewCommand(e), writesCommand(e), auditCommand(e), policyCommand(e))
+	section("Other clients", gatewayCommand(e), loginCommand(e), logoutCommand(e), approveCommand(e))
+	root.AddCommand(hookCommand(e), versionCommand(e))
 	return root
 }
+
+const onlyHolds = "only holds commands"
 
 // group returns a command that only holds others.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
@@ -91,6 +92,7 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 		Use:                        name,
 		Short:                      short,
 		SuggestionsMinimumDistance: 2,
+		Annotations:                map[string]string{onlyHolds: "true"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return cmd.Help()

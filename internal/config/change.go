@@ -67,7 +67,7 @@ func Loosened(before, after *File) []string {
 	connectors := slices.Concat([]string{""}, before.Connectors(), after.Connectors())
 	for _, setting := range All() {
 		loosens := func(connector string) bool { return setting.loosens(before.For(connector), after.For(connector)) }
-		if setting.loosens != nil && slices.ContainsFunc(connectors, loosens) {
+		if setting.CanLoosen() && slices.ContainsFunc(connectors, loosens) {
 			names = append(names, setting.Name)
 		}
 	}

@@ -127,6 +127,9 @@ func All() []Setting {
 // Text returns the setting's value as a person would type it.
 func (s Setting) Text(in Settings) string { return s.value(&in).String() }
 
+// CanLoosen reports whether some change of the setting needs a person's approval.
+func (s Setting) CanLoosen() bool { return s.loosens != nil }
+
 // Find returns the setting with this name.
 func Find(name string) (Setting, error) {
 	wanted := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_")

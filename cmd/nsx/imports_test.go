@@ -1,0 +1,61 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// mayImport lists, for each part of nsx, the others that it may use besides
+// the ground that all stand on. A part includes its subpackages.
+var mayImport = map[string][]string{
+	"store": nil, "config": nil, "table": nil, "testkit": nil,
+
+	"suiteql": nil, "audit": nil, "results": nil, "analysis": nil, "sheet": nil, "signin": nil,
+	"guard": {"audit", "results"},
+
+	"netsuite": {"guard", "results", "suiteql"},
+	"notion":   {"guard", "results"},
+	"policy":   {"guard"},
+	"handoff":  {"guard"},
+	"install":  {"guard", "netsuite"},
+	"demo":     {"guard", "netsuite", "suiteql"},
+
+	"ops":     {"analysis", "audit", "guard", "install", "netsuite", "policy", "results", "sheet", "signin", "suiteql"},
+	"hook":    {"guard", "handoff"},
+	"gateway": {"guard", "handoff", "ops"},
+}
+
+var ground = []string{"store", "config", "table"}
+
+func TestImportsPointOneWay(t *testing.T) {
+	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "nsx/internal/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	partOf := func(path string) string {
+		inside, ok := strings.CutPrefix(path, "nsx/internal/")
+		if !ok {
+			return ""
+		}
+		part, _, _ := strings.Cut(inside, "/")
+		return part
+	}
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		part := partOf(paths[0])
+		allowed, known := mayImport[part]
+		if part == "cli" {
+			continue // it wires everything together, and is on no part's list
+		}
+		if !known {
+			t.Errorf("give %s a place in mayImport and in docs/architecture.md", part)
+		}
+		for _, path := range paths[1:] {
+			if other := partOf(path); other != "" && other != part && !slices.Contains(ground, other) && !slices.Contains(allowed, other) {
+				t.Errorf("%s imports %s", paths[0], path)
+			}
+		}
+	}
+}
