@@ -44,7 +44,7 @@ func read(ctx context.Context, request *guard.Request, result guard.Result) (gua
 		return reading, err
 	}
 	if slices.Contains([]string{tool.SuiteQL, tool.SavedSearch, tool.Report}, request.Tool) && !result.Truncated {
-		reading.Notes = []string{"nsx found no rows that it can read in this result, so its completeness is unknown and no total of it was checked."}
+		reading.Notes = []string{"No rows could be read from this result, so its completeness is unknown and no total of it was checked."}
 	}
 	return reading, nil
 }
@@ -69,6 +69,9 @@ func saveRows(ctx context.Context, request *guard.Request, payload string) (show
 	}
 	args, _ := request.Args() // unreadable arguments give no title
 	origin := request.Origin(cmp.Or(args.Text("description"), args.Text("searchId")))
+	if request.Tool == tool.SuiteQL && args.Has("sqlQuery") {
+		fetched.Doubts = checkCall(ctx, request, args).Doubts()
+	}
 	sent := request.Call
 	sent.Input = request.Sent
 	if series := rows.Series(sent); series != "" {

@@ -16,6 +16,8 @@ type Fetched struct {
 	Page results.Page
 	// Rest is the call's arguments for the next rows that are missing, or nil. Join sets it.
 	Rest guard.Args
+	// Doubts are what was found wrong with the call itself. They stay with its table.
+	Doubts []string
 
 	source source
 	rows   *table.JSONRows
@@ -88,7 +90,7 @@ func (f *Fetched) Join(pages []results.Page) (*table.Table, error) {
 	t := f.source.describe(text, quoted)
 	coverage := results.Cover(pages)
 	f.Rest = f.source.judge(t, pages, &coverage)
-	t.Completeness, t.Missing, t.Doubts = coverage.Completeness, coverage.Missing, append(t.Doubts, coverage.Doubts...)
+	t.Completeness, t.Missing, t.Doubts = coverage.Completeness, coverage.Missing, slices.Concat(coverage.Doubts, t.Doubts, f.Doubts)
 	return t, nil
 }
 
