@@ -3,14 +3,143 @@ package notion
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/rows"
+	"nsx/internal/results"
+	"nsx/internal/table"
 )
 
-// After records how the call ended.
-func (App) After(_ context.Context, _ *guard.Request, result guard.Result) (guard.Reading, error) {
+// After saves a query's rows as a table. The guard sees to any other result.
+func (App) After(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reading, error) {
 	if result.Failed {
 		return guard.Reading{Outcome: "error", Message: fmt.Sprintf("%.500s", result.Text())}, nil
 	}
-	return guard.Reading{Outcome: "unknown"}, nil
+	if !isQuery(request.Tool) {
+		return guard.Reading{Outcome: string(table.Unknown)}, nil
+	}
+	for _, payload := range result.Blocks {
+		answer, ok := readAnswer(payload)
+		if !ok {
+			continue
+		}
+		asked := questionOf(request)
+		t := answer.table()
+		t.Completeness, t.Missing = completeness(asked, answer, result.Truncated)
+		saved, err := request.Shelf().Save(ctx, results.Draft{Origin: request.Origin(asked.sql), Table: t, Raw: payload})
+		if err != nil {
+			return guard.Reading{}, err
+		}
+		return request.Show(ctx, result, payload, results.Showing{Result: saved, Table: t})
+	}
+	return guard.Reading{
+		Outcome: string(table.Unknown),
+		Notes:   []string{"nsx found no rows that it can read in this result, so its completeness is unknown and no total of it was checked."},
+	}, nil
+}
+
+// answer is {"results": [rows], "has_more": bool}, as both servers send it.
+type answer struct {
+	rows table.JSONRows
+	// hasMore is the JSON of has_more, or "".
+	hasMore string
+	// broken is set if the JSON stops making sense after some rows.
+	broken bool
+}
+
+func readAnswer(payload string) (a *answer, ok bool) {
+	a = &answer{}
+	decoder := jsontext.NewDecoder(strings.NewReader(payload), guard.Lenient(), jsontext.AllowDuplicateNames(true))
+	opening, err := decoder.ReadToken()
+	if opening.Kind() != '{' {
+		return nil, false
+	}
+	for err == nil && decoder.PeekKind() != '}' {
+		var key jsontext.Token
+		if key, err = decoder.ReadToken(); err != nil {
+			break
+		}
+		switch key.String() {
+		case "results":
+			err, ok = a.rows.Read(decoder, 0), true
+		case "has_more":
+			var value jsontext.Value
+			value, err = decoder.ReadValue()
+			a.hasMore = string(value)
+		default:
+			err = decoder.SkipValue()
+		}
+	}
+	a.broken = err != nil
+	return a, ok && (!a.broken || a.rows.Len() > 0)
+}
+
+// table types the columns. Notion says nothing of what a number means, so that goes by names, as for an imported file.
+func (a *answer) table() *table.Table {
+	t, _ := a.rows.Table()
+	for i, column := range t.Columns {
+		t.Columns[i] = column.Infer(rows.HintFor(column.Name))
+	}
+	return rows.GuessMeaning(t)
+}
+
+// question is what a call's arguments say of the rows that it cannot have got.
+type question struct {
+	sql       string
+	limit     int
+	skipsRows bool
+}
+
+func questionOf(request *guard.Request) (q question) {
+	args, _ := arguments(request.Input) // unreadable arguments say nothing
+	for _, arg := range args {
+		text, _ := arg.text()
+		switch {
+		case arg.isNamed("start_cursor"):
+			q.skipsRows = q.skipsRows || text != ""
+		case arg.isNamed(sqlKeys(request)...):
+			q.sql = text
+		}
+	}
+	// A LIMIT that no parenthesis follows is the outermost query's.
+	tokens := tokenize(q.sql)
+	for i, t := range slices.Backward(tokens) {
+		if t.is(")") {
+			break
+		}
+		if i == 0 || !tokens[i-1].is("limit") {
+			continue
+		}
+		q.limit, _ = strconv.Atoi(t.text) // a parameter gives none
+		if rest := tokens[i+1:]; len(rest) >= 2 && rest[0].is("offset") {
+			q.skipsRows = q.skipsRows || rest[1].text != "0"
+		} else if len(rest) >= 2 && rest[0].is(",") { // LIMIT skipped, count
+			q.skipsRows = q.skipsRows || t.text != "0"
+			q.limit, _ = strconv.Atoi(rest[1].text)
+		}
+	}
+	return q
+}
+
+func completeness(asked question, a *answer, truncated bool) (_ table.Completeness, missing string) {
+	switch {
+	case a.broken, truncated:
+		return table.Partial, "the text was cut short, and how many rows are missing is unknown"
+	case a.hasMore == "true":
+		return table.Partial, "Notion has more rows; aggregate in the query, or fetch the rest"
+	case asked.skipsRows:
+		return table.Partial, "the rows before this page are not in it"
+	case a.hasMore != "false":
+		return table.Unknown, "Notion did not say whether there are more rows"
+	case a.rows.Len() == 0:
+		return table.Empty, ""
+	case a.rows.Len() == asked.limit:
+		return table.Unknown, "the query's LIMIT was reached, so more rows may match"
+	}
+	return table.Complete, ""
 }
