@@ -82,8 +82,11 @@ func (p *program) errorAt(location *ast.Location, format string, args ...any) er
 
 // located words the first of OPA's errors as file:line: message.
 func located(source Source, err error) error {
-	faults, ok := errors.AsType[ast.Errors](err)
-	if !ok || len(faults) == 0 {
+	faults, _ := errors.AsType[ast.Errors](err)
+	if fault, isSingle := errors.AsType[*ast.Error](err); isSingle && faults == nil {
+		faults = ast.Errors{fault}
+	}
+	if len(faults) == 0 {
 		return fmt.Errorf("%s: %w", source.File, err)
 	}
 	line := 1
