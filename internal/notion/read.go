@@ -37,10 +37,8 @@ func (App) After(ctx context.Context, request *guard.Request, result guard.Resul
 		}
 		return request.Show(ctx, result, payload, results.Showing{Result: saved, Table: t})
 	}
-	return guard.Reading{
-		Outcome: string(table.Unknown),
-		Notes:   []string{"nsx found no rows that it can read in this result, so its completeness is unknown and no total of it was checked."},
-	}, nil
+	const note = "nsx found no rows that it can read in this result, so its completeness is unknown and no total of it was checked."
+	return guard.Reading{Outcome: string(table.Unknown), Reply: guard.Reply{Notes: []string{note}}}, nil
 }
 
 // answer is {"results": [rows], "has_more": bool}, as both servers send it.

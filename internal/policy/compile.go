@@ -30,13 +30,21 @@ func reachesOut(name string) bool {
 	return slices.Contains([]string{"http.send", "net.lookup_ip_addr", "opa.runtime", "json.match_schema", "json.verify_schema"}, name)
 }
 
-// capabilities leave those functions out, so that no spelling of a call compiles.
-var capabilities = sync.OnceValue(func() *ast.Capabilities {
-	all := ast.CapabilitiesForThisVersion()
-	all.Builtins = slices.DeleteFunc(all.Builtins, func(builtin *ast.Builtin) bool { return reachesOut(builtin.Name) })
-	all.AllowNet = []string{}
-	return all
-})
+var allCapabilities = sync.OnceValue(func() *ast.Capabilities { return ast.CapabilitiesForThisVersion() })
+
+// capabilitiesFor leaves those functions out, so that no spelling of a call
+// compiles. It also leaves out those that the Rego never names: declaring all
+// of them is a good part of the time that a small policy takes to compile.
+func capabilitiesFor(rego string) *ast.Capabilities {
+	own := *allCapabilities()
+	own.AllowNet = []string{}
+	own.Builtins = slices.DeleteFunc(slices.Clone(own.Builtins), func(builtin *ast.Builtin) bool {
+		isImplied := builtin.Infix != "" || strings.HasPrefix(builtin.Name, "internal.")
+		lastPart := builtin.Name[strings.LastIndexByte(builtin.Name, '.')+1:]
+		return reachesOut(builtin.Name) || !isImplied && !strings.Contains(rego, lastPart)
+	})
+	return &own
+}
 
 // program is one policy, compiled alone: two may share a package name.
 type program struct {
@@ -53,12 +61,13 @@ func recompile(source Source) (*program, error) {
 }
 
 func compile(source Source, skipped ...ast.StageID) (*program, error) {
-	options := ast.ParserOptions{RegoVersion: ast.RegoV1, Capabilities: capabilities()}
+	capabilities := capabilitiesFor(source.Rego)
+	options := ast.ParserOptions{RegoVersion: ast.RegoV1, Capabilities: capabilities}
 	module, err := ast.ParseModuleWithOpts(source.File, source.Rego, options)
 	if err != nil {
 		return nil, located(source, err)
 	}
-	p := &program{source: source, module: module, compiler: ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(skipped...)}
+	p := &program{source: source, module: module, compiler: ast.NewCompiler().WithCapabilities(capabilities).WithSkipStages(skipped...)}
 	modules := map[string]*ast.Module{"policy": module}
 	if strings.Contains(source.Rego, "dtwo") {
 		modules["intents"] = ast.MustParseModuleWithOpts(intentLibrary, options)

@@ -88,6 +88,7 @@ func TestVerdicts(t *testing.T) {
 		{`allow if input.payload.args.id == 12345678901234567891`, `{"id":12345678901234567891}`, ""},
 		{`allow if input.payload.args.id == 12345678901234567891`, `{"id":12345678901234567890}`, "gave no reason"},
 		{`allow if input.context.payload.name == "My_crm-get_Contact"`, `{}`, ""},
+		{`allow if { print(1); every n in {1} | {2} { -n % 3 < 0 }; $"{1 + 1}" == "2"; rego.metadata.rule() }`, `{}`, ""},
 		{`allow := "true"`, `{}`, "gave no reason"},
 		{"allow := false\nreasons := {\"b\", \"a\"}", `{}`, "p0: a; b."},
 		{"allow := false\nreasons := {\"a\"}\nreason := \"a\"", `{}`, "p0: a. "},
