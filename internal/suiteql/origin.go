@@ -177,6 +177,11 @@ func (t *tracer) traceArithmetic(x *Arith, o Origin) {
 // traceProduct lets each factor leave its mark on the others.
 func (t *tracer) traceProduct(x *Arith, o Origin) {
 	first := len(t.found)
+	for _, term := range x.Terms {
+		if c, ok := Unparen(term).(*Case); ok && c.isSwitch() {
+			o.guards = &guard{up: o.guards, operand: c.Operand, cond: c.Whens[0].Cond}
+		}
+	}
 	var marks Ops
 	for i, term := range x.Terms {
 		from, divides := len(t.found), i > 0 && x.Ops[i-1] == "/"
@@ -198,6 +203,12 @@ func (t *tracer) traceProduct(x *Arith, o Origin) {
 	for i := first; i < len(t.found); i++ {
 		t.found[i].Ops |= marks
 	}
+}
+
+// isSwitch reports whether the CASE is 0 or NULL unless its one condition holds.
+func (c *Case) isSwitch() bool {
+	n, fixed := NumberOf(c.Else)
+	return len(c.Whens) == 1 && (c.Else == nil || fixed && n == 0)
 }
 
 func (t *tracer) traceCall(c *Call, o Origin) {

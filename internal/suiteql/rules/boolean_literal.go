@@ -18,7 +18,7 @@ var booleanLiteral = Rule{
 	check: func(p *pass) {
 		for _, c := range p.compared() {
 			lit := as[*suiteql.Literal](c.value)
-			if lit == nil || !c.isEquality() || !isCheckbox(c.field) || isNull(lit) || lit.Value == "T" || lit.Value == "F" {
+			if lit == nil || !c.isEquality() && c.op != "is" || !isCheckbox(c.field) || isNull(lit) || lit.Value == "T" || lit.Value == "F" {
 				continue
 			}
 			var edits []edit
@@ -27,6 +27,9 @@ var booleanLiteral = Rule{
 				edits = append(edits, replace(lit, "'T'"))
 			case "f", "false", "0", "n", "no":
 				edits = append(edits, replace(lit, "'F'"))
+			}
+			if c.op == "is" {
+				edits = nil
 			}
 			p.report(lit, p.quote(c.subject)+" is compared with "+p.quote(lit)+".", edits...)
 		}

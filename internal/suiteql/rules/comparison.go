@@ -13,7 +13,7 @@ import (
 // of a simple CASE or DECODE. An operator gives two, one for each side.
 type comparison struct {
 	subject, value suiteql.Expr // without brackets
-	// op reads with the subject on the left. It is "like", or a comparison operator.
+	// op reads with the subject on the left. It is "like", "is", or a comparison operator.
 	op string
 	// field is the table column that the subject is, if it is a bare column.
 	field suiteql.Field
@@ -47,6 +47,11 @@ func (p *pass) addComparisons(x suiteql.Expr) {
 	case *suiteql.Between:
 		p.compare(x.X, choose(x.Not, "<", ">="), x.Low)
 		p.compare(x.X, choose(x.Not, ">", "<="), x.High)
+	case *suiteql.Is:
+		if x.What == "true" || x.What == "false" {
+			truth := suiteql.Span{Start: x.End - len(x.What), End: x.End}
+			p.compare(x.X, "is", &suiteql.Literal{Span: truth, Kind: suiteql.Bool, Value: x.What})
+		}
 	case *suiteql.Like:
 		p.compare(x.X, "like", x.Pattern)
 	case *suiteql.Case:

@@ -1,0 +1,7 @@
+SELECT parent FROM item GROUP BY parent HAVING parent = 1 AND (COUNT(*) > 1 OR parent = 2 AND MAX(id) = 3) -- want
+
+SELECT id FROM item WHERE id = 1 AND parent = 2 OR (id = 3 AND parent = 4)
+
+SELECT id FROM item WHERE (id = 1 AND parent = 2) OR id BETWEEN 3 AND 4
+
+SELECT CASE WHEN id = 1 AND parent = 2 OR id = 3 THEN 1 END FROM item

@@ -1,0 +1,5 @@
+SELECT SUM(tl.quantity) FROM budgets b JOIN budgetsmachine m ON m.budget = b.id, transactionline tl WHERE tl.department = b.department -- want
+
+SELECT SUM(m.amount) FROM budgets b JOIN budgetsmachine m ON m.budget = b.id JOIN account a ON a.id = b.account
+
+SELECT SUM(b.total) FROM budgets b WHERE EXISTS (SELECT 1 FROM transactionaccountingline tal WHERE tal.account = b.account)

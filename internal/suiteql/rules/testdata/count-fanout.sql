@@ -1,0 +1,9 @@
+SELECT COUNT(tranid) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id -- want
+
+SELECT COUNT(CASE WHEN tl.item = 4 THEN t.id END) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id -- want
+
+SELECT COUNT(*), COUNT(tl.id), COUNT(1) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id
+
+SELECT COUNT(t.id) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id AND tl.mainline = 'T'
+
+SELECT COUNT(t.id) FROM transaction t LEFT JOIN nexttransactionlinelink k ON k.previousdoc = t.id WHERE k.previousdoc IS NULL

@@ -1,0 +1,3 @@
+/* nothing */ ; ; -- want
+
+; SELECT 1 FROM dual

@@ -1,0 +1,53 @@
+SELECT SUM(foreigntotal) FROM transaction JOIN transactionline ON transactionline.transaction = transaction.id -- want
+
+SELECT SUM(-ABS("T"."TOTAL") * 2) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE tl.mainline = 'T' OR tl.taxline = 'T' -- want
+
+SELECT t.id, SUM(t.foreigntotal) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id GROUP BY t.id -- want
+
+SELECT SUM(DISTINCT t.foreigntotal) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id -- want
+
+SELECT SUM(CASE WHEN tl.mainline = 'T' THEN 0 ELSE t.foreigntotal END) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id -- want
+
+SELECT SUM(t.foreigntotal * t.exchangerate + tl.netamount) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id -- want
+
+SELECT SUM(t.foreigntotal) FROM transaction t JOIN previoustransactionlinelink k ON k.nextdoc = t.id -- want
+
+SELECT SUM(t.foreigntotal) FROM transaction t LEFT JOIN transactionline tl ON tl.transaction = t.id WHERE tl.item IS NULL -- want
+
+WITH x AS (SELECT t.foreigntotal AS v FROM transaction t JOIN transactionline tl ON tl.transaction = t.id) SELECT SUM(v) FROM x -- want
+
+SELECT 1 FROM transaction t JOIN transactionline tl ON tl.transaction = t.id HAVING AVG(t.foreignamountpaid) > 0 -- want
+
+SELECT SUM(t.foreigntotal) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE 'T' = NVL(tl.mainline, 'F')
+
+SELECT SUM(t.foreigntotal) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE mainline IN ('T')
+
+SELECT SUM(t.foreigntotal) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE tl.mainline <> 'F'
+
+SELECT SUM(t.foreigntotal) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id AND tl.mainline = 'T' JOIN transactionaccountingline tal ON tl.transaction = tal.transaction AND tl.id = tal.transactionline
+
+SELECT SUM(t.foreigntotal) FROM transaction t JOIN transactionaccountingline tal ON tal.transaction = t.id AND tal.transactionline = 0
+
+SELECT SUM(DECODE(tl.mainline, 'T', t.foreigntotal, 0)), SUM(CASE tl.linesequencenumber WHEN 0 THEN t.total END) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id
+
+SELECT SUM(CASE WHEN tl.mainline = 'F' THEN 0 ELSE t.foreigntotal END) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id
+
+SELECT SUM(t.foreigntotal * CASE WHEN tl.mainline = 'T' THEN 1 ELSE 0 END) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id
+
+SELECT SUM(t.foreignamountpaid * (NVL(tl.netamount, 0) / NULLIF(t.foreigntotal, 0))) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id
+
+SELECT t.id, AVG(t.foreigntotal), SUM(DISTINCT t.total) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id GROUP BY t.id
+
+SELECT SUM(CASE WHEN t.foreigntotal > 0 THEN tl.quantity END) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id
+
+SELECT SUM(t.foreigntotal) FROM transaction t JOIN (SELECT transaction FROM transactionline GROUP BY transaction) l ON l.transaction = t.id
+
+SELECT SUM(t.foreigntotal) FROM transaction t JOIN (SELECT * FROM transactionline WHERE mainline = 'T') l ON l.transaction = t.id
+
+SELECT SUM(v) FROM (SELECT DISTINCT t.id, t.foreigntotal v FROM transaction t JOIN transactionline tl ON tl.transaction = t.id)
+
+SELECT SUM(v) FROM (SELECT t.foreigntotal v, tl.mainline m FROM transaction t JOIN transactionline tl ON tl.transaction = t.id) WHERE m = 'T'
+
+SELECT SUM(v) FROM (SELECT t.foreigntotal v, ROW_NUMBER() OVER (PARTITION BY t.id ORDER BY tl.id) n FROM transaction t JOIN transactionline tl ON tl.transaction = t.id) WHERE n = 1
+
+SELECT SUM(t.foreigntotal) FROM transaction t, transactionline tl WHERE t.id = tl.transaction(+) AND tl.id IS NULL

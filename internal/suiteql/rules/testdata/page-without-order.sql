@@ -1,0 +1,7 @@
+SELECT id FROM (SELECT id FROM item ORDER BY id) -- want
+
+SELECT ROW_NUMBER() OVER (ORDER BY id) FROM item -- want
+
+(SELECT id FROM item ORDER BY id)
+
+SELECT id FROM item UNION SELECT id FROM vendor ORDER BY 1

@@ -1,0 +1,3 @@
+SELECT id FROM transaction WHERE recordtype = 'Invoice' -- want
+
+SELECT id FROM transaction WHERE recordtype = 'customtransaction_accrual'

@@ -1,0 +1,15 @@
+SELECT id FROM item WHERE (1 <> ROWNUM) -- want
+
+SELECT id FROM item WHERE ROWNUM IN (2, 3) -- want
+
+SELECT id FROM item WHERE ROWNUM >= 2 AND ROWNUM <= 9 -- want
+
+SELECT i.id FROM item i JOIN vendor v ON ROWNUM = 2 -- want
+
+SELECT id FROM item WHERE ROWNUM > 0 AND ROWNUM <> 5 AND ROWNUM IN (1, 2) AND ROWNUM > ?
+
+SELECT id FROM item WHERE ROWNUM > 1 OR id = 4
+
+SELECT id FROM item WHERE NOT (ROWNUM > 5)
+
+SELECT CASE WHEN ROWNUM > 1 THEN 'more' END FROM item

@@ -1,0 +1,13 @@
+WITH g AS (SELECT parent, COUNT(*) n FROM item GROUP BY parent) SELECT n FROM g WHERE ROWNUM <= 5 -- want
+
+SELECT i.id FROM item i JOIN (SELECT parent FROM item GROUP BY parent) g ON g.parent = i.id WHERE ROWNUM <= 5 -- want
+
+SELECT * FROM (SELECT 1 n FROM dual UNION ALL SELECT COUNT(*) FROM item) WHERE ROWNUM <= 5 -- want
+
+SELECT * FROM (SELECT parent, COUNT(*) n FROM item GROUP BY parent ORDER BY 2) WHERE n > 1 AND ROWNUM <= 5 -- want
+
+SELECT * FROM (SELECT DISTINCT parent FROM item) WHERE ROWNUM <= 5
+
+SELECT * FROM (SELECT COUNT(*) OVER () n FROM item) WHERE ROWNUM <= 5
+
+SELECT * FROM (SELECT (SELECT COUNT(*) FROM vendor) n FROM item) WHERE ROWNUM <= 5

@@ -1,0 +1,15 @@
+SELECT SUM(amount) FROM transactionline WHERE transaction = 4 -- want
+
+SELECT SUM(tl.netamount) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.id IN (SELECT transaction FROM transactionline WHERE item = 4) -- want
+
+SELECT SUM(v) FROM (SELECT netamount v, mainline FROM transactionline) -- want
+
+SELECT tl.item, SUM(tl.netamount) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id GROUP BY tl.item
+
+SELECT SUM(CASE WHEN mainline = 'F' THEN netamount END) FROM transactionline
+
+SELECT SUM(tl.netamount) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id JOIN item i ON i.id = tl.item
+
+SELECT SUM(v) FROM (SELECT netamount v FROM transactionline WHERE itemtype = 'InvtPart')
+
+SELECT SUM(CASE WHEN netamount > 0 THEN 1 END), SUM(quantity) FROM transactionline

@@ -1,0 +1,9 @@
+SELECT id FROM item WHERE -- want
+
+SELECT id FROM item WHERE itemid = “x” -- want
+
+SELECT `id` FROM item -- want
+
+```sql
+SELECT id FROM item
+```
