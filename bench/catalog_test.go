@@ -48,9 +48,8 @@ func fullCache(b *testing.B) string {
 	})+`,{"name":"transaction"},{"name":"transactionline"}]}}`)
 
 	fields := joined(400, func(i int) string { return fmt.Sprintf(`"custom_%d":{"title":"Field %[1]d","type":"string"}`, i) })
-	for name := range strings.FieldsSeq("id entity currency foreignamountunpaid transaction mainline type subsidiary trandate") {
-		fields += fmt.Sprintf(`,%q:{"type":"object"}`, name)
-	}
+	queried := strings.Fields("id entity currency foreignamountunpaid transaction mainline type subsidiary trandate")
+	fields += "," + joined(len(queried), func(i int) string { return fmt.Sprintf(`%q:{"type":"object"}`, queried[i]) })
 	tables := "transaction,transactionline," + joined(28, func(i int) string { return fmt.Sprint("customrecord_", i) })
 	for name := range strings.SplitSeq(tables, ",") {
 		learn("ns_getSuiteQLMetadata", fmt.Sprintf(`{"recordType":%q}`, name), `{"metadata":{"properties":{`+fields+`}}}`)

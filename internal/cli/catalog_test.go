@@ -37,7 +37,7 @@ func newSampleAccount(t *testing.T, options connector.Options) sampleAccount {
 	return account
 }
 
-// call makes a call that must meet no rule, and returns its payload.
+// call makes a call that must meet no rule, and returns its payload. It follows the pages of a query of the plan.
 func (a sampleAccount) call(name string, input jsontext.Value) string {
 	a.t.Helper()
 	call := guard.Call{Connector: "netsuite", Tool: name, Input: input}
@@ -52,7 +52,10 @@ func (a sampleAccount) call(name string, input jsontext.Value) string {
 	if err != nil {
 		a.t.Fatal(err)
 	}
-	a.guard.After(a.t.Context(), call, guard.Result{Blocks: []string{payload}})
+	reply := a.guard.After(a.t.Context(), call, guard.Result{Blocks: []string{payload}})
+	if _, fillsCache := catalog.SourceOf(call); fillsCache && len(reply.Next) > 0 {
+		a.call(reply.Next[0].Call.Tool, reply.Next[0].Call.Input)
+	}
 	return payload
 }
 
@@ -101,6 +104,24 @@ func TestThePlanFillsTheProfile(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestACalendarOfSeveralPagesArrivesWhole(t *testing.T) {
+	account := newSampleAccount(t, connector.Options{})
+	plan := account.lookUp(ops.LookupRequest{What: "plan", Section: "periods"})
+	sql := gjson.Get(plan[strings.Index(plan, "{"):], "sqlQuery").Str
+	account.call(tool.SuiteQL, guard.Args{}.WithText("sqlQuery", sql).WithInt("pageSize", 5).JSON())
+
+	periods, err := account.ops.Lookup(t.Context(), ops.LookupRequest{What: "periods"})
+	if want := len(account.connector.Company().Periods); err != nil || periods.Len() != want {
+		t.Fatalf("want %d periods, got %v, %v", want, periods, err)
+	}
+	for words, want := range map[string]string{"march 2026": "Mar 2026", "Q1 2026": "Q1 2026", "sept 2025": "Sep 2025"} {
+		found, err := account.ops.Lookup(t.Context(), ops.LookupRequest{What: "periods", Words: words})
+		if err != nil || found.Len() != 1 || found.Columns[1].Text(0) != want {
+			t.Errorf("%q finds %s", words, account.lookUp(ops.LookupRequest{What: "periods", Words: words}))
+		}
 	}
 }
 

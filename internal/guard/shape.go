@@ -25,7 +25,7 @@ func (g *Guard) read(ctx context.Context, app App, request *Request, result Resu
 			reading.Outcome = string(table.Partial)
 		}
 	}
-	if !request.isLarge(result) {
+	if !request.IsLarge(result) {
 		return reading, nil
 	}
 	summary, id, err := request.keepRaw(ctx, result.Text())
@@ -38,7 +38,8 @@ func (g *Guard) read(ctx context.Context, app App, request *Request, result Resu
 	return reading, nil
 }
 
-func (r *Request) isLarge(result Result) bool {
+// IsLarge reports whether a result is too long to stay in the conversation.
+func (r *Request) IsLarge(result Result) bool {
 	return result.Spilled || result.Chars() > r.Settings.InlineMaxChars
 }
 
@@ -69,7 +70,7 @@ func (r *Request) keepRaw(ctx context.Context, payload string) (summary, id stri
 func (r *Request) Show(ctx context.Context, result Result, payload string, showing results.Showing) (Reading, error) {
 	showing.NoShell = r.NoShell
 	reading := Reading{Outcome: string(showing.Table.Completeness), Rows: &showing.Result.Rows, ResultID: showing.Result.ID}
-	if !r.isLarge(result) {
+	if !r.IsLarge(result) {
 		reading.Notes = []string{showing.Line()}
 		return reading, nil
 	}
@@ -77,7 +78,7 @@ func (r *Request) Show(ctx context.Context, result Result, payload string, showi
 	if at := slices.Index(result.Blocks, payload); at >= 0 {
 		others = slices.Delete(slices.Clone(result.Blocks), at, at+1)
 	}
-	if r.isLarge(Result{Blocks: others}) {
+	if r.IsLarge(Result{Blocks: others}) {
 		summary, _, err := r.keepRaw(ctx, strings.Join(others, "\n"))
 		if err != nil {
 			return Reading{}, err

@@ -16,6 +16,7 @@ import (
 	"nsx/internal/netsuite/tool"
 	"nsx/internal/results"
 	"nsx/internal/suiteql"
+	"nsx/internal/table"
 )
 
 // readAndLearn reads a result, and caches it too if it answers a catalog call.
@@ -36,17 +37,20 @@ func readAndLearn(ctx context.Context, request *guard.Request, result guard.Resu
 		return reading, nil
 	}
 
-	said := learnt(source.Key, lesson, voice)
 	reading.Next = nil
 	if lesson.NextPage != nil {
 		reading.Next = []guard.Next{{Step: guard.NextPage, Call: *lesson.NextPage, Why: "For the rest"}}
 	} else {
-		reading.Outcome, reading.Rows = "complete", &lesson.Count
+		reading.Outcome, reading.Rows = string(table.Complete), &lesson.Count
 	}
-	large := reading.Replacement != nil || result.Chars() > request.Settings.InlineMaxChars
+	return confirm(ctx, request, result, reading, learnt(source.Key, lesson, voice))
+}
+
+// confirm says what was cached: beside a small answer, or in place of a large one, which stays retrievable.
+func confirm(ctx context.Context, request *guard.Request, result guard.Result, reading guard.Reading, said string) (guard.Reading, error) {
+	large := request.IsLarge(result)
 	if large && reading.ResultID == "" {
-		origin := results.Origin{Scope: request.Scope, Session: request.Session, Tool: request.Tool, Arguments: request.Input}
-		saved, err := results.Open(request.Store, request.Scope.Caller).Save(ctx, results.Draft{Origin: origin, Raw: result.Text()})
+		saved, err := request.Shelf().Save(ctx, results.Draft{Origin: request.Origin(""), Raw: result.Text()})
 		if err != nil {
 			return guard.Reading{}, err
 		}
@@ -55,11 +59,13 @@ func readAndLearn(ctx context.Context, request *guard.Request, result guard.Resu
 	if reading.ResultID != "" {
 		said += fmt.Sprintf(" This answer is saved (id %s).", reading.ResultID)
 	}
-	if large {
-		reading.Replacement, reading.Notes = []string{guard.Say(said)}, nil
-	} else {
+	if !large {
 		reading.Notes = []string{said}
+		return reading, nil
 	}
+	// A summary comes first. Blocks after it are no part of the list, and stay.
+	others := reading.Replacement[min(len(reading.Replacement), 1):]
+	reading.Replacement, reading.Notes = append([]string{guard.Say(said)}, others...), nil
 	return reading, nil
 }
 
@@ -177,8 +183,8 @@ func tablesWithColumn(sql, identifier string) []string {
 	var tables []string
 	suiteql.Walk(tree, func(node suiteql.Node) bool {
 		if column, ok := node.(*suiteql.Column); ok && strings.EqualFold(column.Name.Name, strings.Trim(name, `"`)) {
-			if table := analysis.Base(column).Table(); table != "" {
-				tables = append(tables, table)
+			if owner := analysis.Base(column).Table(); owner != "" {
+				tables = append(tables, owner)
 			}
 		}
 		return true

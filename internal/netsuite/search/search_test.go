@@ -43,7 +43,7 @@ func TestBestHit(t *testing.T) {
 		"A/R Aging Detail":  {"AR aging detail", "detailed receivables ageing"},
 		"A/P Aging Summary": {"AP aging", "aged creditors", "what do we owe", "supplier balances"},
 		"Income Statement": {
-			"p&l", "P & L", "show me a P&L", "pnl", "P/L", "profit and loss", "profit & loss statement", "incom statment", "icnome statement",
+			"p&l", "P & L", "show me a P&L", "pnl", "P/L", "profit and loss", "profit & loss statement", "incom statemnt", "icnome statement",
 			"proffit and loss", "net income", "statement of operations", "incomestatement",
 		},
 		"Comparative Income Statement":              {"p&l year over year", "compare p&l"},
