@@ -43,7 +43,7 @@ Nothing is sent or recorded. ARGUMENTS, --result and --claims take text, @FILE, 
 				}
 				result = &guard.Result{Blocks: []string{text}}
 			}
-			tables := func() ([]string, error) { return newGuard(e.store).Tables(cmd.Context(), call) }
+			tables := newGuard(e.store).TablesOf(cmd.Context(), call)
 			evaluation, err := policy.New(e.store.Path()).Evaluate(cmd.Context(), call, result, tables)
 			if err != nil {
 				return err

@@ -173,7 +173,7 @@ type censor struct{}
 
 func (c censor) Covering(guard.Call) guard.Screen { return c }
 
-func (censor) Call(context.Context, func() ([]string, error)) (guard.Decision, error) {
+func (censor) Call(context.Context, guard.TablesOf) (guard.Decision, error) {
 	return guard.Decision{}, nil
 }
 

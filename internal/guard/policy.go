@@ -22,12 +22,15 @@ type Policies interface {
 // Screen is the policies that cover one call.
 type Screen interface {
 	// Call may deny the call or rewrite its input.
-	Call(ctx context.Context, tables func() ([]string, error)) (Decision, error)
+	Call(ctx context.Context, tables TablesOf) (Decision, error)
 	// Result may refuse the result or change it.
 	Result(ctx context.Context, result Result) (Screening, error)
 	// Redact takes from the texts what the policies would take from a result.
 	Redact(ctx context.Context, texts []string) ([]string, error)
 }
+
+// TablesOf returns the tables that the call touches if it has this input.
+type TablesOf func(input jsontext.Value) ([]string, error)
 
 // Screening is what policies made of a result.
 type Screening struct {
@@ -51,21 +54,23 @@ func (g *Guard) WithPolicies(policies Policies) *Guard {
 	return &changed
 }
 
-// Tables returns the tables that a call touches, as far as its app can tell.
-func (g *Guard) Tables(ctx context.Context, call Call) ([]string, error) {
-	request, err := NewRequest(g.store, call)
-	if err != nil {
-		return nil, err
-	}
+// TablesOf returns what the call's app can tell a policy of its tables.
+func (g *Guard) TablesOf(ctx context.Context, call Call) TablesOf {
+	request, _ := NewRequest(g.store, call) // the defaults are strict enough to claim by
 	app, _ := g.claim(ctx, request)
-	return tables(ctx, app, request)
+	return tablesOf(ctx, app, request)
 }
 
-func tables(ctx context.Context, app App, request *Request) ([]string, error) {
-	if reader, ok := app.(TableReader); ok {
-		return reader.Tables(ctx, request)
+func tablesOf(ctx context.Context, app App, request *Request) TablesOf {
+	return func(input jsontext.Value) ([]string, error) {
+		reader, ok := app.(TableReader)
+		if !ok {
+			return nil, nil
+		}
+		changed := *request
+		changed.Input = input
+		return reader.Tables(ctx, &changed)
 	}
-	return nil, nil
 }
 
 // policyOnly stands in for an app where only a policy claims a call.
@@ -87,7 +92,7 @@ func check(ctx context.Context, app App, request *Request) (Decision, error) {
 	if request.screen == nil {
 		return app.Before(ctx, request)
 	}
-	decision, err := request.screen.Call(ctx, func() ([]string, error) { return tables(ctx, app, request) })
+	decision, err := request.screen.Call(ctx, tablesOf(ctx, app, request))
 	if err != nil || decision.Verdict == Deny {
 		return decision, err
 	}

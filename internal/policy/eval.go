@@ -27,7 +27,7 @@ type Shown struct {
 
 // Evaluate runs the ingress policies on a call or, given a result, the egress
 // policies on that. Nothing is sent or recorded.
-func (e *Engine) Evaluate(ctx context.Context, call guard.Call, result *guard.Result, tables func() ([]string, error)) (Evaluation, error) {
+func (e *Engine) Evaluate(ctx context.Context, call guard.Call, result *guard.Result, tables guard.TablesOf) (Evaluation, error) {
 	evaluation := Evaluation{Decision: "allow"}
 	var steps []Step
 	var err error

@@ -81,18 +81,24 @@ func rules(names ...[]string) (audited []string) {
 	return audited
 }
 
-func (s *screen) Call(ctx context.Context, tables func() ([]string, error)) (guard.Decision, error) {
+func (s *screen) Call(ctx context.Context, tables guard.TablesOf) (guard.Decision, error) {
 	decision, _, err := s.judgeCall(ctx, tables)
 	return decision, err
 }
 
-func (s *screen) judgeCall(ctx context.Context, tables func() ([]string, error)) (guard.Decision, []Step, error) {
+func (s *screen) judgeCall(ctx context.Context, tables guard.TablesOf) (guard.Decision, []Step, error) {
 	ingress := s.chain(Ingress)
 	if s.err != nil || len(ingress.entries) == 0 {
 		return guard.Decision{}, nil, s.err
 	}
-	ingress.tables = sync.OnceValues(tables)
-	p, err := ingress.run(ctx, []string{string(s.call.Input)})
+	p, err := ingress.runOnInput(ctx, s.call.Input, tables)
+	if err == nil && p.rewritten {
+		// A fence must hold for what is really sent. Other policies expect to judge only the original.
+		ingress.entries = slices.DeleteFunc(ingress.entries, func(entry Entry) bool { return entry.Bundled == "" })
+		var again passage
+		again, err = ingress.runOnInput(ctx, jsontext.Value(p.texts[0]), tables)
+		p.takeRefusals(again)
+	}
 	if err != nil {
 		return guard.Decision{}, nil, err
 	}
@@ -109,6 +115,21 @@ func (s *screen) judgeCall(ctx context.Context, tables func() ([]string, error))
 			strings.Join(p.changedBy, " and "), changedNames(s.call.Input, decision.Input))}
 	}
 	return decision, p.steps, nil
+}
+
+func (c chain) runOnInput(ctx context.Context, input jsontext.Value, tables guard.TablesOf) (passage, error) {
+	c.tables = sync.OnceValues(func() ([]string, error) { return tables(input) })
+	return c.run(ctx, []string{string(input)})
+}
+
+// takeRefusals lets a policy's refusal of something else count against this payload.
+func (p passage) takeRefusals(other passage) {
+	for _, step := range other.steps {
+		at := slices.IndexFunc(p.steps, func(own Step) bool { return own.Policy == step.Policy })
+		if p.steps[at].Output.allows() && !step.Output.allows() {
+			p.steps[at] = step
+		}
+	}
 }
 
 func changedNames(before, after jsontext.Value) string {
@@ -189,11 +210,7 @@ func (c chain) runOnAttachment(ctx context.Context, whole *passage, attachment j
 	if err != nil {
 		return nil, err
 	}
-	for i, step := range part.steps {
-		if whole.steps[i].Output.allows() && !step.Output.allows() {
-			whole.steps[i] = step
-		}
-	}
+	whole.takeRefusals(part)
 	for _, name := range part.changedBy {
 		if !slices.Contains(whole.changedBy, name) {
 			whole.changedBy = append(whole.changedBy, name)

@@ -83,7 +83,8 @@ func readIndex(dataDir string) ([]Entry, error) {
 func storedRego(dataDir string) (paths []string) {
 	files, _ := os.ReadDir(folder(dataDir)) // no folder, no files
 	for _, file := range files {
-		if filepath.Ext(file.Name()) == ".rego" {
+		// Only nsx's own copies: a file that someone put there is neither run nor deleted.
+		if sum, isRego := strings.CutSuffix(file.Name(), ".rego"); isRego && len(sum) == hex.EncodedLen(sha256.Size) {
 			paths = append(paths, filepath.Join(folder(dataDir), file.Name()))
 		}
 	}
