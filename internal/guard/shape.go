@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func (g *Guard) read(ctx context.Context, app App, request *Request, result Resu
 	summary, id, err := request.keepRaw(ctx, result.Text())
 	if err != nil {
 		// What the app has to say, of a write above all, outweighs a failure to save.
-		reading.Notes = append(reading.Notes, "This result was not saved: "+err.Error()+". Tell the user.")
+		reading.Notes = append(reading.Notes, fmt.Sprintf("This result was not saved: %v. Tell the user.", err))
 		return reading, nil
 	}
 	reading.Replacement, reading.ResultID = []string{summary}, id

@@ -7,8 +7,6 @@ import (
 	"nsx/internal/table"
 )
 
-const nameWidth = 60
-
 // Advice words a refusal of a total over the result id, with the command that
 // gives the right figure. A reader with no shell is pointed to the gateway's tool.
 func Advice(id string, refusal *table.Refusal, noShell bool) string {

@@ -23,6 +23,8 @@ const (
 	// summaryRoom leaves space under 1,500 characters for the words on a next page.
 	summaryRoom = 1350
 	outlineRoom = 2600
+	// leastRoom is kept for columns and rows, however much else there is to say.
+	leastRoom = 400
 	// warningWidth and the counts after it bound what a wide or hostile table can make nsx say.
 	warningWidth = 320
 	mostWarnings = 4
@@ -37,7 +39,7 @@ func (s Showing) size() string {
 // Line returns the one line that goes beside a result small enough to stay inline.
 func (s Showing) Line() string {
 	parts := []string{fmt.Sprintf("%s saved (id %s).", s.size(), s.Result.ID)}
-	return strings.Join(slices.Concat(parts, s.doubts(), s.refusals(s.totals()), []string{s.status()}), " ")
+	return strings.Join(slices.Concat(parts, s.doubts(mostWarnings*warningWidth), s.refusals(s.totals()), []string{s.status()}), " ")
 }
 
 // Summary returns what stands in for a large result. It ends with how complete
@@ -45,8 +47,13 @@ func (s Showing) Line() string {
 func (s Showing) Summary() string {
 	totals := s.totals()
 	head := fmt.Sprintf("[nsx] %s saved → %s (id %s)", s.size(), s.Result.File, s.Result.ID)
+	closing := append(s.refusals(totals), s.commands(), s.status())
+	room := summaryRoom - leastRoom - chars(head) - chars(strings.Join(closing, "\n[nsx] "))
+	if s.Outline != nil {
+		room = mostWarnings * warningWidth
+	}
 	var tail []string
-	for _, line := range slices.Concat(s.doubts(), s.refusals(totals), []string{s.commands(), s.status()}) {
+	for _, line := range append(s.doubts(room), closing...) {
 		tail = append(tail, "[nsx] "+line)
 	}
 	foot := strings.Join(tail, "\n")
@@ -66,10 +73,12 @@ func (s Showing) status() string {
 	return status
 }
 
-func (s Showing) doubts() []string {
+// doubts shares the room among the warnings, but leaves each enough to name its fault.
+func (s Showing) doubts(room int) []string {
+	const leastWidth = 120
 	doubts := slices.DeleteFunc(s.Table.Warnings(), func(warning string) bool { return warning == s.Table.Status() })
 	for i, doubt := range doubts {
-		doubts[i] = table.Line(doubt, warningWidth)
+		doubts[i] = table.Line(doubt, min(max(room/len(doubts), leastWidth), warningWidth))
 	}
 	return atMost(doubts, mostWarnings, "warning")
 }
@@ -122,7 +131,7 @@ func (s Showing) outline() string {
 
 // body gives the columns most of the room, and the first rows the rest.
 func (s Showing) body(totals map[*table.Column]total, room int) string {
-	const leastRoom, shareOfRows, mostRows = 400, 3, 5
+	const shareOfRows, mostRows = 3, 5
 	room = max(room, leastRoom)
 	columns := s.columns(totals, room-room/shareOfRows)
 	const label = "First rows:\n"

@@ -130,8 +130,9 @@ func (c *Column) as(kind Kind, spell func(string) (string, bool)) (*Column, bool
 	var changed *Builder
 	for row := range c.Len() {
 		was := c.cells.at(row)
-		text, ok := strings.TrimSpace(was), true
+		text := strings.TrimSpace(was)
 		if text != "" && text != markUnknown {
+			var ok bool
 			if text, ok = spell(text); !ok {
 				return nil, false
 			}

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -49,6 +50,28 @@ func TestSectionThatDoesNotTieIsSaid(t *testing.T) {
 	report, err := Flatten(strings.Replace(sample(t, "income_statement"), "216151", "216151.01", 1))
 	if err != nil || !strings.Contains(report.Table.Doubts[0], `"Sales" does not match`) {
 		t.Errorf("got %v, %v", report.Table, err)
+	}
+}
+
+func TestSumsPlaceNestedSections(t *testing.T) {
+	var rows []string
+	add := func(label, alias, parent, name string, amount int) {
+		rows = append(rows, fmt.Sprintf(`"%d":{"label":%q,"alias":%q,"parent":%q,"value":%q,"isDetailLine":%t,"summaryLineValues":[{"Amount":%d}]}`,
+			len(rows), label, alias, parent, name, name == "", amount))
+	}
+	add(statementLabel, "s", "", "Ordinary", 70)
+	add(statementLabel, "s", "s", "Income", 100)
+	add("", "a", "s", "Sales", 100)
+	add("", "", "a", "", 100)
+	add(statementLabel, "s", "s", "Expense", 30)
+	add("", "a", "s", "Rent", -30)
+	add("", "", "a", "", -30)
+	report, err := Flatten(`{"reportData":{` + strings.Join(rows, ",") + `}}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text := report.Table.Render(table.Bounds{}); !strings.Contains(text, "Ordinary > Expense > Rent") || strings.Contains(text, "not match") {
+		t.Error(text)
 	}
 }
 

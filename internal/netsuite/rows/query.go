@@ -146,7 +146,11 @@ func (q *query) judgeJoin(t *table.Table, pages []results.Page, coverage *result
 	if len(pages) < 2 {
 		return
 	}
-	if repeats := repeatsAcross(t, pages); q.key != nil && repeats > 0 {
+	repeats := 0
+	if q.key != nil {
+		repeats = repeatsAcross(t, pages)
+	}
+	if repeats > 0 {
 		coverage.Doubts = append(coverage.Doubts, fmt.Sprintf(
 			"Pages overlap: %s came on two of them, so others may have been skipped. Order by a unique column and fetch all pages again.", table.Count(repeats, "row")))
 		if coverage.Completeness == table.Complete {
