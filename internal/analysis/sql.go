@@ -35,6 +35,9 @@ func SQL(ctx context.Context, statement *exactsql.Statement, inputs []Named) (*t
 	if answer.Crowded {
 		addDoubt(q.result, "Some figures differ only past their 15th digit. Sums of them are exact, but <, >, MIN, MAX and ORDER BY may misplace them.")
 	}
+	if answer.Voided {
+		addDoubt(q.result, "A + or - met a blank and gave NULL, which a sum skips and a condition drops. To take blanks for zero, write COALESCE(a, 0) - COALESCE(b, 0).")
+	}
 	q.outputs = answer.Columns
 	columns := make([]*table.Column, len(q.outputs))
 	for i, out := range q.outputs {

@@ -15,9 +15,6 @@ import (
 )
 
 const (
-	maxAnswerBytes = 256 << 20
-	// cellBytes is about what a cell takes beside its text.
-	cellBytes = 8
 	// maxSummedRows bounds the row numbers that are kept to check sums with.
 	maxSummedRows = 20_000_000
 	// rowsFunction collects the rows that a sum added.
@@ -31,6 +28,8 @@ type Answer struct {
 	Read []Input
 	// Crowded is set if figures that agree in their first 15 digits may have been ordered wrongly.
 	Crowded bool
+	// Voided is set if a + or - had a figure on one side and NULL on the other.
+	Voided bool
 }
 
 // Output is a column of an answer, and where its values came from.
@@ -53,7 +52,7 @@ type collector struct {
 	places int
 }
 
-func (c *collector) add(n *numbers, value any) (size int, err error) {
+func (c *collector) add(n *numbers, value any) error {
 	var text string
 	switch value := value.(type) {
 	case int64:
@@ -61,7 +60,7 @@ func (c *collector) add(n *numbers, value any) (size int, err error) {
 	case float64:
 		figure, err := n.decode(value)
 		if err != nil {
-			return 0, err
+			return err
 		}
 		text, c.numbers = padded(figure.String(), c.places), true
 	case string:
@@ -70,7 +69,7 @@ func (c *collector) add(n *numbers, value any) (size int, err error) {
 		text, c.texts = fmt.Sprintf("x'%x'", value), true
 	}
 	c.cells.Add(text)
-	return len(text) + cellBytes, nil
+	return nil
 }
 
 func padded(number string, places int) string {
@@ -110,17 +109,13 @@ func (e *engine) collect(rows *sql.Rows, outputs []Output, probes []string) (*An
 	for i := range values {
 		pointers[i] = &values[i]
 	}
-	for count, bytes := 1, 0; rows.Next(); count++ {
-		if err := errors.Join(rows.Scan(pointers...), table.CheckSize(count, len(outputs))); err != nil {
+	for rows.Next() {
+		if err := rows.Scan(pointers...); err != nil {
 			return nil, err
 		}
 		for i := range collectors {
-			size, err := collectors[i].add(e.numbers, values[i])
-			if err != nil {
+			if err := collectors[i].add(e.numbers, values[i]); err != nil {
 				return nil, err
-			}
-			if bytes += size; bytes > maxAnswerBytes {
-				return nil, fmt.Errorf("an answer of more than 256 MB is %w; select less, or check the join's condition", table.ErrTooLarge)
 			}
 		}
 		for i, probe := range probes {
@@ -133,12 +128,12 @@ func (e *engine) collect(rows *sql.Rows, outputs []Output, probes []string) (*An
 	for i, out := range outputs {
 		outputs[i].Cells = collectors[i].build(out.Name)
 		for j, input := range out.Inputs {
-			if at := slices.Index(probes, input.probe); at >= 0 && !(input.Summed && e.groups.overflowed()) {
+			if at := slices.Index(probes, input.probe); at >= 0 && (!input.Summed || !e.groups.overflowed()) {
 				out.Inputs[j].Rows = append([][]int{}, probed[at]...)
 			}
 		}
 	}
-	return &Answer{Columns: outputs, Read: e.read(), Crowded: e.numbers.crowded}, nil
+	return &Answer{Columns: outputs, Read: e.read(), Crowded: e.numbers.crowded, Voided: e.numbers.voided}, nil
 }
 
 func (e *engine) read() []Input {

@@ -3,6 +3,7 @@ package exactsql
 import (
 	"database/sql/driver"
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/quagmt/udecimal"
@@ -32,12 +33,13 @@ func operatorFunction(operator string) string {
 func (n *numbers) register(d *sqlite.Driver) error {
 	scalar := func(name string, arguments int32, f func([]driver.Value) (driver.Value, error)) error {
 		return d.RegisterDeterministicScalarFunction(name, arguments, func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
-			for _, arg := range args {
-				if arg == nil {
-					return nil, nil
-				}
+			if !slices.Contains(args, nil) {
+				return f(args)
 			}
-			return f(args)
+			if name == operatorFunction("+") || name == operatorFunction("-") {
+				n.voided = n.voided || args[0] != nil || args[1] != nil
+			}
+			return nil, nil
 		})
 	}
 	aggregate := func(name string, finish func(*total) (driver.Value, error)) error {
@@ -90,7 +92,7 @@ func (n *numbers) divide(args []driver.Value) (driver.Value, error) {
 	return n.encode(quotient(left, right))
 }
 
-// quotient keeps 15 digits, and at least 4 places. The divisor is not zero.
+// quotient keeps up to 15 digits, and at least 4 places. The divisor is not zero.
 func quotient(dividend, divisor udecimal.Decimal) udecimal.Decimal {
 	exact := dividend.MustDiv(divisor)
 	wholeDigits := len(exact.Abs().Trunc(0).String())

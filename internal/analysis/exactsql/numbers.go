@@ -31,6 +31,8 @@ type numbers struct {
 	lastTried map[[2]float64]float64
 	// crowded is set once two figures wanted the same float, so that their order may be lost.
 	crowded bool
+	// voided is set once a figure was lost by adding NULL to it.
+	voided bool
 }
 
 func newNumbers() *numbers {

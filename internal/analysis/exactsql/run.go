@@ -17,7 +17,11 @@ import (
 )
 
 const (
-	maxValueBytes = 4 << 20
+	maxValueBytes  = 4 << 20
+	maxAnswerBytes = 256 << 20
+	pageBytes      = 4096
+	// spoolTable does not exist yet when a statement is checked, so none can name it.
+	spoolTable = "exact_answer"
 	// A database without a name is private, and so are the sorter's files. SQLite
 	// keeps 64 MB of each in memory and deletes the rest when it is closed.
 	dataSource = "file:?_dqs=0&_defensive=1&_pragma=cache_size(-65536)&_pragma=journal_mode(off)&_pragma=temp_store(file)"
@@ -92,18 +96,37 @@ func (e *engine) run(ctx context.Context, conn *sql.Conn, s *Statement) (*Answer
 	if err := e.load(ctx, conn, item(s.tokens).has("USING", "NATURAL")); err != nil {
 		return nil, err
 	}
-	_, err = sqlite.Limit(conn, sqlite3.SQLITE_LIMIT_LENGTH, maxValueBytes)
-	if err = errors.Join(err, conn.Raw(func(raw any) error { return raw.(driverConn).RegisterAuthorizer(e.authorize) })); err != nil {
-		return nil, err
-	}
 	outputs := s.describe(infos, e.sources)
 	query, probes := s.withProbes(outputs)
-	rows, err := conn.QueryContext(ctx, query)
+	if err := e.spool(ctx, conn, query, len(outputs)+len(probes)); err != nil {
+		return nil, err
+	}
+	rows, err := conn.QueryContext(ctx, "SELECT * FROM "+spoolTable+" ORDER BY rowid")
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
 	return e.collect(rows, outputs, probes)
+}
+
+// spool runs the query into a table of bounded size. The driver can interrupt a
+// statement only before its first row, and this one has none.
+func (e *engine) spool(ctx context.Context, conn *sql.Conn, query string, width int) error {
+	columns := make([]string, width)
+	for i := range columns {
+		columns[i] = fmt.Sprintf("c%d", i)
+	}
+	_, err := conn.ExecContext(ctx, fmt.Sprintf("PRAGMA temp.page_size = %d; PRAGMA temp.max_page_count = %d; CREATE TEMP TABLE %s (%s, CHECK (rowid <= %d))",
+		pageBytes, maxAnswerBytes/pageBytes, spoolTable, strings.Join(columns, ", "), table.MaxRows))
+	if err != nil {
+		return err
+	}
+	_, err = sqlite.Limit(conn, sqlite3.SQLITE_LIMIT_LENGTH, maxValueBytes)
+	if err = errors.Join(err, conn.Raw(func(raw any) error { return raw.(driverConn).RegisterAuthorizer(e.authorize) })); err != nil {
+		return err
+	}
+	_, err = conn.ExecContext(ctx, "INSERT INTO "+spoolTable+" "+query)
+	return err
 }
 
 func (e *engine) load(ctx context.Context, conn *sql.Conn, everything bool) error {
@@ -123,6 +146,8 @@ func (e *engine) load(ctx context.Context, conn *sql.Conn, everything bool) erro
 func (e *engine) authorize(action sqlite.AuthorizerActionCode, first, second, _, _ string) sqlite.AuthorizerReturnCode {
 	allowed := action == sqlite.AuthSelect || action == sqlite.AuthRecursive
 	switch action {
+	case sqlite.AuthInsert:
+		allowed = first == spoolTable
 	case sqlite.AuthFunction:
 		allowed = !slices.Contains([]string{"load_extension", "zeroblob", "randomblob"}, strings.ToLower(second))
 	case sqlite.AuthRead:
@@ -152,7 +177,11 @@ func (e *engine) explain(ctx context.Context, err error) error {
 	case !fromSQLite:
 		return err
 	case failure.Code() == sqlite3.SQLITE_TOOBIG:
-		return errors.New("the statement makes a value larger than 4 MB; return rows in place of one long text")
+		return errors.New("the statement makes a value or a row larger than 4 MB; return rows in place of one long text")
+	case failure.Code() == sqlite3.SQLITE_CONSTRAINT_CHECK:
+		return table.CheckSize(table.MaxRows+1, 0)
+	case failure.Code() == sqlite3.SQLITE_FULL:
+		return fmt.Errorf("an answer of more than 256 MB, or than the disk has free, is %w; select less, or check each join's condition", table.ErrTooLarge)
 	}
 	message := strings.TrimSuffix(strings.TrimPrefix(failure.Error(), "SQL logic error: "), fmt.Sprintf(" (%d)", failure.Code()))
 	if name, ok := strings.CutPrefix(message, "no such column: "); ok && len(e.sources) > 0 {
