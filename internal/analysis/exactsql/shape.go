@@ -134,11 +134,31 @@ func (s *Statement) selects() (all []item, outermost [][]item) {
 			continue
 		}
 		items, _ := list(s.tokens[at+1:])
-		if all = append(all, items...); depth == 0 {
+		if all = append(append(all, items...), s.renamed(items, at)...); depth == 0 {
 			outermost = append(outermost, items)
 		}
 	}
 	return all, outermost
+}
+
+// renamed returns the items of the SELECT at a position under the names of its WITH t(a, b) AS (…).
+func (s *Statement) renamed(items []item, at int) (aliased []item) {
+	at--
+	for at >= 0 && s.tokens[at].is("(", "MATERIALIZED", "NOT") {
+		at--
+	}
+	if at < 1 || !s.tokens[at].is("AS") || !s.tokens[at-1].is(")") {
+		return nil
+	}
+	open := at - 1
+	for open > 0 && !s.tokens[open].is("(") {
+		open--
+	}
+	names, _ := list(s.tokens[open+1:])
+	for i, name := range names {
+		aliased = append(aliased, slices.Concat(itemAt(items, i, len(names)), s.tokens[at:at+1], name))
+	}
+	return aliased
 }
 
 // itemAt returns the item that gives one of so many columns, or nil if a * does.
