@@ -14,7 +14,8 @@ func (p *parser) call(start int, name string) *Call {
 		}
 		p.close()
 	}
-	for p.tok.Kind == Word && p.callSuffix(c) {
+	for more := true; more && p.tok.Kind == Word; {
+		more = p.callSuffix(c)
 	}
 	c.Span = p.from(start)
 	return c

@@ -7,8 +7,8 @@ var debitCreditNull = Rule{
 	Summary:  "Debit minus credit without NVL",
 	Effect:   "A line has a debit or a credit and the other is NULL, so the difference is NULL and the line drops out of any total.",
 	Advice:   "Use amount, which is debit minus credit, or wrap each side in NVL(…, 0).",
-	Wrong:    "SELECT SUM(debit - credit) AS net FROM transactionaccountingline WHERE transaction = 1 AND transactionline = 0 AND accountingbook = 1",
-	Right:    "SELECT SUM(NVL(debit, 0) - NVL(credit, 0)) AS net FROM transactionaccountingline WHERE transaction = 1 AND transactionline = 0 AND accountingbook = 1",
+	Wrong:    "SELECT SUM(debit - credit) AS net FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline WHERE tl.subsidiary = 1 AND tal.account = 12 AND tal.posting = 'T' AND tal.accountingbook = 1",
+	Right:    "SELECT SUM(NVL(debit, 0) - NVL(credit, 0)) AS net FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline WHERE tl.subsidiary = 1 AND tal.account = 12 AND tal.posting = 'T' AND tal.accountingbook = 1",
 	Evidence: publicCode,
 
 	check: func(p *pass) {

@@ -55,7 +55,7 @@ func checkLineKeys(p *pass, b *suiteql.Block, rows *suiteql.Rows) {
 			}
 			var edits []edit
 			if len(lines) == 1 && len(ledgers) == 1 {
-				edits = pair.addKey(p, missing)
+				edits = pair.addKey(missing)
 			}
 			p.report(pair.later().Node, "The join of "+p.quote(line.Alias)+" and "+p.quote(accounting.Alias)+" lacks "+table.Line(missing, 2*quoteWidth)+".", edits...)
 		}
@@ -104,7 +104,7 @@ func (j linePair) later() *suiteql.Relation {
 }
 
 // addKey appends the key to the ON that joins the second table, or else to WHERE.
-func (j linePair) addKey(p *pass, key string) []edit {
+func (j linePair) addKey(key string) []edit {
 	b := j.block
 	if j.line.Block != b || j.accounting.Block != b {
 		return nil
