@@ -110,7 +110,8 @@ func TestThePlanFillsTheProfile(t *testing.T) {
 func TestACalendarOfSeveralPagesArrivesWhole(t *testing.T) {
 	account := newSampleAccount(t, connector.Options{})
 	plan := account.lookUp(ops.LookupRequest{What: "plan", Section: "periods"})
-	sql := gjson.Get(plan[strings.Index(plan, "{"):], "sqlQuery").Str
+	_, arguments, _ := strings.Cut(plan, tool.SuiteQL)
+	sql := gjson.Get(arguments, "sqlQuery").Str
 	account.call(tool.SuiteQL, guard.Args{}.WithText("sqlQuery", sql).WithInt("pageSize", 5).JSON())
 
 	periods, err := account.ops.Lookup(t.Context(), ops.LookupRequest{What: "periods"})
