@@ -36,6 +36,9 @@ type Call struct {
 	Claims Claims
 	// NoShell is set for a client that has the gateway's nsx_* tools in place of commands.
 	NoShell bool
+	// Gathered is set for a page that the gateway fetched itself. However small, it
+	// is summarised with the pages before it, so that many cannot flood the agent.
+	Gathered bool
 }
 
 // Request is a call with all that an app needs to judge it.

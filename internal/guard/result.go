@@ -24,6 +24,8 @@ type Result struct {
 	Interrupted bool
 	// Unsent is set if the call never left. Only [Guard.Unsent] sets it.
 	Unsent bool
+	// Held is set beside it if the same call may come again once a person has said yes.
+	Held bool
 	// Truncated is set if the host cut the text short.
 	Truncated bool
 	// Spilled is set if the host shows the agent only the name of a file.

@@ -71,7 +71,7 @@ func (r *Request) keepRaw(ctx context.Context, payload string) (summary, id stri
 func (r *Request) Show(ctx context.Context, result Result, payload string, showing results.Showing) (Reading, error) {
 	showing.NoShell = r.NoShell
 	reading := Reading{Outcome: string(showing.Table.Completeness), Rows: &showing.Result.Rows, ResultID: showing.Result.ID}
-	if !r.IsLarge(result) {
+	if !r.IsLarge(result) && !r.Gathered {
 		reading.Notes = []string{showing.Line()}
 		return reading, nil
 	}

@@ -8,13 +8,21 @@ import (
 // Unsent closes a call that Before asked about and that never left, because
 // the person declined or could not be asked. A hook is not told of that.
 func (g *Guard) Unsent(ctx context.Context, call Call, why string) error {
+	return g.closeUnsent(ctx, call, Result{Blocks: []string{why}, Failed: true, Unsent: true})
+}
+
+// Held is [Guard.Unsent] for a call that waits for a yes elsewhere. It may be repeated as it is.
+func (g *Guard) Held(ctx context.Context, call Call) error {
+	return g.closeUnsent(ctx, call, Result{Blocks: []string{"it was held for approval"}, Failed: true, Unsent: true, Held: true})
+}
+
+func (g *Guard) closeUnsent(ctx context.Context, call Call, result Result) error {
 	request, _ := NewRequest(g.store, call) // Before reported broken settings
 	app, claim := g.claim(ctx, request)
 	if claim == Unclaimed {
 		return nil
 	}
 	request.Input, _, _ = request.redact(ctx, request.Input, nil) // left out if that fails
-	result := Result{Blocks: []string{why}, Failed: true, Unsent: true}
 	reading, err := contain(func() (Reading, error) { return app.After(ctx, request, result) })
 	if err != nil {
 		return err

@@ -78,7 +78,11 @@ func Finish(ctx context.Context, request *guard.Request, result guard.Result, fa
 			return err
 		}
 		w = asked
-		return nil
+		if result.Held {
+			// Nobody has been asked yet, so the preview is still good for its one call.
+			_, err = p.tx.ExecContext(ctx, `UPDATE write_previews SET spent = 0 WHERE scope = ? AND fingerprint = ?`, p.scope.Key(), asked.fingerprint)
+		}
+		return err
 	})
 	if err != nil {
 		reply.Notes = []string{fmt.Sprintf("nsx could not record the outcome of this write: %v. Tell the user.", err)}
