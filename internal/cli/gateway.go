@@ -27,15 +27,17 @@ import (
 
 // relayFlags say which server the gateway stands in front of, and how it treats it.
 type relayFlags struct {
-	options gateway.Options
-	url     string
-	headers []string
+	options   gateway.Options
+	url       string
+	headers   []string
+	exportDir string
 }
 
 func (f *relayFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.options.Name, "name", "", "the connector's name in settings, policies and the audit log")
 	flags.StringVar(&f.url, "url", "", "the address of a streamable HTTP server")
 	flags.StringArrayVar(&f.headers, "header", nil, "a header for that server, as 'Name: value'; ${VAR} is read from the environment")
+	flags.StringVar(&f.exportDir, "export-dir", "", "where nsx_export saves files (default: exports in the data folder)")
 	flags.DurationVar(&f.options.Timeout, "timeout", gateway.DefaultTimeout, "how long the server may stay silent about a request")
 	flags.IntVar(&f.options.MaxPages, "max-pages", gateway.DefaultMaxPages, "how many pages one call may gather")
 	flags.IntVar(&f.options.MaxInFlight, "max-in-flight", gateway.DefaultMaxInFlight, "how many guarded calls may be at the server at once")
@@ -81,7 +83,7 @@ HTTP with --listen. Logs go to stderr as JSON lines.`,
 			}
 			options := relay.options
 			options.Guard = newGuard(e.store)
-			options.Own = owntools.Tools{Store: e.store, Remote: listen.options.Address != ""}
+			options.Own = owntools.Tools{Guard: options.Guard, ExportDir: absolutePath(cmp.Or(relay.exportDir, e.store.Path("exports")))}
 			options.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
 			var err error
 			if options.Server, options.Role, err = relay.server(e, cmd, args); err != nil {

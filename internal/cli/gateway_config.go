@@ -68,6 +68,9 @@ func (f *relayFlags) launch(e *env, cmd *cobra.Command, command []string) (clien
 	if os.Getenv("NSX_DATA_DIR") != "" {
 		launch.Env = map[string]string{"NSX_DATA_DIR": absolutePath(e.store.Path())}
 	}
+	if f.exportDir != "" {
+		f.exportDir = absolutePath(f.exportDir)
+	}
 	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
 		if flag.Changed && flag.Name != "name" && flag.Name != "url" && flag.Name != "header" {
 			launch.Args = append(launch.Args, "--"+flag.Name, flag.Value.String())

@@ -9,7 +9,6 @@ import (
 	"nsx/internal/gateway/approval"
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
-	"nsx/internal/handoff"
 )
 
 // answer is what became of a question to a person, and by which means. Both are audited.
@@ -23,17 +22,24 @@ const (
 
 // approve turns an Ask into a Pass or a Deny. Every way to a yes leads past the
 // model: the host's own prompt, a form in the client, or a terminal.
-func (x *exchange) approve(ctx context.Context, call guard.Call, decision guard.Decision) guard.Decision {
+func (x *exchange) approve(ctx context.Context, call guard.Call, decision guard.Decision, prompted bool) guard.Decision {
 	question := approval.Question{
 		Connector: call.Connector, Role: call.Role, Caller: call.Caller,
 		Tool: call.Tool, Arguments: call.Input, Reason: decision.Reason,
 	}
-	got, id, err := x.seekAnswer(ctx, call, question)
+	got := answer{approved, "the host's prompt"}
+	var id string
+	var err error
+	if !prompted {
+		got, id, err = x.seekAnswer(ctx, call, question)
+	}
 	if err == nil {
 		err = x.gateway.Guard.Answered(context.WithoutCancel(ctx), call, got.outcome, got.means)
 	}
-	if err != nil || got.outcome != approved {
-		// It was never sent, whether or not this can be recorded.
+	// A call that is not approved stays unsent, whether or not that can be recorded.
+	if err == nil && got.outcome == held {
+		_ = x.gateway.Guard.Held(context.WithoutCancel(ctx), call)
+	} else if err != nil || got.outcome == declined {
 		_ = x.gateway.Guard.Unsent(context.WithoutCancel(ctx), call, "it was not approved")
 	}
 	decision.Verdict = guard.Deny
@@ -54,11 +60,7 @@ func (x *exchange) approve(ctx context.Context, call guard.Call, decision guard.
 
 // seekAnswer also returns the id under which a call is held.
 func (x *exchange) seekAnswer(ctx context.Context, call guard.Call, question approval.Question) (answer, string, error) {
-	data := x.gateway.Guard.Store()
-	if handoff.Prompted(call).Take(ctx, data) {
-		return answer{approved, "the host's prompt"}, "", nil
-	}
-	desk := approval.Desk{Store: data}
+	desk := approval.Desk{Store: x.gateway.Guard.Store()}
 	if granted, err := desk.Redeem(ctx, question); granted || err != nil {
 		return answer{approved, "nsx approve"}, "", err
 	}

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"nsx/internal/audit"
+	"nsx/internal/gateway"
 	"nsx/internal/gateway/approval"
 	"nsx/internal/hook"
 )
@@ -117,4 +119,15 @@ func TestWithThePluginACallIsPromptedAndSummarisedOnce(t *testing.T) {
 		r.client.say(call, `{"a":1}`, "toolu_1")
 		r.client.hear("nsx approve")
 	})
+}
+
+func TestTheRoleScopesEveryClientButClaudeCode(t *testing.T) {
+	for client, want := range map[string]string{"cursor": "1032", "claude-code": ""} {
+		withRig(t, `{},"clientInfo":{"name":"`+client+`"}`, func(r *rig) {
+			r.client.call(1, "ledger_read", `{"query":"wrong"}`)
+			r.client.hear("Denied")
+			entries, _ := audit.New(r.store).Reader().Tail(r.t.Context(), audit.Filter{}, 1)
+			equal(r.t, entries[0].Scope.Role, want)
+		}, func(o *gateway.Options) { o.Role = "1032" })
+	}
 }

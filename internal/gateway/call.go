@@ -28,17 +28,16 @@ func (x *exchange) callTool(ctx context.Context) (rpc.Message, error) {
 	if call.Tool == "" {
 		return rpc.NewError(x.request.ID, rpc.CodeInvalidParams, "[nsx] The call names no tool."), nil
 	}
-	if isOwnTool(call.Tool) {
-		x.yield()
-		return x.callOwnTool(ctx, call), nil
-	}
-	if !x.gateway.Guard.Guards(ctx, call) {
+	if !isOwnTool(call.Tool) && !x.gateway.Guard.Guards(ctx, call) {
 		return x.relay(ctx)
 	}
 	x.yield()
 
 	hostID := x.hostID(params)
 	call.ID = cmp.Or(hostID, "call-"+strings.ToLower(rand.Text()[:16]))
+	if isOwnTool(call.Tool) {
+		return x.callOwnTool(ctx, call), nil
+	}
 	response := x.callGuarded(ctx, call, params)
 	if hostID != "" {
 		handoff.Answered(call).Leave(ctx, x.gateway.Guard.Store())
@@ -57,22 +56,14 @@ func (x *exchange) hostID(params rpc.Object) string {
 	return id
 }
 
-func (x *exchange) callOwnTool(ctx context.Context, call guard.Call) rpc.Message {
-	result, err := x.gateway.Own.Call(ctx, call)
-	if err != nil {
-		return x.toolError(err.Error())
-	}
-	return rpc.NewResult(x.request.ID, rpc.Object{}.With("content", rpc.JSON(content(result.Blocks, result.Media))).JSON())
-}
-
 func (x *exchange) callGuarded(ctx context.Context, call guard.Call, params rpc.Object) rpc.Message {
-	decision := x.decide(context.WithoutCancel(ctx), call, params)
+	decision, prompted := x.decide(context.WithoutCancel(ctx), call, params)
 	if decision.Input != nil {
 		call.Input = decision.Input
 	}
 	needsYes := decision.Verdict == guard.Ask
 	if needsYes {
-		decision = x.approve(ctx, call, decision)
+		decision = x.approve(ctx, call, decision, prompted)
 	}
 	x.log.Debug("guarded a call", "call", call.ID, "tool", call.Tool, "verdict", decision.Verdict.String())
 	if decision.Verdict != guard.Pass {
@@ -88,15 +79,20 @@ func (x *exchange) callGuarded(ctx context.Context, call guard.Call, params rpc.
 }
 
 // decide refuses a call that the guard could not follow from end to end, and asks the guard about any other.
-func (x *exchange) decide(ctx context.Context, call guard.Call, params rpc.Object) guard.Decision {
+// It also reports whether the host has prompted for the call already.
+func (x *exchange) decide(ctx context.Context, call guard.Call, params rpc.Object) (decision guard.Decision, prompted bool) {
 	g := x.gateway.Guard
 	if task := params.Get("task"); task != nil && task.Kind() != 'n' {
-		return g.Refuse(ctx, call, "task", "Denied: the result of a task would not pass the guard. Nothing was sent. Make the call without \"task\".")
+		return g.Refuse(ctx, call, "task", "Denied: the result of a task would not pass the guard. Nothing was sent. Make the call without \"task\"."), false
 	}
 	if err := x.checkArguments(call); err != nil {
-		return g.Refuse(ctx, call, "ambiguous", fmt.Sprintf("Denied, because the server might read this call differently from nsx: %v. Nothing was sent. Correct the arguments and call again.", err))
+		return g.Refuse(ctx, call, "ambiguous", fmt.Sprintf("Denied, because the server might read this call differently from nsx: %v. Nothing was sent. Correct the arguments and call again.", err)), false
 	}
-	return g.Before(ctx, call)
+	// The hook has then run this guard on these arguments, and has used up their preview.
+	if x.hostID(params) != "" && handoff.Prompted(call).Take(ctx, g.Store()) {
+		return guard.Decision{Verdict: guard.Ask}, true
+	}
+	return g.Before(ctx, call), false
 }
 
 func (x *exchange) checkArguments(call guard.Call) error {

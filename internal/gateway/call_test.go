@@ -102,18 +102,21 @@ func TestEveryResultSatisfiesTheListedOutputSchema(t *testing.T) {
 }
 
 func TestFollowUps(t *testing.T) {
+	gathered := func(pages int) string {
+		return fmt.Sprintf(" | [nsx] The gateway then asked for further pages itself: %d in all.", pages)
+	}
 	for name, c := range map[string]struct {
 		answers []string
 		want    string
 		waits   time.Duration
 	}{
 		"a retry takes the failure's place": {[]string{"busy", "busy", "fine"}, "fine", 10 * time.Second},
-		"the last summary covers all pages": {[]string{"small and more", "small and more", "large"}, "[nsx] summary of 3 pages", 0},
-		"a page is retried":                 {[]string{"large and more", "busy", "large"}, "[nsx] summary of 2 pages", 5 * time.Second},
-		"small pages are all shown":         {[]string{"small and more", "last"}, "small and more | [nsx] For the next page, the gateway called ledger_read: | last", 0},
+		"the last summary covers all pages": {[]string{"small and more", "small and more", "large"}, "[nsx] summary of 3 pages" + gathered(3), 0},
+		"a page is retried":                 {[]string{"large and more", "busy", "large"}, "[nsx] summary of 2 pages" + gathered(2), 5 * time.Second},
+		"a page with no summary is shown":   {[]string{"small and more", "last"}, "small and more" + gathered(2) + " | [nsx] For the next page, the gateway called ledger_read: | last", 0},
 		"pages stop at the cap": {
 			[]string{"large and more", "large and more", "large and more"},
-			"[nsx] summary of 3 pages | [nsx] The gateway stopped at its cap of 3 pages for one call.\n" + `[nsx] For the next page: repeat the call with {"page":3}.`, 0,
+			"[nsx] summary of 3 pages" + gathered(3) + "\n[nsx] The gateway stopped at its cap of 3 pages for one call.\n" + `[nsx] For the next page: repeat the call with {"page":3}.`, 0,
 		},
 		"a read-back is shown after":   {[]string{"then ledger_get", "as sent"}, "then ledger_get | [nsx] To check it, the gateway called ledger_get: | as sent", 0},
 		"a write is never a follow-up": {[]string{"then ledger_write"}, "then ledger_write | [nsx] To check it: call ledger_write with {}.", 0},

@@ -10,6 +10,7 @@ import (
 
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
+	"nsx/internal/table"
 )
 
 // maxOtherSteps caps the follow-ups of one call that are not pages.
@@ -22,6 +23,7 @@ type story struct {
 	notes    []string
 	pages    int
 	others   int
+	capped   bool
 }
 
 // followUp runs what the guard asks for after a call. A step that it may not
@@ -51,6 +53,12 @@ func (x *exchange) followUp(ctx context.Context, first outcome, notes []string) 
 			done.after, done.parent = next, at
 			s.outcomes = append(s.outcomes, done)
 		}
+	}
+	if s.pages > 1 {
+		s.notes = append(s.notes, fmt.Sprintf("The gateway then asked for further pages itself: %d in all.", s.pages))
+	}
+	if s.capped {
+		s.notes = append(s.notes, fmt.Sprintf("The gateway stopped at its cap of %s for one call.", table.Count(x.gateway.MaxPages, "page")))
 	}
 	s.outcomes = withoutCoveredPages(s.outcomes)
 	return s
@@ -92,6 +100,7 @@ func (x *exchange) step(ctx context.Context, s *story, original guard.Call, next
 	call := original
 	call.ID = fmt.Sprintf("%s/%d", original.ID, s.pages+s.others)
 	call.Tool, call.Input = next.Call.Tool, next.Call.Input
+	call.Gathered = next.Step == guard.NextPage || next.Step == guard.Retry && next.Call.Gathered
 	// Nobody is asked about a follow-up, so a write can never be one.
 	decision := x.gateway.Guard.Before(context.WithoutCancel(ctx), call)
 	if decision.Verdict != guard.Pass {
@@ -116,7 +125,7 @@ func (x *exchange) step(ctx context.Context, s *story, original guard.Call, next
 func (s *story) allows(next guard.Next, maxPages int) bool {
 	switch {
 	case next.Step == guard.NextPage && s.pages >= maxPages:
-		s.notes = append(s.notes, fmt.Sprintf("The gateway stopped at its cap of %d pages for one call.", maxPages))
+		s.capped = true
 		return false
 	case next.Step == guard.NextPage:
 		s.pages++

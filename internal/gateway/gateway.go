@@ -4,11 +4,8 @@ package gateway
 
 import (
 	"cmp"
-	"context"
 	"log/slog"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/gateway/upstream"
 	"nsx/internal/guard"
@@ -23,6 +20,8 @@ const (
 
 // MaxRequestBytes is the largest message that a client may send.
 const MaxRequestBytes = 16 << 20
+
+const ownWorkers = 4
 
 // Options say what a gateway stands in front of.
 type Options struct {
@@ -43,13 +42,6 @@ type Options struct {
 	MaxInFlight int
 }
 
-// OwnTools are the tools that the gateway answers itself, named by [guard.OwnTools].
-type OwnTools interface {
-	// List returns each tool as tools/list describes it.
-	List() []jsontext.Value
-	Call(ctx context.Context, call guard.Call) (guard.Result, error)
-}
-
 // Caller is who sent a message. The zero value is the user who started the gateway.
 type Caller struct {
 	// ID keeps one caller's data from another's.
@@ -61,7 +53,8 @@ type Caller struct {
 // Gateway is what all sessions with one server share.
 type Gateway struct {
 	Options
-	slots chan struct{}
+	// slots are for guarded calls at the server, and workers for the own tools, which hold whole tables.
+	slots, workers chan struct{}
 }
 
 // New returns a gateway. It connects to the server once a session needs it.
@@ -69,5 +62,5 @@ func New(options Options) *Gateway {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	options.MaxPages = cmp.Or(options.MaxPages, DefaultMaxPages)
 	options.MaxInFlight = cmp.Or(options.MaxInFlight, DefaultMaxInFlight)
-	return &Gateway{Options: options, slots: make(chan struct{}, options.MaxInFlight)}
+	return &Gateway{Options: options, slots: make(chan struct{}, options.MaxInFlight), workers: make(chan struct{}, ownWorkers)}
 }

@@ -228,6 +228,7 @@ type watchdog struct{ reset, stop func() }
 func (l *link) watch(ctx context.Context) (context.Context, watchdog) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	timeout := l.gateway.Timeout
+	// The timer resets itself, so it is stored before it is given its real time.
 	var timer atomic.Pointer[time.Timer]
 	reset := func() { timer.Load().Reset(timeout) }
 	timer.Store(time.AfterFunc(time.Hour, func() {

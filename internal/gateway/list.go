@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 
@@ -14,10 +13,12 @@ import (
 
 // identity is a call of this exchange's caller, so far without a tool.
 func (x *exchange) identity() guard.Call {
-	return guard.Call{
-		Session: x.ID, Connector: x.gateway.Name, Role: x.gateway.Role,
-		Caller: x.caller.ID, Claims: x.caller.Claims, NoShell: true,
+	call := guard.Call{Session: x.ID, Connector: x.gateway.Name, Caller: x.caller.ID, Claims: x.caller.Claims, NoShell: true}
+	// Claude Code's hooks and commands know no role, and must find the same previews and cache.
+	if call.Caller != "" || !x.isClaudeCode.Load() {
+		call.Role = x.gateway.Role
 	}
+	return call
 }
 
 // initialize adds the briefing to the server's instructions. It keeps its turn
@@ -29,6 +30,7 @@ func (x *exchange) initialize(ctx context.Context) (rpc.Message, error) {
 	}
 	x.link.handshake.Store(&x.request)
 	x.canElicit.Store(offersForms(x.request))
+	x.isClaudeCode.Store(rpc.Members(rpc.Members(x.request.Params).Get("clientInfo")).Text("name") == "claude-code")
 
 	result := rpc.Members(response.Result)
 	instructions := strings.TrimSpace(result.Text("instructions") + "\n\n" + x.gateway.Guard.Briefing(ctx, x.identity()))
@@ -68,6 +70,13 @@ func (t *toolList) argumentsOf(tool string) []string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.arguments[tool]
+}
+
+func (t *toolList) has(tool string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_, listed := t.arguments[tool]
+	return listed
 }
 
 func (t *toolList) anyGuarded() bool {
@@ -114,8 +123,6 @@ func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
 	}
 	return response.With("result", result.With("tools", rpc.JSON(shown)).JSON()), nil
 }
-
-func isOwnTool(name string) bool { return slices.Contains(guard.OwnTools(), name) }
 
 // adapted describes a guarded tool as it behaves behind the gateway: it cannot
 // run as a task, and its result may be what nsx says.

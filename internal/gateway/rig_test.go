@@ -75,6 +75,10 @@ type echoTools struct{}
 
 func (echoTools) List() []jsontext.Value { return []jsontext.Value{[]byte(`{"name":"nsx_sql"}`)} }
 
+func (echoTools) Needs(context.Context, guard.Call) []guard.Next {
+	return []guard.Next{{Step: guard.Refresh, Call: guard.Call{Tool: "ledger_unlisted"}}}
+}
+
 func (echoTools) Call(_ context.Context, call guard.Call) (guard.Result, error) {
 	return guard.Result{Blocks: []string{"own " + call.Tool}}, nil
 }

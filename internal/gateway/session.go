@@ -35,7 +35,8 @@ type Session struct {
 	link      *link
 	questions *questions
 	tools     toolList
-	canElicit atomic.Bool
+	// These are known from the handshake.
+	canElicit, isClaudeCode atomic.Bool
 
 	mu     sync.Mutex
 	closed bool

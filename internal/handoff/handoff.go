@@ -4,7 +4,7 @@
 //
 // They speak through the data folder, under the id that the host gave the call.
 // Nothing in a call's arguments or result counts, so neither the model nor the
-// server has a say. Both always check a call: only a prompt or a second reading is spared.
+// server has a say. A mark is left only once the guard has seen the call.
 package handoff
 
 import (

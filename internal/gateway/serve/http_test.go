@@ -88,9 +88,10 @@ func newSite(t *testing.T, behind http.Handler, options serve.Options) *site {
 	s := &site{t: t, store: store.New(t.TempDir()), log: &logBuffer{stopping: make(chan struct{})}}
 	t.Cleanup(func() { s.store.Close() })
 	options.Address = "0"
+	g := guard.New(s.store, netsuite.App{})
 	front, err := serve.Listen(gateway.New(gateway.Options{
 		Name: "books", Server: upstream.Endpoint{URL: server.URL, Transport: upstream.NewTransport()},
-		Guard: guard.New(s.store, netsuite.App{}), Own: owntools.Tools{Store: s.store, Remote: true},
+		Guard: g, Own: owntools.Tools{Guard: g},
 		Log: slog.New(slog.NewJSONHandler(s.log, nil)),
 	}), options)
 	if err != nil {
