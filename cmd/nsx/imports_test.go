@@ -15,7 +15,7 @@ var mayImport = map[string][]string{
 	"suiteql": nil, "audit": nil, "results": nil, "analysis": nil, "sheet": nil, "signin": nil,
 	"guard": {"audit", "results"},
 
-	"netsuite": {"guard", "results", "suiteql"},
+	"netsuite": {"audit", "guard", "results", "suiteql"},
 	"notion":   {"guard", "results"},
 	"policy":   {"guard"},
 	"handoff":  {"guard"},

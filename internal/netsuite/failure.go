@@ -18,7 +18,7 @@ func explain(ctx context.Context, request *guard.Request, result guard.Result, f
 	case result.Interrupted:
 		reading.Outcome = "interrupted"
 		return reading
-	case fault.Class == faults.RateLimit || fault.Class == faults.HiddenHTTP:
+	case fault.Limit() != "":
 		advice, reading.Next = retry(ctx, request, fault)
 	}
 	reading.Notes = []string{fmt.Sprintf("The call failed with an error (%s) and returned no data. %s", fault.Class, advice)}
@@ -32,18 +32,14 @@ var retryDelays = [...]time.Duration{5 * time.Second, 10 * time.Second, 20 * tim
 const retryMemory = 5 * time.Minute
 
 func retry(ctx context.Context, request *guard.Request, fault faults.Fault) (string, []guard.Next) {
-	cause := "NetSuite limits the calls in flight, which all of the account's integrations share."
-	if fault.Class == faults.HiddenHTTP {
-		cause = "The host does not show the HTTP status, but a rate limit looks like this."
-	}
 	failures, err := countFailure(ctx, request)
 	if err != nil {
-		return cause + " Make one call at a time. Retry after 5 s, then 10 s, then 20 s, and then stop and tell the user.", nil
+		return fault.Advice(), nil
 	}
 	if failures > len(retryDelays) {
-		return cause + " Three retries have failed, so stop: do not retry again, and tell the user to try later.", nil
+		return fault.Limit() + " Three retries have failed, so stop: do not retry again, and tell the user to try later.", nil
 	}
-	return cause + " Make one call at a time.", []guard.Next{{
+	return fault.Limit(), []guard.Next{{
 		Step:  guard.Retry,
 		Call:  request.Call,
 		Delay: retryDelays[failures-1],

@@ -9,14 +9,26 @@ import (
 
 const nameWidth = 80
 
-// Advice returns the next step. Rate limits have none here: theirs depends on
-// how often the call has been tried.
+// Limit says why a call was turned away for now, or "" if it was not.
+func (f Fault) Limit() string {
+	switch f.Class {
+	case RateLimit:
+		return "NetSuite limits the calls in flight, which all of the account's integrations share. Make one call at a time."
+	case HiddenHTTP:
+		return "The host does not show the HTTP status, but a rate limit looks like this. Make one call at a time."
+	}
+	return ""
+}
+
+// Advice returns the next step.
 func (f Fault) Advice() string {
 	switch f.Class {
+	case RateLimit, HiddenHTTP:
+		return f.Limit() + " Retry after 5 s, then 10 s, then 20 s, and then stop and tell the user."
 	case Unreachable:
 		return "The connector could not be reached, or the connection was lost. Ask the user to reconnect it with /mcp. A result above 16 MB also ends this way: if the call was large, ask for less."
 	case Auth:
-		return "The sign-in to NetSuite is no longer valid. Do not retry: ask the user to sign in again with /mcp."
+		return "The sign-in to NetSuite is no longer valid. Do not retry: ask the user to sign in again with /mcp, or with `nsx login` if the connector is behind the nsx gateway."
 	case Permission:
 		return fmt.Sprintf("The connector's role lacks %s. Do not retry: tell the user, whose NetSuite admin can grant it.", named("the permission", f.Subject, "a permission for this"))
 	case Syntax:

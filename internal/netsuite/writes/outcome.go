@@ -197,14 +197,22 @@ func (w *Write) advice(end ending, call guard.Call) string {
 	case end.state == Refused && end.fault == nil:
 		return fmt.Sprintf("%s was refused (%s), and nothing was changed. Do not try again unless the user asks.", name, end.cause)
 	case end.state == Refused && end.fault.Class == faults.RateLimit:
-		return fmt.Sprintf("%s was refused (rate limit), and nothing was changed. Wait 5 s, then preview it again with the same input and externalId: %s.", name, howToPreview(call))
+		return fmt.Sprintf("%s was refused (rate limit), and nothing was changed. %s Each retry needs a new preview, with the same input and externalId: %s.", name, end.fault.Advice(), howToPreview(call))
 	case end.state == Refused:
 		return fmt.Sprintf("%s was refused with an error (%s), and nothing was changed. %s Another try needs a new preview.", name, end.fault.Class, end.fault.Advice())
 	}
-	cause := end.cause
-	if end.fault != nil {
-		cause = "the call failed"
+	if end.fault == nil {
+		return w.unknownAdvice(name, end.cause, call)
 	}
+	advice := w.unknownAdvice(name, "the call failed", call)
+	// Advice on a heavy call is about reads, which a tool that nsx does not know may well be.
+	if class := end.fault.Class; class == faults.Unreachable || class == faults.HiddenHTTP || !tool.IsWrite(w.Tool) {
+		advice += " As for the error: " + end.fault.Advice()
+	}
+	return advice
+}
+
+func (w *Write) unknownAdvice(name, cause string, call guard.Call) string {
 	opening := fmt.Sprintf("%s has an unknown outcome: %s, but NetSuite may have committed it. Never retry blindly", name, cause)
 	switch {
 	case w.followUp(call) == nil:
