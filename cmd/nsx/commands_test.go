@@ -25,6 +25,9 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 		"status":   status,
 		"maxchars": maxChars,
 		"nowhere":  nowhere,
+		"ask":      askSample,
+		"ties":     ties,
+		"bank":     writeStatement,
 	}
 }
 
