@@ -154,7 +154,7 @@ func (r *Reconciliation) separateCurrencies(rows *matchRows, both *table.Column,
 		slices.Sort(units[side])
 		units[side] = slices.Compact(units[side])
 	}
-	if !slices.Equal(units[0], units[1]) {
+	if len(units[0]) > 0 && len(units[1]) > 0 && !slices.Equal(units[0], units[1]) {
 		addDoubt(r.base, fmt.Sprintf("Rows match only within a currency, and the left has %s while the right has %s. If those are two names for one, match with any-currency.",
 			table.List(units[0], 5), table.List(units[1], 5)))
 	}
