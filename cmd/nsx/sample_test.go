@@ -38,7 +38,7 @@ func askSample(ts *testscript.TestScript, neg bool, args []string) {
 	defer sample.Close()
 	payload, err := sample.Call(context.Background(), tool, []byte(input))
 	ts.Check(err)
-	runHook(ts, false, []string{"post", tool, input, string(payload)})
+	runHook(ts, false, []string{"post", tool, input, payload})
 	_, id, saved := strings.Cut(ts.ReadFile("hook.json"), " r_")
 	if !saved {
 		ts.Fatalf("nothing was saved of %.500s", payload)
@@ -128,14 +128,15 @@ func writeStatement(ts *testscript.TestScript, neg bool, args []string) {
 	if neg || len(args) != 1 {
 		ts.Fatalf("usage: bank FILE")
 	}
-	statement := "Account statement\r\n\r\nBooked;Reference;Value\r\n"
+	var statement strings.Builder
+	statement.WriteString("Account statement\r\n\r\nBooked;Reference;Value\r\n")
 	copies := map[string]int{"matched": 1, "ambiguous": 2}
 	for i, line := range append(movements(), movement{"FEE", company.Day(2026, 10, 28), bankFee, "matched"}) {
 		text := fmt.Sprintf("%s;%s;%s\r\n", line.date.AddDate(0, 0, 1+i%2).Format("02/01/2006"), strings.ToLower(line.reference),
 			strings.NewReplacer(",", ".", ".", ",").Replace(line.amount.String()))
-		statement += strings.Repeat(text, copies[line.status])
+		statement.WriteString(strings.Repeat(text, copies[line.status]))
 	}
-	writeFile(ts, args[0], statement)
+	writeFile(ts, args[0], statement.String())
 }
 
 // reconciliation is what each side has under each status.

@@ -147,7 +147,7 @@ func wordsAt(text string, at int, phrase string) int {
 		}
 		return 0
 	}
-	if at > 0 && !strings.Contains(spaces+`)"'`, text[at-1:at]) {
+	if at > 0 && !isSpaceOr(text[at-1], `)"'`) {
 		return 0
 	}
 	rest := text[at:]
@@ -156,7 +156,7 @@ func wordsAt(text string, at int, phrase string) int {
 		if len(rest) < len(word) || !strings.EqualFold(rest[:len(word)], word) {
 			return 0
 		}
-		if rest = rest[len(word):]; rest != "" && !strings.Contains(spaces+`("'`, rest[:1]) {
+		if rest = rest[len(word):]; rest != "" && !isSpaceOr(rest[0], `("'`) {
 			return 0
 		}
 	}
@@ -164,6 +164,8 @@ func wordsAt(text string, at int, phrase string) int {
 }
 
 const spaces = " \t\r\n"
+
+func isSpaceOr(b byte, others string) bool { return strings.IndexByte(spaces+others, b) >= 0 }
 
 // masked returns the text with the inside of quotes and parentheses blotted out.
 func masked(text string) string {
@@ -190,7 +192,7 @@ func masked(text string) string {
 // apostrophe of O'Brien opens none, because it is inside a word.
 func quoteEnd(text string, at int) int {
 	mark := text[at]
-	if !strings.ContainsRune("'\"`", rune(mark)) || at > 0 && !strings.Contains(spaces+"(,=<>~", text[at-1:at]) {
+	if !strings.ContainsRune("'\"`", rune(mark)) || at > 0 && !isSpaceOr(text[at-1], "(,=<>~") {
 		return at
 	}
 	for end := at + 1; end < len(text); end++ {
@@ -198,7 +200,7 @@ func quoteEnd(text string, at int) int {
 		case text[end] != mark:
 		case end+1 < len(text) && text[end+1] == mark:
 			end++
-		case end+1 == len(text) || strings.Contains(spaces+"),=<>~!:", text[end+1:end+2]):
+		case end+1 == len(text) || isSpaceOr(text[end+1], "),=<>~!:"):
 			return end
 		}
 	}

@@ -110,6 +110,6 @@ func (a Answer) WriteJSON(w io.Writer) error {
 	}
 	return json.MarshalEncode(jsontext.NewEncoder(w, lenient), struct {
 		ID    string         `json:"id"`
-		Table jsontext.Value `json:",embed"`
+		Table jsontext.Value `json:",embed"` //nolint:staticcheck // the linter does not know this library's tag
 	}{a.ID, members})
 }

@@ -105,10 +105,11 @@ func (r *rewriter) primary() string {
 	case first.kind == number || first.kind == text:
 		return r.take()
 	}
-	name := r.take()
+	path := []string{r.take()}
 	for r.peek(0).is(".") {
-		name += r.take() + r.take()
+		path = append(path, r.take(), r.take())
 	}
+	name := strings.Join(path, "")
 	if !r.peek(0).is("(") {
 		return name
 	}
