@@ -16,14 +16,17 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs each user job in testdata/script through the real command.
-// $SAMPLES holds recorded hook inputs and connector payloads.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, filepath.Join("testdata", "script")) }
+
+// runScripts gives each script an empty home and data folder. $SAMPLES holds
+// recorded hook inputs and connector payloads.
+func runScripts(t *testing.T, dir string) {
 	samples, err := filepath.Abs(filepath.Join("..", "..", "testdata"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join("testdata", "script"),
+		Dir:                 dir,
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 		Cmds:                scriptCommands(),

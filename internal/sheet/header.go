@@ -35,7 +35,7 @@ func findBody(found grid, options Options) (body, error) {
 		b.rows = slices.DeleteFunc(b.rows, func(r row) bool { return slices.Equal(r.cells, header.cells) })
 	}
 	if at > 0 {
-		b.notef("The header is row %d; the %s above it are left out.", header.number, table.Count(at, "row"))
+		b.notef("The header is row %d; what is above it is left out.", header.number)
 	}
 	if err := b.dropUnitsRow(header, options); err != nil {
 		return body{}, err
