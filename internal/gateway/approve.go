@@ -67,7 +67,7 @@ func (x *exchange) seekAnswer(ctx context.Context, call guard.Call, question app
 	if outcome := x.elicit(ctx, question); outcome != held {
 		return answer{outcome, "elicitation"}, "", nil
 	}
-	if ctx.Err() != nil {
+	if wasWithdrawn(ctx) {
 		return answer{declined, "the call was withdrawn"}, "", nil
 	}
 	shown, err := x.gateway.Guard.Redacted(ctx, call)

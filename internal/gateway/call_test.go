@@ -188,7 +188,10 @@ func (censor) Redact(_ context.Context, texts []string) (redacted []string, err 
 }
 
 func (c censor) Result(ctx context.Context, result guard.Result) (guard.Screening, error) {
-	if result.Unreadable != nil || strings.Contains(result.Text(), "forbidden") {
+	if result.Unreadable != nil {
+		return guard.Screening{}, result.Unreadable
+	}
+	if strings.Contains(result.Text(), "forbidden") {
 		return guard.Screening{Refusal: "Withheld."}, nil
 	}
 	result.Blocks, _ = c.Redact(ctx, result.Blocks)

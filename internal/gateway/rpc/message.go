@@ -29,7 +29,7 @@ const (
 	CallTool    = "tools/call"
 	Elicit      = "elicitation/create"
 	Progress    = "notifications/progress"
-	Cancelled   = "notifications/cancelled" //nolint:misspell // the protocol's spelling
+	Cancelled   = "notifications/cancelled"
 )
 
 // Message is a request, a notification or a response.

@@ -42,6 +42,8 @@ func ParseTokens(text string) (Tokens, error) {
 			name = fmt.Sprintf("%x", hash[:6])
 		}
 		switch {
+		case strings.ContainsFunc(token, func(r rune) bool { return r < '!' || r > '~' }):
+			return nil, fmt.Errorf("the token on line %d is not plain ASCII; save the file as UTF-8", i+1)
 		case len(token) < shortestToken:
 			return nil, fmt.Errorf("the token on line %d has fewer than %d characters; make one with `openssl rand -hex 24`", i+1, shortestToken)
 		case tokens[hash] != "":

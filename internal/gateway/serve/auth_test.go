@@ -32,7 +32,7 @@ func twoCallers(t *testing.T) serve.Tokens {
 }
 
 func TestTokenFilesThatAreRefused(t *testing.T) {
-	for text, want := range map[string]string{"\n# none\n": "no token", "a short": "line 1 has fewer", "a " + analyst + "\nb " + analyst: "line 2 is given twice"} {
+	for text, want := range map[string]string{"\n# none\n": "no token", "a short": "line 1 has fewer", "\xff\xfea\x00b\x00": "as UTF-8", "a " + analyst + "\nb " + analyst: "line 2 is given twice"} {
 		_, err := serve.ParseTokens(text)
 		has(t, fmt.Sprint(err), want)
 	}
