@@ -47,7 +47,13 @@ func (s *Shelf) oldestByConnector(ctx context.Context) (map[string]int64, error)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := db.QueryContext(ctx, "SELECT connector, min(since) FROM results WHERE state <> 'expired' GROUP BY connector")
+	// This steps from one connector to the next in the index. GROUP BY would read every result, on every save.
+	rows, err := db.QueryContext(ctx, `
+		WITH RECURSIVE known (name) AS (
+			SELECT min(connector) FROM results WHERE state <> 'expired'
+			UNION ALL
+			SELECT (SELECT min(connector) FROM results WHERE state <> 'expired' AND connector > name) FROM known WHERE name NOTNULL)
+		SELECT name, (SELECT min(since) FROM results WHERE state <> 'expired' AND connector = name) FROM known WHERE name NOTNULL`)
 	if err != nil {
 		return nil, s.store.Explain(store.State, err)
 	}

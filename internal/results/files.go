@@ -33,7 +33,7 @@ func writeFile(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	const bufferSize = 64 << 10
+	const bufferSize = 16 << 10
 	out := bufio.NewWriterSize(file, bufferSize)
 	return errors.Join(write(out), out.Flush(), file.Close())
 }

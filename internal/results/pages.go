@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -86,11 +87,16 @@ func (s *Shelf) lockPages(ctx context.Context) (unlock func(), err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	savingPage.Lock()
 	lock := flock.New(s.store.Path("results.lock"), flock.SetPermissions(store.FileMode))
 	if _, err := lock.TryLockContext(ctx, retry); err != nil {
+		savingPage.Unlock()
 		return nil, fmt.Errorf("cannot lock the saved results: %w", err)
 	}
-	return func() { lock.Close() }, nil
+	return func() {
+		lock.Close()
+		savingPage.Unlock()
+	}, nil
 }
 
 // openRun returns the results that a page joins, oldest first, or none.
@@ -161,3 +167,6 @@ func payloadLines(pages []Page) []byte {
 	}
 	return lines
 }
+
+// savingPage queues the callers of one process, who would otherwise poll for the file lock.
+var savingPage sync.Mutex

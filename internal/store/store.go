@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	_ "modernc.org/sqlite" // registers the driver
+	"modernc.org/sqlite"
 )
 
 // Database names one SQLite file of the data folder.
@@ -187,10 +187,11 @@ func openWith(path, options string) (*sql.DB, error) {
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
 		RawQuery: fmt.Sprintf("%s&_busy_timeout=%d", options, busyTimeoutMillis),
 	}
-	db, err := sql.Open("sqlite", address.String())
+	connector, err := sqlite.NewConnector(address.String())
 	if err != nil {
 		return nil, err
 	}
+	db := sql.OpenDB(keeping{connector})
 	db.SetMaxOpenConns(1)
 	return db, nil
 }

@@ -3,6 +3,7 @@ package catalog
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -53,14 +54,17 @@ func ownQuery(sql string) (query, bool) {
 	if len(sql) > longest {
 		return query{}, false
 	}
-	wanted := canonical(sql)
-	for _, own := range queries() {
-		if canonical(own.sql) == wanted {
-			return own, true
-		}
-	}
-	return query{}, false
+	own, ok := queriesByText()[canonical(sql)]
+	return own, ok
 }
+
+var queriesByText = sync.OnceValue(func() map[string]query {
+	byText := map[string]query{}
+	for _, own := range queries() {
+		byText[canonical(own.sql)] = own
+	}
+	return byText
+})
 
 // IsOwnQuery reports whether the plan asks for this SuiteQL.
 func IsOwnQuery(sql string) bool {
