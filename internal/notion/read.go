@@ -10,9 +10,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/guard"
-	"nsx/internal/netsuite/rows"
 	"nsx/internal/results"
 	"nsx/internal/table"
+	"nsx/internal/table/guess"
 )
 
 // After saves a query's rows as a table. The guard sees to any other result.
@@ -81,9 +81,9 @@ func readAnswer(payload string) (a *answer, ok bool) {
 func (a *answer) table() *table.Table {
 	t, _ := a.rows.Table()
 	for i, column := range t.Columns {
-		t.Columns[i] = column.Infer(rows.HintFor(column.Name))
+		t.Columns[i] = column.Infer(guess.Hint(column.Name))
 	}
-	return rows.GuessMeaning(t)
+	return guess.Meaning(t)
 }
 
 // question is what a call's arguments say of the rows that it cannot have got.

@@ -12,10 +12,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/guard"
-	"nsx/internal/netsuite/rows"
 	"nsx/internal/results"
 	"nsx/internal/sheet"
 	"nsx/internal/table"
+	"nsx/internal/table/guess"
 )
 
 // ImportRequest is a CSV or xlsx file to be saved as a result.
@@ -27,12 +27,12 @@ type ImportRequest struct {
 
 // Import saves a file's table under a new id.
 func (o Ops) Import(ctx context.Context, request ImportRequest) (results.Result, *table.Table, error) {
-	request.Options.Hint = rows.HintFor
+	request.Options.Hint = guess.Hint
 	t, err := sheet.Read(request.Data, request.Options)
 	if err != nil {
 		return results.Result{}, nil, fmt.Errorf("cannot import %s: %w", table.Cell(request.Name, 0), err)
 	}
-	t = rows.GuessMeaning(t)
+	t = guess.Meaning(t)
 	origin := results.Origin{Session: o.Session, Title: request.Name, Command: "nsx results import " + results.ShellWord(request.Name)}
 	saved, err := results.Open(o.Store, o.Caller).Save(ctx, results.Draft{Origin: origin, Table: t})
 	return saved, t, err

@@ -107,3 +107,6 @@ func spellExponent(sign, text string) (string, bool) {
 	}
 	return spellNumber(sign + whole + "." + digits[point:])
 }
+
+// IsWhole reports whether no cell of a number column has decimals.
+func (c *Column) IsWhole() bool { return !strings.Contains(c.cells.text, ".") }

@@ -121,7 +121,7 @@ func (l listing) place(e envelope) results.Page {
 }
 
 func (l listing) describe(text *table.Table, quoted []bool) *table.Table {
-	return guess(typeByName(text, quoted), l.account, false)
+	return l.account.byName(text, quoted, false)
 }
 
 func (listing) judge(*table.Table, []results.Page, *results.Coverage) guard.Args { return nil }

@@ -6,6 +6,7 @@ import (
 
 	"nsx/internal/suiteql"
 	"nsx/internal/table"
+	"nsx/internal/table/guess"
 )
 
 type origin = suiteql.Provenance
@@ -19,7 +20,7 @@ func traced(text *table.Table, quoted []bool, lineage []suiteql.Lineage, account
 	columns := make([]*table.Column, len(text.Columns))
 	for i, c := range text.Columns {
 		sources := lineage[i].Sources
-		isCode := len(sources) > 0 && every(sources, isReference) || len(sources) == 0 && isCodeName(c.Name)
+		isCode := len(sources) > 0 && every(sources, isReference) || len(sources) == 0 && guess.IsCode(c.Name)
 		columns[i] = typed(c, isCode, quoted[i] && !slices.ContainsFunc(sources, isMeasure))
 		columns[i].Meaning.Source = sourceNames(sources)
 	}
@@ -49,13 +50,13 @@ func sourceNames(sources []origin) string {
 }
 
 func isReference(o origin) bool {
-	return o.Ops.Has(suiteql.Displayed) || !o.Ops.Has(suiteql.Counted|suiteql.Computed) && isCodeName(o.Name)
+	return o.Ops.Has(suiteql.Displayed) || !o.Ops.Has(suiteql.Counted|suiteql.Computed) && guess.IsCode(o.Name)
 }
 
-func isRate(o origin) bool { return !o.Ops.Has(notOwnValue) && isRateName(o.Name) }
+func isRate(o origin) bool { return !o.Ops.Has(notOwnValue) && guess.IsRate(o.Name) }
 
 func isMoney(o origin) bool {
-	return !o.Ops.Has(notOwnValue) && (o.IsAmount() || isMoneyName(o.Name) && !isRateName(o.Name) && !isCodeName(o.Name))
+	return !o.Ops.Has(notOwnValue) && (o.IsAmount() || guess.IsMoney(o.Name) && !guess.IsRate(o.Name) && !guess.IsCode(o.Name))
 }
 
 func isMeasure(o origin) bool { return isMoney(o) || o.Ops.Has(suiteql.Summed|suiteql.Counted) }
@@ -64,7 +65,7 @@ func roleOf(name string, sources []origin) table.Role {
 	some := func(holds func(origin) bool) bool { return slices.ContainsFunc(sources, holds) }
 	switch {
 	case len(sources) == 0:
-		return roleByName(name)
+		return guess.Role(name)
 	case some(isStatistic):
 		return table.Statistic
 	case every(sources, isRate), some(func(o origin) bool { return o.Ops.Has(suiteql.Divisor) && !isRate(o) }):

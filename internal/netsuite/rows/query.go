@@ -212,7 +212,7 @@ func isRowID(column suiteql.Lineage) bool {
 
 // guessedQuery falls back on names, and takes every amount for one in its transaction's currency.
 func guessedQuery(text *table.Table, quoted []bool, account Account) *table.Table {
-	t := guess(typeByName(text, quoted), account, false)
+	t := account.byName(text, quoted, true)
 	for _, c := range t.Columns {
 		if c.Meaning.Role == table.Money && len(c.Meaning.Checks) == 0 && !account.OneCurrency {
 			c.Meaning.Checks = []table.Check{{Hazard: table.Currencies, Requery: requery(table.Currencies)}}

@@ -27,7 +27,7 @@ func Record(payload string, account Account) (*table.Table, error) {
 	if err := table.CheckSize(1, len(r.columns)); err != nil {
 		return nil, err
 	}
-	t := guess(typeByName(table.New(r.columns...), r.quoted), account, false)
+	t := account.byName(table.New(r.columns...), r.quoted, false)
 	t.Completeness = table.Complete
 	return t, nil
 }

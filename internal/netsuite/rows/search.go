@@ -31,7 +31,7 @@ func (s search) place(e envelope) results.Page {
 }
 
 func (s search) describe(text *table.Table, quoted []bool) *table.Table {
-	return guess(typeByName(text, quoted), s.account, true)
+	return s.account.byName(text, quoted, true)
 }
 
 func (s search) judge(t *table.Table, pages []results.Page, coverage *results.Coverage) guard.Args {

@@ -1,4 +1,4 @@
-package rows
+package guess
 
 import (
 	"slices"
@@ -39,8 +39,8 @@ func hasPart(name, list string) bool {
 	return slices.ContainsFunc(strings.Fields(list), func(part string) bool { return strings.Contains(name, part) })
 }
 
-// isCodeName reports whether a column holds references, document numbers or other codes.
-func isCodeName(name string) bool {
+// IsCode reports whether a column holds references, document numbers or other codes.
+func IsCode(name string) bool {
 	const references = `entity customer vendor employee partner contact job project item account expenseaccount subsidiary
 		department class location currency parent terms category period postingperiod accountingperiod accountingbook book
 		transaction transactionline previousdoc nextdoc previousline nextline createdfrom createdby lastmodifiedby salesrep
@@ -48,20 +48,21 @@ func isCodeName(name string) bool {
 		paymentmethod shipmethod pricelevel role year fiscalyear quarter month phone fax zip postcode iban sku rownum
 		invoice cheque document glaccount reversal recordtype`
 	all := words(name)
-	if len(all) == 0 {
+	if len(all) == 0 || isSummary(name) {
 		return false
 	}
 	last := all[len(all)-1]
 	switch {
 	case isNamed(name, references), isAmong(last, "id no nr ref reference code key #"):
 		return true
-	case isAmong(last, "paid unpaid prepaid overpaid underpaid repaid void bid"), strings.HasSuffix(last, "paid"):
+	case isAmong(last, "void bid annum"), strings.HasSuffix(last, "paid"):
 		return false
 	}
 	return strings.HasSuffix(last, "id") || strings.HasSuffix(last, "number") || strings.HasSuffix(last, "num")
 }
 
-func isRateName(name string) bool {
+// IsRate reports whether a column holds rates, prices or percentages.
+func IsRate(name string) bool {
 	if hasPart(name, "% percent exchangerate fxrate taxrate unitprice unitcost averagecost probability") {
 		return true
 	}
@@ -69,63 +70,54 @@ func isRateName(name string) bool {
 		(hasWord(name, "rate pct ratio price") || isNamed(name, "currentrate averagerate historicalrate baseprice lastpurchaseprice"))
 }
 
-func isCountName(name string) bool {
-	return hasPart(name, "quantity qty") || hasWord(name, "count hours units") && !isNamed(name, "units")
+// isSummary reports whether a label is that of a summary search's sum or count, such as "Count of Internal ID".
+func isSummary(name string) bool {
+	all := words(name)
+	return len(all) > 2 && isAmong(all[0], "sum count number") && all[1] == "of"
 }
 
-func isMoneyName(name string) bool {
-	return !isCountName(name) && (hasPart(name, "amount total balance debit credit cost revenue") ||
+// IsMeasure reports whether a column's whole numbers are figures. Those of
+// "Income Account" and "Sales Order" are references, whatever the first word says.
+func IsMeasure(name string) bool {
+	all := words(name)
+	if len(all) > 1 && !isSummary(name) && !hasWord(name, "per by for this last") &&
+		isAmong(all[len(all)-1], "account order period center centre category type item rep team channel group schedule method card memo agency territory template") {
+		return false
+	}
+	return isSummary(name) || isCount(name) || Role(name) != ""
+}
+
+func isCount(name string) bool {
+	return hasPart(name, "quantity qty headcount") || hasWord(name, "count cnt n hours units") && !isNamed(name, "units")
+}
+
+// IsMoney reports whether a column holds amounts.
+func IsMoney(name string) bool {
+	return !isCount(name) && (hasPart(name, "amount total balance debit credit cost revenue") ||
 		hasWord(name, "amt net gross tax paid remaining value sales budget actual profit income expense deposit deposits withdrawal withdrawals money"))
 }
 
-func roleByName(name string) table.Role {
+// Role returns what a number column with this name measures.
+func Role(name string) table.Role {
+	// "Days Overdue" is an age, but "31-60 Days" heads the amounts of that age.
+	isAge := hasWord(name, "age days")
+	isBucket := isAge && strings.ContainsAny(name, "0123456789")
 	switch {
-	case isRateName(name):
+	case IsRate(name):
 		return table.Rate
-	case hasWord(name, "average avg mean median minimum maximum min max running cumulative age days"):
+	case hasWord(name, "average avg mean median minimum maximum min max running cumulative"), isAge && !isBucket && !hasPart(name, "amount"):
 		return table.Statistic
-	case isMoneyName(name):
+	case IsMoney(name), isBucket:
 		return table.Money
 	}
 	return ""
 }
 
-// HintFor returns what a column's name says of its kind, for a file that has nothing else to go by.
-func HintFor(name string) table.Hint {
+// Hint returns what a column's name says of its kind, for a file that has nothing else to go by.
+func Hint(name string) table.Hint {
 	// "Budget" and "Month" head amounts and dates in a file, though they are references in NetSuite.
-	if isCodeName(name) && !isNamed(name, "budget month period units") {
+	if IsCode(name) && !isNamed(name, "budget month period units") {
 		return table.Hint{Kind: table.ID}
 	}
 	return table.Hint{}
-}
-
-// typed infers a column's kind. Whole numbers are codes in a column of codes, and where they came as strings.
-func typed(text *table.Column, isCode, isQuoted bool) *table.Column {
-	c := text.Infer(table.Hint{})
-	switch {
-	case c.Kind == table.Bool && isCode:
-		return text.Infer(table.Hint{Kind: table.Text}) // the status F
-	case c.Kind == table.Number && (isCode && isQuoted || (isCode || isQuoted) && isWhole(c)):
-		return text.Infer(table.Hint{Kind: table.ID})
-	}
-	return c
-}
-
-func isWhole(c *table.Column) bool {
-	for row := range c.Len() {
-		if strings.Contains(c.Text(row), ".") {
-			return false
-		}
-	}
-	return true
-}
-
-// typeByName types columns of which only the labels are known.
-func typeByName(text *table.Table, quoted []bool) *table.Table {
-	columns := make([]*table.Column, len(text.Columns))
-	for i, c := range text.Columns {
-		isMeasure := roleByName(c.Name) != "" || isCountName(c.Name)
-		columns[i] = typed(c, HintFor(c.Name).Kind == table.ID, quoted[i] && !isMeasure)
-	}
-	return table.New(columns...)
 }
