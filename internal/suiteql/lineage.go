@@ -1,6 +1,7 @@
 package suiteql
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -33,7 +34,7 @@ type Evidence struct {
 	Pinned string
 	// Keys are the result's columns that show the dimension.
 	Keys []string
-	// Mixed is set if the query added up values without pinning or grouping by the dimension.
+	// Mixed is set if the query added up or averaged values without pinning or grouping by the dimension.
 	// A sum that is not Mixed in Document has one currency, whatever Currency says.
 	Mixed bool
 }
@@ -87,7 +88,7 @@ func (l *lineager) provenance(o Origin) Provenance {
 	if o.sum != nil {
 		sum := Sum{o, o.call, o.sum.block, rows}
 		p.LinesPicked = p.LinesPicked || sum.Tests(o.picksLines)
-		p.Inflated = len(sum.RepeatedBy()) > 0 || rows.JoinsBudgetToLedger(sum.Block)
+		p.Inflated = len(sum.RepeatedBy()) > 0 || rows.JoinsBudgetToLedger(sum.Block) || sum.RepeatsYear()
 	}
 	p.Repeated = l.repeated(rows, o)
 	return p
@@ -106,10 +107,11 @@ func (l *lineager) evidence(rows *Rows, o Origin, d Dimension) Evidence {
 			}
 		}
 	}
-	for h := o.sum; h != nil; h = h.up {
+	folded := cmp.Or(o.sum, o.mean)
+	for h := folded; h != nil; h = h.up {
 		if h.relation == nil { // in a scalar subquery, the columns of the block round it are fixed
 			e.Mixed = e.Mixed || !l.holdsAlone(h.block, o, d)
-		} else if h == o.sum || h.block.Aggregated() {
+		} else if h == folded || h.block.Aggregated() {
 			e.Mixed = e.Mixed || !rows.holds(h.block, o, d)
 		}
 	}
@@ -143,7 +145,8 @@ func (l *lineager) repeated(rows *Rows, o Origin) bool {
 			continue
 		}
 		lines := rows.repeaters(rows.Joined(b), o)
-		joined := len(lines) > 0 || o.IsAmount() && rows.JoinsBudgetToLedger(b) || l.ledgerRepeats(rows, b, o)
+		joined := len(lines) > 0 || o.IsAmount() && rows.JoinsBudgetToLedger(b) || l.ledgerRepeats(rows, b, o) ||
+			rows.joinsMonths(b, o, func(f Field) bool { _, pinned := rows.Pinned(f); return pinned })
 		if b.Distinct || b.Aggregated() {
 			repeated = (repeated || joined) && l.keepsOtherTables(rows, b, o)
 		} else {

@@ -42,6 +42,7 @@ type Origin struct {
 	guards *guard
 	sum    *hop // where it was first summed
 	call   *Call
+	mean   *hop // where it was first averaged
 }
 
 // hop is one step into a subquery; up leads back out.
@@ -224,6 +225,8 @@ func (t *tracer) traceCall(c *Call, o Origin) {
 	ops, values := c.effect()
 	if o.Ops |= ops; ops == Summed && c.Over == nil {
 		o.sum, o.call = o.via, c
+	} else if ops == Averaged && c.Over == nil {
+		o.mean = o.via
 	}
 	before := len(t.found)
 	if c.Name == "decode" && len(c.Args) > 2 {

@@ -122,3 +122,33 @@ func (r *Rows) JoinsBudgetToLedger(b *Block) bool {
 	}
 	return budget && ledger
 }
+
+// RepeatsYear reports whether the call adds a budget's total for the year once for each of its months.
+func (s Sum) RepeatsYear() bool {
+	r, given := s.Rows, s.Rows.given(s.Origin)
+	return s.Call.Name == "sum" && !s.Call.Distinct && !s.Ops.Has(Counted|Allocated) && r.joinsMonths(s.Block, s.Origin, func(f Field) bool {
+		_, pinned := r.pinnedGiven(f, given)
+		return pinned || r.groups(s.Block, f)
+	})
+}
+
+// joinsMonths reports whether o is a budget's total, and b joins more than one
+// of its months. isFixed tells the fields that have one value.
+func (r *Rows) joinsMonths(b *Block, o Origin, isFixed func(Field) bool) bool {
+	if o.Table() != "budgets" || !o.IsAmount() {
+		return false
+	}
+	joined := r.Joined(b)
+	return slices.ContainsFunc(joined, func(months *Relation) bool {
+		if months.Table != "budgetsmachine" || !r.Same(Field{months, "budget"}, Field{o.Relation, "id"}) {
+			return false
+		}
+		period := []Field{{months, "period"}}
+		for _, rel := range joined {
+			if rel.Table == "accountingperiod" && r.Matched(period[0], Field{rel, "id"}) {
+				period = append(period, Field{rel, "periodname"}, Field{rel, "startdate"}, Field{rel, "enddate"})
+			}
+		}
+		return !slices.ContainsFunc(period, isFixed)
+	})
+}

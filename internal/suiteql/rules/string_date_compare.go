@@ -19,6 +19,9 @@ var stringDateCompare = Rule{
 	check: func(p *pass) {
 		for _, c := range p.compared() {
 			text, ok := textOf(c.value)
+			if ok && c.op == "like" && strings.ContainsAny(text, "0123456789") && p.isDate(c.subject) {
+				p.report(c.value, p.quote(c.subject)+" is matched as text with "+p.quote(c.value)+"; test a range of days.")
+			}
 			if !ok || c.op == "like" || !looksLikeDate(text) || !p.isDate(c.subject) {
 				continue
 			}
