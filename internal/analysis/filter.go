@@ -23,7 +23,7 @@ func Where(t *table.Table, where []string) (*table.Table, error) {
 		}
 		rows = slices.DeleteFunc(rows, negate(passes))
 	}
-	kept := t.Take(rows)
+	kept := t.Narrow(rows)
 	for _, c := range parser.used {
 		if hasRefused(c) {
 			addDoubt(kept, fmt.Sprintf("A condition tested %s, which is n/a in some rows; those may be on the wrong side of it.", quote(c.Name)))

@@ -10,7 +10,9 @@ import (
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
 	"nsx/internal/netsuite/search"
+	"nsx/internal/netsuite/tool"
 	"nsx/internal/suiteql"
+	"nsx/internal/table"
 )
 
 func checkGetRecord(ctx context.Context, request *guard.Request, args guard.Args) (guard.Decision, error) {
@@ -79,6 +81,29 @@ func (in *inspection) knownFields(names []string) {
 	if unknown != nil {
 		in.warn("unknown-field", "The cached %s lack %s. NetSuite leaves a misspelt field out, just like an empty one.", fields.Noun(), strings.Join(unknown, ", "))
 	}
+}
+
+// fieldsLeftOut doubts the fields that were asked for and did not come, unless the cache shows that they exist.
+func fieldsLeftOut(ctx context.Context, request *guard.Request, args guard.Args, record *table.Table) []string {
+	const listed = 5
+	known, _ := catalog.For(request).Get(ctx, catalog.RecordFields.Of(args.Text("recordType"))) // unreadable counts as not cached
+	came := map[string]bool{}
+	for _, name := range record.Names() {
+		field, _, _ := strings.Cut(name, ".")
+		came[strings.ToLower(field)] = true
+	}
+	var absent []string
+	for name := range strings.SplitSeq(args.Text("fields"), ",") {
+		field, _, _ := strings.Cut(strings.TrimSpace(name), ".")
+		if _, exists := known.Find(field); field != "" && !exists && !came[strings.ToLower(field)] {
+			absent = append(absent, field)
+		}
+	}
+	if absent == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("The record came without %s. NetSuite leaves out a misspelt field just like an empty one, so check the name with %s.",
+		table.List(absent, listed), tool.RecordTypeMetadata)}
 }
 
 func didYouMean(name string, list catalog.List) string {

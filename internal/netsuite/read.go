@@ -95,7 +95,7 @@ func saveReport(ctx context.Context, request *guard.Request, payload string) (re
 		return results.Showing{}, nil, err
 	}
 	saved, err := request.Shelf().Save(ctx, results.Draft{Origin: request.Origin(report.Title), Table: report.Table, Raw: payload})
-	return results.Showing{Result: saved, Table: report.Table, Outline: report.Outline}, nil, err
+	return results.Showing{Result: saved, Table: report.Table, Outline: report.Outline, Legend: report.Legend}, nil, err
 }
 
 func saveRecord(ctx context.Context, request *guard.Request, payload string) (results.Showing, []guard.Next, error) {
@@ -104,6 +104,7 @@ func saveRecord(ctx context.Context, request *guard.Request, payload string) (re
 		return results.Showing{}, nil, err
 	}
 	args, _ := request.Args() // unreadable arguments give no title
+	record.Doubts = append(record.Doubts, fieldsLeftOut(ctx, request, args, record)...)
 	origin := request.Origin(args.Text("recordType") + " " + args.Text("recordId"))
 	saved, err := request.Shelf().Save(ctx, results.Draft{Origin: origin, Table: record, Raw: payload})
 	return results.Showing{Result: saved, Table: record}, nil, err

@@ -14,7 +14,10 @@ type Showing struct {
 	Result Result
 	Table  *table.Table
 	// Outline, if set, tells more than statistics and first rows would, and takes their place.
+	// It marks the rows that the table's scoped doubts are about.
 	Outline *table.Table
+	// Legend, if set, tells how to read the columns.
+	Legend string
 	// NoShell points to the gateway's tools in place of commands.
 	NoShell bool
 }
@@ -39,7 +42,10 @@ func (s Showing) size() string {
 // Line returns the one line that goes beside a result small enough to stay inline.
 func (s Showing) Line() string {
 	parts := []string{fmt.Sprintf("%s saved (id %s).", s.size(), s.Result.ID)}
-	return strings.Join(slices.Concat(parts, s.doubts(mostWarnings*warningWidth), s.refusals(s.totals()), []string{s.status()}), " ")
+	if s.Legend != "" {
+		parts = append(parts, s.Legend)
+	}
+	return strings.Join(slices.Concat(parts, s.doubts(mostWarnings*warningWidth), s.refusals(s.totals()), s.renamedIDs(), []string{s.status()}), " ")
 }
 
 // Summary returns what stands in for a large result. It ends with how complete
@@ -51,6 +57,7 @@ func (s Showing) Summary() string {
 	room := summaryRoom - leastRoom - chars(head) - chars(strings.Join(closing, "\n[nsx] "))
 	if s.Outline != nil {
 		room = mostWarnings * warningWidth
+		s.Table = s.Table.Unscoped()
 	}
 	var tail []string
 	for _, line := range append(s.doubts(room), closing...) {
@@ -117,6 +124,22 @@ func (s Showing) refusals(totals map[*table.Column]total) []string {
 	return atMost(lines, mostRefusals, "refused total")
 }
 
+// renamedIDs names the columns whose alias hides that they hold ids, which a payload shows as plain numbers.
+func (s Showing) renamedIDs() []string {
+	const listed = 4
+	var names []string
+	for _, c := range s.Table.Columns {
+		name := strings.ToLower(c.Name)
+		if c.Kind == table.ID && strings.HasSuffix(c.Meaning.Source, ".id") && !strings.HasSuffix(name, "id") && s.Table.Len() > 1 {
+			names = append(names, c.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("The total of %s is n/a: those are ids, not quantities.", table.List(names, listed))}
+}
+
 func (s Showing) commands() string {
 	if s.NoShell {
 		return fmt.Sprintf("Work on %s with the tools nsx_results, nsx_sql and nsx_export; do not fetch these rows again.", s.Result.ID)
@@ -126,7 +149,8 @@ func (s Showing) commands() string {
 
 func (s Showing) outline() string {
 	grid, rows := s.Outline.Grid(table.Bounds{Cell: 40, Columns: 16, Chars: outlineRoom, Quoted: true})
-	return fmt.Sprintf("Columns: %s\nOutline, %d of the rows:\n%s", table.List(s.Table.Names(), 20), rows, grid)
+	columns := strings.TrimSuffix(table.List(s.Table.Names(), 20)+"\n"+s.Legend, "\n")
+	return fmt.Sprintf("Columns: %s\nOutline, %d of the rows:\n%s", columns, rows, grid)
 }
 
 // body gives the columns most of the room, and the first rows the rest.

@@ -54,6 +54,9 @@ type Table struct {
 	Missing string
 	// Doubts are saved with the table and pass to every table made from it.
 	Doubts []string
+	// Scopes confine some of the doubts to some rows. They are saved, but not
+	// passed on, so a table made from this one has those doubts throughout.
+	Scopes []Scope
 	// Notes are for one showing. They are neither saved nor passed on.
 	Notes []string
 }
@@ -211,6 +214,10 @@ func (t *Table) Warnings() []string {
 	for _, c := range t.Columns {
 		if c.Meaning.Doubt != "" {
 			warnings = append(warnings, fmt.Sprintf("Column %s: %s.", Cell(c.Name, nameWidth), c.Meaning.Doubt))
+		}
+		// A sum that is spoiled is refused. An average has no total to refuse, so it is doubted.
+		if at := slices.IndexFunc(c.Meaning.Checks, func(check Check) bool { return check.Spoiled }); at >= 0 && c.Meaning.Role == Statistic {
+			warnings = append(warnings, fmt.Sprintf("Column %s: %s.", Cell(c.Name, nameWidth), c.Meaning.Checks[at].reason(failure{})))
 		}
 	}
 	return warnings

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"nsx/internal/table"
@@ -56,7 +57,7 @@ func (n *node) section() string {
 // doubts says which rows do not agree with the details below them.
 func (t *tree) doubts() []string {
 	const spelledOut, listed = 2, 6
-	var doubts, wrong, inverted, opposed []string
+	var doubts, wrong, opposed []string
 	for _, n := range t.nodes {
 		switch {
 		case n.kind == Detail, n.details == 0:
@@ -66,8 +67,6 @@ func (t *tree) doubts() []string {
 				table.Quote(n.name, nameWidth), table.Cell(t.adding[at].Name, nameWidth), n.own[at], n.ofDetails[at]))
 		case !n.ties():
 			wrong = append(wrong, n.name)
-		case n.isInverted():
-			inverted = append(inverted, n.name)
 		case n.kind == Account && !n.own.equals(n.ofDetails):
 			opposed = append(opposed, n.name)
 		}
@@ -75,13 +74,41 @@ func (t *tree) doubts() []string {
 	if wrong != nil {
 		doubts = append(doubts, fmt.Sprintf("These do not match their details either: %s.", table.List(wrong, listed)))
 	}
-	if inverted != nil {
-		doubts = append(doubts, fmt.Sprintf("These sections show their lines' sum with the opposite sign: %s.", table.List(inverted, listed)))
-	}
 	if opposed != nil {
 		doubts = append(doubts, fmt.Sprintf("Detail rows have the opposite sign to their account in %s.", table.Count(len(opposed), "account")))
 	}
 	return doubts
+}
+
+// inversions returns the doubt about sections that turn their lines' sign, which is about their rows alone.
+func (t *tree) inversions() (scope table.Scope, found bool) {
+	const listed = 6
+	var names []string
+	sections, reached := map[string]bool{}, 0
+	for _, n := range t.nodes {
+		if n.isInverted() && n.ties() {
+			names, reached = append(names, n.name), max(reached, n.last+1)
+		}
+		if n.first < reached {
+			sections[n.section()] = true
+		}
+	}
+	return table.Scope{
+		Doubt:  fmt.Sprintf("These sections show their lines' sum with the opposite sign: %s.", table.List(names, listed)),
+		Column: SectionColumn, Values: slices.Sorted(maps.Keys(sections)),
+	}, names != nil
+}
+
+// signs marks the same sections for the outline.
+func (t *tree) signs() *table.Column {
+	var marks table.Builder
+	for row, n := range t.nodes {
+		if n.isInverted() && n.ties() {
+			marks.Add("opposite sign to its lines")
+		}
+		marks.Pad(row + 1)
+	}
+	return marks.Build("note", table.Text)
 }
 
 // outline returns the most levels that fit a summary, with the first amounts and the last.
@@ -106,5 +133,9 @@ func (t *tree) outline(flat *table.Table) *table.Table {
 	}
 	name, _ := flat.Column(NameColumn) // both come before any amount of the same name
 	depth, _ := flat.Column(DepthColumn)
-	return table.New(append([]*table.Column{depth, name}, amounts...)...).Take(rows)
+	columns := append([]*table.Column{depth, name}, amounts...)
+	if flat.Scopes != nil {
+		columns = append(columns, t.signs())
+	}
+	return table.New(columns...).Take(rows)
 }

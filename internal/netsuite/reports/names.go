@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"nsx/internal/table"
 )
 
 // totalHeading is the connector's heading for the column that adds up the others.
@@ -35,6 +37,21 @@ func readableNames(columns []wireColumn) (names, doubts []string) {
 		names = append(names, withoutMarkers(heading))
 	}
 	return names, doubts
+}
+
+// legend names the total columns both ways, since a small report is shown as it came.
+func legend(amounts []*table.Column) string {
+	var totals []string
+	for _, c := range amounts {
+		if strings.HasPrefix(c.Meaning.Source, totalHeading+PathSeparator) {
+			totals = append(totals, c.Name)
+		}
+	}
+	if len(totals) == 0 || len(totals) == len(amounts) {
+		return ""
+	}
+	const listed = 3
+	return fmt.Sprintf("%s (NetSuite's %q) already adds up the other columns.", table.List(totals, listed), totalHeading)
 }
 
 // nameBuckets tells apart an aging's columns, which all arrive as "Current".

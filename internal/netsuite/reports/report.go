@@ -47,6 +47,8 @@ type Report struct {
 	Table *table.Table
 	// Outline is the upper levels, as many as a summary has room for.
 	Outline *table.Table
+	// Legend tells which column totals the others, if one does.
+	Legend string
 }
 
 type wireReport struct {
@@ -96,6 +98,9 @@ func Flatten(payload string, pinned ...table.Check) (Report, error) {
 	}
 	flat := tree.table(pinned)
 	flat.Doubts = slices.Concat(tree.doubts(), doubts)
+	if scope, found := tree.inversions(); found {
+		flat.Doubts, flat.Scopes = append(flat.Doubts, scope.Doubt), []table.Scope{scope}
+	}
 	switch {
 	case !whole:
 		flat.Completeness, flat.Missing = table.Unknown, "the report's row numbers have gaps"
@@ -104,7 +109,7 @@ func Flatten(payload string, pinned ...table.Check) (Report, error) {
 	default:
 		flat.Completeness = table.Complete
 	}
-	return Report{Title: withoutMarkers(wire.Title), Table: flat, Outline: tree.outline(flat)}, nil
+	return Report{Title: withoutMarkers(wire.Title), Table: flat, Outline: tree.outline(flat), Legend: legend(amounts)}, nil
 }
 
 // orderedRows sorts the keys as numbers, and reports whether none is missing.
