@@ -36,7 +36,10 @@ func (s Standing) Due() bool { return s.State != Fresh && s.Call.Tool != "" }
 // coreTables are those that most finance queries read. Their fields are
 // fetched up front; any other table's, when a query first needs them.
 func coreTables() []string {
-	return []string{"transaction", "transactionline", "transactionaccountingline", "account", "accountingperiod", "customer", "vendor"}
+	return []string{
+		"transaction", "transactionline", "transactionaccountingline", "account", "accountingperiod", "customer", "vendor",
+		"subsidiary", "department", "item", "budgets", "budgetsmachine", "nexttransactionlinelink",
+	}
 }
 
 // Status returns the standing of every section, and of each list of fields
