@@ -14,6 +14,7 @@ import (
 // TestManualExamples runs each console block of the manual, and looks for the
 // output that it shows, in which … stands for anything. Other blocks prepare
 // it: "sql ID" and "json ID TOOL" ask the sample company, and "csv NAME" is a file.
+// The comment "after TOOL" calls a tool that takes no arguments.
 func TestManualExamples(t *testing.T) {
 	pages, _ := filepath.Glob(filepath.Join("..", "..", "docs", "*.md"))
 	dir := t.TempDir()
@@ -34,13 +35,14 @@ func TestManualExamples(t *testing.T) {
 
 var (
 	fencedBlock = regexp.MustCompile("(?ms)^```(.*?)\n(.*?)^```$")
+	calledTool  = regexp.MustCompile(`<!-- after (\w+) -->`)
 	resultID    = regexp.MustCompile(`r_[0-9a-f]{6}`)
 )
 
 func scriptOf(page string) string {
 	var script, files strings.Builder
-	if strings.Contains(page, "$ nsx reports search") {
-		script.WriteString("ask REPORTS ns_listAllReports {}\n")
+	for _, called := range calledTool.FindAllStringSubmatch(page, -1) {
+		fmt.Fprintf(&script, "ask CALLED %s {}\n", called[1])
 	}
 	for _, block := range fencedBlock.FindAllStringSubmatch(page, -1) {
 		switch info, body := strings.Fields(block[1]), block[2]; {
