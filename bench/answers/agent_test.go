@@ -281,10 +281,10 @@ func (s *session) operate(ctx context.Context, id string, t take) (ops.Answer, e
 	case averaging:
 		return s.ops.Agg(ctx, ops.AggRequest{ID: id, Where: t.where, Measures: ops.Measures{Avg: t.columns}})
 	}
-	statement := fmt.Sprintf(`SELECT SUM("%s") FROM %s WHERE 1`, strings.Join(t.columns, `" + "`), id)
+	clauses := []string{fmt.Sprintf(`SELECT SUM("%s") FROM %s WHERE 1`, strings.Join(t.columns, `" + "`), id)}
 	for _, condition := range t.where {
 		column, value, _ := strings.Cut(condition, "=")
-		statement += fmt.Sprintf(` AND "%s" = '%s'`, column, value)
+		clauses = append(clauses, fmt.Sprintf(`"%s" = '%s'`, column, value))
 	}
-	return s.ops.SQL(ctx, ops.SQLRequest{SQL: statement})
+	return s.ops.SQL(ctx, ops.SQLRequest{SQL: strings.Join(clauses, " AND ")})
 }

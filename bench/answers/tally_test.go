@@ -137,13 +137,14 @@ func (b *benchmark) counts() string {
 }
 
 func unseenTable() string {
-	text := "| Question | Wrong way that is beyond any checker | Why |\n|---|---|---|\n"
+	var text strings.Builder
+	text.WriteString("| Question | Wrong way that is beyond any checker | Why |\n|---|---|---|\n")
 	for _, q := range questions() {
 		for _, s := range q.wrong {
 			if s.unseen != "" {
-				text += fmt.Sprintf("| %s | It %s | %s |\n", q.text, s.what, s.unseen)
+				fmt.Fprintf(&text, "| %s | It %s | %s |\n", q.text, s.what, s.unseen)
 			}
 		}
 	}
-	return text
+	return text.String()
 }

@@ -99,7 +99,7 @@ func parseBlocks(raw jsontext.Value) (Result, bool) {
 	var blocks []struct {
 		Type string         `json:"type"`
 		Text *string        `json:"text,omitzero"`
-		Rest jsontext.Value `json:",embed"`
+		Rest jsontext.Value `json:",embed"` //nolint:staticcheck // the linter does not know this library's tag
 	}
 	if json.Unmarshal(raw, &blocks, Lenient()) != nil {
 		return Result{}, false

@@ -134,7 +134,7 @@ func (w workbook) read(name string) (grid, error) {
 
 func (w workbook) cell(sheet, address, value string) (cell, error) {
 	number, err := strconv.ParseFloat(value, 64)
-	if value != "" && (err != nil || math.IsInf(number, 0) || math.IsNaN(number)) {
+	if isNumber := err == nil && !math.IsInf(number, 0) && !math.IsNaN(number); value != "" && !isNumber {
 		return cell{text: tidy(value)}, nil
 	}
 	kind, err := w.GetCellType(sheet, address)
