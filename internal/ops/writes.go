@@ -32,7 +32,7 @@ func (o Ops) Preview(ctx context.Context, asked PreviewRequest) (changes *table.
 		return nil, false, err
 	}
 	if account.Connector == "" {
-		return nil, false, errors.New("a preview holds for one connector, and none has been called yet; name its MCP server with --connector")
+		return nil, false, errors.New("a preview holds for one connector, and nsx has seen none yet; add --connector NAME, where NAME is the MCP server in the tool's full name, mcp__NAME__ns_createRecord")
 	}
 	call := account.Call
 	call.Tool, call.Input = strings.TrimSpace(asked.Tool), asked.Input

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -34,8 +35,12 @@ func payloadOf(result guard.Result) (gjson.Result, error) {
 // parseAnswer reads the answer of a catalog tool. One unreadable item rejects
 // all of it, because what a list lacks is grounds for a denial.
 func parseAnswer(section Section, payload gjson.Result) ([]Entry, error) {
-	if section.PerSubject() {
-		return parseFields(payload)
+	const deepestSublist = 3
+	switch section {
+	case Fields:
+		return parseFields(payload, 0)
+	case RecordFields:
+		return parseFields(payload, deepestSublist)
 	}
 	items, err := itemsOf(payload)
 	if err != nil {
@@ -113,7 +118,7 @@ func parseItem(section Section, item gjson.Result) Entry {
 }
 
 // parseFields reads a JSON schema. One without properties is normal, and gives no fields.
-func parseFields(payload gjson.Result) ([]Entry, error) {
+func parseFields(payload gjson.Result, depth int) ([]Entry, error) {
 	metadata := payload.Get("metadata")
 	if !metadata.Exists() && payload.Get("properties").IsObject() {
 		metadata = payload
@@ -122,18 +127,43 @@ func parseFields(payload gjson.Result) ([]Entry, error) {
 	if !metadata.IsObject() || metadata.Get("items").IsArray() || properties.Type != gjson.Null && !properties.IsObject() {
 		return nil, errShape
 	}
-	var entries []Entry
+	return appendFields(nil, "", properties, depth), nil
+}
+
+// appendFields adds the fields of a schema, and as "item.rate" those of its
+// sublists and subrecords, down to a depth.
+func appendFields(entries []Entry, prefix string, properties gjson.Result, depth int) []Entry {
 	properties.ForEach(func(name, field gjson.Result) bool {
 		keys := field.Map()
 		entries = append(entries, Entry{
-			ID:     name.Str,
+			ID:     prefix + name.Str,
 			Name:   keys["title"].Str,
 			Type:   cmp.Or(keys["format"].Str, keys["type"].Str),
 			Detail: keys["x-n:recordType"].Str,
 		})
+		if depth > 0 {
+			entries = appendFields(entries, prefix+name.Str+".", innerFields(field), depth-1)
+		}
 		return true
 	})
-	return entries, nil
+	return entries
+}
+
+// innerFields returns the properties of a sublist's lines or of a subrecord. A reference has none.
+func innerFields(field gjson.Result) gjson.Result {
+	if list := field.Get("properties.items"); list.Exists() {
+		field = list
+	}
+	if line := field.Get("items"); line.Exists() {
+		field = line
+	}
+	properties := field.Get("properties")
+	for name := range properties.Map() {
+		if !slices.Contains([]string{"id", "refName", "externalId", "links"}, name) {
+			return properties
+		}
+	}
+	return gjson.Result{}
 }
 
 // scalar returns a string or a number as text, and anything else as "".

@@ -2,82 +2,138 @@ package writes
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/search"
 	"nsx/internal/table"
 )
 
-// consultCatalog holds a record's fields and dates against what is cached of the account.
-func (p *plan) consultCatalog(ctx context.Context, request *guard.Request) error {
+// consultCatalog holds a record's fields against the cached metadata, and returns the cached periods.
+func (p *plan) consultCatalog(ctx context.Context, request *guard.Request) (catalog.Calendar, error) {
 	if p.data == nil {
-		return nil
+		return catalog.Calendar{}, nil
 	}
 	cache := catalog.For(request)
 	fields, err := cache.Get(ctx, catalog.RecordFields.Of(p.recordType))
 	if err != nil {
-		return err
+		return catalog.Calendar{}, err
 	}
 	p.checkFields(fields.IDs())
-	calendar, err := cache.Calendar(ctx)
-	p.checkPeriod(calendar)
-	return err
+	return cache.Calendar(ctx)
 }
 
-func (p *plan) checkFields(known []string) {
-	if len(known) == 0 {
+// fieldCheck compares the names in a write with those of the metadata.
+type fieldCheck struct {
+	// known has the names of each record, sublist or subrecord, by its path.
+	known map[string][]string
+	// seen keeps a name that every line repeats from being reported for each.
+	seen              map[string]bool
+	miscased, unknown []string
+}
+
+func (p *plan) checkFields(paths []string) {
+	if len(paths) == 0 {
 		return
 	}
-	// Every record takes an externalId, whether or not its metadata says so.
-	exact, folded := map[string]bool{"externalId": true}, map[string]string{}
-	for _, name := range known {
-		exact[name], folded[strings.ToLower(name)] = true, name
+	check := fieldCheck{known: map[string][]string{}, seen: map[string]bool{}}
+	for _, path := range paths {
+		nameAt := strings.LastIndex(path, ".") + 1
+		check.known[path[:nameAt]] = append(check.known[path[:nameAt]], path[nameAt:])
 	}
-	var miscased, unknown []string
-	for _, name := range p.data.names {
-		switch right, found := folded[strings.ToLower(name)]; {
-		case exact[name]:
-			miscased = append(miscased, miscasedParts(name, p.data.get(name))...)
-		case found:
-			miscased = append(miscased, plain(name)+" must be "+plain(right))
-		default:
-			unknown = append(unknown, plain(name))
-		}
+	check.value("", p.data)
+	if len(check.miscased) > 0 {
+		p.refuse(deny("field-case", "field names are case-sensitive, and NetSuite may drop a misspelt one in silence: %s. Correct data, and preview that.", listed(check.miscased, ", ", mostListed)))
 	}
-	if len(miscased) > 0 {
-		p.refuse(deny("field-case", "field names are case-sensitive, and NetSuite may drop a misspelt one in silence: %s. Correct data, and preview that.", listed(miscased, ", ", mostListed)))
-	}
-	if len(unknown) > 0 {
+	if len(check.unknown) > 0 {
 		p.warn("unknown-field", "%s not in the cached metadata of %s, which NetSuite may drop in silence: %s.",
-			table.Count(len(unknown), "unknown field"), p.recordType, listed(unknown, ", ", mostListed))
+			table.Count(len(check.unknown), "unknown field"), p.recordType, listed(check.unknown, ", ", mostListed))
 	}
 }
 
-// miscasedParts checks the keys that all references and sublists have. The cache holds no others below a field.
-func miscasedParts(path string, field *node) (miscased []string) {
-	for _, right := range [...]string{"id", "refName", "items"} {
-		if key := field.spelling(right); key != "" && key != right {
-			miscased = append(miscased, member(member("", path), key)+" must be "+right)
+// value checks the names in n, whose path is prefix: "" or "item.".
+func (f *fieldCheck) value(prefix string, n *node) {
+	if lines, isList := n.lines(); isList && prefix != "" {
+		for _, line := range lines {
+			f.value(prefix, line)
+		}
+		return
+	}
+	for _, name := range n.keys() {
+		path := prefix + plain(name)
+		if !f.seen[path] {
+			f.seen[path] = true
+			f.name(prefix, name)
+		}
+		if prefix == "" || f.known[prefix] != nil {
+			f.value(path+".", n.get(name))
 		}
 	}
-	return miscased
 }
 
-func (p *plan) checkPeriod(calendar catalog.Calendar) {
-	age := ""
-	if calendar.Stale {
-		age = " when the periods were last read"
+func (f *fieldCheck) name(prefix, name string) {
+	// These keys exist whether or not the metadata says so.
+	implied := []string{"externalId"}
+	if prefix != "" {
+		implied = []string{"id", "refName", "externalId", "links", "items", "line"}
 	}
-	chosen := p.data.get("postingPeriod")
+	path, known := prefix+plain(name), slices.Concat(f.known[prefix], implied)
+	switch at := slices.IndexFunc(known, func(right string) bool { return strings.EqualFold(right, name) }); {
+	case slices.Contains(known, name):
+	case at >= 0:
+		f.miscased = append(f.miscased, path+" must be "+plain(known[at]))
+	case f.known[prefix] != nil:
+		if len(f.unknown) < mostListed {
+			if nearest := search.Nearest(name, known); nearest != "" {
+				path += " (did you mean " + plain(nearest) + "?)"
+			}
+		}
+		f.unknown = append(f.unknown, path)
+	}
+}
+
+// checkSpelling goes by the record as it was read, for want of its metadata.
+func (p *plan) checkSpelling() {
+	var miscased []string
+	for _, right := range p.before.keys() {
+		if sent := p.data.spelling(right); sent != right {
+			miscased = append(miscased, plain(sent)+" as "+plain(right))
+		}
+	}
+	if miscased != nil {
+		p.warn("field-case", "the record spells %s. NetSuite may drop a misspelt field in silence.", listed(miscased, ", ", mostListed))
+	}
+}
+
+// checkPeriod warns if a write puts a record into a closed period, or changes
+// one that is in it. before holds the record's own date and period, if they were read.
+func (p *plan) checkPeriod(calendar catalog.Calendar, before *node) {
+	closed := closedPeriod(calendar, p.data)
+	if was := closedPeriod(calendar, before); closed == "" && was != "" {
+		closed = "the record's " + was
+	}
+	switch {
+	case closed != "" && calendar.Stale:
+		p.warn("closed-period", "%s, a closed period when the periods were last read.", closed)
+	case closed != "":
+		p.warn("closed-period", "%s, a closed period.", closed)
+	}
+}
+
+// closedPeriod says which field of a record names a closed period, or returns "".
+func closedPeriod(calendar catalog.Calendar, record *node) string {
+	chosen := record.find("postingPeriod")
 	for _, period := range calendar.Periods {
-		if period.Closed && chosen != nil && (period.ID == chosen.id() || chosen.id() == "" && strings.EqualFold(period.Name, chosen.get("refName").word())) {
-			p.warn("closed-period", "postingPeriod is %s, a closed period%s.", quote(period.Name, nameWidth), age)
-			return
+		named := chosen.id() == "" && strings.EqualFold(period.Name, chosen.get("refName").word()) || strings.EqualFold(period.Name, chosen.word())
+		if period.Closed && chosen != nil && (period.ID == chosen.id() || named) {
+			return "postingPeriod is " + quote(period.Name, nameWidth)
 		}
 	}
-	written := p.data.get("tranDate")
+	written := record.find("tranDate")
 	for _, order := range [...]table.DateOrder{table.MonthFirst, table.DayFirst} {
 		spelled := spellDate(written.word(), order)
 		day, err := time.Parse(time.DateOnly, spelled[:min(len(spelled), len(time.DateOnly))])
@@ -86,8 +142,8 @@ func (p *plan) checkPeriod(calendar catalog.Calendar) {
 			if _, sure := table.SpellDate(written.word(), ""); !sure {
 				verb = "may fall"
 			}
-			p.warn("closed-period", "tranDate %s %s in %s, a closed period%s.", written.show(), verb, quote(period.Name, nameWidth), age)
-			return
+			return fmt.Sprintf("tranDate %s %s in %s", written.show(), verb, quote(period.Name, nameWidth))
 		}
 	}
+	return ""
 }

@@ -3,7 +3,6 @@ package writes
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"nsx/internal/audit"
 )
@@ -16,18 +15,24 @@ const (
 	clears    effect = "null clears this field"
 	appends   effect = "appended as a new line"
 	mayAppend effect = "appended as a new line, unless the record has a line with this key"
+	noLines   effect = "an empty list, which may leave the old lines in place"
 )
+
+func (e effect) addsLine() bool { return e == appends || e == mayAppend }
 
 // change is one value that a write sends.
 type change struct {
-	path string
-	// line is the path of the sublist line that holds the value, if one does.
+	// path ends in name, unless the value is a whole line.
+	path, name string
+	// line is the path of the outermost sublist line that holds the value, if one does.
 	line string
 	// old is nil where the record has not been read, and null where the field is empty.
 	old, new *node
 	// replaces is set if the value takes the place of another.
 	replaces bool
 	effect   effect
+	// added is the path of the line that the effect adds.
+	added string
 }
 
 // changes lists what a draft sends, lines last. before is what is known of the record.
@@ -45,7 +50,7 @@ func (d *draft) changes(before *node) []change {
 		}
 	}
 	for _, name := range d.data.names {
-		list.add(change{path: member("", name), old: before.get(name), new: d.data.get(name), replaces: d.updates()})
+		list.add(change{path: member("", name), name: name, old: before.find(name), new: d.data.get(name), replaces: d.updates()})
 	}
 	slices.SortStableFunc(list, func(a, b change) int { return cmp.Compare(min(len(a.line), 1), min(len(b.line), 1)) })
 	return list
@@ -59,6 +64,8 @@ func (l *changeList) add(c change) {
 	if len(lines) == 0 && (len(c.new.names) == 0 || c.new.isReference() || isList && len(c.new.names) == 1) {
 		if c.replaces && c.new.is('n') {
 			c.effect = clears
+		} else if c.replaces && isList {
+			c.effect = noLines
 		}
 		*l = append(*l, c)
 		return
@@ -68,9 +75,10 @@ func (l *changeList) add(c change) {
 			continue
 		}
 		inner := c
-		inner.path, inner.new = member(c.path, name), c.new.get(name)
-		if c.old != nil {
-			inner.old = cmp.Or(c.old.get(name), null())
+		inner.path, inner.name, inner.old, inner.new = member(c.path, name), name, within(c.old, name), c.new.get(name)
+		// A line's key only says which line is meant.
+		if key, _ := lineKey(c.new); name == key && c.name == "" {
+			inner.replaces = false
 		}
 		l.add(inner)
 	}
@@ -84,16 +92,16 @@ func (l *changeList) addLines(list change, lines []*node) {
 	existing := indexLines(oldLines)
 	for i, line := range lines {
 		c := list
-		c.path, c.old, c.new = item(list.path, i), nil, line
+		c.path, c.name, c.old, c.new = item(list.path, i), "", nil, line
 		if c.line = cmp.Or(list.line, c.path); list.replaces {
 			name, key := lineKey(line)
 			switch at, found := existing[key]; {
 			case found:
 				c.old = oldLines[at]
 			case name == "" || known:
-				c.replaces, c.effect = false, appends
+				c.replaces, c.effect, c.added = false, appends, c.path
 			default:
-				c.effect = mayAppend
+				c.effect, c.added = mayAppend, c.path
 			}
 		}
 		l.add(c)
@@ -124,7 +132,7 @@ func indexLines(lines []*node) map[string]int {
 }
 
 func appendsLines(changes []change) bool {
-	return slices.ContainsFunc(changes, func(c change) bool { return c.effect == appends || c.effect == mayAppend })
+	return slices.ContainsFunc(changes, func(c change) bool { return c.effect.addsLine() })
 }
 
 // was words the old value of a change that replaces one.
@@ -142,7 +150,10 @@ func (c change) was(word func(*node) string) string {
 
 // whole is a value for a cell of its own, where nothing needs quoting or cutting.
 func whole(n *node) string {
-	if n.isScalar() && strings.TrimSpace(n.text) != "" {
+	switch {
+	case n.is('"') && n.text == "":
+		return "(empty)"
+	case n.isScalar():
 		return n.text
 	}
 	return n.show()

@@ -30,14 +30,16 @@ type finding struct {
 
 // comparison holds what was sent against what the record now has.
 type comparison struct {
-	creates  bool
-	findings []finding
+	creates bool
+	// showsLines is set if the read has some sublist, so that a missing one is empty.
+	showsLines bool
+	findings   []finding
 }
 
 func compareRecord(d *draft, data, before *node, read reading) []finding {
-	c := comparison{creates: d.creates()}
+	c := comparison{creates: d.creates(), showsLines: read.showsLines()}
 	for _, name := range data.keys() {
-		c.value(member("", name), data.get(name), read.field(name), before.get(name))
+		c.value(member("", name), data.get(name), read.field(name), before.find(name))
 	}
 	return c.findings
 }
@@ -45,38 +47,34 @@ func compareRecord(d *draft, data, before *node, read reading) []finding {
 // value compares one field. got and old are nil where they are not known.
 func (c *comparison) value(path string, sent, got, old *node) {
 	lines, isList := sent.lines()
-	_, gotList := got.lines()
+	gotLines, gotList := got.lines()
 	switch {
-	case got == nil, isList && len(lines) > 0 && !gotList:
-		// Whether a read holds a record's sublists is up to the connector.
+	case got == nil, len(lines) > 0 && !gotList && !(got.isBlank() && c.showsLines):
 		c.findings = append(c.findings, finding{path: path, verdict: unread})
+	case len(lines) > 0 && !gotList:
+		c.findings = append(c.findings, finding{path: path, verdict: dropped})
+	case isList && len(lines) == 0 && len(gotLines) > 0 && !c.creates:
+		c.findings = append(c.findings, finding{path: path, verdict: changed, sent: sent, got: got, idle: true})
 	case isList:
 		c.lines(path, lines, got, old)
 	case sent.is('{') && !sent.isReference() && !got.isBlank():
-		if len(got.keys()) == 1 && got.get("links") != nil {
-			c.value(path, sent, nil, nil)
-			return
-		}
 		for _, name := range sent.names {
-			c.value(member(path, name), sent.get(name), cmp.Or(got.get(name), null()), within(old, name))
+			c.value(member(path, name), sent.get(name), within(got, name), within(old, name))
 		}
 	default:
 		c.findings = append(c.findings, finding{path, compareValue(sent, got), sent, got, old != nil && compareValue(sent, old) == kept})
 	}
 }
 
-func within(old *node, name string) *node {
-	if old == nil {
-		return nil
-	}
-	return cmp.Or(old.get(name), null())
-}
-
 // lines pairs each line that was sent with one of the record's, and compares the two.
 func (c *comparison) lines(path string, sent []*node, gotList, oldList *node) {
 	got, _ := gotList.lines()
 	old, oldKnown := oldList.lines()
-	pairs := newPairing(sent, got)
+	stored := make([]*node, len(sent))
+	for i, line := range sent {
+		stored[i] = asStored(line)
+	}
+	pairs := newPairing(stored, got)
 	gotAt, oldAt := indexLines(got), indexLines(old)
 	was := make([]*node, len(sent))
 	for i, line := range sent {
@@ -104,16 +102,23 @@ func (c *comparison) lines(path string, sent []*node, gotList, oldList *node) {
 		if name, _ := lineKey(line); name == "" {
 			c.findings = append(c.findings, finding{path: item(path, i), verdict: kept})
 		}
-		c.value(item(path, i), unnumbered(line), got[at], was[i])
+		c.value(item(path, i), stored[i], got[at], was[i])
 	}
 }
 
-// unnumbered returns a line without its number, which NetSuite assigns.
-func unnumbered(line *node) *node {
-	if line.get("line") == nil {
+// asStored returns a line less what a record need not give back: its number,
+// which NetSuite assigns, and the zero on the unused side of a journal line.
+func asStored(line *node) *node {
+	if !line.is('{') {
 		return line
 	}
-	return line.without(func(name string) bool { return name == "line" })
+	return line.without(func(name string) bool {
+		if !isSide(name) {
+			return name == "line"
+		}
+		amount, ok := line.get(name).number()
+		return ok && amount.Sign() == 0
+	})
 }
 
 // pairing matches the lines that were sent with those that the record has.
@@ -159,12 +164,10 @@ func holdsLine(sent, got *node) bool {
 	if !sent.is('{') || sent.isReference() {
 		return compareValue(sent, got) == kept
 	}
-	counts := func(name string) bool {
-		return name != "line" && (sent.get(name).isScalar() || sent.get(name).isReference())
-	}
+	counts := func(name string) bool { return sent.get(name).isScalar() || sent.get(name).isReference() }
 	// A field that is missing is the cheapest way to tell, and a misspelt one is missing from every line.
-	lacks := func(name string) bool { return got.get(name) == nil && !sent.get(name).isBlank() && counts(name) }
-	differs := func(name string) bool { return counts(name) && compareValue(sent.get(name), got.get(name)) != kept }
+	lacks := func(name string) bool { return got.find(name) == nil && !sent.get(name).isBlank() && counts(name) }
+	differs := func(name string) bool { return counts(name) && compareValue(sent.get(name), got.find(name)) != kept }
 	return !slices.ContainsFunc(sent.names, lacks) && !slices.ContainsFunc(sent.names, differs)
 }
 
@@ -205,10 +208,16 @@ func compareValue(sent, got *node) verdict {
 			return kept
 		}
 		return changed
-	case sent.text == got.text && got.isScalar(), sameNumber(sent, got), truth(sent) != "" && truth(sent) == truth(got):
+	case got.isScalar() && sameText(sent.text, got.text), sameNumber(sent, got), truth(sent) != "" && truth(sent) == truth(got):
 		return kept
 	}
 	return compareDates(sent.word(), got.word())
+}
+
+// sameText overlooks blanks at the ends, and the kind of line break.
+func sameText(a, b string) bool {
+	tidy := func(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\r\n", "\n") }
+	return tidy(a) == tidy(b)
 }
 
 func sameNumber(a, b *node) bool {

@@ -87,7 +87,8 @@ func (d *draft) readRecord() *denial {
 		return deny("bad-input", "the argument recordType holds %s. Give the record type's REST name, such as customer or journalentry.", d.args.get("recordType").show())
 	}
 	if d.updates() {
-		if d.recordID = strings.TrimSpace(d.args.get("recordId").word()); d.recordID == "" {
+		// The id ends up in a URL, where these marks could pick another record or another kind of update.
+		if d.recordID = strings.TrimSpace(d.args.get("recordId").word()); d.recordID == "" || strings.ContainsAny(d.recordID, `/\?#%`) {
 			return deny("bad-input", "the argument recordId holds %s. Give the internal id of the record to update.", d.args.get("recordId").show())
 		}
 	}
@@ -165,14 +166,14 @@ func (d *draft) content() string {
 }
 
 // likeness is equal for two creates that may be one record: they give it the
-// same name or, where it has none, differ only in free text.
+// same name or number or, where it has none, differ only in free text.
 func (d *draft) likeness() string {
 	if !d.creates() {
 		return d.content()
 	}
-	for _, fields := range [][2]string{{"companyName"}, {"lastName", "firstName"}, {"itemId"}, {"entityId"}, {"name"}} {
+	for _, fields := range [][2]string{{"tranId", "entity"}, {"companyName"}, {"lastName", "firstName"}, {"itemId"}, {"entityId"}, {"name"}} {
 		if name := d.data.get(fields[0]).word(); name != "" {
-			words := strings.Fields(strings.ToLower(name + " " + d.data.get(fields[1]).word()))
+			words := strings.Fields(strings.ToLower(name + " " + d.data.get(fields[1]).id()))
 			return digest(d.recordType, strings.Join(words, " "))
 		}
 	}

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/tool"
+	"nsx/internal/suiteql"
 )
 
 // sharedTable returns the SuiteQL table that a record type shares with others, or "".
@@ -48,7 +47,7 @@ func (w *Write) followUp(after guard.Call) []guard.Next {
 		if from == "transaction" {
 			columns += ", recordtype"
 		}
-		query := fmt.Sprintf("SELECT %s FROM %s WHERE externalid = '%s' ORDER BY id", columns, from, strings.ReplaceAll(w.ExternalID, "'", "''"))
+		query := fmt.Sprintf("SELECT %s FROM %s WHERE externalid = %s ORDER BY id", columns, from, suiteql.Quote(w.ExternalID))
 		next.Call.Tool, next.Call.Input = tool.SuiteQL, guard.Args{}.WithText("sqlQuery", query).JSON()
 	default:
 		return nil
@@ -62,46 +61,6 @@ func (w *Write) wayToSettle() string {
 		return next[0].Words(guard.Call{})
 	}
 	return ""
-}
-
-// lookUp is a query that asks one table for records by their externalId.
-type lookUp struct {
-	table string
-	ids   []string
-	// narrowed is set if another condition could have hidden a record.
-	narrowed bool
-}
-
-const literal = `'(?:[^']|'')*'`
-
-// lookUpShape is narrow on purpose: it admits only plain columns of one table,
-// so that a row means a record and no row means none. Any other query settles nothing.
-var lookUpShape = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		name      = `(?:\w+\.)?\w+`
-		column    = `(?:(?:\w+\.)?\*|` + name + `|BUILTIN\.DF\(` + name + `\)(?:\s+(?:AS\s+)?\w+)?)`
-		condition = name + `\s*=\s*(?:` + literal + `|\d+)`
-		ids       = `\s*=\s*` + literal + `|\s+IN\s*\(\s*` + literal + `(?:\s*,\s*` + literal + `)*\s*\)`
-	)
-	return regexp.MustCompile(`(?i)^\s*SELECT\s+` + column + `(?:\s*,\s*` + column + `)*\s+FROM\s+(\w+)(?:\s+(?:AS\s+)?\w+)?` +
-		`\s+WHERE\s+((?:` + condition + `\s+AND\s+)*)(?:\w+\.)?externalid(` + ids + `)((?:\s+AND\s+` + condition + `)*)` +
-		`(?:\s+ORDER\s+BY\s+` + name + `(?:\s+(?:ASC|DESC))?)?(\s+FETCH\s+FIRST\s+[1-9]\d*\s+ROWS?\s+ONLY)?[\s;]*$`)
-})
-
-func readLookUp(query string) (lookUp, bool) {
-	if len(query) > MaxInputBytes || !strings.Contains(strings.ToLower(query), "externalid") {
-		return lookUp{}, false
-	}
-	parts := lookUpShape().FindStringSubmatch(query)
-	if parts == nil {
-		return lookUp{}, false
-	}
-	asked := lookUp{table: strings.ToLower(parts[1])}
-	for _, quoted := range regexp.MustCompile(literal).FindAllString(parts[3], -1) {
-		asked.ids = append(asked.ids, strings.ReplaceAll(quoted[1:len(quoted)-1], "''", "'"))
-	}
-	asked.narrowed = parts[2] != "" || parts[4] != "" || parts[5] != "" && len(asked.ids) > 1
-	return asked, true
 }
 
 // SeeQuery settles the open creates that a query looked up by externalId.
@@ -136,11 +95,11 @@ func SeeQuery(ctx context.Context, request *guard.Request, result guard.Result) 
 func (p *progress) weighRows(ctx context.Context, w *Write, asked lookUp, rows []*node) error {
 	absent := !asked.narrowed
 	for _, row := range rows {
-		id, kind := row.find("externalid").word(), row.find("recordtype").word()
+		id, kind := asked.cell(row, "externalid").word(), asked.cell(row, "recordtype").word()
 		switch {
-		case id == w.ExternalID || row.is('{') && row.find("externalid") == nil && len(asked.ids) == 1:
+		case id == w.ExternalID || row.is('{') && asked.cell(row, "externalid") == nil && len(asked.ids) == 1:
 			if kind == "" || strings.EqualFold(kind, w.RecordType) {
-				return p.found(ctx, w.RecordType, w.ExternalID, row.find("id").word(), "a look-up found the record", true)
+				return p.found(ctx, w.RecordType, w.ExternalID, asked.cell(row, "id").word(), "a look-up found the record", true)
 			}
 			absent = false
 		case !slices.Contains(asked.ids, id):

@@ -1,6 +1,7 @@
 package writes
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -23,6 +24,8 @@ type node struct {
 	names   []string
 	members map[string]*node
 	items   []*node
+	// folded gives the names by their lower case, once [node.spelling] has needed it.
+	folded map[string]string
 }
 
 const maxDepth = 200
@@ -91,6 +94,9 @@ func (n *node) set(name string, value *node) {
 	}
 	if n.members[name] == nil {
 		n.names = append(n.names, name)
+		if n.folded != nil {
+			n.folded[strings.ToLower(name)] = name
+		}
 	}
 	n.members[name] = value
 }
@@ -110,7 +116,13 @@ func (n *node) is(kind jsontext.Kind) bool { return n != nil && n.kind == kind }
 
 func (n *node) isScalar() bool { return n != nil && n.kind != '{' && n.kind != '[' }
 
-func (n *node) isBlank() bool { return n == nil || n.is('n') || n.is('"') && n.text == "" }
+// isBlank reports whether a value says nothing. A reference without an id is blank too.
+func (n *node) isBlank() bool {
+	if n.is('{') {
+		return len(n.names) == 0 || len(n.names) == 1 && n.get("id").isScalar() && n.get("id").isBlank()
+	}
+	return n == nil || n.is('n') || n.is('"') && strings.TrimSpace(n.text) == ""
+}
 
 func (n *node) keys() []string {
 	if n == nil {
@@ -131,20 +143,21 @@ func (n *node) spelling(name string) string {
 	if n.get(name) != nil {
 		return name
 	}
-	for _, key := range n.keys() {
-		if strings.EqualFold(key, name) {
-			return key
+	if len(n.keys()) == 0 {
+		return ""
+	}
+	if n.folded == nil {
+		n.folded = make(map[string]string, len(n.names))
+		for _, key := range slices.Backward(n.names) {
+			n.folded[strings.ToLower(key)] = key
 		}
 	}
-	return ""
+	return n.folded[strings.ToLower(name)]
 }
 
 // find is get in any letter case.
 func (n *node) find(name string) *node {
-	if key := n.spelling(name); key != "" {
-		return n.get(key)
-	}
-	return nil
+	return n.get(cmp.Or(n.spelling(name), name))
 }
 
 // word returns a string or a number as text, and "" for anything else.
@@ -165,10 +178,12 @@ func (n *node) id() string {
 
 // isReference reports whether a value only points at another record.
 func (n *node) isReference() bool {
-	return len(n.keys()) > 0 && !slices.ContainsFunc(n.names, func(name string) bool {
-		return !n.members[name].isScalar() || !slices.Contains([]string{"id", "refName", "externalId", "type"}, name)
+	return len(n.keys()) > 0 && !n.isOnlyLinks() && !slices.ContainsFunc(n.names, func(name string) bool {
+		return name != "links" && (!n.members[name].isScalar() || !slices.Contains([]string{"id", "refName", "externalId", "type"}, name))
 	})
 }
+
+func (n *node) isOnlyLinks() bool { return len(n.keys()) == 1 && n.get("links") != nil }
 
 // lines returns the lines of a sublist, which is {"items": […]} or a bare array.
 func (n *node) lines() ([]*node, bool) {

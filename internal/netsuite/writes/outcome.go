@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"nsx/internal/audit"
@@ -118,8 +119,8 @@ func judge(d *draft, result guard.Result, fault *faults.Fault) ending {
 	case fault != nil:
 		end := ending{state: Refused, fault: fault, cause: fmt.Sprintf("%s: %s", fault.Class, table.Line(fault.Message, 2*valueWidth))}
 		end.duplicate = fault.Class == faults.Duplicate && d.creates()
-		// A server that failed on its own side may have done so after the commit.
-		if fault.MayHaveRun() || fault.Status >= 500 {
+		// A server or a script that failed on its own side may have done so after the commit.
+		if fault.MayHaveRun() || fault.Status >= 500 || fault.Class == faults.TooHeavy || fault.Class == faults.Unexpected {
 			end.state = Unknown
 		}
 		return end
@@ -128,8 +129,10 @@ func judge(d *draft, result guard.Result, fault *faults.Fault) ending {
 	}
 	for _, block := range result.Blocks {
 		answer, _ := parse(block[:min(len(block), MaxInputBytes)]) // anything but JSON confirms nothing
-		id := cmp.Or(answer.get("recordId").word(), answer.get("id").word(), answer.get("data").get("id").word())
-		if id != "" || answer.get("success").is('t') {
+		data := answer.get("data")
+		id := cmp.Or(answer.get("recordId").word(), answer.get("id").word(), data.get("recordId").word(), data.get("id").word())
+		// An id that is no number may be that of the request.
+		if _, err := strconv.Atoi(id); err == nil || answer.get("success").is('t') {
 			return ending{state: Done, recordID: id}
 		}
 	}
@@ -139,15 +142,6 @@ func judge(d *draft, result guard.Result, fault *faults.Fault) ending {
 // askedFor finds the prompt that a call answers. A call that had none is recorded now.
 func (p *progress) askedFor(ctx context.Context, request *guard.Request, ran *plan) (*Write, error) {
 	fingerprint := ran.fingerprint()
-	// A hook knows no role, so a write that it asked about moves to the scope of the gateway that sent it.
-	if atHook := p.scope; atHook.Role != "" && atHook.Caller == "" && request.ID != "" {
-		atHook.Role = ""
-		_, err := p.tx.ExecContext(ctx, `UPDATE writes SET scope = ? WHERE scope = ? AND answered = 0 AND call_id = ? AND fingerprint = ?`,
-			p.scope.Key(), atHook.Key(), request.ID, fingerprint)
-		if err != nil {
-			return nil, err
-		}
-	}
 	found, err := p.writes(ctx, `scope = ?1 AND (fingerprint = ?2 AND (answered = 0 OR ?3 <> '' AND call_id = ?3) OR ?3 <> '' AND call_id = ?3 AND answered = 0 AND tool = ?4)
 		ORDER BY fingerprint = ?2 DESC, answered, call_id = ?3 DESC, seq DESC LIMIT 1`, p.scope.Key(), fingerprint, request.ID, ran.tool)
 	if err != nil {

@@ -29,6 +29,8 @@ type plan struct {
 	readAt   time.Time
 	changes  []change
 	warnings []warning
+	// balance words the two sides of a journal.
+	balance string
 	// readable is false if the input is too malformed to list its changes.
 	readable bool
 	denial   *denial
@@ -60,18 +62,25 @@ func makePlan(ctx context.Context, request *guard.Request) (*plan, error) {
 	}
 	p.refuse(checkType(d, request.Settings.WriteTypes))
 	p.refuse(checkExternalID(d))
-	if err := p.consultCatalog(ctx, request); err != nil {
+	calendar, err := p.consultCatalog(ctx, request)
+	if err != nil {
 		return nil, err
 	}
-	p.refuse(checkBalance(d))
 	return p, request.Store.Update(ctx, schema, func(tx *sql.Tx) (err error) {
 		b := newBook(tx, request)
+		var dated *node
 		if d.updates() {
-			if p.before, p.readAt, err = b.oldValues(ctx, d); err != nil {
+			if p.before, p.readAt, err = b.oldValues(ctx, d, d.data.names...); err != nil {
+				return err
+			}
+			if dated, _, err = b.oldValues(ctx, d, "tranDate", "postingPeriod"); err != nil {
 				return err
 			}
 		}
 		p.changes = p.shown.changes(p.before)
+		p.checkSpelling()
+		p.checkBalance()
+		p.checkPeriod(calendar, dated)
 		return p.consultHistory(ctx, b)
 	})
 }

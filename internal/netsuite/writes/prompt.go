@@ -1,7 +1,6 @@
 package writes
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,8 +38,11 @@ func (p *plan) heading(scope config.Scope) string {
 // remarks help to read the changes.
 func (p *plan) remarks(now time.Time) []string {
 	var remarks []string
-	if sums, _ := journalTotals(p.draft); sums != nil { // unreadable amounts are a denial
-		remarks = append(remarks, fmt.Sprintf("Debits %s, credits %s.", money(sums.debit), money(sums.credit)))
+	if p.balance != "" {
+		remarks = append(remarks, p.balance)
+	}
+	if slices.ContainsFunc(p.changes, func(c change) bool { return c.new.get("id") != nil && c.new.get("refName") != nil }) {
+		remarks = append(remarks, "nsx has not checked that a new refName is the name of the id beside it.")
 	}
 	unread := slices.ContainsFunc(p.changes, func(c change) bool { return c.replaces && c.old == nil })
 	switch {
@@ -88,26 +90,28 @@ func promptRow(changes []change) (row string, used int) {
 		return first.path + ": " + first.transition(), 1
 	}
 	var parts []string
+	label := first.line
 	for size := 0; used < len(changes) && changes[used].line == first.line && size < rowChars; used++ {
 		c := changes[used]
-		name := strings.TrimPrefix(strings.TrimPrefix(c.path, c.line), ".")
-		parts = append(parts, strings.TrimSpace(name+" "+c.transition()))
-		size += len(parts[used])
-	}
-	label := first.line
-	if at := slices.IndexFunc(changes[:used], func(c change) bool { return c.effect != sets && c.effect != clears }); at >= 0 {
-		label += " (" + string(changes[at].effect) + ")"
+		part := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(c.path, c.line), ".") + " " + c.transition())
+		if c.effect.addsLine() && c.added == c.line {
+			label = c.line + " (" + string(c.effect) + ")"
+		}
+		parts, size = append(parts, part), size+len(part)
 	}
 	return label + ": " + strings.Join(parts, ", "), used
 }
 
 func (c change) transition() string {
 	text := c.new.show()
-	if c.effect == clears {
-		text += " (clears the field)"
-	}
 	if c.replaces {
-		return c.was((*node).show) + " → " + text
+		text = c.was((*node).show) + " → " + text
+	}
+	switch {
+	case c.effect == clears:
+		return text + " (clears the field)"
+	case c.effect == noLines, c.effect.addsLine() && c.added != c.line:
+		return text + " (" + string(c.effect) + ")"
 	}
 	return text
 }
@@ -119,8 +123,8 @@ func leftOut(changes []change) string {
 		lines[c.line] = true
 		if c.effect == clears {
 			cleared++
-		} else if c.effect != sets {
-			added[cmp.Or(c.line, c.path)] = true
+		} else if c.effect.addsLine() {
+			added[c.added] = true
 		}
 	}
 	delete(lines, "")

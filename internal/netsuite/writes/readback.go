@@ -1,6 +1,7 @@
 package writes
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -26,7 +27,8 @@ func SeeRecord(ctx context.Context, request *guard.Request, result guard.Result)
 	args, _ := request.Args() // unreadable arguments name no record
 	recordType, recordID := strings.ToLower(args.Text("recordType")), strings.TrimSpace(args.Text("recordId"))
 	read := reading{data: recordIn(result), fields: args.Text("fields")}
-	if id := read.data.get("id").word(); !read.data.is('{') || id != "" && id != recordID || args.Has("fields") && args["fields"].Kind() != '"' {
+	internalID := cmp.Or(read.data.get("id").word(), recordID)
+	if !read.data.is('{') || internalID != recordID && !strings.HasPrefix(recordID, "eid:") || args.Has("fields") && args["fields"].Kind() != '"' {
 		return guard.Reply{}, nil
 	}
 	externalID := read.data.get("externalId").word()
@@ -47,7 +49,7 @@ func SeeRecord(ctx context.Context, request *guard.Request, result guard.Result)
 		return guard.Reply{}, err
 	}
 	return advance(ctx, request, func(p *progress) error {
-		if err := p.found(ctx, recordType, externalID, recordID, "a read found the record", false); err != nil {
+		if err := p.found(ctx, recordType, externalID, internalID, "a read found the record", internalID != recordID); err != nil {
 			return err
 		}
 		if err := p.weighRecord(ctx, recordType, recordID, read); err != nil {

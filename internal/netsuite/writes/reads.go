@@ -24,10 +24,32 @@ type reading struct {
 // field returns a field's value: null if it is empty, and nil if the read does
 // not tell. A name after ", " was not asked for, since the connector trims no space.
 func (r reading) field(name string) *node {
-	if value := r.data.get(name); value != nil || r.fields != "" && !slices.Contains(strings.Split(r.fields, ","), name) {
-		return value
+	asked := r.fields == "" || strings.Contains(strings.ToLower(","+r.fields+","), strings.ToLower(","+name+","))
+	if !asked && r.data.find(name) == nil {
+		return nil
 	}
-	return null()
+	return within(r.data, name)
+}
+
+// showsLines reports whether the connector gave any sublist with its lines.
+func (r reading) showsLines() bool {
+	return slices.ContainsFunc(r.data.keys(), func(name string) bool {
+		lines, _ := within(r.data, name).lines()
+		return len(lines) > 0 && lines[0].is('{') && !lines[0].isReference()
+	})
+}
+
+// within returns a part of what was read: null if it is empty, and nil if it is
+// not known, as when the connector gave a link to it or only some of its lines.
+func within(read *node, name string) *node {
+	if read == nil {
+		return nil
+	}
+	part := read.find(name)
+	if lines, _ := part.lines(); part.isOnlyLinks() || part.get("hasMore").is('t') || len(lines) > 0 && lines[0].isOnlyLinks() {
+		return nil
+	}
+	return cmp.Or(part, null())
 }
 
 func recordKey(recordType, recordID string) string { return recordType + "/" + recordID }
@@ -52,9 +74,9 @@ func (b book) forgetReads(ctx context.Context, w *Write) error {
 	return err
 }
 
-// oldValues returns the fields that an update touches, each from the latest
-// read that tells of it, and the time of the oldest read among those.
-func (b book) oldValues(ctx context.Context, d *draft) (before *node, at time.Time, err error) {
+// oldValues returns some fields of the record that a draft updates, as it spells them,
+// each from the latest read that tells of it, and the time of the oldest read among those.
+func (b book) oldValues(ctx context.Context, d *draft, names ...string) (before *node, at time.Time, err error) {
 	reads, err := collect(ctx, b.tx, func(rows *sql.Rows) (read reading, err error) {
 		var data string
 		var millis int64
@@ -70,9 +92,9 @@ func (b book) oldValues(ctx context.Context, d *draft) (before *node, at time.Ti
 	before = newObject()
 	for _, read := range reads {
 		at = cmp.Or(at, read.at)
-		for _, name := range d.data.names {
-			if value := read.field(name); value != nil && before.get(name) == nil {
-				before.set(name, value)
+		for _, name := range names {
+			if value := read.field(name); value != nil && before.find(name) == nil {
+				before.set(cmp.Or(read.data.spelling(name), name), value)
 				at = read.at
 			}
 		}

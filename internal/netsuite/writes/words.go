@@ -59,13 +59,14 @@ func (n *node) show() string {
 		}
 		return text
 	}
-	reference := n.without(func(name string) bool { return name == "links" })
-	if len(reference.names) > 0 && !reference.isReference() {
+	if len(n.names) > 0 && !n.isReference() {
 		return "(" + table.Count(len(n.names), "field") + ")"
 	}
 	var parts []string
-	for _, name := range reference.names {
-		parts = append(parts, name+": "+n.get(name).show())
+	for _, name := range n.names {
+		if name != "links" {
+			parts = append(parts, name+": "+n.get(name).show())
+		}
 	}
 	return "{" + strings.Join(parts, ", ") + "}"
 }

@@ -109,9 +109,14 @@ func TestDenials(t *testing.T) {
 		`nested more than 200`:        {a.update(strings.Repeat(`{"a":`, 5000))},
 		`above the 4 MB`:              {a.update(`{"memo":"` + strings.Repeat("x", MaxInputBytes) + `"}`)},
 		`REST name`:                   {a.create("customer/1", `{}`), a.create("", `{}`)},
-		`internal id`:                 {a.request(tool.UpdateRecord, []byte(`{"recordType":"customer","data":"{}"}`))},
+		`internal id`: {
+			a.request(tool.UpdateRecord, []byte(`{"recordType":"customer","data":"{}"}`)),
+			a.request(tool.UpdateRecord, []byte(`{"recordType":"customer","recordId":"../vendor/5","data":"{}"}`)),
+			a.request(tool.UpdateRecord, []byte(`{"recordType":"invoice","recordId":"5?replace=item","data":"{}"}`)),
+		},
 		`a difference of 0.01.`: {
 			journal(`{"debit":100},{"credit":"99.99"}`), journal(`{"debit":90071992547409930.01},{"credit":90071992547409930}`), journal(`{"Debit":1e-2}`),
+			a.create("journalentry", `{"externalId":"j","lines":[{"debit":0.01}]}`), a.create("journalentry", `{"externalId":"j","lineList":{"line":[{"credit":0.01}]}}`),
 		},
 		`0.000000000000000000001`: {journal(`{"debit":1.000000000000000000001},{"credit":1}`)},
 		`does not read as one amount`: {
@@ -178,7 +183,7 @@ func TestOldValuesAreForgottenAfterADay(t *testing.T) {
 	})
 }
 
-func TestAWriteThatPassesBothDoorsIsOneWrite(t *testing.T) {
+func TestACallIDSpendsNoSecondPreview(t *testing.T) {
 	a := newAccount(t)
 	request := a.create("customer", `{"externalId":"a"}`)
 	request.ID = "call-1"
@@ -186,7 +191,6 @@ func TestAWriteThatPassesBothDoorsIsOneWrite(t *testing.T) {
 	if again := a.decide(request); again.Verdict != guard.Deny {
 		t.Errorf("the same call id alone was enough: %s", again.Reason)
 	}
-	request.Scope.Role = "3"
 	if reading := Finish(t.Context(), request, answer(`{"id":7}`), nil); reading.Write.ID != first.Write.ID || a.decide(request).Verdict != guard.Deny {
 		t.Errorf("after its answer: %+v", reading)
 	}
@@ -234,6 +238,48 @@ func TestALongPromptSaysWhatItLeavesOut(t *testing.T) {
 	}
 }
 
+func TestAPromptTellsWhatAnUpdateDoes(t *testing.T) {
+	const record = `{"creditLimit":5,"address":{"links":[]},"line":{"items":[{"line":0,"debit":100,"bins":[]},{"line":1,"credit":100}]}}`
+	for data, want := range map[string]string{
+		`{"address":{"city":"York"}}`:                                 `address.city: (not read) → "York"`,
+		`{"creditlimit":7}`:                                           "Warning: the record spells creditlimit as creditLimit.",
+		`{"line":{"items":[]}}`:                                       "may leave the old lines in place",
+		`{"entity":{"id":1,"refName":"Acme"}}`:                        "has not checked that a new refName",
+		`{"line":[{"line":0,"bins":[{"n":1}]}]}`:                      "- line[1]: line 0, bins[1].n 1 (appended as a new line)",
+		`{"line":[{"line":0,"debit":150}]}`:                           "Warning: this changes the debits by 50.00 and the credits by 0.00",
+		`{"line":[{"line":1,"credit":90},{"credit":5},{"debit":-5}]}`: "Debits and credits both change by -5.00.",
+		`{"other":[{"line":0,"debit":150}]}`:                          "were not added up",
+	} {
+		a, args := newAccount(t), guard.Args{}.WithText("recordType", "journalentry").WithText("recordId", "5")
+		_, err := SeeRecord(t.Context(), a.request(tool.GetRecord, args.JSON()), answer(`{"success":true,"data":`+record+`}`))
+		a.check(err)
+		if decision := a.submit(a.request(tool.UpdateRecord, args.WithText("data", data).JSON())); decision.Verdict != guard.Ask || !strings.Contains(decision.Reason, want) {
+			t.Errorf("%s: want %q, got %s", data, want, decision.Reason)
+		}
+	}
+}
+
+func TestABillWithTheSameVendorAndNumberMayBeADuplicate(t *testing.T) {
+	a := newAccount(t)
+	a.submit(a.create("vendorbill", `{"externalId":"a","entity":{"id":"4"},"tranId":"INV-7","total":10}`))
+	for vendor, want := range map[string]bool{"4": true, "5": false} {
+		reason := a.submit(a.create("vendorbill", `{"externalId":"b`+vendor+`","entity":`+vendor+`,"tranId":"inv-7","total":12}`)).Reason
+		if strings.Contains(reason, "may be a duplicate") != want {
+			t.Errorf("vendor %s: %s", vendor, reason)
+		}
+	}
+}
+
+func TestAReadByExternalIDSettlesACreate(t *testing.T) {
+	a := newAccount(t)
+	a.timeOut(a.create("invoice", `{"externalId":"a"}`))
+	read := a.request(tool.GetRecord, guard.Args{}.WithText("recordType", "invoice").WithText("recordId", "eid:a").JSON())
+	reply, err := SeeRecord(t.Context(), read, answer(`{"success":true,"data":{"id":"5","externalId":"a"}}`))
+	if a.check(err); a.states() != "done" || !strings.Contains(reply.Notes[0], "invoice 5 is there") {
+		t.Errorf("the write is %s: %q", a.states(), reply.Notes)
+	}
+}
+
 func TestOutcomes(t *testing.T) {
 	for i, test := range []struct {
 		result guard.Result
@@ -244,6 +290,8 @@ func TestOutcomes(t *testing.T) {
 		{answer(`{"id":"7"}`), nil, Done, guard.ReadBack},
 		{answer(`{"success":true}`), nil, Done, guard.LookUp},
 		{answer(`<html>Maintenance</html>`), nil, Unknown, guard.LookUp},
+		{answer(`{"status":"error","id":"request-1"}`), nil, Unknown, guard.LookUp},
+		{guard.Result{}, &faults.Fault{Class: faults.TooHeavy, Status: 400}, Unknown, guard.LookUp},
 		{guard.Result{}, nil, Unknown, guard.LookUp},
 		{guard.Result{Failed: true, Interrupted: true}, &faults.Fault{}, Unknown, guard.LookUp},
 		{guard.Result{Failed: true, Unsent: true}, &faults.Fault{}, Refused, 0},
@@ -283,6 +331,10 @@ func TestWhatALookUpSettles(t *testing.T) {
 		{"select t.id\nfrom Transaction t where t.type = 'CustInvc' and t.externalId='o''1';", "0", row(`"id":7`), Done},
 		{`SELECT id, externalid FROM transaction WHERE externalid IN ('x', 'o''1')`, "0", row(`"id":7,"externalid":"x"`), Refused},
 		{`SELECT id FROM transaction WHERE externalid IN ('x', 'o''1')`, "0", row(`"id":7`), Unknown},
+		{`SELECT id AS n, TO_CHAR(trandate) d FROM transaction WHERE ('o''1' = externalid) -- there?`, "0", row(`"n":7`), Done},
+		{`SELECT id, memo AS externalid FROM transaction WHERE externalid IN ('x', 'o''1')`, "0", row(`"id":7,"externalid":"o'1"`), Unknown},
+		{`SELECT id FROM transaction WHERE externalid NOT IN ('o''1')`, "0", none, Unknown},
+		{`SELECT t.id FROM transaction t JOIN vendor v ON v.id = t.entity WHERE t.externalid = 'o''1'`, "0", none, Unknown},
 		{query, "1", none, Unknown},
 		{query, "0", `{"totalResults":1,"data":[]}`, Unknown},
 		{query, "0", `{"data":[],"hasNextPage":true}`, Unknown},
@@ -392,6 +444,15 @@ func TestReadBackComparesByMeaning(t *testing.T) {
 		{`{"items":[{"a":1},{"a":1}]}`, `{"items":[{"a":1}]}`, "f[2] dropped"},
 		{`{"items":[{"a":1,"mmeo":"x"},{"a":2}]}`, `{"items":[{"a":1},{"a":3}]}`, "f[1].mmeo dropped f[2].a changed"},
 		{`{"items":[{"a":1}]}`, `{"links":[]}`, "f unread"},
+		{`{"items":[{"a":1},{"a":2}]}`, `{"items":[{"a":1}],"hasMore":true}`, "f unread"},
+		{`{"items":[{"a":1}]}`, `null`, "f unread"},
+		{`{"items":[{"a":1}]}`, `null,"other":{"items":[{"b":1}]}`, "f dropped"},
+		{`{"items":[{"debit":5,"credit":0}]}`, `{"items":[{"debit":5}]}`, ""},
+		{`{"items":[{"quantity":0}]}`, `{"items":[{"line":1}]}`, "f[1].quantity dropped"},
+		{`{"id":"7","refName":"Old","links":[{"rel":"self"}]}`, `{"id":"7","refName":"New"}`, ""},
+		{`{"id":""}`, `null`, ""},
+		{`"a\r\nb "`, `"a\nb"`, ""},
+		{`{"city":"York"}`, `{"City":"York"}`, ""},
 	} {
 		sent, _ := parse(`{"f":` + test.sent + `}`)
 		got, _ := parse(`{"f":` + test.got + `}`)
