@@ -2,6 +2,7 @@ package main
 
 import (
 	"flag"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -18,9 +19,22 @@ func TestMain(m *testing.M) {
 // TestScripts runs each user job in testdata/script through the real command.
 func TestScripts(t *testing.T) { runScripts(t, filepath.Join("testdata", "script")) }
 
-// runScripts gives each script an empty home and data folder. $SAMPLES holds
-// recorded hook inputs and connector payloads.
-func runScripts(t *testing.T, dir string) {
+// TestReleasedDataOpens runs each release's script on a copy of a data folder that the release wrote.
+func TestReleasedDataOpens(t *testing.T) {
+	releases, err := filepath.Glob(filepath.Join("..", "..", "testdata", "releases", "*"))
+	if len(releases) == 0 {
+		t.Fatal("no releases found", err)
+	}
+	for _, dir := range releases {
+		t.Run(filepath.Base(dir), func(t *testing.T) { runScriptsOn(t, dir, os.DirFS(filepath.Join(dir, "data"))) })
+	}
+}
+
+func runScripts(t *testing.T, dir string) { runScriptsOn(t, dir, nil) }
+
+// runScriptsOn gives each script an empty home, and a copy of the data, if
+// any. $SAMPLES holds recorded hook inputs and connector payloads.
+func runScriptsOn(t *testing.T, dir string, data fs.FS) {
 	samples, err := filepath.Abs(filepath.Join("..", "..", "testdata"))
 	if err != nil {
 		t.Fatal(err)
@@ -39,6 +53,11 @@ func runScripts(t *testing.T, dir string) {
 			env.Setenv("SAMPLES", samples)
 			// The race detector otherwise waits a second as each process ends.
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			if data != nil {
+				if err := os.CopyFS(env.Getenv("NSX_DATA_DIR"), data); err != nil {
+					return err
+				}
+			}
 			return os.Mkdir(home, 0o700)
 		},
 	})
