@@ -87,6 +87,11 @@ var sqlCases = []struct {
 	{"ſelect 1", otherStatement},
 	{"\vSELECT 1", otherStatement},
 
+	{"SELECT * FROM t\nATTACH DATABASE 'f' AS f", malformed},
+	{"SELECT * FROM t\nEXPORT DATA OPTIONS(uri='f') AS SELECT 1", malformed},
+	{"SELECT * FROM t\nSELECT * FROM u", malformed},
+	{"SELECT 1 ORDER BY 1 UNION SELECT 2 PRAGMA a = 1", malformed},
+
 	{`SELECT "WriteFile" /**/ ('f', a) FROM t`, fileFunction},
 	{"SELECT [edit](a), 1 FROM t", fileFunction},
 	{"SELECT CAST(edit(a) AS materialized(1)) FROM t", fileFunction},
@@ -106,8 +111,10 @@ func TestSQL(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", c.sql, got.rule, c.want.rule)
 		}
 	}
-	if _, objection := checkSelect("SELECT 1" + strings.Repeat(" ", maxSQLBytes)); objection == nil {
-		t.Error("SQL past the limit was allowed")
+	for _, excess := range []string{strings.Repeat(" ", maxSQLBytes), strings.Repeat(", :a", maxDefinitions+1)} {
+		if _, objection := checkSelect("SELECT 1" + excess); objection == nil || objection.construct != uninspectable {
+			t.Errorf("SQL past a limit (%.10q…) got %v", excess, objection)
+		}
 	}
 }
 
@@ -141,6 +148,10 @@ func TestCalls(t *testing.T) {
 		{update, `{"statements":"add column \"A\" TEXT, drop/**/column \"B\""}`, guard.Deny},
 		{update, `{"data":{"Statements":"DROP \"B\""}}`, guard.Deny},
 		{update, `{"statements":"ADD COLUMN \"A TEXT"}`, guard.Deny},
+		{update, `{"statements":"ADD COLUMN \"A\" TEXT\nDROP\u00a0\"B\""}`, guard.Deny},
+		{update, `{"statements":"ADD COLUMN \"A\" TEXT -- ; DROP COLUMN \"B\""}`, guard.Deny},
+		{update, `{"statements":"ADD COLUMN \"A\\\"\" TEXT; DROP COLUMN \"B\\\"\""}`, guard.Deny},
+		{update, `{"statements":"ADD COLUMN \"Drop column\" TEXT"}`, guard.Ask},
 		{update, `{"statements":"CLEAR \"A\""}`, guard.Deny},
 		{update, `{"statements":["DROP COLUMN \"B\""]}`, guard.Deny},
 		{update, `{"in_trash":"true"}`, guard.Deny},

@@ -20,6 +20,7 @@ var (
 	secondStatement = construct{"notion-second-statement", "a second statement"}
 	fileFunction    = construct{"notion-file-function", "a file or extension function"}
 	otherStatement  = construct{"notion-not-select", "a statement other than SELECT"}
+	malformed       = construct{"notion-syntax", "SQL that SQLite cannot parse"}
 	trashing        = construct{"notion-trash", "a request to trash the data source"}
 	uninspectable   = construct{"notion-uninspectable", "something that cannot be inspected"}
 )

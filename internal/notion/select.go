@@ -61,6 +61,9 @@ func checkSelect(sql string) ([]string, *objection) {
 	if len(statements) > 1 {
 		return nil, objectAt(secondStatement, sql, statements[1][0])
 	}
+	if objection := s.checkGrammar(); objection != nil {
+		return nil, objection
+	}
 	var tables []string
 	for _, table := range s.tables() {
 		tables = append(tables, table.name())

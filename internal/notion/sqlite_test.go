@@ -77,7 +77,7 @@ func (e *engine) read(sql string) (r reading) {
 }
 
 // disagreement is set if the guard allows what SQLite reads as anything but one
-// query, or cuts tokens where SQLite finds none. It may allow what SQLite rejects whole.
+// query, or denies one query as two or as malformed. It may allow a name that the test's schema lacks.
 func (e *engine) disagreement(sql string) (allowedAndValid bool, err error) {
 	if strings.Contains(strings.ToLower(sql), "pragma") {
 		return false, nil // some take effect as they are compiled
@@ -85,14 +85,14 @@ func (e *engine) disagreement(sql string) (allowedAndValid bool, err error) {
 	_, objection := checkSelect(sql)
 	r := e.read(sql)
 	if objection != nil {
-		if r.err == "" && r.queries == 1 && r.others == 0 && objection.construct == secondStatement {
+		if r == (reading{queries: 1}) && (objection.construct == secondStatement || objection.construct == malformed) {
 			return false, fmt.Errorf("%q is one query to SQLite, but was denied for %w", sql, objection)
 		}
 		return false, nil
 	}
 	missing, isMissing := strings.CutPrefix(strings.ToLower(r.err), "no such function: ")
 	switch {
-	case isMissing && missing == "readfile", strings.HasPrefix(r.err, "unrecognized token") && !strings.Contains(r.err, "_"):
+	case isMissing && missing == "readfile", strings.HasPrefix(r.err, "unrecognized token"), strings.HasSuffix(r.err, ": syntax error"):
 		return false, fmt.Errorf("%q was allowed, but SQLite says: %s", sql, r.err)
 	case r.err != "" && r.queries+r.others == 0:
 		return false, nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // checkUpdate objects to what destroys data in a data source, and returns the
@@ -37,19 +38,21 @@ func checkStatements(arg argument) (changes []string, _ *objection) {
 	if objection != nil {
 		return nil, objection
 	}
+	text = strings.Map(plainSpace, text)
 	tokens, objection := readTokens(text)
 	if objection != nil {
 		return nil, objection
 	}
-	for i, t := range tokens {
-		if t.kind == unclosed {
+	for _, t := range tokens {
+		switch {
+		case t.kind == unclosed:
 			return nil, objectAt(uninspectable, text, t)
-		}
-		if i > 0 && t.is("column") && tokens[i-1].is("drop", "alter") {
-			return nil, objectAt(schemaChange, text, tokens[i-1])
+		case t.is("drop", "alter"):
+			return nil, objectAt(schemaChange, text, t)
 		}
 	}
-	for _, statement := range splitStatements(tokens) {
+	statements := splitStatements(tokens)
+	for _, statement := range statements {
 		if first := statement[0]; !first.is("add", "rename") {
 			kind := constructOf(first)
 			if kind == otherStatement {
@@ -58,10 +61,30 @@ func checkStatements(arg argument) (changes []string, _ *objection) {
 			return nil, objectAt(kind, text, first)
 		}
 	}
-	if strings.TrimSpace(text) == "" {
+	if mayHideLoss(text) {
+		return nil, uninspectable.because("DROP COLUMN or ALTER COLUMN beside a comment or a backslash")
+	}
+	if strings.Trim(text, "; \n") == "" {
 		return nil, nil
 	}
 	return []string{text}, nil
+}
+
+func plainSpace(r rune) rune {
+	if r != '\n' && unicode.IsSpace(r) {
+		return ' '
+	}
+	return r
+}
+
+// mayHideLoss allows for Notion knowing no comments, or taking a backslash for
+// an escape: then what SQLite reads as data may be a statement.
+func mayHideLoss(text string) bool {
+	if !strings.Contains(text, "--") && !strings.Contains(text, "/*") && !strings.Contains(text, `\`) {
+		return false
+	}
+	words := strings.Join(strings.Fields(strings.ToLower(text)), " ")
+	return strings.Contains(words, "drop column") || strings.Contains(words, "alter column")
 }
 
 // checkProperties reads the local server's form, in which null removes a column.
