@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -55,6 +56,8 @@ func (f *relayFlags) check(e *env, command []string) error {
 		return usagef("--url must begin with https:// or http://")
 	case f.url == "" && len(f.headers) > 0:
 		return usagef("--header needs --url")
+	case slices.ContainsFunc(f.headers, isMalformedHeader):
+		return usagef("write --header as 'Name: value'")
 	case f.options.Timeout <= 0 || f.options.MaxPages < 1 || f.options.MaxInFlight < 1:
 		return usagef("--timeout, --max-pages and --max-in-flight must be above zero")
 	}
@@ -136,15 +139,19 @@ func (f *relayFlags) server(e *env, cmd *cobra.Command, command []string) (upstr
 	return endpoint, signIn.Role, nil
 }
 
+func isMalformedHeader(line string) bool {
+	return !regexp.MustCompile(`^\s*[\w.-]+\s*:[^\r\n]*$`).MatchString(line)
+}
+
 func parseHeaders(lines []string) (http.Header, error) {
 	header := http.Header{}
 	for _, line := range lines {
-		name, value, ok := strings.Cut(line, ":")
-		if name = strings.TrimSpace(name); !ok || name == "" {
-			return nil, usagef("write --header as 'Name: value'")
-		}
+		name, value, _ := strings.Cut(line, ":")
+		name = strings.TrimSpace(name)
 		var unset string
-		value = os.Expand(value, func(variable string) string {
+		// Unlike os.Expand, this leaves a bare $ in a key alone.
+		value = regexp.MustCompile(`\$\{\w+\}`).ReplaceAllStringFunc(value, func(reference string) string {
+			variable := strings.Trim(reference, "${}")
 			if os.Getenv(variable) == "" {
 				unset = variable
 			}

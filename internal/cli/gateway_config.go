@@ -86,6 +86,12 @@ func (f *relayFlags) launch(e *env, cmd *cobra.Command, command []string) (clien
 	if program, err := exec.LookPath(command[0]); err == nil {
 		command[0] = absolutePath(program)
 	}
+	for i, arg := range command {
+		// A word with no extension may be a subcommand, whatever files lie about.
+		if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() && filepath.Ext(arg) != "" {
+			command[i] = absolutePath(arg)
+		}
+	}
 	launch.Args = append(append(launch.Args, "--"), command...)
 	return launch, nil
 }

@@ -5,7 +5,9 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"net"
 	"os"
+	"strconv"
 
 	"github.com/spf13/pflag"
 
@@ -49,6 +51,8 @@ func (f *listenFlags) check(flags *pflag.FlagSet) error {
 		}
 	})
 	switch {
+	case flags.Changed("listen") && !isListenAddress(f.options.Address):
+		return usagef("give --listen a port, or a host and a port, such as 8800 or 127.0.0.1:8800")
 	case f.options.Address == "" && stray != "":
 		return usagef("--%s needs --listen", stray)
 	case (f.issuer == "") != (f.audience == ""):
@@ -61,6 +65,15 @@ func (f *listenFlags) check(flags *pflag.FlagSet) error {
 		return usagef("--max-sessions and --rate must be above zero")
 	}
 	return nil
+}
+
+func isListenAddress(address string) bool {
+	_, port, err := net.SplitHostPort(address)
+	if err != nil {
+		port = address
+	}
+	_, err = strconv.ParseUint(port, 10, 16)
+	return err == nil
 }
 
 func (f *listenFlags) serve(ctx context.Context, g *gateway.Gateway) (err error) {

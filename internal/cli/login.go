@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"nsx/internal/guard"
 	"nsx/internal/signin"
+	"nsx/internal/table"
 )
 
 const defaultSignIn = "netsuite"
@@ -26,34 +29,25 @@ Without --account or --url, renew the sign-in of that name. A confidential clien
 		Example: `  nsx login --account 1234567_SB1 --name sandbox
   nsx login --url https://mcp.example.com/mcp --name crm`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			vault := signin.NewVault(e.store)
 			login.Name, login.ClientSecret = cmp.Or(login.Name, e.connector, defaultSignIn), os.Getenv("NSX_CLIENT_SECRET")
-			if account != "" {
-				if login.URL, err = signin.NetSuiteURL(account); err != nil {
-					return usageError{err}
-				}
-			}
-			if login.URL == "" {
-				if login, err = vault.Again(login); errors.Is(err, signin.ErrNotSignedIn) {
-					fmt.Fprintln(cmd.ErrOrStderr(), signin.IntegrationRecord(login.Port))
-					return usagef("name the server with --account or --url")
-				} else if err != nil {
-					return err
-				}
-			} else if signin.IsNetSuite(login.URL) {
-				fmt.Fprintln(cmd.ErrOrStderr(), signin.IntegrationRecord(login.Port))
-			}
 			login.Person = signingPerson(cmd, noBrowser)
-			signedIn, tools, err := vault.Login(cmd.Context(), login)
+			request, err := completeLogin(cmd, vault, login, account)
 			if err != nil {
 				return err
 			}
+			signedIn, tools, err := vault.Login(cmd.Context(), request)
+			if err != nil {
+				return err
+			}
+			// The gateway's first session is then briefed. Failing that, it lists the tools itself.
+			_ = newGuard(e.store).Introduce(cmd.Context(), guard.Call{Connector: signedIn.Name}, tools)
 			if e.json {
 				return printJSON(cmd.OutOrStdout(), signedIn)
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Signed in: %s. The server offers %d tools.\nNext: nsx gateway config claude-desktop --name %q --url %s\n",
-				signedIn.Describe(), tools, signedIn.Name, signedIn.URL)
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Signed in: %s. The server offers %s.\nNext: nsx gateway config claude-desktop --name %q\n",
+				signedIn.Describe(), table.Count(len(tools), "tool"), signedIn.Name)
 			return err
 		},
 	}
@@ -62,20 +56,48 @@ Without --account or --url, renew the sign-in of that name. A confidential clien
 	flags.StringVar(&account, "account", "", "a NetSuite account id")
 	flags.StringVar(&login.URL, "url", "", "the address of an MCP server")
 	flags.StringVar(&login.ClientID, "client-id", "", "the OAuth client id (default: ask the server for it)")
-	flags.IntVar(&login.Port, "port", signin.DefaultPort, "the port of the redirect URI")
+	flags.IntVar(&login.Port, "port", 0, fmt.Sprintf("the port of the redirect URI (default: that of the last sign-in, or %d)", signin.DefaultPort))
 	flags.BoolVar(&noBrowser, "no-browser", false, "only print the address of the sign-in page")
 	cmd.MarkFlagsMutuallyExclusive("account", "url")
 	return cmd
 }
 
-func signingPerson(cmd *cobra.Command, noBrowser bool) signin.Person {
-	return signin.Person{Paste: cmd.InOrStdin(), Visit: func(address string) {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Sign in at:\n  %s\nIf the browser then cannot reach localhost, paste the address it ended at here.\n", address)
-		if !noBrowser && isTerminal(cmd.InOrStdin()) {
-			browser.Stdout = cmd.ErrOrStderr()
-			go browser.OpenURL(address) //nolint:errcheck // the address is on the screen too
+// completeLogin finds the server, and shows the integration record unless one has worked before.
+func completeLogin(cmd *cobra.Command, vault signin.Vault, login signin.Login, account string) (_ signin.Login, err error) {
+	switch {
+	case login.Port < 0 || login.Port > math.MaxUint16:
+		return login, usagef("--port is from 1 to %d", math.MaxUint16)
+	case account != "":
+		if login.URL, err = signin.NetSuiteURL(account); err != nil {
+			return login, usageError{err}
 		}
-	}}
+	case login.URL == "":
+		if login, err = vault.Again(login); !errors.Is(err, signin.ErrNotSignedIn) {
+			return login, err
+		}
+		err = usagef("name the server with --account or --url")
+	}
+	login.Port = cmp.Or(login.Port, signin.DefaultPort)
+	if login.URL == "" || signin.IsNetSuite(login.URL) {
+		fmt.Fprintln(cmd.ErrOrStderr(), signin.IntegrationRecord(login.Port))
+	}
+	return login, err
+}
+
+func signingPerson(cmd *cobra.Command, noBrowser bool) signin.Person {
+	return signin.Person{
+		Paste: cmd.InOrStdin(),
+		Visit: func(address string) {
+			fmt.Fprintf(cmd.ErrOrStderr(), "Sign in at:\n  %s\nIf the browser then cannot reach localhost, paste the address it ended at here.\n", address)
+			if !noBrowser && isTerminal(cmd.InOrStdin()) {
+				browser.Stdout = cmd.ErrOrStderr()
+				go browser.OpenURL(address) //nolint:errcheck // the address is on the screen too
+			}
+		},
+		Correct: func() {
+			fmt.Fprintln(cmd.ErrOrStderr(), "That is not the answer to this sign-in. Paste the whole address, with its code= and state=.")
+		},
+	}
 }
 
 func logoutCommand(e *env) *cobra.Command {
@@ -98,7 +120,7 @@ func logoutCommand(e *env) *cobra.Command {
 					Name string `json:"name"`
 				}{name})
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Deleted the tokens of %q. A gateway that is running keeps its own for up to an hour: stop it too.\n", name)
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Deleted the tokens of %q.\n", name)
 			return err
 		},
 	}

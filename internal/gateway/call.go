@@ -170,6 +170,11 @@ func resultOf(response rpc.Message) guard.Result {
 	if !ok {
 		return guard.Result{Unreadable: errNotToolResult}
 	}
+	// Apps read the text, which should repeat structuredContent but may only say "400 rows".
+	const wrapping = 64
+	if !result.Failed && len(result.Structured) > 2*len(result.Text())+wrapping {
+		result.Blocks = append(result.Blocks, string(result.Structured))
+	}
 	return result
 }
 

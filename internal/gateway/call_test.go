@@ -63,6 +63,25 @@ func TestOwnToolsJoinAGuardedServersLastPageAndHideNamesakes(t *testing.T) {
 	})
 }
 
+func TestAnOwnToolFetchesForAClientThatHasNotListedTheTools(t *testing.T) {
+	withRig(t, `{}`, func(r *rig) {
+		r.client.call(1, "nsx_sql", `{}`)
+		r.server.answer(r.server.hear("ledger_unlisted"), text("fine"))
+		r.client.hear("own nsx_sql", "first made 1 call")
+	})
+}
+
+func TestDataThatOnlyStructuredContentHoldsIsSummarised(t *testing.T) {
+	withRig(t, `{}`, func(r *rig) {
+		r.client.call(1, "ledger_read", `{}`)
+		rows := strings.Repeat(`"a row",`, 2000) + `"the last row"`
+		r.server.answer(r.server.hear(), `{"content":[{"type":"text","text":"Found many."}],"structuredContent":{"rows":[`+rows+`]}}`)
+		if got := r.client.hear(`"structuredContent":{"nsx":"[nsx] `, "saved").Raw; len(got) > len(rows)/2 {
+			r.t.Errorf("the client got %d bytes", len(got))
+		}
+	})
+}
+
 func TestAnArgumentInAnotherCaseThanDeclaredIsDenied(t *testing.T) {
 	withRig(t, `{}`, func(r *rig) {
 		r.list(`{"tools":[{"name":"ledger_read","inputSchema":{"properties":{"query":{}}}}]}`)

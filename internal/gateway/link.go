@@ -94,7 +94,10 @@ func (l *link) attempt(ctx context.Context, e errand) (rpc.Message, error) {
 	}
 	defer l.release(conn)
 	wait := conn.Start(ctx, e.request, func(message rpc.Message) {
-		watch.reset()
+		// Logs and pings go on in a server whose tool is stuck.
+		if message.Method == rpc.Progress {
+			watch.reset()
+		}
 		l.questions.relay(conn, message, e.related)
 	})
 	if e.started != nil {
@@ -218,30 +221,4 @@ func (l *link) close() {
 	}
 	<-l.lock
 	l.closing.Wait()
-}
-
-var errSilent = errors.New("the server timed out")
-
-// watchdog ends a request about which the server stays silent for too long.
-type watchdog struct{ reset, stop func() }
-
-func (l *link) watch(ctx context.Context) (context.Context, watchdog) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	timeout := l.gateway.Timeout
-	// The timer resets itself, so it is stored before it is given its real time.
-	var timer atomic.Pointer[time.Timer]
-	reset := func() { timer.Load().Reset(timeout) }
-	timer.Store(time.AfterFunc(time.Hour, func() {
-		// A server that waits for the user's answer is not hanging.
-		if ctx.Err() == nil && l.questions.serverIsWaiting() {
-			reset()
-			return
-		}
-		cancel(fmt.Errorf("%w after %v", errSilent, timeout))
-	}))
-	reset()
-	return ctx, watchdog{reset, func() {
-		timer.Load().Stop()
-		cancel(nil)
-	}}
 }

@@ -33,11 +33,18 @@ func (x *exchange) initialize(ctx context.Context) (rpc.Message, error) {
 	x.isClaudeCode.Store(rpc.Members(rpc.Members(x.request.Params).Get("clientInfo")).Text("name") == "claude-code")
 
 	result := rpc.Members(response.Result)
-	instructions := strings.TrimSpace(result.Text("instructions") + "\n\n" + x.gateway.Guard.Briefing(ctx, x.identity()))
-	if instructions == "" {
+	// No tool is listed yet, so a server that is new to nsx can be told only by its names.
+	if !x.belongsToApp(ctx, x.gateway.Name) && !x.belongsToApp(ctx, rpc.Members(result.Get("serverInfo")).Text("name")) {
 		return response, nil
 	}
+	instructions := strings.TrimSpace(result.Text("instructions") + "\n\n" + x.gateway.Guard.Briefing(ctx, x.identity()))
 	return response.With("result", result.With("instructions", rpc.JSON(instructions)).JSON()), nil
+}
+
+// belongsToApp reports whether an app claims a server whatever the tool. The briefing,
+// look-ups and previews are about such a server's account, and would be untrue of any other.
+func (x *exchange) belongsToApp(ctx context.Context, server string) bool {
+	return x.gateway.Guard.WithPolicies(nil).Guards(ctx, guard.Call{Connector: server})
 }
 
 // offersForms reports whether a client can put a form to its user. One that names no mode can.
@@ -72,11 +79,12 @@ func (t *toolList) argumentsOf(tool string) []string {
 	return t.arguments[tool]
 }
 
-func (t *toolList) has(tool string) bool {
+// lacks reports whether the server has listed its tools without this one.
+func (t *toolList) lacks(tool string) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	_, listed := t.arguments[tool]
-	return listed
+	return !listed && len(t.arguments) > 0
 }
 
 func (t *toolList) anyGuarded() bool {
@@ -116,7 +124,7 @@ func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
 		}
 	}
 	if result.Text("nextCursor") == "" && x.tools.anyGuarded() {
-		shown, changed = append(shown, x.gateway.Own.List()...), true
+		shown, changed = append(shown, x.gateway.Own.List(x.belongsToApp(ctx, call.Connector))...), true
 	}
 	if !changed {
 		return response, nil

@@ -15,8 +15,8 @@ import (
 
 // OwnTools are the tools that the gateway answers itself, named by [guard.OwnTools].
 type OwnTools interface {
-	// List returns each tool as tools/list describes it.
-	List() []jsontext.Value
+	// List returns each tool as tools/list describes it. Some are only for a server that has an account.
+	List(hasAccount bool) []jsontext.Value
 	// Needs returns the calls to the server that should come before a call.
 	Needs(ctx context.Context, call guard.Call) []guard.Next
 	Call(ctx context.Context, call guard.Call) (guard.Result, error)
@@ -42,9 +42,12 @@ func (x *exchange) callOwnTool(ctx context.Context, call guard.Call) rpc.Message
 	return rpc.NewResult(x.request.ID, rpc.Object{}.With("content", rpc.JSON(content(result.Blocks, result.Media))).JSON())
 }
 
-// prepare makes the calls that an own tool needs, where the server has listed their tools.
+// prepare makes the calls that an own tool needs, unless the server lacks their tools.
 func (x *exchange) prepare(ctx context.Context, call guard.Call) story {
-	needs := slices.DeleteFunc(x.gateway.Own.Needs(ctx, call), func(next guard.Next) bool { return !x.tools.has(next.Call.Tool) })
+	var needs []guard.Next
+	if x.belongsToApp(ctx, call.Connector) {
+		needs = slices.DeleteFunc(x.gateway.Own.Needs(ctx, call), func(next guard.Next) bool { return x.tools.lacks(next.Call.Tool) })
+	}
 	return x.followUp(ctx, outcome{call: call, reply: guard.Reply{Next: needs}}, nil)
 }
 

@@ -22,6 +22,8 @@ type questions struct {
 	mu        sync.Mutex
 	open      map[string]question
 	abandoned bool
+	// answeredAt is when the server last got an answer that it waited for.
+	answeredAt time.Time
 }
 
 // question has either a connection and the id that it was asked under there, or a channel.
@@ -29,7 +31,12 @@ type question struct {
 	conn     *connection
 	id       jsontext.Value
 	response chan rpc.Message
+	// excusesUntil is how long the question explains the server's silence.
+	excusesUntil time.Time
 }
+
+// longestExcuse bounds the wait for a client that never answers.
+const longestExcuse = 30 * time.Minute
 
 var errNoClient = errors.New("the client cannot be reached")
 
@@ -41,9 +48,13 @@ func newQuestions(standalone Sender) *questions {
 func (q *questions) relay(conn *connection, message rpc.Message, related Sender) {
 	switch {
 	case message.IsRequest():
-		id, ok := q.add(question{conn: conn, id: message.ID})
+		asked := question{conn: conn, id: message.ID}
+		if message.Method != rpc.Ping {
+			asked.excusesUntil = time.Now().Add(longestExcuse)
+		}
+		id, ok := q.add(asked)
 		if !ok {
-			go question{conn: conn, id: message.ID}.settle(context.Background(), failure(message, errNoClient))
+			go asked.settle(context.Background(), failure(message, errNoClient))
 			return
 		}
 		message = message.With("id", id)
@@ -99,6 +110,9 @@ func (q *questions) take(id jsontext.Value) (question, bool) {
 	defer q.mu.Unlock()
 	asked, ok := q.open[rpc.Key(id)]
 	delete(q.open, rpc.Key(id))
+	if asked.excuses() {
+		q.answeredAt = time.Now()
+	}
 	return asked, ok
 }
 
@@ -132,15 +146,20 @@ func (q *questions) withdraw(conn *connection, id jsontext.Value) jsontext.Value
 	return nil
 }
 
-func (q *questions) serverIsWaiting() bool {
+// serverLastWaited returns the latest moment at which the server was waiting for the client.
+func (q *questions) serverLastWaited() time.Time {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, asked := range q.open {
-		if asked.conn != nil && !asked.conn.Lost() {
-			return true
+		if asked.excuses() {
+			return time.Now()
 		}
 	}
-	return false
+	return q.answeredAt
+}
+
+func (asked question) excuses() bool {
+	return time.Now().Before(asked.excusesUntil) && !asked.conn.Lost()
 }
 
 // forget drops the questions of a connection that is closing.

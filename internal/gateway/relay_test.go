@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"nsx/internal/gateway"
@@ -168,11 +169,46 @@ func TestProgressAndAnOpenQuestionAreSignsOfLife(t *testing.T) {
 		}
 		r.server.say(`{"jsonrpc":"2.0","id":1,"method":"elicitation/create"}`)
 		question := r.client.hear("elicitation")
-		time.Sleep(5*gateway.DefaultTimeout + time.Second)
+		time.Sleep(5*gateway.DefaultTimeout - time.Second)
 		r.client.answer(question, `{}`)
 		r.server.hear(`"result"`)
+		time.Sleep(gateway.DefaultTimeout - time.Second)
 		r.server.answer(request, text("fine"))
 		r.client.hear("fine")
+	})
+}
+
+func TestOtherChatterIsNoSignOfLife(t *testing.T) {
+	for chatter, within := range map[string]time.Duration{
+		`"method":"notifications/message"`: gateway.DefaultTimeout,
+		`"id":1,"method":"ping"`:           gateway.DefaultTimeout,
+		`"id":1,"method":"roots/list"`:     35 * time.Minute,
+	} {
+		withRig(t, `{}`, func(r *rig) {
+			began := time.Now()
+			r.client.call(1, "other", `{}`)
+			time.Sleep(time.Minute)
+			r.server.say(`{"jsonrpc":"2.0",%s}`, chatter)
+			r.client.hear(chatter)
+			r.client.hear("timed out")
+			equal(r.t, time.Since(began) <= within, true)
+		})
+	}
+}
+
+func TestCallersOfAServerThatHangsAtOnceDoNotTimeOutInTurn(t *testing.T) {
+	withRig(t, `{}`, func(r *rig) {
+		r.server.to.Close()
+		synctest.Wait()
+		began := time.Now()
+		const callers = 8
+		for id := range callers {
+			r.client.call(id, "other", `{}`)
+		}
+		for range callers {
+			r.client.hear("timed out")
+		}
+		equal(r.t, time.Since(began), 2*gateway.DefaultTimeout)
 	})
 }
 

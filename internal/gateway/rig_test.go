@@ -22,11 +22,11 @@ import (
 	"nsx/internal/store"
 )
 
-// ledger is an app whose tools do what their names say. It claims no other.
+// ledger is an app whose tools do what their names say. It claims the server, and no other tool.
 type ledger struct{}
 
 func (ledger) Claim(_ context.Context, request *guard.Request) guard.Claim {
-	if strings.HasPrefix(request.Tool, "ledger_") {
+	if request.Tool == "" || strings.HasPrefix(request.Tool, "ledger_") {
 		return guard.FailOpen
 	}
 	return guard.Unclaimed
@@ -73,7 +73,7 @@ func (ledger) After(_ context.Context, request *guard.Request, result guard.Resu
 
 type echoTools struct{}
 
-func (echoTools) List() []jsontext.Value { return []jsontext.Value{[]byte(`{"name":"nsx_sql"}`)} }
+func (echoTools) List(bool) []jsontext.Value { return []jsontext.Value{[]byte(`{"name":"nsx_sql"}`)} }
 
 func (echoTools) Needs(context.Context, guard.Call) []guard.Next {
 	return []guard.Next{{Step: guard.Refresh, Call: guard.Call{Tool: "ledger_unlisted"}}}

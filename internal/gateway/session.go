@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"nsx/internal/gateway/rpc"
 )
@@ -114,7 +115,7 @@ func (s *Session) queue(x *exchange) func() {
 	if !x.request.IsRequest() {
 		return func() {
 			defer x.yield()
-			<-previous
+			s.await(previous)
 			x.notify()
 		}
 	}
@@ -122,7 +123,7 @@ func (s *Session) queue(x *exchange) func() {
 	s.open[id] = cancel
 	return func() {
 		defer cancel(nil)
-		<-previous
+		s.await(previous)
 		response := x.respond(ctx)
 		x.yield()
 		s.mu.Lock()
@@ -131,6 +132,14 @@ func (s *Session) queue(x *exchange) func() {
 		if !wasWithdrawn(ctx) {
 			x.send(response.With("id", x.request.ID))
 		}
+	}
+}
+
+// await waits for a turn, but not for all the messages before it to time out one by one.
+func (s *Session) await(turn <-chan struct{}) {
+	select {
+	case <-turn:
+	case <-time.After(s.gateway.Timeout):
 	}
 }
 

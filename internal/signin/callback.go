@@ -20,6 +20,8 @@ type Person struct {
 	// Paste is where they can paste the address that their browser ended at,
 	// if it runs on another machine.
 	Paste io.Reader
+	// Correct tells them that what they pasted is not that address.
+	Correct func()
 }
 
 // DefaultPort is the port of the redirect URI.
@@ -45,7 +47,7 @@ func (p Person) authorize(ctx context.Context, port int, page string) (url.Value
 	go server.Serve(listener)  //nolint:errcheck // ends with the shutdown below
 	defer server.Shutdown(ctx) //nolint:errcheck // only lets the browser's page finish
 	if p.Paste != nil {
-		go answers.read(p.Paste)
+		go answers.read(p)
 	}
 	p.Visit(page)
 
@@ -69,7 +71,8 @@ type inbox struct {
 }
 
 func (i inbox) offer(answer url.Values) bool {
-	if answer.Get("state") != i.state {
+	// The sign-in page's own address has the state too, but neither a code nor an error.
+	if answer.Get("state") != i.state || !answer.Has("code") && !answer.Has("error") {
 		return false
 	}
 	select {
@@ -87,10 +90,14 @@ func (i inbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintln(w, "nsx has the answer. Close this tab and return to the terminal.")
 }
 
-func (i inbox) read(paste io.Reader) {
-	for lines := bufio.NewScanner(paste); lines.Scan(); {
-		if address, err := url.Parse(strings.TrimSpace(lines.Text())); err == nil && i.offer(address.Query()) {
+func (i inbox) read(person Person) {
+	for lines := bufio.NewScanner(person.Paste); lines.Scan(); {
+		pasted := strings.Trim(lines.Text(), " \t\"'<>")
+		if address, err := url.Parse(pasted); err == nil && i.offer(address.Query()) {
 			return
+		}
+		if pasted != "" {
+			person.Correct()
 		}
 	}
 }

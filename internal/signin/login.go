@@ -29,11 +29,15 @@ type Login struct {
 }
 
 // Login signs a person in, and saves the tokens once the server has listed
-// tools for them. It returns the sign-in and the number of tools.
-func (v Vault) Login(ctx context.Context, login Login) (SignIn, int, error) {
+// tools for them. It returns the sign-in and the tools' names.
+func (v Vault) Login(ctx context.Context, login Login) (SignIn, []string, error) {
 	server, err := url.Parse(login.URL)
 	if err != nil || !isPrivate(server) {
-		return SignIn{}, 0, fmt.Errorf("%q is not an https address; tokens are sent only over https, or to this machine", login.URL)
+		return SignIn{}, nil, fmt.Errorf("%q is not an https address; tokens are sent only over https, or to this machine", login.URL)
+	}
+	if last, err := readRecord(v.path(login.Name)); err == nil && !sameOrigin(last.SignIn.URL, login.URL) {
+		return SignIn{}, nil, fmt.Errorf("%q is signed in to %s, and what nsx knows of an account is kept under its name; "+
+			"give this one another with --name, or run `nsx logout --name %[1]q` first", login.Name, last.SignIn.URL)
 	}
 	var granted record
 	if IsNetSuite(login.URL) {
@@ -42,17 +46,17 @@ func (v Vault) Login(ctx context.Context, login Login) (SignIn, int, error) {
 		granted, err = discoveredGrant(ctx, login)
 	}
 	if err != nil {
-		return SignIn{}, 0, err
+		return SignIn{}, nil, err
 	}
 	granted.SignIn.Name, granted.SignIn.URL, granted.SignIn.Port = login.Name, login.URL, login.Port
 
 	// NetSuite gives a token even to a role that it then refuses.
-	tools, err := countTools(ctx, login.URL, granted.Secrets.Access)
+	tools, err := listTools(ctx, login.URL, granted.Secrets.Access)
 	if err != nil {
-		return SignIn{}, 0, fmt.Errorf("the server gave a token but no tools (%w), so nothing was saved; sign in with a role that may use the connector", err)
+		return SignIn{}, nil, fmt.Errorf("the server gave a token but no tools (%w), so nothing was saved; sign in with a role that may use the connector", err)
 	}
 	if err := v.locked(ctx, login.Name, func() error { return v.save(granted) }); err != nil {
-		return SignIn{}, 0, err
+		return SignIn{}, nil, err
 	}
 	saved, err := readRecord(v.path(login.Name))
 	return saved.SignIn, tools, err
@@ -65,7 +69,7 @@ func (v Vault) Again(login Login) (Login, error) {
 	if last.SignIn.URL == "" {
 		return login, err
 	}
-	login.URL, login.Port = last.SignIn.URL, last.SignIn.Port
+	login.URL, login.Port = last.SignIn.URL, cmp.Or(login.Port, last.SignIn.Port)
 	if login.ClientID == "" {
 		login.ClientID, login.ClientSecret = last.SignIn.ClientID, cmp.Or(login.ClientSecret, last.Secrets.ClientSecret)
 	}
@@ -95,7 +99,7 @@ func newRecord(config *oauth2.Config, token *oauth2.Token) record {
 			TokenURL:     config.Endpoint.TokenURL,
 			SecretInBody: config.Endpoint.AuthStyle == oauth2.AuthStyleInParams,
 		},
-		Secrets: secrets{Access: token.AccessToken, Expiry: token.Expiry, Refresh: token.RefreshToken, ClientSecret: config.ClientSecret},
+		Secrets: secrets{ClientSecret: config.ClientSecret}.with(token),
 	}
 }
 
@@ -106,7 +110,7 @@ func withoutBody(err error) error {
 	return err
 }
 
-func countTools(ctx context.Context, serverURL, access string) (int, error) {
+func listTools(ctx context.Context, serverURL, access string) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	client := oauth2.NewClient(ctx, oauth2.StaticTokenSource(&oauth2.Token{AccessToken: access}))
@@ -114,19 +118,19 @@ func countTools(ctx context.Context, serverURL, access string) (int, error) {
 	session, err := mcp.NewClient(&mcp.Implementation{Name: clientName}, nil).
 		Connect(ctx, &mcp.StreamableClientTransport{Endpoint: serverURL, HTTPClient: client, DisableStandaloneSSE: true}, nil)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	defer session.Close()
 
-	count := 0
-	for _, err := range session.Tools(ctx, nil) {
+	var names []string
+	for tool, err := range session.Tools(ctx, nil) {
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
-		count++
+		names = append(names, tool.Name)
 	}
-	if count == 0 {
-		return 0, errors.New("the list is empty")
+	if len(names) == 0 {
+		return nil, errors.New("the list is empty")
 	}
-	return count, nil
+	return names, nil
 }

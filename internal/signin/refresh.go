@@ -20,21 +20,31 @@ func (e *ExpiredError) Error() string {
 	return fmt.Sprintf("the sign-in has expired (%s); run `nsx login --name %q` at a terminal", e.Why, e.Name)
 }
 
-// A token is renewed this long before it runs out, so that it lasts a call.
-const expiryMargin = time.Minute
+// with returns the secrets with new tokens. They are renewed a little before they run out, so that they last a call.
+func (s secrets) with(token *oauth2.Token) secrets {
+	s.Access, s.Refresh, s.RenewAt = token.AccessToken, token.RefreshToken, time.Time{}
+	if !token.Expiry.IsZero() {
+		s.RenewAt = token.Expiry.Add(-min(time.Minute, time.Until(token.Expiry)/2))
+	}
+	return s
+}
 
-func (s secrets) fresh() bool { return s.Expiry.IsZero() || time.Until(s.Expiry) > expiryMargin }
+func (s secrets) fresh() bool { return s.RenewAt.IsZero() || time.Now().Before(s.RenewAt) }
 
 // current returns tokens that should work. rejected is an access token that the
 // server has turned down, or "".
-func (v Vault) current(ctx context.Context, name, rejected string) (tokens secrets, err error) {
-	err = v.locked(ctx, name, func() error {
+func (v Vault) current(ctx context.Context, signIn SignIn, rejected string) (tokens secrets, err error) {
+	err = v.locked(ctx, signIn.Name, func() error {
 		// Read under the lock: another process may just have renewed them.
-		found, err := v.load(name)
-		if errors.Is(err, ErrNotSignedIn) {
-			return &ExpiredError{name, "signed out"}
-		}
-		if err == nil && (!found.Secrets.fresh() || found.Secrets.Access == rejected) {
+		found, err := v.load(signIn.Name)
+		switch now := found.SignIn; {
+		case errors.Is(err, ErrNotSignedIn):
+			return &ExpiredError{signIn.Name, "signed out"}
+		case err != nil:
+			return err
+		case !sameOrigin(now.URL, signIn.URL) || now.Role != signIn.Role:
+			return fmt.Errorf("%q has since been signed in to another server or role; restart the gateway", signIn.Name)
+		case !found.Secrets.fresh() || found.Secrets.Access == rejected:
 			found, err = v.refresh(ctx, found)
 		}
 		tokens = found.Secrets
@@ -59,7 +69,7 @@ func (v Vault) refresh(ctx context.Context, before record) (record, error) {
 	token, sent, err := requestRefresh(ctx, before)
 	if err == nil {
 		after := before
-		after.Secrets.Access, after.Secrets.Expiry, after.Secrets.Refresh = token.AccessToken, token.Expiry, token.RefreshToken
+		after.Secrets = before.Secrets.with(token)
 		return after, v.save(after)
 	}
 	if !sent {

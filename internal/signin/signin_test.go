@@ -11,8 +11,10 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/zalando/go-keyring"
+	"golang.org/x/oauth2"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -87,8 +89,8 @@ func TestLoginKeepsTokensInTheKeyringUntilLogout(t *testing.T) {
 			vault, server := Vault{dir: t.TempDir(), useKeyring: true}, newAuthServer(t)
 			signIn, tools, err := vault.Login(t.Context(), newLogin(t, server.URL+path))
 			must(t, err)
-			if tools != 1 || !signIn.InKeyring || signIn.ClientID != "found-by-name" || (signIn.Role == "1042") != (name == "NetSuite") {
-				t.Errorf("got %+v with %d tools", signIn, tools)
+			if len(tools) != 1 || !signIn.InKeyring || signIn.ClientID != "found-by-name" || (signIn.Role == "1042") != (name == "NetSuite") {
+				t.Errorf("got %+v with tools %q", signIn, tools)
 			}
 			server.with(func() { server.access = "revoked" })
 			must(t, fetch(vault, server.URL))
@@ -114,15 +116,17 @@ func TestLoginTakesAPastedAddressWithItsOwnStateOnly(t *testing.T) {
 	login := newLogin(t, server.URL+mcpPath+"all")
 	paste, keyboard := io.Pipe()
 	defer keyboard.Close()
-	login.Person = Person{Paste: paste, Visit: func(address string) {
+	corrections := 0
+	login.Person = Person{Paste: paste, Correct: func() { corrections++ }, Visit: func(address string) {
 		elsewhere := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 		response, err := elsewhere.Get(address)
 		must(t, err)
 		defer response.Body.Close()
-		fmt.Fprintf(keyboard, "http://localhost/callback?code=forged&state=other\n %s \r\n", response.Header.Get("Location"))
+		fmt.Fprintf(keyboard, "http://localhost/callback?code=forged&state=other\n\n '%s' \r\n", response.Header.Get("Location"))
 	}}
-	_, _, err := vault.Login(t.Context(), login)
-	must(t, err)
+	if _, _, err := vault.Login(t.Context(), login); err != nil || corrections != 1 {
+		t.Errorf("got %v after %d corrections", err, corrections)
+	}
 }
 
 func TestARefusedRoleIsNotSaved(t *testing.T) {
@@ -191,7 +195,7 @@ func TestAnUnreachableServerCostsNoToken(t *testing.T) {
 	before, err := vault.load("netsuite")
 	must(t, err)
 	server.Close()
-	if _, err := vault.current(t.Context(), "netsuite", before.Secrets.Access); err == nil {
+	if _, err := vault.current(t.Context(), before.SignIn, before.Secrets.Access); err == nil {
 		t.Fatal("renewed a sign-in with no server")
 	}
 	if after, _ := vault.load("netsuite"); after.Secrets.Refresh != before.Secrets.Refresh || after.SignIn.Ended != "" {
@@ -215,6 +219,42 @@ func TestATokenGoesToItsOwnServerOnly(t *testing.T) {
 	response, err := (&http.Client{Transport: vault.Transport(signIn, http.DefaultTransport)}).Get(other.URL)
 	must(t, err)
 	response.Body.Close()
+}
+
+func TestARunningGatewayFollowsALogoutButNotToAnotherServer(t *testing.T) {
+	vault, server := signedIn(t)
+	signIn, err := vault.For("netsuite", server.URL)
+	must(t, err)
+	running := http.Client{Transport: vault.Transport(signIn, http.DefaultTransport)}
+	wantOfCall := func(want string) {
+		t.Helper()
+		response, err := running.Get(server.URL + "/data")
+		if err == nil {
+			err = errors.Join(errors.New(response.Status), response.Body.Close())
+		}
+		if !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	wantOfCall("200 OK")
+
+	elsewhere := newLogin(t, newAuthServer(t).URL+mcpPath+"all")
+	if _, _, err := vault.Login(t.Context(), elsewhere); !strings.Contains(fmt.Sprint(err), "another with --name") {
+		t.Errorf("a second account under one name: %v", err)
+	}
+	must(t, vault.Logout(t.Context(), "netsuite"))
+	wantOfCall("signed out")
+	_, _, err = vault.Login(t.Context(), elsewhere)
+	must(t, err)
+	wantOfCall("another server or role")
+}
+
+func TestAShortLivedTokenIsUsedBeforeItIsRenewed(t *testing.T) {
+	for lifetime, want := range map[time.Duration]bool{30 * time.Second: true, -time.Second: false} {
+		if got := (secrets{}).with(&oauth2.Token{Expiry: time.Now().Add(lifetime)}).fresh(); got != want {
+			t.Errorf("a token with %v to live is fresh: %v", lifetime, got)
+		}
+	}
 }
 
 func TestNetSuiteURL(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"time"
 )
 
 // For returns the sign-in to use with a server: the one made under this name,
@@ -45,6 +46,8 @@ type transport struct {
 
 	mu     sync.Mutex
 	tokens secrets
+	// savedAt tells when the vault has moved on, as it does at a logout.
+	savedAt time.Time
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -90,12 +93,13 @@ func (t *transport) send(request *http.Request, rejected string) (*http.Response
 func (t *transport) access(ctx context.Context, rejected string) (string, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.tokens.Access == "" || t.tokens.Access == rejected || !t.tokens.fresh() {
-		tokens, err := t.vault.current(ctx, t.signIn.Name, rejected)
+	savedAt := t.vault.changedAt(t.signIn.Name)
+	if t.tokens.Access == "" || t.tokens.Access == rejected || !t.tokens.fresh() || !savedAt.Equal(t.savedAt) {
+		tokens, err := t.vault.current(ctx, t.signIn, rejected)
 		if err != nil {
 			return "", err
 		}
-		t.tokens = tokens
+		t.tokens, t.savedAt = tokens, savedAt
 	}
 	return t.tokens.Access, nil
 }

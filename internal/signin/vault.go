@@ -53,7 +53,7 @@ func (s SignIn) Describe() string {
 // secrets never leave this package but in a request to their own server.
 type secrets struct {
 	Access       string    `json:"access"`
-	Expiry       time.Time `json:"expiry,omitzero"`
+	RenewAt      time.Time `json:"renew_at,omitzero"`
 	Refresh      string    `json:"refresh,omitzero"`
 	ClientSecret string    `json:"client_secret,omitzero"`
 }
@@ -85,6 +85,15 @@ const keyringService = "nsx"
 func (v Vault) path(name string) string {
 	sum := sha256.Sum256([]byte(name))
 	return filepath.Join(v.dir, fmt.Sprintf("%x.json", sum[:8]))
+}
+
+// changedAt returns when a sign-in was last saved, or the zero time if there is none.
+func (v Vault) changedAt(name string) time.Time {
+	info, err := os.Stat(v.path(name))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 // List returns every sign-in.

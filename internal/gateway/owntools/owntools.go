@@ -31,7 +31,11 @@ type tool struct {
 	operation
 }
 
-const lookupTool = "nsx_lookup"
+// These two are about a NetSuite account. The others work on any saved result.
+const (
+	lookupTool  = "nsx_lookup"
+	previewTool = "nsx_preview"
+)
 
 func (t Tools) all() []tool {
 	return []tool{
@@ -42,13 +46,13 @@ func (t Tools) all() []tool {
 		{"nsx_sql", "Run one SQLite SELECT over saved results, whose ids are the table names. " +
 			"Use it for what nsx_results cannot do. It never reaches the server.", true, answering(ops.Ops.SQL)},
 		{"nsx_export", "Export saved results as a CSV or an Excel workbook for the user.", false, newOperation(t.export)},
-		{"nsx_preview", "Show what a write would change, without sending it. " +
+		{previewTool, "Show what a write would change, without sending it. " +
 			"Call it before every write, show the user, then make the call with the same arguments.", true, saying(preview)},
 	}
 }
 
 // List describes the tools.
-func (t Tools) List() []jsontext.Value {
+func (t Tools) List(hasAccount bool) []jsontext.Value {
 	type annotations struct {
 		ReadOnly    bool `json:"readOnlyHint"`
 		Destructive bool `json:"destructiveHint"`
@@ -62,7 +66,9 @@ func (t Tools) List() []jsontext.Value {
 	}
 	var listed []jsontext.Value
 	for _, tool := range t.all() {
-		listed = append(listed, rpc.JSON(listing{tool.name, tool.description, tool.schema(), annotations{ReadOnly: tool.readOnly}}))
+		if hasAccount || tool.name != lookupTool && tool.name != previewTool {
+			listed = append(listed, rpc.JSON(listing{tool.name, tool.description, tool.schema(), annotations{ReadOnly: tool.readOnly}}))
+		}
 	}
 	return listed
 }

@@ -19,7 +19,7 @@ import (
 func TestTheListedToolsAreThoseThatTheGuardLeavesAlone(t *testing.T) {
 	var names []string
 	size := 0
-	for _, tool := range (owntools.Tools{}).List() {
+	for _, tool := range (owntools.Tools{}).List(true) {
 		names, size = append(names, gjson.GetBytes(tool, "name").Str), size+len(tool)
 		if schema := gjson.GetBytes(tool, "inputSchema"); schema.Get("type").Str != "object" || !schema.Get("required.0").Exists() {
 			t.Errorf("the schema of %s", tool)
@@ -27,6 +27,9 @@ func TestTheListedToolsAreThoseThatTheGuardLeavesAlone(t *testing.T) {
 	}
 	if !slices.Equal(names, guard.OwnTools()) {
 		t.Errorf("listed %q", names)
+	}
+	if without := (owntools.Tools{}).List(false); len(without) != len(names)-2 {
+		t.Errorf("with no account, listed %s", without)
 	}
 	if size > 10_000 {
 		t.Errorf("the list costs every conversation %d characters", size)

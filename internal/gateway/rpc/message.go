@@ -25,6 +25,7 @@ const (
 	Initialize  = "initialize"
 	Initialized = "notifications/initialized"
 	Discover    = "server/discover"
+	Ping        = "ping"
 	ListTools   = "tools/list"
 	CallTool    = "tools/call"
 	Elicit      = "elicitation/create"

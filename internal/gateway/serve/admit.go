@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,6 +17,7 @@ import (
 
 	"nsx/internal/gateway"
 	"nsx/internal/gateway/rpc"
+	"nsx/internal/gateway/upstream"
 )
 
 // visit is one HTTP request and what the log says of it.
@@ -80,7 +82,8 @@ func (s *Server) check(v *visit) *refusal {
 			return refuse(http.StatusUnauthorized, "Not signed in: %v.", err)
 		}
 	}
-	if !s.rates.allow(v.caller.ID) {
+	// Where callers have no names, each session counts as one, so that a runaway program starves no other.
+	if !s.rates.allow(cmp.Or(v.caller.ID, s.sessions.idOf(r.Header.Get(upstream.SessionHeader)))) {
 		v.Header().Set("Retry-After", "1")
 		return refuse(http.StatusTooManyRequests, "Too many requests: the gateway takes %d a second from one caller. Slow down.", s.rates.perSecond)
 	}

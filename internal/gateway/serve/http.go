@@ -17,7 +17,7 @@ import (
 // The limits that apply unless [Options] sets others.
 const (
 	DefaultMaxSessions = 128
-	DefaultRate        = 100
+	DefaultRate        = 200
 )
 
 // Options say how to serve HTTP.
@@ -111,6 +111,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	}
 
 	s.log.Info("stopping")
+	server.SetKeepAlivesEnabled(false) // or a probe on an old connection would find the gateway healthy
 	s.listener.Close()
 	s.sessions.closeAll()
 	// Every request has its answer by now, and only has to be written out.

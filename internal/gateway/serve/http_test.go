@@ -228,11 +228,43 @@ func TestAnAddressBeyondLoopbackNeedsAuthentication(t *testing.T) {
 }
 
 func TestWhatTheServerSendsUnaskedReachesTheClient(t *testing.T) {
-	server, changed := echoServer(), make(chan struct{}, 1)
+	const burst = 1000
+	server, heard := echoServer(), make(chan struct{}, burst)
 	s := newSite(t, handlerOf(server), serve.Options{})
-	s.connect("", &mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} }})
-	server.RemoveTools(guarded)
-	<-changed
+	s.connect("", &mcp.ClientOptions{ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { heard <- struct{}{} }})
+	for session := range server.Sessions() {
+		for range burst {
+			if err := session.NotifyProgress(t.Context(), &mcp.ProgressNotificationParams{ProgressToken: "p"}); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	for range burst {
+		<-heard
+	}
+}
+
+func TestOnlyAServerKnownAsNetSuiteIsBriefedOn(t *testing.T) {
+	s := newSite(t, handlerOf(echoServer()), serve.Options{})
+	first := s.connect("", nil)
+	if said := first.InitializeResult().Instructions; said != "" {
+		t.Errorf("an unknown server's instructions became %q", said)
+	}
+	if _, err := first.ListTools(t.Context(), nil); err != nil {
+		t.Fatal(err)
+	}
+	has(t, s.connect("", nil).InitializeResult().Instructions, "[nsx]", "NetSuite")
+}
+
+func TestEachLocalSessionHasARateOfItsOwn(t *testing.T) {
+	s := newSite(t, handlerOf(echoServer()), serve.Options{Rate: 1})
+	runaway, other := s.post(initialize).header.Get(upstream.SessionHeader), s.post(initialize).header.Get(upstream.SessionHeader)
+	var last reply
+	for try := 0; last.status != http.StatusTooManyRequests && try < 100; try++ {
+		last = s.post(ping, upstream.SessionHeader, runaway)
+	}
+	last.want(t, 429, "Slow down")
+	s.post(ping, upstream.SessionHeader, other).want(t, 200, "result")
 }
 
 func TestAServerThatFailsOrForgetsIsReconnectedTo(t *testing.T) {

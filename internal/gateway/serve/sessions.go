@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"nsx/internal/gateway"
-	"nsx/internal/gateway/rpc"
 )
 
 const (
@@ -16,17 +15,14 @@ const (
 	sessionIdle = 30 * time.Minute
 	// stopGrace is how long open requests have to finish when their session ends.
 	stopGrace = 20 * time.Second
-	// backlog is how many messages wait for a client that has no stream open.
-	backlog = 64
 )
 
 // session is a gateway session as HTTP knows it.
 type session struct {
 	*gateway.Session
-	key    string
-	caller string
-	// standalone holds what belongs to no request, for the client's GET.
-	standalone chan rpc.Message
+	key        string
+	caller     string
+	standalone standalone
 	ended      chan struct{}
 
 	// These are guarded by the mutex of sessions.
@@ -59,8 +55,8 @@ func (all *sessions) begin(caller string) (*session, *refusal) {
 	if refused := all.makeRoom(caller); refused != nil {
 		return nil, refused
 	}
-	s := &session{key: rand.Text(), caller: caller, standalone: make(chan rpc.Message, backlog), ended: make(chan struct{}), visits: 1}
-	s.Session = all.gateway.Open(s.enqueue)
+	s := &session{key: rand.Text(), caller: caller, ended: make(chan struct{}), visits: 1}
+	s.Session = all.gateway.Open(s.standalone.send)
 	s.expiry = time.AfterFunc(sessionIdle, func() {
 		all.mu.Lock()
 		defer all.mu.Unlock()
@@ -104,13 +100,14 @@ func (all *sessions) makeRoom(caller string) *refusal {
 	return nil
 }
 
-func (s *session) enqueue(message rpc.Message) bool {
-	select {
-	case s.standalone <- message:
-		return true
-	default:
-		return false
+// idOf returns the id of the session that a key opens, or "".
+func (all *sessions) idOf(key string) string {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if s := all.open[key]; s != nil {
+		return s.ID
 	}
+	return ""
 }
 
 // enter finds a caller's session. Another caller's does not exist.

@@ -44,14 +44,14 @@ func (s *Server) post(v *visit) *refusal {
 	v.Header().Set(upstream.SessionHeader, session.key)
 
 	if !v.message.IsRequest() {
-		<-session.Receive(v.message, v.caller, session.enqueue)
+		<-session.Receive(v.message, v.caller, session.standalone.send)
 		v.WriteHeader(http.StatusAccepted)
 		return nil
 	}
 	reply := newReply(v)
 	// The request goes on if the client hangs up: only a cancellation withdraws it.
 	done := session.Receive(v.message, v.caller, reply.send)
-	reply.hold(done, nil)
+	reply.hold(done)
 	if opens && !reply.succeeded {
 		s.sessions.end(session)
 	}
@@ -94,7 +94,9 @@ func (s *Server) get(v *visit) *refusal {
 	// A client takes a stream that ends without an event id for a failure.
 	reply.write("id: " + rand.Text() + "\n\n")
 	reply.deadline = time.After(streamLifetime)
-	reply.hold(session.ended, session.standalone)
+	session.standalone.attach(reply)
+	defer session.standalone.detach(reply)
+	reply.hold(session.ended)
 	return nil
 }
 
@@ -132,8 +134,8 @@ func newReply(v *visit) *reply {
 	return r
 }
 
-// hold keeps the reply open until done is closed or the client hangs up, and sends it what comes from more.
-func (r *reply) hold(done <-chan struct{}, more <-chan rpc.Message) {
+// hold keeps the reply open until done is closed or the client hangs up.
+func (r *reply) hold(done <-chan struct{}) {
 	defer func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -143,8 +145,6 @@ func (r *reply) hold(done <-chan struct{}, more <-chan rpc.Message) {
 	defer beat.Stop()
 	for {
 		select {
-		case message := <-more:
-			r.send(message)
 		case <-beat.C:
 			if r.streams {
 				r.write(":\n\n")

@@ -32,7 +32,8 @@ const exitGrace = time.Second
 func (c Command) Connect(listen Listener, log *slog.Logger) (Conn, error) {
 	running, terminate := context.WithCancel(context.Background())
 	cmd := exec.CommandContext(running, c.Args[0], c.Args[1:]...)
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	setApart(cmd)
+	cmd.Cancel = func() error { return signalAll(cmd.Process, syscall.SIGTERM) }
 	// Wait also gives up on the output after this long, which a grandchild may hold open.
 	cmd.WaitDelay = exitGrace
 	output, stdout := io.Pipe()
@@ -49,6 +50,9 @@ func (c Command) Connect(listen Listener, log *slog.Logger) (Conn, error) {
 	go func() {
 		defer close(exited)
 		_ = cmd.Wait() // the state says how it ended
+		if running.Err() != nil {
+			_ = signalAll(cmd.Process, syscall.SIGKILL) // mostly none is left
+		}
 		stdout.CloseWithError(fmt.Errorf("the server ended (%v)", cmd.ProcessState))
 	}()
 	return NewStream(output, input, listen, log, func() {

@@ -96,11 +96,9 @@ func (s *session) call(ctx context.Context, end func(), request rpc.Message, rel
 		return response.Raw == nil
 	}
 	reply, err := s.do(ctx, http.MethodPost, request.Raw, "")
-	if refused, ok := errors.AsType[*statusError](err); ok && refused.status == http.StatusBadRequest {
-		if answer, err := rpc.Parse(refused.body); err == nil && answer.Failed() {
-			end()
-			return answer, nil
-		}
+	if refusal, ok := errors.AsType[*statusError](err); ok {
+		defer end()
+		return s.refused(ctx, request, refusal)
 	}
 	if err == nil && request.Method == rpc.Initialize {
 		s.setHeader(SessionHeader, reply.Header.Get(SessionHeader))
@@ -114,6 +112,9 @@ func (s *session) call(ctx context.Context, end func(), request rpc.Message, rel
 		reply.Body.Close()
 		if errors.Is(err, errTooLarge) {
 			break
+		}
+		if isPage(reply) {
+			return response, errors.New("could not reach the MCP server: a web page answered in its place; check the gateway's --url")
 		}
 		if stream.lastID == "" || !sleep(ctx, stream.pause()) {
 			return response, closed(errors.New("the server's reply ended without an answer"))
@@ -144,6 +145,10 @@ func isEventStream(reply *http.Response) bool {
 	return strings.HasPrefix(strings.ToLower(reply.Header.Get("Content-Type")), "text/event-stream")
 }
 
+func isPage(reply *http.Response) bool {
+	return strings.HasPrefix(strings.ToLower(reply.Header.Get("Content-Type")), "text/html")
+}
+
 // drain reads a body to its end, so that its connection can be used again.
 func drain(body io.ReadCloser, end func()) {
 	defer end()
@@ -154,6 +159,9 @@ func drain(body io.ReadCloser, end func()) {
 
 func (s *session) Send(ctx context.Context, message rpc.Message) error {
 	reply, err := s.do(ctx, http.MethodPost, message.Raw, "")
+	if refusal, ok := errors.AsType[*statusError](err); ok && s.isForgotten(ctx, refusal) {
+		return ErrSessionLost
+	}
 	if err != nil {
 		return err
 	}
@@ -205,20 +213,6 @@ func (s *session) relayStandalone(reply *http.Response, stream *events) bool {
 	return true
 }
 
-// statusError is a reply whose status is not a success.
-type statusError struct {
-	status int
-	body   []byte
-}
-
-func (e *statusError) Error() string {
-	text := fmt.Sprintf("HTTP %d %s: %s", e.status, http.StatusText(e.status), bytes.TrimSpace(e.body))
-	if e.status == http.StatusUnauthorized {
-		text += "; the user must run `nsx login` at a terminal and restart the gateway"
-	}
-	return text
-}
-
 func (s *session) do(ctx context.Context, method string, body []byte, lastEventID string) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, s.url, bytes.NewReader(body))
 	if err != nil {
@@ -241,14 +235,7 @@ func (s *session) do(ctx context.Context, method string, body []byte, lastEventI
 		return reply, err
 	}
 	defer reply.Body.Close()
-	// Some servers answer 404 to GET only because they have no standalone stream.
-	if reply.StatusCode == http.StatusNotFound && method == http.MethodPost && request.Header.Get(SessionHeader) != "" {
-		s.lose()
-		return nil, ErrSessionLost
-	}
-	const longestError = 4096
-	text, _ := io.ReadAll(io.LimitReader(reply.Body, longestError)) // the status says enough
-	return nil, &statusError{reply.StatusCode, text}
+	return nil, newStatusError(reply)
 }
 
 // withoutAddress drops the URL from an error, since its query may hold a key.
@@ -271,10 +258,14 @@ func (s *session) setHeader(name, value string) {
 
 func (s *session) Lost() bool { return s.alive.Err() != nil }
 
-func (s *session) Close() {
+func (s *session) hasID() bool {
 	s.mu.Lock()
-	open := s.header.Get(SessionHeader) != "" && !s.Lost()
-	s.mu.Unlock()
+	defer s.mu.Unlock()
+	return s.header.Get(SessionHeader) != ""
+}
+
+func (s *session) Close() {
+	open := s.hasID() && !s.Lost()
 	s.lose()
 	if !open {
 		return
