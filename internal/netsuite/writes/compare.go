@@ -49,7 +49,7 @@ func (c *comparison) value(path string, sent, got, old *node) {
 	lines, isList := sent.lines()
 	gotLines, gotList := got.lines()
 	switch {
-	case got == nil, len(lines) > 0 && !gotList && !(got.isBlank() && c.showsLines):
+	case got == nil, len(lines) > 0 && !gotList && (!got.isBlank() || !c.showsLines):
 		c.findings = append(c.findings, finding{path: path, verdict: unread})
 	case len(lines) > 0 && !gotList:
 		c.findings = append(c.findings, finding{path: path, verdict: dropped})
