@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"nsx/internal/table"
+	_ "nsx/internal/testkit/seeded"
 )
 
 // figure draws amounts of up to 30 digits, so that some fit neither a float nor an int64.

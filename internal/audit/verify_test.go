@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"nsx/internal/store"
+	_ "nsx/internal/testkit/seeded"
 )
 
 type failer interface {

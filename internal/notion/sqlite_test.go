@@ -11,11 +11,12 @@ import (
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 	"pgregory.net/rapid"
+
+	_ "nsx/internal/testkit/seeded"
 )
 
 func TestMain(m *testing.M) {
-	// Defaults, which the command line overrides.
-	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "5000")
+	_ = flag.Set("rapid.checks", "5000") // a default, which the command line overrides
 	os.Exit(m.Run())
 }
 

@@ -111,7 +111,7 @@ func describeResult(r results.Result) string {
 	const width = 300
 	from := r.Command
 	if r.Tool != "" {
-		from = fmt.Sprintf("%s on %s: %s", r.Tool, r.Scope.Connector, r.Title)
+		from = strings.TrimSuffix(fmt.Sprintf("%s on %s: %s", r.Tool, r.Scope.Connector, r.Title), ": ")
 	}
 	size := strings.TrimSuffix(table.Count(r.Rows, "row")+", "+string(r.Completeness), ", ")
 	return fmt.Sprintf("%s: %s. Saved %s from %s", r.ID, size, r.Time.UTC().Format(time.DateTime+" MST"), table.Line(from, width))

@@ -15,6 +15,7 @@ import (
 
 	"nsx/internal/store"
 	"nsx/internal/table"
+	_ "nsx/internal/testkit/seeded"
 )
 
 func newShelf(t *testing.T, dir string) *Shelf {

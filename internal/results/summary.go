@@ -45,29 +45,33 @@ func (s Showing) Line() string {
 	if s.Legend != "" {
 		parts = append(parts, s.Legend)
 	}
-	return strings.Join(slices.Concat(parts, s.doubts(mostWarnings*warningWidth), s.refusals(s.totals()), s.renamedIDs(), []string{s.status()}), " ")
+	return strings.Join(slices.Concat(parts, s.doubts(mostWarnings*warningWidth), s.refusals(s.totals(), mostRefusals), s.renamedIDs(), []string{s.status()}), " ")
 }
 
 // Summary returns what stands in for a large result. It ends with how complete
 // the result is, so that the words on a next page can follow.
 func (s Showing) Summary() string {
 	totals := s.totals()
-	head := fmt.Sprintf("[nsx] %s saved → %s (id %s)", s.size(), s.Result.File, s.Result.ID)
-	closing := append(s.refusals(totals), s.commands(), s.status())
-	room := summaryRoom - leastRoom - chars(head) - chars(strings.Join(closing, "\n[nsx] "))
+	head := fmt.Sprintf("[nsx] %s saved → %s (id %s)\n", s.size(), s.Result.File, s.Result.ID)
 	if s.Outline != nil {
-		room = mostWarnings * warningWidth
 		s.Table = s.Table.Unscoped()
+		return head + s.outline() + s.foot(totals, outlineRoom)
 	}
-	var tail []string
-	for _, line := range append(s.doubts(room), closing...) {
-		tail = append(tail, "[nsx] "+line)
+	foot := s.foot(totals, summaryRoom-leastRoom-chars(head))
+	return head + s.body(totals, summaryRoom-chars(head)-chars(foot)) + foot
+}
+
+// foot returns the lines under the rows. Where they would not fit, fewer
+// refusals are spelled out, and the warnings share what room is left.
+func (s Showing) foot(totals map[*table.Column]total, room int) string {
+	const prefix = "[nsx] "
+	for spelled := mostRefusals; ; spelled-- {
+		closing := append(s.refusals(totals, spelled), s.commands(), s.status())
+		doubts := s.doubts(room - chars(strings.Join(closing, "\n"+prefix)) - mostWarnings*len("\n"+prefix))
+		if foot := prefix + strings.Join(append(doubts, closing...), "\n"+prefix); chars(foot) <= room || spelled == 1 {
+			return foot
+		}
 	}
-	foot := strings.Join(tail, "\n")
-	if s.Outline != nil {
-		return head + "\n" + s.outline() + foot
-	}
-	return head + "\n" + s.body(totals, summaryRoom-chars(head)-chars(foot)) + foot
 }
 
 func chars(text string) int { return utf8.RuneCountInString(text) }
@@ -82,23 +86,19 @@ func (s Showing) status() string {
 
 // doubts shares the room among the warnings, but leaves each enough to name its fault.
 func (s Showing) doubts(room int) []string {
-	const leastWidth = 120
+	const leastWidth = 72
 	doubts := slices.DeleteFunc(s.Table.Warnings(), func(warning string) bool { return warning == s.Table.Status() })
 	for i, doubt := range doubts {
 		doubts[i] = table.Line(doubt, min(max(room/len(doubts), leastWidth), warningWidth))
 	}
-	return atMost(doubts, mostWarnings, "warning")
-}
-
-func atMost(lines []string, most int, noun string) []string {
-	if len(lines) <= most {
-		return lines
+	if len(doubts) <= mostWarnings {
+		return doubts
 	}
-	return append(lines[:most], fmt.Sprintf("The result's schema has %s.", table.Count(len(lines)-most, "more "+noun)))
+	return append(doubts[:mostWarnings], fmt.Sprintf("The result's schema has %s.", table.Count(len(doubts)-mostWarnings, "more warning")))
 }
 
-// refusals says once what several columns have in common.
-func (s Showing) refusals(totals map[*table.Column]total) []string {
+// refusals says once what several columns have in common. Past the first few, it only names the columns.
+func (s Showing) refusals(totals map[*table.Column]total, spelled int) []string {
 	var alike [][]*table.Refusal
 	for _, c := range s.Table.Columns {
 		refusal := totals[c].refusal
@@ -114,14 +114,22 @@ func (s Showing) refusals(totals map[*table.Column]total) []string {
 		alike[at] = append(alike[at], refusal)
 	}
 	var lines []string
-	for _, group := range alike {
-		var columns []string
-		for _, refusal := range group {
-			columns = append(columns, refusal.Column)
-		}
-		lines = append(lines, advice(s.Result.ID, columns, group[0], s.NoShell))
+	spelled = min(spelled, len(alike))
+	for _, group := range alike[:spelled] {
+		lines = append(lines, advice(s.Result.ID, columnsOf(group), group[0], s.NoShell))
 	}
-	return atMost(lines, mostRefusals, "refused total")
+	if rest := columnsOf(slices.Concat(alike[spelled:]...)); rest != nil {
+		const listed = 6
+		lines = append(lines, fmt.Sprintf("The total of %s is n/a; the result's schema says why, and how to get one.", table.List(rest, listed)))
+	}
+	return lines
+}
+
+func columnsOf(refusals []*table.Refusal) (names []string) {
+	for _, refusal := range refusals {
+		names = append(names, refusal.Column)
+	}
+	return names
 }
 
 // renamedIDs names the columns whose alias hides that they hold ids, which a payload shows as plain numbers.

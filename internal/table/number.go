@@ -51,6 +51,18 @@ func decimalsOf(text string) int {
 	return len(fraction)
 }
 
+// withDecimals adds zeros to a number that has fewer decimals.
+func withDecimals(text string, decimals int) string {
+	has := decimalsOf(text)
+	if has >= decimals {
+		return text
+	}
+	if has == 0 {
+		text += "."
+	}
+	return text + strings.Repeat("0", decimals-has)
+}
+
 func isDigits(text string) bool {
 	for i := range len(text) {
 		if text[i] < '0' || text[i] > '9' {

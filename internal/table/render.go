@@ -66,11 +66,15 @@ func (t *Table) Grid(bounds Bounds) (text string, rows int) {
 }
 
 func (t *Table) writeGrid(out io.Writer, bounds Bounds) (rows int) {
-	columns := t.Columns[:limit(len(t.Columns), bounds.Columns)]
+	rows = limit(t.Len(), bounds.Rows)
+	var columns []gridColumn
+	for _, c := range t.Columns[:limit(len(t.Columns), bounds.Columns)] {
+		columns = append(columns, newGridColumn(c, rows))
+	}
 	if len(columns) == 0 {
 		return 0
 	}
-	widths, rows := measure(columns, limit(t.Len(), bounds.Rows), bounds)
+	widths, rows := measure(columns, rows, bounds)
 	var line []byte
 	for row := -1; row < rows; row++ {
 		line = line[:0]
@@ -95,7 +99,7 @@ func limit(count, most int) int {
 }
 
 // measure returns each column's width, and how many of the rows fit.
-func measure(columns []*Column, rows int, bounds Bounds) (widths []int, fit int) {
+func measure(columns []gridColumn, rows int, bounds Bounds) (widths []int, fit int) {
 	widths, wider := make([]int, len(columns)), make([]int, len(columns))
 	unseen := 0 // characters that take no room on a screen still take it in a context
 	for row := -1; row < rows; row++ {
@@ -115,13 +119,33 @@ func measure(columns []*Column, rows int, bounds Bounds) (widths []int, fit int)
 	return widths, rows
 }
 
-// shown returns a cell as text shows it. Row -1 is the header.
-func (c *Column) shown(row int, bounds Bounds) string {
+// gridColumn is a column as text shows it.
+type gridColumn struct {
+	*Column
+	// decimals lines up the points, since the connector sends 12.50 as 12.5.
+	decimals int
+}
+
+func newGridColumn(c *Column, rows int) gridColumn {
+	const mostPadded = 6
+	shown := gridColumn{Column: c}
+	for row := 0; c.Kind == Number && row < rows; row++ {
+		if decimals := decimalsOf(c.Text(row)); decimals <= mostPadded {
+			shown.decimals = max(shown.decimals, decimals)
+		}
+	}
+	return shown
+}
+
+// shown returns a cell. Row -1 is the header.
+func (c gridColumn) shown(row int, bounds Bounds) string {
 	switch {
 	case row < 0:
 		return Cell(c.Name, bounds.Cell)
 	case c.IsRefused(row), c.IsBlank(row):
 		return c.Text(row)
+	case c.Kind == Number:
+		return withDecimals(Line(c.Text(row), 0), c.decimals)
 	case c.Kind == Text && bounds.Quoted:
 		return Quote(c.Text(row), bounds.Cell)
 	case c.Kind == Text, c.Kind == ID:

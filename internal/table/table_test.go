@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "nsx/internal/testkit/seeded"
 )
 
 func column(name string, cells ...string) *Column {

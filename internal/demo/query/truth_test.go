@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"nsx/internal/demo/company"
+	_ "nsx/internal/testkit/seeded"
 )
 
 const ledger = `FROM transaction t

@@ -14,6 +14,7 @@ import (
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
 	"nsx/internal/store"
+	_ "nsx/internal/testkit/seeded"
 )
 
 func newCache(t *testing.T) catalog.Cache {

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"nsx/internal/netsuite/search"
+	_ "nsx/internal/testkit/seeded"
 )
 
 func titles(t testing.TB) []search.Item {

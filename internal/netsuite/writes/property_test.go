@@ -14,6 +14,7 @@ import (
 	"nsx/internal/config"
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/tool"
+	_ "nsx/internal/testkit/seeded"
 )
 
 var anyText = rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
@@ -71,14 +72,14 @@ func TestNoValuePosesAsALineOfThePrompt(t *testing.T) {
 		d := updateOf(t, drawRecord(t))
 		p := &plan{draft: d, shown: d, changes: d.changes(updateOf(t, drawRecord(t)).data)}
 		prompt := p.prompt(config.Scope{Connector: anyText.Draw(t, "connector"), Environment: anyText.Draw(t, "environment")}, "w_1", time.Now())
-		lines := strings.Split(prompt, "\n")
-		for _, line := range lines[1 : len(lines)-1] {
+		lines, remarks := strings.Split(prompt, "\n"), len(p.remarks(time.Now()))
+		for _, line := range lines[1 : len(lines)-remarks] {
 			if !strings.HasPrefix(line, "- ") && !strings.HasPrefix(line, "Not shown: ") {
 				t.Fatalf("a line of its own: %q", line)
 			}
 		}
 		hidden := strings.ContainsFunc(prompt, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) })
-		if hidden || len(lines) > len(p.changes)+2 || strings.Contains(prompt, "[nsx]") || strings.Contains(prompt, strings.Repeat("\u00a0", 3)) {
+		if hidden || len(lines) > 1+len(p.changes)+remarks || strings.Contains(prompt, "[nsx]") || strings.Contains(prompt, strings.Repeat("\u00a0", 3)) {
 			t.Fatalf("%q", prompt)
 		}
 	})

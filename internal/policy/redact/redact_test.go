@@ -11,11 +11,12 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"pgregory.net/rapid"
+
+	_ "nsx/internal/testkit/seeded"
 )
 
 func TestMain(m *testing.M) {
-	// Defaults, which the command line overrides.
-	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "2000")
+	_ = flag.Set("rapid.checks", "2000") // a default, which the command line overrides
 	os.Exit(m.Run())
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"nsx/internal/suiteql"
 	"nsx/internal/suiteql/rules"
+	_ "nsx/internal/testkit/seeded"
 )
 
 // corpus returns every short query of the fixtures and labelled cases.
