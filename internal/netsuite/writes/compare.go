@@ -161,7 +161,10 @@ func (p *pairing) search(first int, atEnd bool, fits func(sent, got *node) bool)
 }
 
 func holdsLine(sent, got *node) bool {
-	if !sent.is('{') || sent.isReference() {
+	switch {
+	case sent.is('[') || got.is('['):
+		return sent.is('[') && got.is('[')
+	case !sent.is('{') || sent.isReference():
 		return compareValue(sent, got) == kept
 	}
 	counts := func(name string) bool { return sent.get(name).isScalar() || sent.get(name).isReference() }

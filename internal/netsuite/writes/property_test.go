@@ -97,3 +97,12 @@ func TestARecordNeverDiffersFromItself(t *testing.T) {
 		}
 	})
 }
+
+func TestALineThatIsAListTakesNoOtherLinesPlace(t *testing.T) {
+	d, _ := readDraft(tool.CreateRecord, guard.Args{}.WithText("recordType", "invoice").WithText("data", `{"item":[[],{"detail":{"lot":"A"}}]}`).JSON())
+	for _, f := range compareRecord(d, d.data, nil, reading{data: d.data}) {
+		if f.verdict != kept {
+			t.Errorf("%s differs from itself", f.path)
+		}
+	}
+}
