@@ -45,7 +45,7 @@ func (s *Source) Parse() (q *Query, err error) {
 			panic(r)
 		}
 	}()
-	p := &parser{src: s, tok: s.Tokens[0], opensQuery: queryBrackets(s)}
+	p := &parser{src: s, tok: s.At(0), opensQuery: queryBrackets(s)}
 	for p.accept(";") {
 	}
 	q = p.query()
@@ -61,7 +61,7 @@ func (s *Source) Parse() (q *Query, err error) {
 // with a *SyntaxError, which Parse recovers.
 type parser struct {
 	src        *Source
-	tok        Token
+	tok        *Token
 	index      int
 	lastEnd    int
 	depth      int
@@ -73,8 +73,8 @@ type parser struct {
 func queryBrackets(s *Source) []bool {
 	marks := make([]bool, len(s.Tokens))
 	var open []int
-	for i, t := range s.Tokens {
-		switch {
+	for i := range s.Tokens {
+		switch t := &s.Tokens[i]; {
 		case t.Is("("):
 			marks[i] = s.At(i+1).Is("select") || s.At(i+1).Is("with")
 			open = append(open, i)
@@ -90,7 +90,7 @@ func queryBrackets(s *Source) []bool {
 	return marks
 }
 
-func (p *parser) next() Token {
+func (p *parser) next() *Token {
 	t := p.tok
 	p.lastEnd = t.End
 	p.index++
@@ -98,7 +98,7 @@ func (p *parser) next() Token {
 	return t
 }
 
-func (p *parser) peek(n int) Token { return p.src.At(p.index + n) }
+func (p *parser) peek(n int) *Token { return p.src.At(p.index + n) }
 
 func (p *parser) atQuery() bool { return p.tok.Is("(") && p.opensQuery[p.index] }
 
@@ -149,7 +149,7 @@ func (p *parser) fail(expected string) {
 	case Illegal:
 		panic(p.errorHere(p.tok.Text))
 	case EOF:
-		p.tok.Span = Span{p.lastEnd, p.lastEnd}
+		p.tok = &Token{Span: Span{p.lastEnd, p.lastEnd}}
 	default:
 		found = fmt.Sprintf("%.40q", p.src.Slice(p.tok))
 	}
@@ -198,7 +198,7 @@ func bracketed[T any](p *parser, inside func() T) T {
 	return x
 }
 
-func isName(t Token) bool { return t.Kind == Word || t.Kind == QuotedName || t.Kind == BracketName }
+func isName(t *Token) bool { return t.Kind == Word || t.Kind == QuotedName || t.Kind == BracketName }
 
 // name reads any name, keywords included.
 func (p *parser) name() Ident {
@@ -248,12 +248,12 @@ func (p *parser) atKeyword() bool {
 	return startsTail(p.tok, p.peek(1))
 }
 
-func isSetOperator(t Token) bool {
+func isSetOperator(t *Token) bool {
 	return t.Is("union") || t.Is("intersect") || t.Is("minus") || t.Is("except")
 }
 
 // startsTail reports whether two tokens open a clause that sorts or cuts a query's rows.
-func startsTail(t, next Token) bool {
+func startsTail(t, next *Token) bool {
 	if t.Kind != Word {
 		return false
 	}
@@ -268,7 +268,7 @@ func startsTail(t, next Token) bool {
 	return false
 }
 
-func startsCount(t Token) bool { return t.Kind == NumberToken || t.Kind == Placeholder || t.Is("(") }
+func startsCount(t *Token) bool { return t.Kind == NumberToken || t.Kind == Placeholder || t.Is("(") }
 
 func (p *parser) alias() Ident {
 	if p.accept("as") {

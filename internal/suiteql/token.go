@@ -49,7 +49,7 @@ type Token struct {
 }
 
 // Is reports whether the token is the given symbol or lower-case unquoted word.
-func (t Token) Is(text string) bool {
+func (t *Token) Is(text string) bool {
 	return t.Text == text && (t.Kind == Word || t.Kind == Symbol)
 }
 
@@ -72,11 +72,11 @@ func (s *Source) Index(offset int) int {
 }
 
 // At returns token i, or EOF where there is none.
-func (s *Source) At(i int) Token {
+func (s *Source) At(i int) *Token {
 	if i < 0 || i >= len(s.Tokens) {
 		i = len(s.Tokens) - 1
 	}
-	return s.Tokens[i]
+	return &s.Tokens[i]
 }
 
 // Position returns the line and column of a byte offset in text. Both count

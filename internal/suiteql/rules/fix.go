@@ -133,7 +133,7 @@ func (p *pass) code(n suiteql.Node) string {
 }
 
 // tokenAfter returns the token that follows a node.
-func (p *pass) tokenAfter(n suiteql.Node) suiteql.Token { return p.src.At(p.src.Index(n.Pos().End)) }
+func (p *pass) tokenAfter(n suiteql.Node) *suiteql.Token { return p.src.At(p.src.Index(n.Pos().End)) }
 
 // hasPlaceholder reports whether a span holds a placeholder, whose place in the order of values must not change.
 func (p *pass) hasPlaceholder(start, end int) bool {

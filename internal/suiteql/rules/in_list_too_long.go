@@ -26,8 +26,8 @@ var inListTooLong = Rule{
 	scan: func(p *pass) {
 		type bracket struct{ at, commas int }
 		var open []bracket
-		for i, t := range p.src.Tokens {
-			switch last := len(open) - 1; {
+		for i := range p.src.Tokens {
+			switch t, last := p.src.At(i), len(open)-1; {
 			case t.Is("("):
 				open = append(open, bracket{at: i})
 			case last < 0:

@@ -25,8 +25,8 @@ var unsupportedFunction = Rule{
 		}
 	},
 	scan: func(p *pass) {
-		for i, t := range p.src.Tokens {
-			before := p.src.At(i - 1)
+		for i := range p.src.Tokens {
+			t, before := p.src.At(i), p.src.At(i-1)
 			if t.Kind != suiteql.Word || !p.src.At(i+1).Is("(") || p.src.At(i+2).Is("+") || before.Is(".") || before.Is("as") || before.Is("::") {
 				continue
 			}
@@ -71,7 +71,7 @@ func replacementFor(function string) string {
 	return ""
 }
 
-func (p *pass) rewriteCall(call *suiteql.Call, name suiteql.Token, use string) []edit {
+func (p *pass) rewriteCall(call *suiteql.Call, name *suiteql.Token, use string) []edit {
 	rename := replace(name, use)
 	switch n := len(call.Args); {
 	case use == "SYSDATE" && n == 0:
