@@ -27,6 +27,7 @@ func TestMain(m *testing.M) {
 		meter(os.Args[1:])
 		return
 	}
+	os.Setenv("CGO_ENABLED", "0") // as a release is built
 	testkit.Main(m)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"nsx/internal/results"
 	"nsx/internal/table"
@@ -41,7 +42,9 @@ func (g *Guard) read(ctx context.Context, app App, request *Request, result Resu
 
 // IsLarge reports whether a result is too long to stay in the conversation.
 func (r *Request) IsLarge(result Result) bool {
-	return result.Spilled || result.Chars() > r.Settings.InlineMaxChars
+	limit := r.Settings.InlineMaxChars
+	tooLongToCount := func(block string) bool { return len(block)/utf8.UTFMax > limit }
+	return result.Spilled || slices.ContainsFunc(result.Blocks, tooLongToCount) || result.Chars() > limit
 }
 
 // Shelf returns the saved results of the request's caller.

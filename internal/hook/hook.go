@@ -70,10 +70,16 @@ func (h Handler) Pre(ctx context.Context, in Input) *Output {
 // Post shapes the result of a call.
 func (h Handler) Post(ctx context.Context, in Input) *Output {
 	call, isMCP := in.call()
-	if !isMCP || handoff.Answered(call).Take(ctx, h.Guard.Store()) {
+	if !isMCP {
 		return nil
 	}
+	// Opening the database takes about as long as reading a large result.
+	answered := make(chan bool, 1)
+	go func() { answered <- handoff.Answered(call).Take(ctx, h.Guard.Store()) }()
 	result := in.result()
+	if <-answered {
+		return nil
+	}
 	reply := h.Guard.After(ctx, call, result).Worded(call)
 	if reply.Screened != nil {
 		result = *reply.Screened

@@ -102,7 +102,7 @@ func (s *Shelf) lockPages(ctx context.Context) (unlock func(), err error) {
 // openRun returns the results that a page joins, oldest first, or none.
 func (s *Shelf) openRun(ctx context.Context, series string, page Page) ([]entry, error) {
 	latest, err := s.query(ctx, "series = ? AND state = 'saved' ORDER BY seq DESC LIMIT 1", series)
-	if err != nil || len(latest) == 0 || time.Since(time.Unix(latest[0].since, 0)).Abs() > JoinWindow {
+	if err != nil || len(latest) == 0 || latest[0].Page.Start == page.Start || time.Since(time.Unix(latest[0].since, 0)).Abs() > JoinWindow {
 		return nil, err
 	}
 	run, err := s.runOf(ctx, latest[0].run)

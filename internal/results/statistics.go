@@ -2,6 +2,7 @@ package results
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/quagmt/udecimal"
@@ -83,24 +84,37 @@ func span(c *table.Column) string {
 // variety lists a column's values if they are few, and otherwise counts them.
 func variety(c *table.Column) string {
 	const few, width = 3, 16
-	counts := map[string]int{}
 	var first []string
+	var counts [few]int
 	for row := range c.Len() {
-		if text := c.Text(row); text != "" {
-			if counts[text]++; counts[text] == 1 && len(first) < few {
-				first = append(first, text)
-			}
+		text := c.Text(row)
+		switch at := slices.Index(first, text); {
+		case text == "":
+		case at >= 0:
+			counts[at]++
+		case len(first) == few:
+			return comma(distinct(c)) + " distinct"
+		default:
+			counts[len(first)], first = 1, append(first, text)
 		}
-	}
-	if len(counts) > few {
-		return comma(len(counts)) + " distinct"
 	}
 	for i, text := range first {
 		show := table.Cell
 		if c.Kind == table.Text {
 			show = table.Quote
 		}
-		first[i] = fmt.Sprintf("%s ×%s", show(text, width), comma(counts[text]))
+		first[i] = fmt.Sprintf("%s ×%s", show(text, width), comma(counts[i]))
 	}
 	return strings.Join(first, ", ")
+}
+
+func distinct(c *table.Column) int {
+	// A map that grows from nothing spends most of its time moving.
+	const expected = 3500
+	seen := make(map[string]struct{}, min(c.Len(), expected))
+	for row := range c.Len() {
+		seen[c.Text(row)] = struct{}{}
+	}
+	delete(seen, "")
+	return len(seen)
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
 	"modernc.org/sqlite"
 )
 
@@ -49,6 +50,12 @@ func (s *Store) Path(elem ...string) string {
 // Exists reports whether a database has been created. Look-ups use it to leave
 // no trace of a call that nsx does not claim.
 func (s *Store) Exists(name Database) bool {
+	s.mu.Lock()
+	isOpen := s.open[name] != nil
+	s.mu.Unlock()
+	if isOpen {
+		return true
+	}
 	_, err := os.Stat(s.Path(string(name)))
 	return !errors.Is(err, os.ErrNotExist)
 }
@@ -110,13 +117,14 @@ func (s *Store) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 
-	var errs []error
+	// Closing waits for the disk, so the databases do it side by side.
+	var closing errgroup.Group
 	for _, db := range s.open {
-		errs = append(errs, db.Close())
+		closing.Go(db.Close)
 	}
 	clear(s.open)
 	clear(s.migrated)
-	return errors.Join(errs...)
+	return closing.Wait()
 }
 
 type beginner interface {

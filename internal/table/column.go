@@ -110,7 +110,13 @@ func (c *Column) Key(row int) string {
 }
 
 // Compare orders two cells of the column. Blanks come first.
-func (c *Column) Compare(a, b int) int { return c.Kind.Compare(c.cells.at(a), c.cells.at(b)) }
+func (c *Column) Compare(a, b int) int {
+	x, y := c.cells.at(a), c.cells.at(b)
+	if c.Kind == Number && x != "" && y != "" && x != markUnknown && y != markUnknown {
+		return compareNumbers(x, y)
+	}
+	return c.Kind.Compare(x, y)
+}
 
 // Compare orders two texts in the kind's spelling. Numbers and ids go by value.
 func (k Kind) Compare(a, b string) int {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -46,13 +47,31 @@ func FormatNumber(number udecimal.Decimal) string {
 	return number.StringFixed(number.PrecUint())
 }
 
+// compareNumbers orders numbers in a cell's spelling, which needs no arithmetic.
+func compareNumbers(a, b string) int {
+	switch aIsNegative, bIsNegative := a[0] == '-', b[0] == '-'; {
+	case aIsNegative && bIsNegative:
+		a, b = b[1:], a[1:]
+	case aIsNegative:
+		return -1
+	case bIsNegative:
+		return 1
+	}
+	aWhole, aFraction, _ := strings.Cut(a, ".")
+	bWhole, bFraction, _ := strings.Cut(b, ".")
+	if order := cmp.Or(cmp.Compare(len(aWhole), len(bWhole)), strings.Compare(aWhole, bWhole)); order != 0 {
+		return order
+	}
+	return strings.Compare(strings.TrimRight(aFraction, "0"), strings.TrimRight(bFraction, "0"))
+}
+
 func decimalsOf(text string) int {
 	_, fraction, _ := strings.Cut(text, ".")
 	return len(fraction)
 }
 
-// withDecimals adds zeros to a number that has fewer decimals.
-func withDecimals(text string, decimals int) string {
+// WithDecimals adds zeros to a number that has fewer decimals.
+func WithDecimals(text string, decimals int) string {
 	has := decimalsOf(text)
 	if has >= decimals {
 		return text

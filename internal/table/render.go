@@ -145,7 +145,7 @@ func (c gridColumn) shown(row int, bounds Bounds) string {
 	case c.IsRefused(row), c.IsBlank(row):
 		return c.Text(row)
 	case c.Kind == Number:
-		return withDecimals(Line(c.Text(row), 0), c.decimals)
+		return WithDecimals(Line(c.Text(row), 0), c.decimals)
 	case c.Kind == Text && bounds.Quoted:
 		return Quote(c.Text(row), bounds.Cell)
 	case c.Kind == Text, c.Kind == ID:

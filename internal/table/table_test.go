@@ -52,6 +52,18 @@ func TestInfer(t *testing.T) {
 	}
 }
 
+func TestNumbersSortAsBigDoes(t *testing.T) {
+	number := rapid.StringMatching(`-?(0|[19][019]{0,2})(\.[019]{1,3})?`)
+	rapid.Check(t, func(t *rapid.T) {
+		a, b := number.Draw(t, "a"), number.Draw(t, "b")
+		x, _ := new(big.Rat).SetString(a)
+		y, _ := new(big.Rat).SetString(b)
+		if got := column("c", a, b).Compare(0, 1); got != x.Cmp(y) {
+			t.Fatalf("%s against %s gives %d", a, b, got)
+		}
+	})
+}
+
 func TestSumsAgreeWithBigAndSurviveGrouping(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		cells := rapid.SliceOfN(rapid.StringMatching(`-?[1-9][0-9]{0,40}(\.[0-9]{1,19})?`), 1, 30).Draw(t, "cells")

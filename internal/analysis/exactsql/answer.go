@@ -56,13 +56,13 @@ func (c *collector) add(n *numbers, value any) error {
 	var text string
 	switch value := value.(type) {
 	case int64:
-		text, c.numbers = padded(strconv.FormatInt(value, 10), c.places), true
+		text, c.numbers = table.WithDecimals(strconv.FormatInt(value, 10), c.places), true
 	case float64:
 		figure, err := n.decode(value)
 		if err != nil {
 			return err
 		}
-		text, c.numbers = padded(figure.String(), c.places), true
+		text, c.numbers = table.WithDecimals(figure.String(), c.places), true
 	case string:
 		text, c.texts = value, true
 	case []byte:
@@ -70,14 +70,6 @@ func (c *collector) add(n *numbers, value any) error {
 	}
 	c.cells.Add(text)
 	return nil
-}
-
-func padded(number string, places int) string {
-	whole, fraction, _ := strings.Cut(number, ".")
-	if len(fraction) >= places {
-		return number
-	}
-	return whole + "." + fraction + strings.Repeat("0", places-len(fraction))
 }
 
 func (c *collector) build(name string) *table.Column {
