@@ -29,7 +29,7 @@ type Input struct {
 	ToolName     string         `json:"tool_name"`
 	ToolUseID    string         `json:"tool_use_id"`
 	ToolInput    jsontext.Value `json:"tool_input"`
-	ToolResponse jsontext.Value `json:"tool_response"`
+	ToolResponse jsontext.Value `json:"-"`
 	Error        string         `json:"error"`
 	IsInterrupt  bool           `json:"is_interrupt"`
 	DurationMS   float64        `json:"duration_ms"`
@@ -41,16 +41,22 @@ type Input struct {
 var errTooLarge = errors.New("it is larger than the 256 MB that nsx reads; ask for less")
 
 func readInput(stdin io.Reader) Input {
-	data, err := io.ReadAll(io.LimitReader(stdin, guard.MaxPayloadBytes+1))
+	// Memory costs nothing until it is touched, and most input then needs no second buffer.
+	buffer := bytes.NewBuffer(make([]byte, 0, 1<<20))
+	_, err := buffer.ReadFrom(io.LimitReader(stdin, guard.MaxPayloadBytes+1))
 	// PowerShell puts a byte-order mark before what it pipes.
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	data := bytes.TrimPrefix(buffer.Bytes(), []byte("\uFEFF"))
 	if len(data) > guard.MaxPayloadBytes {
 		err = errTooLarge
 	}
-	var in Input
+	var in struct {
+		Input
+		Response place `json:"tool_response"`
+	}
 	if err == nil {
 		if err = json.Unmarshal(data, &in, guard.Lenient()); err == nil {
-			return in
+			in.ToolResponse = data[in.Response.start:in.Response.end]
+			return in.Input
 		}
 	}
 	// What can be picked from broken input may still tell a read from a write.
@@ -60,6 +66,16 @@ func readInput(stdin io.Reader) Input {
 		ToolUseID: gjson.GetBytes(data, "tool_use_id").Str,
 		err:       fmt.Errorf("the host's input could not be read: %w", err),
 	}
+}
+
+// place is where a value stands in the input, which spares a large one a copy.
+type place struct{ start, end int }
+
+func (p *place) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	value, err := decoder.ReadValue()
+	p.end = int(decoder.InputOffset())
+	p.start = p.end - len(value)
+	return err
 }
 
 func (in Input) duration() time.Duration {

@@ -187,9 +187,15 @@ func (s Showing) columns(totals map[*table.Column]total, room int) string {
 		names[i] = table.Cell(c.Name, width)
 		rest += chars(names[i]) + len(", ")
 	}
+	// No more lines than these fit.
+	const shortestLine = len("  a: blank\n")
+	lines := make([]string, min(len(all), room/shortestLine))
+	table.New(all[:len(lines)]...).EachColumn(func(i int, c *table.Column) {
+		lines[i] = fmt.Sprintf("  %s: %s\n", names[i], s.statistics(c, totals[c]))
+	})
 	text, described := "Columns:\n", 0
-	for ; described < len(all); described++ {
-		line := fmt.Sprintf("  %s: %s\n", names[described], s.statistics(all[described], totals[all[described]]))
+	for ; described < len(lines); described++ {
+		line := lines[described]
 		rest -= chars(names[described]) + len(", ")
 		if chars(text)+chars(line)+min(rest+min(rest, reserve), room/3) > room {
 			break

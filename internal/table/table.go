@@ -13,6 +13,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"github.com/dustin/go-humanize"
+	"github.com/sourcegraph/conc/iter"
 )
 
 // The largest table that nsx works on.
@@ -261,4 +262,16 @@ func Count(number int, noun string) string {
 		noun += "s"
 	}
 	return humanize.Comma(int64(number)) + " " + noun
+}
+
+// EachColumn visits every column, several at once if they are long. A panic reaches the caller.
+func (t *Table) EachColumn(visit func(i int, c *Column)) {
+	const worthSharing = 1000
+	if t.Len() >= worthSharing {
+		iter.ForEachIdx(t.Columns, func(i int, c **Column) { visit(i, *c) })
+		return
+	}
+	for i, c := range t.Columns {
+		visit(i, c)
+	}
 }

@@ -18,12 +18,12 @@ const notOwnValue = suiteql.Counted | suiteql.Computed | suiteql.Displayed
 // it came from, so that an alias fools nothing.
 func traced(text *table.Table, quoted []bool, lineage []suiteql.Lineage, account Account) *table.Table {
 	columns := make([]*table.Column, len(text.Columns))
-	for i, c := range text.Columns {
+	text.EachColumn(func(i int, c *table.Column) {
 		sources := lineage[i].Sources
 		isCode := len(sources) > 0 && every(sources, isReference) || len(sources) == 0 && guess.IsCode(c.Name)
 		columns[i] = typed(c, isCode, quoted[i] && !slices.ContainsFunc(sources, isMeasure))
 		columns[i].Meaning.Source = sourceNames(sources)
-	}
+	})
 	tracer := tracer{table: table.New(columns...), lineage: lineage, account: account}
 	for i, c := range columns {
 		if c.Kind == table.Number {

@@ -20,9 +20,9 @@ func typed(text *table.Column, isCode, isQuoted bool) *table.Column {
 // byName types columns of which only the labels are known, and guesses what they mean.
 func (a Account) byName(text *table.Table, quoted []bool, isLedger bool) *table.Table {
 	columns := make([]*table.Column, len(text.Columns))
-	for i, c := range text.Columns {
+	text.EachColumn(func(i int, c *table.Column) {
 		columns[i] = typed(c, guess.Hint(c.Name).Kind == table.ID, quoted[i] && !guess.IsMeasure(c.Name))
-	}
+	})
 	check := func(hazard table.Hazard, witness *table.Column) (table.Check, bool) {
 		// Currencies that the rows show outweigh what the cache says.
 		return a.seeing(hazard, witness), hazard != table.Subsidiaries || !a.rulesOut(hazard)
