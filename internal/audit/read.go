@@ -51,8 +51,12 @@ const (
 // scan visits the rows of one moment's log, until visit returns false.
 func (r Reader) scan(ctx context.Context, query string, visit func(row) bool) (err error) {
 	defer func() {
+		remedy := "check the file, and that a copy has the -wal and -shm files that lay beside it"
+		if errors.Is(err, store.ErrNewer) {
+			remedy = "upgrade nsx"
+		}
 		if err != nil {
-			err = fmt.Errorf("cannot read %s as an audit log: %w; check the file, and that a copy has the -wal and -shm files that lay beside it", r.path, err)
+			err = fmt.Errorf("cannot read %s as an audit log: %w; %s", r.path, err, remedy)
 		}
 	}()
 	db, err := store.OpenReadOnly(ctx, r.path)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 
 	"nsx/internal/config"
@@ -26,7 +27,10 @@ func newGuard(s *store.Store) *guard.Guard {
 
 // ops returns the operations, for this command's connector and session.
 func (e *env) ops() ops.Ops {
-	return ops.Ops{Store: e.store, Guard: newGuard(e.store), Connector: e.connector, Session: os.Getenv("CLAUDE_CODE_SESSION_ID")}
+	return ops.Ops{
+		Store: e.store, Guard: newGuard(e.store), Connector: e.connector, Session: os.Getenv("CLAUDE_CODE_SESSION_ID"),
+		Warn: func(note string) { fmt.Fprintln(os.Stderr, guard.Say(note)) },
+	}
 }
 
 func (e *env) settings() (*config.File, error) { return config.Load(e.store.Path()) }

@@ -25,6 +25,8 @@ type Ops struct {
 	Claims  guard.Claims
 	// Guard is the one that the caller's calls pass. A preview runs its policies.
 	Guard *guard.Guard
+	// Warn tells a person of a fault that did not stop a change of settings or policies.
+	Warn func(string)
 }
 
 // Account returns the NetSuite connector that an operation is about: the one

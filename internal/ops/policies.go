@@ -108,11 +108,7 @@ func (o Ops) changePolicies(ctx context.Context, verb string, sources []policy.S
 		if !slices.Equal(policy.Loosened(before, after), approved) {
 			return nil, errors.New("the policies changed meanwhile; run the command again")
 		}
-		// A broken log must not keep anyone from tightening the guard.
-		if err := o.auditPolicies(ctx, verb, before, after); err != nil && len(approved) > 0 {
-			return nil, err
-		}
-		return after, nil
+		return after, o.unlessTightening(o.auditPolicies(ctx, verb, before, after), approved)
 	})
 }
 

@@ -47,14 +47,19 @@ func (o Ops) ChangeSettings(ctx context.Context, assignments []config.Assignment
 			return nil, fmt.Errorf("the settings changed meanwhile; run the command again")
 		}
 		settings = after.For(o.Connector)
-		err = o.auditChange(ctx, assignments, before.For(o.Connector), settings)
-		// A broken log must not keep anyone from turning writes off.
-		if err != nil && len(loosened) > 0 {
-			return nil, err
-		}
-		return after, nil
+		return after, o.unlessTightening(o.auditChange(ctx, assignments, before.For(o.Connector), settings), loosened)
 	})
 	return settings, err
+}
+
+// unlessTightening passes on a failure to audit only if the change loosens the
+// guard. A broken log must not keep anyone from turning writes off.
+func (o Ops) unlessTightening(auditErr error, loosened []string) error {
+	if auditErr == nil || len(loosened) > 0 {
+		return auditErr
+	}
+	o.Warn(fmt.Sprintf("This change is missing from the audit log: %v.", auditErr))
+	return nil
 }
 
 func (o Ops) auditChange(ctx context.Context, assignments []config.Assignment, before, after config.Settings) error {
