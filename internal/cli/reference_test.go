@@ -60,11 +60,10 @@ In JSON a table is ` + "`" + `{"columns":[…],"rows":[[…]],"notes":[…]}` + 
 }
 
 func describe(page *strings.Builder, cmd *cobra.Command) {
-	const onOrOff = "[=true|false]"
 	if cmd.Annotations[onlyHolds] == "" {
 		fmt.Fprintf(page, "\n### %s\n\n%s.\n", strings.TrimSuffix(cmd.UseLine(), " [flags]"), cmd.Short)
 		if flags := cmd.LocalFlags().FlagUsages(); flags != "" {
-			fmt.Fprintf(page, "\n```text\n%s```\n", strings.ReplaceAll(flags, onOrOff, strings.Repeat(" ", len(onOrOff))))
+			fmt.Fprintf(page, "\n```text\n%s```\n", plainSwitches(flags))
 		}
 	}
 	for _, child := range cmd.Commands() {

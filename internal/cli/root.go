@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -64,6 +65,8 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	cobra.AddTemplateFunc("plainSwitches", plainSwitches)
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), "FlagUsages |", "FlagUsages | plainSwitches |"))
 	root.SetVersionTemplate("nsx {{.Version}}\n")
 	root.PersistentFlags().BoolVar(&e.json, "json", false, "print JSON")
 	root.PersistentFlags().StringVar(&e.connector, "connector", "", "the MCP server to use (default: the one called last)")
@@ -82,6 +85,12 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 	section("Other clients", gatewayCommand(e), loginCommand(e), logoutCommand(e), approveCommand(e))
 	root.AddCommand(hookCommand(e), versionCommand(e))
 	return root
+}
+
+// plainSwitches blanks what pflag prints after every flag that takes no value.
+func plainSwitches(usages string) string {
+	const onOrOff = "[=true|false]"
+	return strings.ReplaceAll(usages, onOrOff, strings.Repeat(" ", len(onOrOff)))
 }
 
 const onlyHolds = "only holds commands"

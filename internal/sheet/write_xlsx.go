@@ -77,7 +77,7 @@ func (w *writer) style(key string, style excelize.Style) int {
 
 func (w *writer) headingStyle(align string) int {
 	return w.style("heading "+align, excelize.Style{
-		Font:      &excelize.Font{Bold: true, Color: "FFFFFF"},
+		Font:      &excelize.Font{Family: "Calibri", Size: 11, Bold: true, Color: "FFFFFF"},
 		Fill:      excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"1F3864"}},
 		Alignment: &excelize.Alignment{Horizontal: align},
 	})
