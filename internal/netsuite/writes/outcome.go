@@ -121,7 +121,7 @@ func judge(d *draft, result guard.Result, fault *faults.Fault) ending {
 		end.duplicate = fault.Class == faults.Duplicate && d.creates()
 		// A server or a script that failed on its own side may have done so after the commit.
 		if fault.MayHaveRun() || fault.Status >= 500 || fault.Class == faults.TooHeavy || fault.Class == faults.Unexpected {
-			end.state = Unknown
+			end.state, end.cause = Unknown, table.Line(fault.Message, 2*valueWidth)
 		}
 		return end
 	case !tool.IsWrite(d.tool):

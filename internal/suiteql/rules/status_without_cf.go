@@ -6,7 +6,7 @@ var statusWithoutCF = Rule{
 	Name: "status-without-cf", Action: Warn,
 	Summary:  "transaction.status compared without BUILTIN.CF",
 	Effect:   "The bare column may hold the letter alone or Type:letter, so the test may match nothing.",
-	Advice:   "Write BUILTIN.CF(t.status) = 'CustInvc:A'.",
+	Advice:   "Test BUILTIN.CF of it against Type:letter, as in BUILTIN.CF(t.status) = 'CustInvc:A'.",
 	Wrong:    "SELECT COUNT(*) AS n FROM transaction WHERE status = 'CustInvc:A'",
 	Right:    "SELECT COUNT(*) AS n FROM transaction WHERE BUILTIN.CF(status) = 'CustInvc:A'",
 	Evidence: "Public queries use both forms, and reports from live accounts disagree, so the rule only warns.",

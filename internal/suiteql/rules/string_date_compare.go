@@ -11,7 +11,7 @@ var stringDateCompare = Rule{
 	Name: "string-date-compare", Action: Warn,
 	Summary:  "A date column compared with a string",
 	Effect:   "The string is read in the user's own date format, so the query fails or covers other days.",
-	Advice:   "Write TO_DATE('2026-03-01', 'YYYY-MM-DD').",
+	Advice:   "Wrap it in TO_DATE with its format, as in TO_DATE('2026-03-01', 'YYYY-MM-DD').",
 	Wrong:    "SELECT COUNT(*) AS n FROM transaction WHERE trandate >= '2026-03-01'",
 	Right:    "SELECT COUNT(*) AS n FROM transaction WHERE trandate >= TO_DATE('2026-03-01', 'YYYY-MM-DD')",
 	Evidence: oracleDocs,

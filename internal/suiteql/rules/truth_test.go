@@ -114,6 +114,7 @@ func (c truths) byRule() map[string][]float64 {
 		"recordtype-literal":             invoices,
 		"recordtype-unknown":             c.count(func(t *txn) bool { return t.Type == company.Bill }),
 		"accttype-literal":               countOf(c.Accounts, func(a *company.Account) bool { return a.Type == "COGS" }),
+		"status-without-cf":              c.count(func(t *txn) bool { return isInvoice(t) && t.Unpaid() > 0 }),
 		"boolean-literal":                c.count(func(t *txn) bool { return t.Posting }),
 		"datetime-day-bound":             c.count(func(t *txn) bool { return t.Created.Before(time.Date(2026, 4, 1, 0, 0, 0, 0, time.UTC)) }),
 	}
