@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -41,11 +42,16 @@ type Input struct {
 var errTooLarge = errors.New("it is larger than the 256 MB that nsx reads; ask for less")
 
 func readInput(stdin io.Reader) Input {
-	// Memory costs nothing until it is touched, and most input then needs no second buffer.
-	buffer := bytes.NewBuffer(make([]byte, 0, 1<<20))
-	_, err := buffer.ReadFrom(io.LimitReader(stdin, guard.MaxPayloadBytes+1))
+	// Most input fits the buffer, and is then never copied.
+	reader := bufio.NewReaderSize(io.LimitReader(stdin, guard.MaxPayloadBytes+1), 1<<20)
+	data, err := reader.Peek(reader.Size())
+	if err == nil {
+		data, err = io.ReadAll(reader)
+	} else if errors.Is(err, io.EOF) {
+		err = nil
+	}
 	// PowerShell puts a byte-order mark before what it pipes.
-	data := bytes.TrimPrefix(buffer.Bytes(), []byte("\uFEFF"))
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	if len(data) > guard.MaxPayloadBytes {
 		err = errTooLarge
 	}

@@ -75,7 +75,7 @@ func (g *grid) add(number int, cells []cell) error {
 // tidy gives the same text to cells that look the same.
 func tidy(text string) string {
 	text = strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Zs, r) {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) {
 			return ' '
 		}
 		return r
