@@ -100,7 +100,7 @@ func (o Ops) changePolicies(ctx context.Context, verb string, sources []policy.S
 			return err
 		}
 	}
-	return policy.Update(o.Store.Path(), sources, func(before []policy.Entry) ([]policy.Entry, error) {
+	err = policy.Update(o.Store.Path(), sources, func(before []policy.Entry) ([]policy.Entry, error) {
 		after, err := change(slices.Clone(before))
 		if err != nil {
 			return nil, err
@@ -110,6 +110,7 @@ func (o Ops) changePolicies(ctx context.Context, verb string, sources []policy.S
 		}
 		return after, o.unlessTightening(o.auditPolicies(ctx, verb, before, after), approved)
 	})
+	return o.Store.Explain("", err)
 }
 
 func (o Ops) auditPolicies(ctx context.Context, verb string, before, after []policy.Entry) error {

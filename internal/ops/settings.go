@@ -49,7 +49,7 @@ func (o Ops) ChangeSettings(ctx context.Context, assignments []config.Assignment
 		settings = after.For(o.Connector)
 		return after, o.unlessTightening(o.auditChange(ctx, assignments, before.For(o.Connector), settings), loosened)
 	})
-	return settings, err
+	return settings, o.Store.Explain("", err)
 }
 
 // unlessTightening passes on a failure to audit only if the change loosens the
