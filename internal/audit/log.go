@@ -25,6 +25,12 @@ type Log struct{ store *store.Store }
 // New returns the log in a store.
 func New(s *store.Store) Log { return Log{s} }
 
+// Open does ahead of time what the first event would have to wait for.
+func (l Log) Open(ctx context.Context) error {
+	_, err := l.store.Open(ctx, schema)
+	return err
+}
+
 // Append stamps events with the time and adds them to the chain, all or none.
 // Any event outlasts a crash of nsx. One about a write or a setting also
 // outlasts a power cut, which costs a wait for the disk that reads are spared.

@@ -73,9 +73,12 @@ func (h Handler) Post(ctx context.Context, in Input) *Output {
 	if !isMCP {
 		return nil
 	}
-	// Opening the database takes about as long as reading a large result.
+	// Opening the databases takes about as long as reading a large result.
 	answered := make(chan bool, 1)
-	go func() { answered <- handoff.Answered(call).Take(ctx, h.Guard.Store()) }()
+	go func() {
+		h.Guard.Prepare(ctx, call)
+		answered <- handoff.Answered(call).Take(ctx, h.Guard.Store())
+	}()
 	result := in.result()
 	if <-answered {
 		return nil

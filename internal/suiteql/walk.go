@@ -19,7 +19,12 @@ func walkAll[T Node](nodes []T, visit func(Node) bool) {
 	}
 }
 
-func walkEach(visit func(Node) bool, xs ...Expr) { walkAll(xs, visit) }
+// walkEach spares expressions the slow conversion that a generic walk needs.
+func walkEach(visit func(Node) bool, xs ...Expr) {
+	for _, x := range xs {
+		Walk(x, visit)
+	}
+}
 
 // walkOptional skips a nil pointer, which would not be a nil Node.
 func walkOptional[T any, P interface {
@@ -53,7 +58,7 @@ func walkClause(n Node, visit func(Node) bool) {
 		walkAll(n.Items, visit)
 		walkAll(n.From, visit)
 		walkEach(visit, n.Where, n.StartWith, n.ConnectBy)
-		walkAll(n.GroupBy, visit)
+		walkEach(visit, n.GroupBy...)
 		Walk(n.Having, visit)
 	case *Item:
 		Walk(n.X, visit)
@@ -89,13 +94,13 @@ func walkExpr(x Expr, visit func(Node) bool) {
 	case *Paren:
 		Walk(x.X, visit)
 	case *Tuple:
-		walkAll(x.Items, visit)
+		walkEach(visit, x.Items...)
 	case *Unary:
 		Walk(x.X, visit)
 	case *Logical:
-		walkAll(x.Terms, visit)
+		walkEach(visit, x.Terms...)
 	case *Arith:
-		walkAll(x.Terms, visit)
+		walkEach(visit, x.Terms...)
 	case *Compare:
 		walkEach(visit, x.Left, x.Right)
 	case *Is:
@@ -104,7 +109,7 @@ func walkExpr(x Expr, visit func(Node) bool) {
 		walkEach(visit, x.X, x.Low, x.High)
 	case *In:
 		Walk(x.X, visit)
-		walkAll(x.List, visit)
+		walkEach(visit, x.List...)
 		walkOptional(x.Query, visit)
 	case *Like:
 		walkEach(visit, x.X, x.Pattern, x.Escape)
@@ -124,7 +129,7 @@ func walkExpr(x Expr, visit func(Node) bool) {
 	case *AtTimeZone:
 		walkEach(visit, x.X, x.Zone)
 	case *Call:
-		walkAll(x.Args, visit)
+		walkEach(visit, x.Args...)
 		walkAll(x.WithinGroup, visit)
 		walkOptional(x.Keep, visit)
 		Walk(x.Filter, visit)

@@ -25,8 +25,10 @@ func (c comparison) isEquality() bool { return c.op == "=" || c.op == "<>" }
 func (p *pass) compared() []comparison {
 	if p.comparisons == nil {
 		p.comparisons = make([]comparison, 0, 48)
-		for _, x := range each[suiteql.Expr](p) {
-			p.addComparisons(x)
+		for _, b := range p.Blocks {
+			for _, x := range b.Exprs {
+				p.addComparisons(x)
+			}
 		}
 	}
 	return p.comparisons
