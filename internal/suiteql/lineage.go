@@ -78,7 +78,14 @@ func (l *lineager) provenance(o Origin) Provenance {
 		p.Subtotals = p.Subtotals || h.block.HasSubtotals()
 	}
 	rows := l.rowsVia(l.reader, o.via)
-	if rows == nil || !IsLedger(o.Table()) && !IsBudget(o.Table()) {
+	if rows == nil {
+		return p
+	}
+	if isEntity(o.Table()) {
+		p.Inflated = o.sum != nil && o.call.Name == "sum" && !o.call.Distinct && rows.joinsDocuments(o.sum.block, o)
+		p.Repeated = l.repeated(rows, o)
+	}
+	if !IsLedger(o.Table()) && !IsBudget(o.Table()) {
 		return p
 	}
 	for d := range dimensions {
@@ -145,7 +152,7 @@ func (l *lineager) repeated(rows *Rows, o Origin) bool {
 			continue
 		}
 		lines := rows.repeaters(rows.Joined(b), o)
-		joined := len(lines) > 0 || o.IsAmount() && rows.JoinsBudgetToLedger(b) || l.ledgerRepeats(rows, b, o) ||
+		joined := len(lines) > 0 || o.IsAmount() && rows.JoinsBudgetToLedger(b) || l.ledgerRepeats(rows, b, o) || rows.joinsDocuments(b, o) ||
 			rows.joinsMonths(b, o, func(f Field) bool { _, pinned := rows.Pinned(f); return pinned })
 		if b.Distinct || b.Aggregated() {
 			repeated = (repeated || joined) && l.keepsOtherTables(rows, b, o)
@@ -154,6 +161,13 @@ func (l *lineager) repeated(rows *Rows, o Origin) bool {
 		}
 	}
 	return repeated
+}
+
+// joinsDocuments reports whether b repeats a figure of a customer or vendor, such as its balance, on each of its transactions.
+func (r *Rows) joinsDocuments(b *Block, o Origin) bool {
+	return isEntity(o.Table()) && !o.Ops.Has(Allocated) && slices.ContainsFunc(r.Joined(b), func(rel *Relation) bool {
+		return rel.Table == Transactions && !r.absent[rel] && r.Same(Field{o.Relation, "id"}, Field{rel, "entity"})
+	})
 }
 
 // ledgerRepeats reports whether lines and accounting lines are joined on the transaction alone.
@@ -184,6 +198,6 @@ func (l *lineager) keepsOtherTables(rows *Rows, b *Block, o Origin) bool {
 		fields = rows.appendFields(fields, key)
 	}
 	return b.stars != nil || slices.ContainsFunc(fields, func(f Field) bool {
-		return f.Relation != o.Relation && !rows.Same(f, o.Relation.Document())
+		return f.Relation != o.Relation && !rows.Same(f, o.Relation.Document()) && (!isEntity(o.Table()) || !rows.Same(f, Field{o.Relation, "id"}))
 	})
 }

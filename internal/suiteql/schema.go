@@ -25,6 +25,8 @@ func IsLedger(table string) bool {
 	return table == Transactions || table == Lines || table == AccountingLines
 }
 
+func isEntity(table string) bool { return table == "customer" || table == "vendor" }
+
 // IsAmount reports whether the field is money on a transaction, a line or a budget.
 func (f Field) IsAmount() bool {
 	switch f.Table() {

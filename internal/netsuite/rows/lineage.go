@@ -222,6 +222,9 @@ func (t tracer) repetition(c *table.Column, sources []origin) (table.Check, bool
 	if document := t.shown(suiteql.Document, sources); document != nil && isHeader {
 		return t.account.seeing(table.Repeated, document), true
 	}
+	if !slices.ContainsFunc(sources, func(o origin) bool { return suiteql.IsLedger(o.Table()) }) {
+		check.Requery = "total each table before the join"
+	}
 	// A repeat has the same figure, so figures that all differ hold none.
 	if check.Indirect = true; len(sources) == 1 {
 		return check.Seeing(c), true

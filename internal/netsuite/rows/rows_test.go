@@ -24,6 +24,7 @@ func TestTotalsFollowLineage(t *testing.T) {
 	const (
 		lines  = " FROM transaction t JOIN transactionline l ON l.transaction = t.id"
 		ledger = lines + " JOIN transactionaccountingline a ON a.transaction = l.transaction AND a.transactionline = l.id"
+		owners = " FROM customer c LEFT JOIN transaction t ON t.entity = c.id"
 		same   = `[{"k":1,"x":5},{"k":1,"x":5}]`
 		differ = `[{"k":1,"x":5},{"k":2,"x":5}]`
 	)
@@ -47,6 +48,11 @@ func TestTotalsFollowLineage(t *testing.T) {
 		{sql: "SELECT l.subsidiary k, a.amount x" + ledger, rows: differ, account: Account{OneBook: true, BaseCurrency: map[string]string{"1": "USD", "2": "USD"}}},
 		{sql: "SELECT a.accountingbook k, a.amount x" + ledger + " WHERE l.subsidiary = 1", rows: differ, want: table.Books},
 		{sql: "SELECT a.account k, SUM(a.amount) x" + ledger + " WHERE l.subsidiary = 1 AND a.accountingbook = 1 GROUP BY a.account", rows: differ},
+		{sql: "SELECT c.id k, c.creditlimit x" + owners, rows: same, want: table.Repeated},
+		{sql: "SELECT c.category k, SUM(c.creditlimit) x" + owners + " GROUP BY c.category", rows: differ, want: table.Repeated},
+		{sql: "SELECT c.id k, c.creditlimit x" + owners + " WHERE t.id IS NULL", rows: differ},
+		{sql: "SELECT t.entity k, c.creditlimit x" + owners + " GROUP BY t.entity, c.creditlimit", rows: differ},
+		{sql: "SELECT c.category k, COUNT(c.id) x" + owners + " GROUP BY c.category", rows: differ},
 		{sql: "SELECT type k, COUNT(*) x FROM transaction GROUP BY ROLLUP(type)", rows: differ, want: table.Nested},
 		{sql: "SELECT id k, entity x FROM transaction", rows: differ, want: table.NotAdditive},
 		{sql: "SELECT id k, exchangerate x FROM transaction", rows: differ, want: table.NotAdditive},
