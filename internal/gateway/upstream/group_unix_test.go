@@ -19,7 +19,7 @@ func TestAHungServerEndsWithItsLauncher(t *testing.T) {
 	}
 	defer stillRunning.Close()
 	ready := make(chan rpc.Message, 1)
-	launcher := upstream.Command{Args: []string{"sh", "-c", `"$0"; exit`, os.Args[0]}, Env: []string{roleVariable + "=deaf"}, Stderr: stderr}
+	launcher := upstream.Command{Args: []string{"/bin/sh", "-c", `"$0"; exit`, os.Args[0]}, Env: []string{roleVariable + "=deaf"}, Stderr: stderr}
 	conn, err := launcher.Connect(func(message rpc.Message) { ready <- message }, slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
