@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"os/exec"
 	"strings"
@@ -247,6 +248,12 @@ func TestARunningGatewayFollowsALogoutButNotToAnotherServer(t *testing.T) {
 	_, _, err = vault.Login(t.Context(), elsewhere)
 	must(t, err)
 	wantOfCall("another server or role")
+}
+
+func TestTheSignInPagesOwnAddressIsNoAnswer(t *testing.T) {
+	if (inbox{state: "s"}).offer(url.Values{"state": {"s"}, "response_type": {"code"}}) {
+		t.Error("an address with neither a code nor an error was taken")
+	}
 }
 
 func TestAShortLivedTokenIsUsedBeforeItIsRenewed(t *testing.T) {
