@@ -144,13 +144,14 @@ func isMalformedHeader(line string) bool {
 }
 
 func parseHeaders(lines []string) (http.Header, error) {
+	// Unlike os.Expand, this leaves a bare $ in a key alone.
+	references := regexp.MustCompile(`\$\{\w+\}`)
 	header := http.Header{}
 	for _, line := range lines {
 		name, value, _ := strings.Cut(line, ":")
 		name = strings.TrimSpace(name)
 		var unset string
-		// Unlike os.Expand, this leaves a bare $ in a key alone.
-		value = regexp.MustCompile(`\$\{\w+\}`).ReplaceAllStringFunc(value, func(reference string) string {
+		value = references.ReplaceAllStringFunc(value, func(reference string) string {
 			variable := strings.Trim(reference, "${}")
 			if os.Getenv(variable) == "" {
 				unset = variable

@@ -141,12 +141,11 @@ func readReply(reply *http.Response, stream *events, handle func([]byte) bool) e
 	return err
 }
 
-func isEventStream(reply *http.Response) bool {
-	return strings.HasPrefix(strings.ToLower(reply.Header.Get("Content-Type")), "text/event-stream")
-}
+func isEventStream(reply *http.Response) bool { return hasType(reply, "text/event-stream") }
+func isPage(reply *http.Response) bool        { return hasType(reply, "text/html") }
 
-func isPage(reply *http.Response) bool {
-	return strings.HasPrefix(strings.ToLower(reply.Header.Get("Content-Type")), "text/html")
+func hasType(reply *http.Response, mediaType string) bool {
+	return strings.HasPrefix(strings.ToLower(reply.Header.Get("Content-Type")), mediaType)
 }
 
 // drain reads a body to its end, so that its connection can be used again.
