@@ -45,7 +45,7 @@ func (d *draft) changes(before *node) []change {
 		return list
 	}
 	for _, name := range d.args.names {
-		if name != "recordType" && name != "data" && (name != "recordId" || d.creates()) {
+		if name != "data" && !d.isAddress(name) {
 			list.add(change{path: "argument " + member("", name), new: d.args.get(name)})
 		}
 	}

@@ -7,6 +7,7 @@
 package writes
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,14 +35,25 @@ type draft struct {
 	tool string
 	// args has the object that data holds in place of its string.
 	args *node
-	// recordType is in lower case. The rest are set only for the two standard tools.
+	// recordType is in lower case. For a transform it is that of the new record.
 	recordType string
+	// The rest are set only for a create, a transform or an update.
 	recordID   string
 	externalID string
 	data       *node
+	// sourceType and sourceID name the record that a transform starts from.
+	sourceType, sourceID string
 }
 
-func (d *draft) creates() bool { return d.tool == tool.CreateRecord }
+// isCreate reports whether a tool makes a new record, which its externalId can find again.
+func isCreate(name string) bool { return name == tool.CreateRecord || name == "ns_transformRecord" }
+
+// writesRecord reports whether a tool sends a record's fields, which a read can then confirm.
+func writesRecord(name string) bool { return isCreate(name) || name == tool.UpdateRecord }
+
+func (d *draft) creates() bool { return isCreate(d.tool) }
+
+func (d *draft) transforms() bool { return d.tool == "ns_transformRecord" }
 
 func (d *draft) updates() bool { return d.tool == tool.UpdateRecord }
 
@@ -62,8 +74,8 @@ func readDraft(name string, input []byte) (*draft, *denial) {
 		d.args = args.without(func(string) bool { return false })
 	}
 	respellNumbers(d.args)
-	d.recordType = strings.ToLower(d.args.get("recordType").word())
-	if !tool.IsWrite(name) {
+	d.recordType = strings.ToLower(d.args.get(d.typeArgument()).word())
+	if !writesRecord(name) {
 		return d, nil
 	}
 	return d, d.readRecord()
@@ -82,17 +94,57 @@ func (d *draft) masked(input []byte) *draft {
 	return shown
 }
 
-func (d *draft) readRecord() *denial {
-	if !isIdentifier(d.recordType) || len(d.recordType) > valueWidth {
-		return deny("bad-input", "the argument recordType holds %s. Give the record type's REST name, such as customer or journalentry.", d.args.get("recordType").show())
+// typeArgument names the argument that holds the type of the record written.
+func (d *draft) typeArgument() string {
+	if d.transforms() {
+		return "targetRecordType"
 	}
-	if d.updates() {
-		// The id ends up in a URL, where these marks could pick another record or another kind of update.
-		if d.recordID = strings.TrimSpace(d.args.get("recordId").word()); d.recordID == "" || strings.ContainsAny(d.recordID, `/\?#%`) {
-			return deny("bad-input", "the argument recordId holds %s. Give the internal id of the record to update.", d.args.get("recordId").show())
-		}
+	return "recordType"
+}
+
+// isAddress reports whether an argument only says which record is meant.
+func (d *draft) isAddress(name string) bool {
+	return name == d.typeArgument() || d.updates() && name == "recordId" || d.transforms() && (name == "sourceRecordType" || name == "sourceRecordId")
+}
+
+func (d *draft) checkTypeArgument(name string) *denial {
+	if value := d.args.get(name); !isIdentifier(value.word()) || len(value.word()) > valueWidth {
+		return deny("bad-input", "the argument %s holds %s. Give the record type's REST name, such as customer or journalentry.", name, value.show())
+	}
+	return nil
+}
+
+func (d *draft) idArgument(name, purpose string) (string, *denial) {
+	id := strings.TrimSpace(d.args.get(name).word())
+	// The id ends up in a URL, where these marks could pick another record or another kind of write.
+	if id == "" || strings.ContainsAny(id, `/\?#%`) {
+		return id, deny("bad-input", "the argument %s holds %s. Give the internal id of the record to %s.", name, d.args.get(name).show(), purpose)
+	}
+	return id, nil
+}
+
+// readAddress reads the arguments that say which record is meant.
+func (d *draft) readAddress() *denial {
+	var badID *denial
+	switch {
+	case d.updates():
+		d.recordID, badID = d.idArgument("recordId", "update")
+	case d.transforms():
+		d.sourceType = strings.ToLower(d.args.get("sourceRecordType").word())
+		d.sourceID, badID = d.idArgument("sourceRecordId", "start from")
+		badID = cmp.Or(d.checkTypeArgument("sourceRecordType"), badID)
+	}
+	return cmp.Or(d.checkTypeArgument(d.typeArgument()), badID)
+}
+
+func (d *draft) readRecord() *denial {
+	if malformed := d.readAddress(); malformed != nil {
+		return malformed
 	}
 	text := d.args.get("data")
+	if d.transforms() && text.isBlank() && !text.is('{') {
+		text = &node{kind: '"', text: "{}"} // a transform's data is optional
+	}
 	if !text.is('"') {
 		return deny("bad-data", `data must be a string that holds a JSON object, such as "{\"memo\":\"text\"}". Encode the record's fields as one string.`)
 	}
@@ -162,14 +214,25 @@ func (d *draft) content() string {
 	if d.data == nil {
 		return d.fingerprint()
 	}
-	return digest(d.tool, d.recordType, d.recordID, gist(d.data, "externalid").canonical())
+	return digest(d.tool, d.recordType, cmp.Or(d.recordID, d.source()), gist(d.data, "externalid").canonical())
 }
 
-// likeness is equal for two creates that may be one record: they give it the
-// same name or number or, where it has none, differ only in free text.
+// source is the record that a transform starts from, and "" for any other write.
+func (d *draft) source() string {
+	if !d.transforms() {
+		return ""
+	}
+	return recordKey(d.sourceType, d.sourceID)
+}
+
+// likeness is equal for two creates that may be one record: they are made from the same
+// document, give it the same name or number or, where it has none, differ only in free text.
 func (d *draft) likeness() string {
 	if !d.creates() {
 		return d.content()
+	}
+	if d.transforms() {
+		return digest(d.recordType, d.source())
 	}
 	for _, fields := range [][2]string{{"tranId", "entity"}, {"companyName"}, {"lastName", "firstName"}, {"itemId"}, {"entityId"}, {"name"}} {
 		if name := d.data.get(fields[0]).word(); name != "" {
@@ -205,7 +268,7 @@ func gist(n *node, ignored ...string) *node {
 
 // subject words what a write is about: "customer 42".
 func subject(name, recordType, recordID string) string {
-	if !tool.IsWrite(name) {
+	if !writesRecord(name) {
 		return plain(name)
 	}
 	if recordID == "" {

@@ -23,6 +23,8 @@ const (
 func (p *plan) heading(scope config.Scope) string {
 	action := "Run " + plain(p.tool) + ", which nsx does not know and treats as a write,"
 	switch {
+	case p.transforms():
+		action = fmt.Sprintf("Create %s from %s %s", plain(p.recordType), plain(p.sourceType), plain(p.shown.sourceID))
 	case p.creates():
 		action = "Create " + subject(p.tool, p.recordType, "")
 	case p.updates():
@@ -65,10 +67,8 @@ func ago(then, now time.Time) string {
 
 // prompt is what the person is asked to approve. Every line opens with words of nsx's own.
 func (p *plan) prompt(scope config.Scope, id string, now time.Time) string {
-	lines := []string{p.heading(scope)}
-	for _, warning := range p.warnings {
-		lines = append(lines, "Warning: "+warning.text)
-	}
+	ofRepeat, others := p.sortedWarnings()
+	lines := slices.Concat(ofRepeat, []string{p.heading(scope)}, others)
 	rest, room := p.changes, promptChars
 	for rows := 0; len(rest) > 0 && rows < promptRows && room > 0; rows++ {
 		row, used := promptRow(rest)
