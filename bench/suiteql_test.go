@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"nsx/internal/suiteql/rules"
+	"nsx/internal/netsuite/rules"
 )
 
 // monthEnd is a correct query of 2 KB that gives every kind of rule something to read.

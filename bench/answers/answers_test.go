@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"nsx/internal/demo/connector"
-	"nsx/internal/suiteql/rules"
+	"nsx/internal/netsuite/rules"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nsx/internal/netsuite"
-	"nsx/internal/suiteql/rules"
+	"nsx/internal/netsuite/rules"
 	"nsx/internal/table"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"nsx/internal/netsuite/rules"
 	"nsx/internal/suiteql"
-	"nsx/internal/suiteql/rules"
 	"nsx/internal/table"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
-	"nsx/internal/suiteql/rules"
+	"nsx/internal/netsuite/rules"
 )
 
 // known is the cache as the SuiteQL rules see it during one check. It reads a

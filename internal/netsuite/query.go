@@ -5,7 +5,7 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
-	"nsx/internal/suiteql/rules"
+	"nsx/internal/netsuite/rules"
 )
 
 // CheckSQL runs the SuiteQL rules under a connector's settings and cache. The guard and

@@ -9,7 +9,7 @@ import (
 	"nsx/internal/audit"
 	"nsx/internal/config"
 	"nsx/internal/guard"
-	"nsx/internal/suiteql/rules"
+	"nsx/internal/netsuite/rules"
 )
 
 // ChangeSettings makes the assignments, audits them and returns the settings

@@ -11,8 +11,8 @@ import (
 
 	"nsx/internal/demo/company"
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/rules"
 	"nsx/internal/netsuite/tool"
-	"nsx/internal/suiteql/rules"
 )
 
 type queryArguments struct {

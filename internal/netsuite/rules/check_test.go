@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"nsx/internal/netsuite/rules"
 	"nsx/internal/suiteql"
-	"nsx/internal/suiteql/rules"
 )
 
 func TestOverridesAndSettings(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"nsx/internal/demo/company"
 	"nsx/internal/demo/query"
-	"nsx/internal/suiteql/rules"
+	"nsx/internal/netsuite/rules"
 )
 
 type (

@@ -9,8 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"nsx/internal/netsuite/rules"
 	"nsx/internal/suiteql"
-	"nsx/internal/suiteql/rules"
 	_ "nsx/internal/testkit/seeded"
 )
 

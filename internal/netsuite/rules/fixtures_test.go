@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"nsx/internal/suiteql/rules"
+	"nsx/internal/netsuite/rules"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files and docs/rules.md")
@@ -98,7 +98,7 @@ func compareGolden(t *testing.T, path, got string) {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(string(want), got); diff != "" {
-		t.Errorf("%s is out of date; if the change is right, run go test ./internal/suiteql/rules -update\n%s", path, diff)
+		t.Errorf("%s is out of date; if the change is right, run go test ./internal/netsuite/rules -update\n%s", path, diff)
 	}
 }
 
@@ -147,7 +147,7 @@ func TestManual(t *testing.T) {
 	const path, heading = "../../../docs/rules.md", "## The rules\n"
 	opening, _, _ := strings.Cut(readFile(t, path), heading)
 	var page strings.Builder
-	page.WriteString(opening + heading + "\nThis part is generated from the rules by `go test ./internal/suiteql/rules -update`.\n\n")
+	page.WriteString(opening + heading + "\nThis part is generated from the rules by `go test ./internal/netsuite/rules -update`.\n\n")
 	page.WriteString("| Rule | Action | Finds |\n|---|---|---|\n")
 	for _, rule := range rules.All() {
 		fmt.Fprintf(&page, "| [%s](#%[1]s) | %s | %s |\n", rule.Name, rule.Standing(), rule.Summary)
