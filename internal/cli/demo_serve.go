@@ -43,6 +43,7 @@ Every start begins from the same books; what is written lasts until the server s
 	flags.DurationVar(&options.Latency, "latency", 0, "add this long to every call")
 	flags.IntVar(&options.TimeOuts, "time-out", 0, "let the first `N` reads time out")
 	flags.IntVar(&options.WriteTimeOuts, "time-out-writes", 0, "carry out the first `N` writes, then let them time out")
+	flags.DurationVar(&options.CommitAfter, "commit-after", 0, "with --time-out-writes, report the time-out first and carry out the write this much later")
 	flags.BoolVar(&options.UnstablePages, "unstable-pages", false, "let the pages of a query without ORDER BY overlap and skip rows")
 	flags.StringSliceVar(&options.HiddenTables, "hide-table", nil, "hide this `table` from the role")
 	return cmd

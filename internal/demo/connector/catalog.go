@@ -51,6 +51,10 @@ func noPicker(context.Context, *Connector, []byte) (any, error) {
 	return nil, errors.New("the sample company cannot open a picker in the chat; use the list and run tools")
 }
 
+func noFiles(context.Context, *Connector, []byte) (any, error) {
+	return nil, errors.New("the sample company has no file cabinet")
+}
+
 type metadataArguments struct {
 	RecordType string `json:"recordType"`
 }

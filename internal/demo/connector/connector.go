@@ -31,6 +31,9 @@ type Options struct {
 	TimeOuts int
 	// WriteTimeOuts is how many writes, from the first, are carried out and then time out.
 	WriteTimeOuts int
+	// CommitAfter, unless 0, makes those writes fail first, in NetSuite's words, and be carried out
+	// this much later. A test can give an hour and call CommitLateWrites when it is ready.
+	CommitAfter time.Duration
 	// UnstablePages makes the pages of a query without ORDER BY overlap and skip rows, as they may in NetSuite.
 	UnstablePages bool
 	// HiddenTables are the tables that the role cannot see.
@@ -62,6 +65,7 @@ func New(options Options) *Connector {
 
 // Close releases the connector's database.
 func (c *Connector) Close() error {
+	c.CommitLateWrites() // so that none opens the database again
 	c.working.Lock()
 	defer c.working.Unlock()
 	if c.engine == nil {
@@ -116,7 +120,7 @@ func (c *Connector) run(ctx context.Context, t Tool, arguments []byte) (payload 
 			return nil, failure(err.Error())
 		}
 	}
-	if tool.IsWrite(t.Name) {
+	if tool.Changes(t.Name) {
 		defer c.engine.Refresh()
 	}
 	return t.run(ctx, c, arguments)

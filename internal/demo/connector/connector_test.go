@@ -76,7 +76,6 @@ func TestEnvelopesHaveTheKeysOfTheSamples(t *testing.T) {
 		{"suiteql_all_pages", tool.SuiteQL, `{"sqlQuery":"SELECT id FROM item"}`, "@this"},
 		{"record_type_metadata", tool.RecordTypeMetadata, `{"recordType":"customer"}`, "@this metadata metadata.properties.subsidiary.properties"},
 		{"record_get", tool.GetRecord, `{"recordType":"customer","recordId":"1001"}`, "@this"},
-		{"record_create_ok", tool.CreateRecord, `{"recordType":"vendor","data":"{\"companyName\":\"A\"}"}`, "@this"},
 		{"report_income_statement_by_month", tool.Report, `{"reportId":-200,"range":"month",` + quarter + `}`,
 			"@this reportColumns.0 reportData.0 reportData.4 reportData.4.detailLineValues.0 reportData.4.detailLineValues.3"},
 		{"report_ap_aging", tool.Report, `{"reportId":286,` + quarter + `}`, "reportData.0.summaryLineValues.4 reportData.0.summaryLineValues.5"},

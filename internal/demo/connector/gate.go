@@ -20,6 +20,7 @@ type gate struct {
 	mu sync.Mutex
 	Options
 	inFlight int
+	late     lateWrites
 }
 
 func (g *gate) log(name string, arguments jsontext.Value) error {
@@ -50,14 +51,27 @@ func (g *gate) pass(ctx context.Context, t Tool, run func() (any, error)) (any, 
 	case <-ctx.Done():
 		return nil, errTimedOut
 	}
-	if !tool.IsWrite(t.Name) && g.due(&g.TimeOuts) {
+	if tool.Changes(t.Name) {
+		return g.write(run)
+	}
+	if g.due(&g.TimeOuts) {
 		return nil, errTimedOut
 	}
-	payload, err := run()
-	if tool.IsWrite(t.Name) && g.due(&g.WriteTimeOuts) {
-		return nil, errTimedOut
+	return run()
+}
+
+// write loses the outcome of a write that is to time out, whether that is success or a refusal.
+func (g *gate) write(run func() (any, error)) (any, error) {
+	if !g.due(&g.WriteTimeOuts) {
+		return run()
 	}
-	return payload, err
+	commit := func() { _, _ = run() }
+	if g.CommitAfter > 0 {
+		g.late.add(g.CommitAfter, commit)
+		return tooSlow(), nil
+	}
+	commit()
+	return nil, errTimedOut
 }
 
 // enter changes the number of calls in flight and returns it.

@@ -49,7 +49,7 @@ func Tools() []Tool {
 		"accountingContext": number("An accounting context."), "nexusId": number("A tax nexus."),
 		"taxCashBasisMode": text("T, F or NEXUS."), "periodEndTransactionReportMode": {Type: "boolean"},
 	}
-	return []Tool{
+	tools := []Tool{
 		{tool.SuiteQL, "Run a SuiteQL query.", takes(arguments{
 			"sqlQuery": text("One SELECT statement."), "description": text("What the query is for."), "pageSize": number("Rows in a page."),
 		}, "sqlQuery"), decoded((*Connector).suiteQL), false},
@@ -76,8 +76,27 @@ func Tools() []Tool {
 			decoded((*Connector).createRecord), true},
 		{tool.UpdateRecord, "Change a record.", takes(arguments{"recordType": recordType, "recordId": recordID, "data": data}, "recordType", "recordId", "data"),
 			decoded((*Connector).updateRecord), true},
+		{tool.TransformRecord, "Make a record from another: an invoice or a bill from its order, or a payment from an invoice or a bill.", takes(arguments{
+			"sourceRecordType": recordType, "sourceRecordId": recordID, "targetRecordType": recordType, "data": data,
+		}, "sourceRecordType", "sourceRecordId", "targetRecordType"), decoded((*Connector).transformRecord), true},
+		{tool.TransformMetadata, "List which record types can be made from which.", takes(arguments{"sourceRecordTypeFilter": recordType}),
+			decoded((*Connector).transformMetadata), true},
+		{tool.ExecuteAction, "Carry out an action on a record, such as approving it.", takes(arguments{
+			"recordType": recordType, "recordId": recordID, "actionId": text("An id from " + tool.ActionMetadata + "."),
+			"actionParameters": text("The action's parameters, as a JSON object inside a string."),
+		}, "recordType", "recordId", "actionId"), decoded((*Connector).executeAction), true},
+		{tool.ActionMetadata, "List a record type's actions.", takes(arguments{"recordType": recordType}, "recordType"),
+			decoded((*Connector).actionMetadata), true},
+		{tool.SessionInfo, "Name the account, its environment and its features.", takes(nil), listing(sessionInfo), false},
 		{tool.SelectorApp, "Open a record picker in the chat.", takes(arguments{"recordType": recordType}, "recordType"), noPicker, false},
 		{tool.ReportFiltersApp, "Open a report's filters in the chat.", takes(reportArguments), noPicker, false},
 		{tool.PromptLibraryApp, "Open the prompt library in the chat.", takes(arguments{"filter": text("Words to look for.")}), noPicker, false},
 	}
+	for _, name := range []string{
+		tool.SearchFiles, tool.GetFile, tool.FolderByPath, tool.IDFromPath, tool.PathFromID, tool.FileCabinetApp,
+		tool.GetFileApp, tool.UploadFile, tool.UploadFileApp, tool.AttachFile, tool.DetachFile,
+	} {
+		tools = append(tools, Tool{name, "Work with the file cabinet, which the sample company lacks.", takes(nil), noFiles, false})
+	}
+	return tools
 }

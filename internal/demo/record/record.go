@@ -4,6 +4,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -110,12 +111,22 @@ func (t Type) Update(recordID, data string) (int, error) {
 }
 
 func (t Type) store(id int, data string) (int, error) {
-	var fields input
-	if err := json.Unmarshal([]byte(data), &fields); err != nil || fields == nil {
-		return 0, &Error{http.StatusBadRequest, "INVALID_CONTENT", "Invalid content in the request body."}
+	fields, err := parse(data)
+	if err != nil {
+		return 0, err
 	}
 	return t.write(id, fields)
 }
+
+func parse(data string) (input, error) {
+	var fields input
+	if err := json.Unmarshal([]byte(data), &fields); err != nil || fields == nil {
+		return nil, &Error{http.StatusBadRequest, "INVALID_CONTENT", "Invalid content in the request body."}
+	}
+	return fields, nil
+}
+
+func parseOptional(data string) (input, error) { return parse(cmp.Or(data, "{}")) }
 
 // resolve takes an internal id, or an external one after "eid:".
 func (t Type) resolve(recordID string) (int, error) {

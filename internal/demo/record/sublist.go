@@ -2,7 +2,6 @@ package record
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -23,7 +22,7 @@ func (d *draft) sublists() form {
 	noItem := func(line company.Line) bool { return line.Item == 0 }
 	switch d.Type {
 	case company.CustomerPayment, company.BillPayment:
-		return nil
+		return form{d.applySublist()}
 	case company.Journal:
 		return form{d.sublist("line", "Lines", noItem, d.journalLine)}
 	case company.Bill:
@@ -32,58 +31,89 @@ func (d *draft) sublists() form {
 	return form{d.sublist("item", "Items", hasItem, d.itemLine)}
 }
 
-// sublist is the field {"items": [...]} over the lines that it holds.
+// sublist is the field {"items": [...]} over the lines that it holds. No write deletes a line.
 func (d *draft) sublist(name, title string, holds func(company.Line) bool, edit func(*company.Line) editor) field {
-	lineSchema := Property{Type: "object", Properties: edit(&company.Line{}).properties()}
-	lineSchema.Properties["line"] = Property{Title: "Line", Type: "integer"}
-	property := Property{Title: title, Type: "object", Properties: map[string]Property{"items": {Type: "array", Items: &lineSchema}}}
-
+	property := sublistProperty(title, edit(&company.Line{}).form)
+	if d.Payable() && name == "item" {
+		property.Properties["items"].Items.Properties["orderLine"] = Property{Title: "Order Line", Type: "integer"}
+	}
 	get := func() any {
 		var items []Values
 		for _, line := range d.typed {
 			if holds(line) {
 				values := edit(&line).values()
 				values["line"] = line.ID
+				if orderLine, ordered := d.orderLines[line.ID]; ordered {
+					values["orderLine"] = orderLine
+				}
 				items = append(items, values)
 			}
 		}
-		if items == nil {
-			return nil
-		}
-		return Values{"items": items}
+		return listed(items)
 	}
-	return field{name, property, get, func(raw jsontext.Value) error {
-		var sent struct {
-			Items []input `json:"items"`
-		}
-		if err := json.Unmarshal(raw, &sent); err != nil {
-			return invalidValue(name, raw)
-		}
-		if raw.Kind() == 'n' {
-			d.typed = slices.DeleteFunc(d.typed, holds)
-		}
-		for _, data := range sent.Items {
-			line := edit(d.lineFor(data, holds))
-			if err := line.fill(data); err != nil {
+	set := func(raw jsontext.Value) error {
+		return eachLine(name, raw, func(data input) error {
+			line, err := d.lineFor(data, holds)
+			if err != nil {
 				return err
 			}
-			if err := line.finish(data); err != nil {
+			fields := edit(line)
+			if err := fields.fill(data); err != nil {
 				return err
 			}
-		}
+			return fields.finish(data)
+		})
+	}
+	return field{name, property, get, set}
+}
+
+func sublistProperty(title string, line form) Property {
+	schema := Property{Type: "object", Properties: line.properties()}
+	schema.Properties["line"] = Property{Title: "Line", Type: "integer"}
+	return Property{Title: title, Type: "object", Properties: map[string]Property{"items": {Type: "array", Items: &schema}}}
+}
+
+// listed returns a sublist's value, which is nil if it has no lines.
+func listed(items []Values) any {
+	if items == nil {
 		return nil
-	}}
+	}
+	return Values{"items": items}
+}
+
+// eachLine passes the lines that a write sent for a sublist to store, until one fails.
+func eachLine(sublist string, raw jsontext.Value, store func(input) error) error {
+	var sent struct {
+		Items []input `json:"items"`
+	}
+	if err := json.Unmarshal(raw, &sent); err != nil {
+		return invalidValue(sublist, raw)
+	}
+	for _, data := range sent.Items {
+		if err := store(data); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // lineFor returns the line whose key the data names, or else a new last line.
-func (d *draft) lineFor(data input, holds func(company.Line) bool) *company.Line {
+func (d *draft) lineFor(data input, holds func(company.Line) bool) (*company.Line, error) {
 	const unnumbered = -1
-	key, err := strconv.Atoi(bare(data["line"]))
-	at := slices.IndexFunc(d.typed, func(line company.Line) bool { return line.ID == key && holds(line) })
-	if err != nil || key < 0 || at < 0 {
-		at, d.typed = len(d.typed), append(d.typed, company.Line{ID: unnumbered})
+	byOrder := data["orderLine"] != nil
+	for i, line := range d.typed {
+		orderLine, ordered := d.orderLines[line.ID]
+		sameOrderLine := ordered && bare(data["orderLine"]) == strconv.Itoa(orderLine)
+		sameLine := !byOrder && line.ID != unnumbered && bare(data["line"]) == strconv.Itoa(line.ID)
+		if holds(line) && (sameOrderLine || sameLine) {
+			return &d.typed[i], nil
+		}
 	}
-	return &d.typed[at]
+	if byOrder {
+		return nil, invalidValue("orderLine", bare(data["orderLine"]))
+	}
+	d.typed = append(d.typed, company.Line{ID: unnumbered})
+	return &d.typed[len(d.typed)-1], nil
 }
 
 // sign turns a typed amount into debit minus credit.
@@ -110,7 +140,10 @@ func (d *draft) itemLine(line *company.Line) editor {
 				return missing("Item")
 			}
 			item := company.Find(d.books.Items, line.Item)
-			if quantity = cmp.Or(quantity, 1); data["item"] != nil {
+			if data["orderLine"] == nil { // a quantity of 0 leaves an order's line unbilled
+				quantity = cmp.Or(quantity, 1)
+			}
+			if data["item"] != nil {
 				line.Account = item.Account
 			}
 			if line.Price == 0 && amount == 0 && data["rate"] == nil && data["amount"] == nil {
@@ -163,8 +196,12 @@ func (d *draft) checkAccount(line *company.Line) error {
 	if line.Account == 0 {
 		return missing("Account")
 	}
-	if d.books.IsSummary(line.Account) || company.Find(d.books.Accounts, line.Account).Type == "NonPosting" {
+	if !takesPostings(d.books, company.Find(d.books.Accounts, line.Account)) {
 		return invalidValue("account", line.Account)
 	}
 	return nil
+}
+
+func takesPostings(c *company.Company, account *company.Account) bool {
+	return !c.IsSummary(account.ID) && account.Type != "NonPosting"
 }

@@ -14,19 +14,35 @@ type draft struct {
 	books    *company.Company
 	typed    []company.Line
 	approved bool
+	// orderLines gives the line of the order that a line of an invoice or a bill came from.
+	orderLines map[int]int
+	// applied and bank are what a payment settles, and its bank account.
+	applied []application
+	bank    int
 }
 
 func newDraft(c *company.Company, t *company.Transaction) *draft {
-	return &draft{Transaction: *t, books: c, typed: t.Typed(), approved: t.Approval != company.Pending}
+	d := &draft{Transaction: *t, books: c, typed: t.Typed(), approved: t.Approval != company.Pending, orderLines: map[int]int{}}
+	if t.CreatedFrom != 0 {
+		for _, link := range linksTo(c, t.ID, orderLink) {
+			d.orderLines[link.NextLine] = link.PreviousLine
+		}
+	}
+	if d.isPayment() && t.ID != 0 {
+		d.applied = applications(c, t.ID)
+		d.bank = t.Lines[0].Account
+	}
+	return d
+}
+
+func blank(c *company.Company, kind company.Type) *company.Transaction {
+	return &company.Transaction{Type: kind, Date: c.Today, Created: c.Today}
 }
 
 func transactionType(c *company.Company, kind company.Kind) Type {
-	blank := func() *company.Transaction {
-		return &company.Transaction{Type: kind.Type, Date: c.Today, Created: c.Today}
-	}
 	return Type{
 		Name:       kind.RecordType,
-		Properties: newDraft(c, blank()).form().properties(),
+		Properties: newDraft(c, blank(c, kind.Type)).form().properties(),
 		find: func(id int, externalID string) int {
 			if t := findTransaction(c, id, externalID); t != nil && t.Type == kind.Type {
 				return t.ID
@@ -35,15 +51,8 @@ func transactionType(c *company.Company, kind company.Kind) Type {
 		},
 		read: func(id int) Values { return newDraft(c, company.Find(c.Transactions, id)).form().values() },
 		write: func(id int, data input) (int, error) {
-			stored := cmp.Or(company.Find(c.Transactions, id), blank())
-			d := newDraft(c, stored)
-			if err := d.edit(stored, data); err != nil {
-				return 0, err
-			}
-			if *stored = d.Transaction; id == 0 {
-				c.Add(stored)
-			}
-			return stored.ID, nil
+			stored := cmp.Or(company.Find(c.Transactions, id), blank(c, kind.Type))
+			return newDraft(c, stored).save(stored, data)
 		},
 	}
 }
@@ -81,43 +90,94 @@ func (d *draft) form() form {
 		total, unpaid = d.ForeignTotal().Abs(), d.Unpaid()
 	}
 	f = append(f, ref(c, "entity", "Entity", "entity", &d.Entity), money("total", "Total", &total).readOnly())
+	if d.isPayment() {
+		f = append(f, ref(c, "account", "Account", "account", &d.bank))
+	}
 	if d.Payable() {
+		f = append(f, ref(c, "createdFrom", "Created From", "transaction", &d.CreatedFrom).readOnly())
 		f = append(f, date("dueDate", "Due Date", &d.Due), money("amountRemaining", "Amount Remaining", &unpaid).readOnly())
 	}
 	return append(f, d.sublists()...) // last, as a line's price depends on the header
 }
 
-// edit applies a write, and composes the lines anew if it touches the ledger.
-func (d *draft) edit(was *company.Transaction, data input) error {
+// save applies a write to the draft and, if all is well, to the stored transaction.
+func (d *draft) save(stored *company.Transaction, data input) (int, error) {
 	if err := d.form().fill(data); err != nil {
-		return err
+		return 0, err
 	}
-	if other := findTransaction(d.books, 0, d.ExternalID); other != nil && other != was {
-		return duplicate()
+	if other := findTransaction(d.books, 0, d.ExternalID); other != nil && other != stored {
+		return 0, duplicate()
 	}
 	d.Modified = d.books.Today
-	sameHeader := d.Date.Equal(was.Date) && d.Period == was.Period && d.Entity == was.Entity &&
-		d.Subsidiary == was.Subsidiary && d.Currency == was.Currency && d.approved == (was.Approval != company.Pending)
-	switch {
-	case was.ID != 0 && sameHeader && slices.Equal(d.typed, was.Typed()):
-		return nil
-	case d.Type == company.CustomerPayment || d.Type == company.BillPayment:
-		return refused("The sample company takes no new or changed payments.")
-	case was.Paid != 0 || was.AppliedTo != 0 || was.Billed:
-		return refused("This transaction has been paid, applied or billed, so its amounts cannot change.")
-	case was.ID != 0 && company.Find(d.books.Periods, was.Period).Closed:
-		return refused("The G/L impact of a transaction in a closed period cannot be changed.")
+	if !d.touchesLedger(stored) {
+		*stored = d.Transaction
+		return stored.ID, nil
 	}
-	if err := cmp.Or(d.checkPeriod(was), d.completeHeader(), d.checkLines()); err != nil {
+	if err := d.compose(stored); err != nil {
+		return 0, err
+	}
+	*stored = d.Transaction
+	if stored.ID == 0 {
+		d.books.Add(stored)
+	}
+	if d.isPayment() {
+		d.linkPayment(stored)
+	} else if d.CreatedFrom != 0 {
+		d.linkOrder(stored)
+	}
+	return stored.ID, nil
+}
+
+func (d *draft) touchesLedger(stored *company.Transaction) bool {
+	was := newDraft(d.books, stored)
+	sameHeader := d.Date.Equal(was.Date) && d.Period == was.Period && d.Entity == was.Entity &&
+		d.Subsidiary == was.Subsidiary && d.Currency == was.Currency && d.approved == was.approved && d.bank == was.bank
+	return stored.ID == 0 || !sameHeader || !slices.Equal(d.typed, was.typed) || !slices.Equal(d.applied, was.applied)
+}
+
+// compose checks the draft, and works out its lines anew.
+func (d *draft) compose(was *company.Transaction) error {
+	if err := cmp.Or(d.checkChangeable(was), d.checkPeriod(was)); err != nil {
+		return err
+	}
+	if d.isPayment() {
+		if err := cmp.Or(d.completeApplications(), d.completeHeader()); err != nil {
+			return err
+		}
+		d.composePayment()
+		return nil
+	}
+	d.typed = slices.DeleteFunc(d.typed, func(line company.Line) bool { return line.Item != 0 && line.Quantity == 0 })
+	if err := cmp.Or(d.completeHeader(), d.checkOrder(), d.checkLines()); err != nil {
 		return err
 	}
 	d.books.Compose(&d.Transaction, d.typed)
 	return nil
 }
 
+func (d *draft) checkChangeable(was *company.Transaction) error {
+	followed := slices.ContainsFunc(d.books.Links, func(link *company.Link) bool { return link.Previous == was.ID })
+	switch {
+	case was.ID == 0:
+		return nil
+	case followed || was.AppliedTo != 0 && !d.isPayment():
+		return refused("This transaction has been paid, applied or billed, so its amounts cannot change.")
+	}
+	return checkOpen(company.Find(d.books.Periods, was.Period), was.Type)
+}
+
+// checkOpen refuses a change to the ledger of a period that is closed.
+func checkOpen(period *company.Period, _ company.Type) error {
+	if period.Closed {
+		return refused("The G/L impact of a transaction in a closed period cannot be changed.")
+	}
+	return nil
+}
+
 // checkPeriod holds a transaction to the open period that its date lies in.
 func (d *draft) checkPeriod(was *company.Transaction) error {
-	switch period := d.books.Period(company.Month, d.Date); {
+	period := d.books.Period(company.Month, d.Date)
+	switch {
 	case d.Date.IsZero():
 		return missing("Date")
 	case period == nil || period.Closed:
@@ -125,7 +185,7 @@ func (d *draft) checkPeriod(was *company.Transaction) error {
 	case d.Period != was.Period && d.Period != 0 && d.Period != period.ID:
 		return invalidValue("postingPeriod", d.Period)
 	}
-	return nil
+	return checkOpen(period, d.Type)
 }
 
 func (d *draft) completeHeader() error {
@@ -138,8 +198,11 @@ func (d *draft) completeHeader() error {
 		return nil
 	}
 	role, list := "Customer", d.books.Customers
-	if d.Type == company.Bill || d.Type == company.PurchaseOrder {
+	switch d.Type {
+	case company.Bill, company.PurchaseOrder:
 		role, list, d.Approval = "Vendor", d.books.Vendors, cmp.Or(d.Approval, company.Approved)
+	case company.BillPayment:
+		role, list = "Vendor", d.books.Vendors
 	}
 	entity := company.Find(list, d.Entity)
 	switch {
