@@ -195,18 +195,9 @@ func periodsOf(dates *table.Column, period string) (*table.Column, error) {
 	return periods.Build(dates.Name+"_"+period, kind), nil
 }
 
-func isDates(c *table.Column) bool { return c.Kind == table.Date || c.Kind == table.DateTime }
-
 func needDates(c *table.Column) error {
-	if isDates(c) || c.Kind == table.Blank {
+	if c.Kind.IsDate() || c.Kind == table.Blank {
 		return nil
 	}
-	return wrongKind(c, "dates")
-}
-
-func wrongKind(c *table.Column, wanted string) error {
-	if c.Meaning.Doubt != "" {
-		return fmt.Errorf("column %s does not hold %s: %s", quote(c.Name), wanted, c.Meaning.Doubt)
-	}
-	return fmt.Errorf("column %s holds %s values, not %s", quote(c.Name), c.Kind, wanted)
+	return c.WrongKind("dates")
 }

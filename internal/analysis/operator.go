@@ -69,8 +69,17 @@ func hasValue(c *table.Column, row int) bool { return !c.IsBlank(row) && !c.IsRe
 
 // ordered tests whether a cell compares with a value, or with another column, in one of the wanted ways.
 func (p *conditions) ordered(c *table.Column, value string, byOrder bool, wanted ...int) (test, error) {
-	literal, err := readLiteral(c, unquoted(value))
-	if other, notFound := p.table.Column(unquoted(value)); err != nil && notFound == nil && other.Kind == c.Kind {
+	value = unquoted(value)
+	c, err := comparedWith(c, byOrder, value)
+	if err != nil {
+		return nil, err
+	}
+	literal, err := readLiteral(c, value)
+	other, _ := p.table.Column(value) // most values name no column
+	if other != nil && c.Kind == table.Text && byOrder && (other.Kind.IsDate() || c.HasOtherDates()) {
+		return nil, c.NotDates()
+	}
+	if err != nil && other != nil && other.Kind == c.Kind {
 		p.used = append(p.used, other)
 		return func(row int) bool {
 			return hasValue(c, row) && hasValue(other, row) && slices.Contains(wanted, c.Kind.Compare(c.Text(row), other.Text(row)))
@@ -80,11 +89,22 @@ func (p *conditions) ordered(c *table.Column, value string, byOrder bool, wanted
 		return nil, fmt.Errorf("column %s: %w", quote(c.Name), err)
 	}
 	if _, isNumber := table.ParseNumber(literal.key); byOrder && c.Kind == table.Text && (isNumber || c.Meaning.Doubt != "") {
-		return nil, wrongKind(c, "numbers or dates") // as text, 9 would come after 10
+		return nil, c.WrongKind("numbers or dates") // as text, 9 would come after 10
 	}
 	return func(row int) bool {
 		return hasValue(c, row) && slices.Contains(wanted, c.Kind.Compare(literal.keyOf(row), literal.key))
 	}, nil
+}
+
+// comparedWith returns the column to compare with some values. Against dates,
+// text is read as dates if it is all ISO dates or months.
+func comparedWith(c *table.Column, byOrder bool, values ...string) (*table.Column, error) {
+	if c.Kind == table.Text && slices.ContainsFunc(values, table.IsDateText) {
+		if dates, ok := c.ISODates(); ok {
+			return dates, nil
+		}
+	}
+	return c, c.CheckDateCondition(byOrder, values...)
 }
 
 func (p *conditions) between(c *table.Column, value string) (test, error) {
@@ -104,13 +124,17 @@ func among(c *table.Column, list string) (test, error) {
 	if err != nil {
 		return nil, err
 	}
-	keys, keyers, blanks := map[string]bool{}, map[string]func(int) string{}, false
+	blanks := slices.ContainsFunc(values, meansBlank)
+	values = slices.DeleteFunc(values, meansBlank)
+	for i, value := range values {
+		values[i] = unquoted(value)
+	}
+	if c, err = comparedWith(c, false, values...); err != nil {
+		return nil, err
+	}
+	keys, keyers := map[string]bool{}, map[string]func(int) string{}
 	for _, value := range values {
-		if meansBlank(value) {
-			blanks = true
-			continue
-		}
-		literal, err := readLiteral(c, unquoted(value))
+		literal, err := readLiteral(c, value)
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", quote(c.Name), err)
 		}
@@ -184,16 +208,8 @@ func readDate(c *table.Column, value string) (literal, error) {
 		cut := periodCutter(period)
 		return literal{key: key, period: period, keyOf: func(row int) string { return cut(c.Text(row)) }}
 	}
-	if _, err := time.Parse("2006", value); err == nil {
-		return within("year", value), nil
-	}
-	if quarter, err := time.Parse("2006-Q1", value); err == nil && quarter.Month() <= 4 {
-		return within("quarter", quarter.Format("2006-Q1")), nil
-	}
-	for _, layout := range []string{"2006-1", "Jan 2006", "January 2006"} {
-		if month, err := time.Parse(layout, value); err == nil {
-			return within("month", month.Format("2006-01")), nil
-		}
+	if first, period, ok := table.ReadPeriod(value); ok {
+		return within(period, periodCutter(period)(first.Format(time.DateOnly))), nil
 	}
 	spelled, err := c.Kind.Spell(value)
 	if len(spelled) == len(time.DateOnly) {

@@ -111,7 +111,7 @@ func retyped(out exactsql.Output) *table.Column {
 		}
 		cells = words.Build(out.Name, table.Text)
 	}
-	if typed := cells.Infer(hint); isDates(typed) || typed.Kind == hint.Kind {
+	if typed := cells.Infer(hint); typed.Kind.IsDate() || typed.Kind == hint.Kind {
 		return typed
 	}
 	return out.Cells

@@ -40,7 +40,7 @@ func needNumbers(c *table.Column) error {
 	if c.Kind == table.Number || c.Kind == table.Blank {
 		return nil
 	}
-	return wrongKind(c, "numbers")
+	return c.WrongKind("numbers")
 }
 
 // totalWord labels a total by the completeness of its rows.

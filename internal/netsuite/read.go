@@ -63,7 +63,9 @@ func payloads(result guard.Result) []string {
 }
 
 func saveRows(ctx context.Context, request *guard.Request, payload string) (showing results.Showing, next []guard.Next, err error) {
-	fetched, err := rows.Read(request.Call, payload, accountFacts(ctx, request))
+	account := accountFacts(ctx, request)
+	account.Dates = dateFormat(ctx, request)
+	fetched, err := rows.Read(request.Call, payload, account)
 	if err != nil {
 		return showing, nil, err
 	}
@@ -79,10 +81,13 @@ func saveRows(ctx context.Context, request *guard.Request, payload string) (show
 	} else if showing.Table, err = fetched.Join([]results.Page{fetched.Page}); err == nil {
 		showing.Result, err = request.Shelf().Save(ctx, results.Draft{Origin: origin, Table: showing.Table, Raw: payload})
 	}
-	if err == nil && fetched.Rest != nil {
+	if err != nil {
+		return showing, nil, err
+	}
+	if fetched.Rest != nil {
 		next = []guard.Next{{Step: guard.NextPage, Call: request.With(fetched.Rest), Why: "For the next page"}}
 	}
-	return showing, next, err
+	return showing, next, learnDateOrder(ctx, request, account.Dates, fetched.DateOrder)
 }
 
 func saveReport(ctx context.Context, request *guard.Request, payload string) (results.Showing, []guard.Next, error) {

@@ -83,22 +83,18 @@ func (c *column) look(r *row, holdsDays bool) {
 		c.notAmount = cmp.Or(c.notAmount, r)
 	}
 
-	var dayFirst, monthFirst string
+	isDay := false
 	if !isAmount {
-		dayFirst, monthFirst = readDate(value.text)
-	} else if holdsDays {
-		if date, ok := numberAsDate(value.text); ok {
-			dayFirst, monthFirst = date, date
+		var written table.WrittenDate
+		if written, isDay = readDate(value.text); isDay {
+			c.order = cmp.Or(c.order, written.Proves())
 		}
+	} else if holdsDays {
+		_, isDay = numberAsDate(value.text)
 	}
-	switch {
-	case dayFirst == "" && monthFirst == "":
+	if !isDay {
 		c.notDate = cmp.Or(c.notDate, r)
 		return
-	case dayFirst == "":
-		c.order = cmp.Or(c.order, table.MonthFirst)
-	case monthFirst == "":
-		c.order = cmp.Or(c.order, table.DayFirst)
 	}
 	c.dates++
 }

@@ -107,7 +107,7 @@ func (c *Column) tryKind(kind Kind, hint Hint) (*Column, bool) {
 	case Number:
 		return c.asNumbers()
 	case Date, DateTime:
-		return c.asDates(hint.Dates)
+		return c.asDates(hint)
 	}
 	return nil, false
 }

@@ -1,7 +1,7 @@
 package table
 
 import (
-	"fmt"
+	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -19,142 +19,105 @@ const (
 // SpellDate returns a date or date-time in a cell's spelling. Without an order
 // it accepts only one that reads one way.
 func SpellDate(text string, order DateOrder) (string, bool) {
-	written, ok := parseDate(text)
+	written, ok := ReadDate(text)
 	if !ok {
 		return "", false
 	}
-	if settled := written.settles(); order == "" && settled != "" {
-		order = settled
-	}
-	return written.spell(order, written.clock != "")
+	return written.Spell(order)
 }
 
-// DateOrder returns the order that a text column's dates prove, if they prove one.
-func (c *Column) DateOrder() DateOrder {
-	order, _, _ := c.surveyDates()
-	return order
-}
-
-// surveyDates reports the order that the cells prove, whether any has a time, and whether all are dates.
-func (c *Column) surveyDates() (order DateOrder, hasClock, ok bool) {
-	for row := range c.Len() {
-		text := strings.TrimSpace(c.cells.at(row))
-		if text == "" {
-			continue
-		}
-		written, ok := parseDate(text)
-		if !ok {
-			return "", false, false
-		}
-		if order == "" {
-			order = written.settles()
-		}
-		hasClock = hasClock || written.clock != ""
-	}
-	return order, hasClock, true
-}
-
-func (c *Column) asDates(hinted DateOrder) (*Column, bool) {
-	order, hasClock, ok := c.surveyDates()
-	if !ok {
-		return nil, false
-	}
-	kind := Date
-	if hasClock {
-		kind = DateTime
-	}
-	if order == "" {
-		order = hinted
-	}
-	var failed string
-	dates, ok := c.as(kind, func(text string) (string, bool) {
-		written, _ := parseDate(text) // the survey read every cell
-		failed = text
-		return written.spell(order, hasClock)
-	})
-	if ok {
-		return dates, true
-	}
-	text := *c
-	_, asDay := SpellDate(failed, DayFirst)
-	_, asMonth := SpellDate(failed, MonthFirst)
-	switch {
-	case asDay && asMonth:
-		text.Meaning.Doubt = fmt.Sprintf("kept as text, because %s may be day-first or month-first and no other date settles it", Quote(failed, nameWidth))
-	case asDay || asMonth:
-		text.Meaning.Doubt = "kept as text, because some dates are day-first and others month-first"
-	}
-	return &text, true
-}
-
-// writtenDate is a date as it was written. If open is set, month and day may be the other way round.
-type writtenDate struct {
+// WrittenDate is a date as it was written, before the order of its day and month is settled.
+type WrittenDate struct {
 	year, month, day int
-	open             bool
-	clock            string
+	// eitherOrder is set if month and day may be the other way round.
+	eitherOrder bool
+	shortYear   bool
+	// likeCode is set for 10-11-12 and 10.11.12, which are as often codes as dates.
+	likeCode bool
+	clock    string
 }
 
-func (d writtenDate) settles() DateOrder {
+// Proves returns the one order in which 13/4/2026 is a date, or "" if the spelling proves none.
+func (d WrittenDate) Proves() DateOrder {
 	switch {
-	case d.open && d.month > 12:
+	case d.eitherOrder && d.month > 12:
 		return DayFirst
-	case d.open && d.day > 12:
+	case d.eitherOrder && d.day > 12:
 		return MonthFirst
 	}
 	return ""
 }
 
-func (d writtenDate) spell(order DateOrder, withClock bool) (string, bool) {
-	if d.open && order == "" && d.day != d.month {
+// IsAmbiguous reports whether it is one day if read day-first, and another if read month-first.
+func (d WrittenDate) IsAmbiguous() bool { return d.eitherOrder && d.day != d.month && d.Proves() == "" }
+
+// Spell is [SpellDate] for a date that has been read.
+func (d WrittenDate) Spell(order DateOrder) (string, bool) {
+	if order == "" && d.IsAmbiguous() {
 		return "", false
 	}
-	if d.open && order == DayFirst {
+	if d.eitherOrder && cmp.Or(order, d.Proves()) == DayFirst {
 		d.month, d.day = d.day, d.month
 	}
 	date := time.Date(d.year, time.Month(d.month), d.day, 0, 0, 0, 0, time.UTC)
 	if _, month, day := date.Date(); int(month) != d.month || day != d.day {
 		return "", false
 	}
-	switch text := date.Format(time.DateOnly); {
-	case !withClock:
-		return text, true
-	case d.clock == "":
-		return text + " 00:00:00", true
-	default:
-		return text + " " + d.clock, true
+	if d.clock == "" {
+		return date.Format(time.DateOnly), true
 	}
+	return date.Format(time.DateOnly) + " " + d.clock, true
 }
 
-// parseDate reads 2026-3-4, 2026/3/4, 3/4/2026, 4.3.2026, 4-Mar-2026,
-// 4 March, 2026 and March 4, 2026, each with an optional time.
-func parseDate(text string) (d writtenDate, ok bool) {
-	var parts [3]string
-	dotted, rest := false, text
-	for i := range parts {
-		if parts[i], rest = cutWord(rest); parts[i] == "" {
-			return d, false
-		}
-		if i < 2 {
-			dotted = strings.HasPrefix(rest, ".")
-			rest = trimSeparators(rest)
-		}
+// ReadDate reads 2026-3-4, 2026/3/4, 3/4/2026, 4.3.2026, 4-Mar-2026, 4 March, 2026
+// and March 4, 2026, each with an optional weekday and time. A year that comes
+// last may have two digits, and is then from 1970 to 2069.
+func ReadDate(text string) (d WrittenDate, ok bool) {
+	first, rest := cutWord(withoutWeekday(text))
+	second, rest := cutWord(trimSeparators(rest))
+	dotted, slashed := strings.HasPrefix(rest, "."), strings.HasPrefix(rest, "/")
+	third, rest := cutWord(trimSeparators(rest))
+	if first == "" || second == "" || third == "" {
+		return d, false
 	}
 	if d.clock, ok = spellClock(rest); !ok {
 		return d, false
 	}
-	year, month, day := parts[2], parts[0], parts[1]
+	year, month, day := third, first, second
 	switch {
-	case len(parts[0]) == 4 && isDigits(parts[0]):
-		year, month, day = parts[0], parts[1], parts[2]
-	case dotted, !isDigits(parts[1]):
-		month, day = parts[1], parts[0]
+	case len(first) == len("2026") && isDigits(first):
+		year, month, day = first, second, third
+	case dotted, !isDigits(second):
+		month, day = second, first
 	default:
-		d.open = isDigits(month)
+		d.eitherOrder = isDigits(month)
 	}
 	d.year, _ = strconv.Atoi(year) // a word leaves 0, which is refused below
 	d.day, _ = strconv.Atoi(day)
 	d.month = monthNumber(month)
-	return d, len(year) == 4 && len(day) <= 2 && d.year > 0 && d.month > 0 && d.day > 0
+
+	// 1.2.10 is more often numbering than a date.
+	isNumbering := dotted && len(day)+len(month) < len("0102")
+	if len(year) == 2 && isDigits(year) && !isNumbering {
+		d.year = 1970 + (d.year+30)%100
+		d.shortYear = true
+		d.likeCode = !slashed && isDigits(month)
+	}
+	return d, (len(year) == len("2026") || d.shortYear) && len(day) <= 2 && d.year > 0 && d.month > 0 && d.day > 0
+}
+
+func withoutWeekday(text string) string {
+	word, rest := cutWord(text)
+	for day := time.Sunday; day <= time.Saturday && !isDigits(word); day++ {
+		if abbreviates(word, day.String()) {
+			return trimSeparators(rest)
+		}
+	}
+	return text
+}
+
+func abbreviates(word, name string) bool {
+	return len(word) >= 3 && len(word) <= len(name) && strings.EqualFold(word, name[:len(word)])
 }
 
 func trimSeparators(text string) string {
@@ -184,7 +147,7 @@ func monthNumber(text string) int {
 		return number
 	}
 	for month := time.January; month <= time.December; month++ {
-		if name := month.String(); len(text) <= len(name) && strings.EqualFold(text, name[:len(text)]) {
+		if abbreviates(text, month.String()) {
 			return int(month)
 		}
 	}
@@ -192,14 +155,18 @@ func monthNumber(text string) int {
 }
 
 // spellClock reads what follows a date: nothing, " 1:11 pm" or "T13:11:00.5Z".
+// Midnight GMT is how a report writes a day that has no time.
 func spellClock(text string) (string, bool) {
-	if text == "" {
+	if text == "" || text == " 00:00:00 GMT" {
 		return "", true
 	}
 	if text[0] != ' ' && text[0] != 'T' {
 		return "", false
 	}
 	text = strings.ToUpper(strings.ReplaceAll(text[1:], " ", ""))
+	if clock, found := strings.CutSuffix(text, "GMT"); found {
+		text = clock + "Z"
+	}
 	layout, spelling := "15:04", "15:04:05.999999999"
 	if strings.HasSuffix(text, "M") {
 		layout = "3:04"

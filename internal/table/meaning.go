@@ -24,18 +24,19 @@ const (
 // Hazard is a way for a total to be wrong.
 type Hazard string
 
-// The first four need the rows to agree on a value; Repeated and Nested need
+// The first five need the rows to agree on a value; Repeated and Nested need
 // them not to overlap. The last three are about the column itself.
 const (
-	Currencies   Hazard = "currencies"
-	Subsidiaries Hazard = "subsidiaries"
-	Books        Hazard = "books"
-	MainLines    Hazard = "main-lines"
-	Repeated     Hazard = "repeated"
-	Nested       Hazard = "nested"
-	NotNumbers   Hazard = "not-numbers"
-	NotAdditive  Hazard = "not-additive"
-	RefusedPart  Hazard = "refused-part"
+	Currencies       Hazard = "currencies"
+	Subsidiaries     Hazard = "subsidiaries"
+	Books            Hazard = "books"
+	BudgetCategories Hazard = "budget-categories"
+	MainLines        Hazard = "main-lines"
+	Repeated         Hazard = "repeated"
+	Nested           Hazard = "nested"
+	NotNumbers       Hazard = "not-numbers"
+	NotAdditive      Hazard = "not-additive"
+	RefusedPart      Hazard = "refused-part"
 )
 
 // Check guards a column against one hazard. It carries its own copy of the

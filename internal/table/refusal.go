@@ -127,6 +127,10 @@ func (c Check) reason(how failure) string {
 	case Books:
 		proven, possible = "the rows are from several accounting books", "the accounting book is unknown, and each book repeats the ledger"
 		spoiled = "each figure may already add up several accounting books"
+	case BudgetCategories:
+		proven = "the rows are from several budget categories, which are rival budgets"
+		possible = "the budget category is unknown, and each is a rival budget for the same accounts"
+		spoiled = "each figure may already add up rival budget categories"
 	case MainLines:
 		proven, possible = "main lines offset the item lines beside them", "main lines may be among the item lines, which they offset"
 		spoiled = "each figure may already net main lines against item lines"

@@ -92,6 +92,9 @@ func (e *engine) run(ctx context.Context, conn *sql.Conn, s *Statement) (*Answer
 	if err != nil {
 		return nil, err
 	}
+	if err := s.checkDates(e.sources); err != nil {
+		return nil, err
+	}
 	// The authorizer is not told of the columns that these two join on.
 	if err := e.load(ctx, conn, item(s.tokens).has("USING", "NATURAL")); err != nil {
 		return nil, err

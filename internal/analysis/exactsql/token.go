@@ -43,6 +43,14 @@ func (t token) name() string {
 	return ""
 }
 
+// textValue returns what a text literal holds, else "".
+func (t token) textValue() string {
+	if t.kind != text {
+		return ""
+	}
+	return strings.Trim(t.text, "'")
+}
+
 // startsClause reports whether the token is a keyword that cannot be a value.
 func (t token) startsClause() bool {
 	return t.kind == word && t.is("SELECT", "DISTINCT", "ALL", "FROM", "JOIN", "ON", "USING", "WHERE", "BY", "HAVING",

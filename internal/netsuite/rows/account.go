@@ -2,15 +2,17 @@ package rows
 
 import "nsx/internal/table"
 
-// Account is what is known of the account that bears on a total. The zero
+// Account is what is known of the account that bears on its rows. The zero
 // value knows nothing, and so refuses the most.
 type Account struct {
-	OneCurrency bool
-	OneBook     bool
+	OneCurrency       bool
+	OneBook           bool
+	OneBudgetCategory bool
 	// OneBaseCurrency is set if all subsidiaries keep their books in the same currency.
 	OneBaseCurrency bool
 	// BaseCurrency gives a subsidiary's base currency by its id and by its name.
 	BaseCurrency map[string]string
+	Dates        DateFormat
 }
 
 // rulesOut reports whether a hazard cannot arise in this account.
@@ -20,6 +22,8 @@ func (a Account) rulesOut(hazard table.Hazard) bool {
 		return a.OneCurrency
 	case table.Subsidiaries:
 		return a.OneCurrency || a.OneBaseCurrency
+	case table.BudgetCategories:
+		return a.OneBudgetCategory
 	}
 	return hazard == table.Books && a.OneBook
 }
@@ -54,6 +58,8 @@ func requery(hazard table.Hazard) string {
 		return "query again with transactionline.subsidiary selected and grouped by, or run a consolidated report"
 	case table.Books:
 		return "query again with accountingbook filtered to one"
+	case table.BudgetCategories:
+		return "query again with budgets.category filtered to one, or selected and grouped by"
 	case table.MainLines:
 		return "query again with mainline = 'F' or mainline = 'T'"
 	case table.Repeated:

@@ -18,7 +18,10 @@ type Fetched struct {
 	Rest guard.Args
 	// Doubts are what was found wrong with the call itself. They stay with its table.
 	Doubts []string
+	// DateOrder is what the rows prove of the account's date format, if anything. Join sets it.
+	DateOrder table.DateOrder
 
+	dates  DateFormat
 	source source
 	rows   *table.JSONRows
 }
@@ -26,6 +29,10 @@ type Fetched struct {
 // source is what differs between the tools that give rows.
 type source interface {
 	place(e envelope) results.Page
+	// selected names the columns that were asked for, as far as they are known.
+	selected(received []string) []string
+	// dateStyle is asked after describe.
+	dateStyle(column int, name string) dateStyle
 	// describe types the text columns and gives them their meaning.
 	describe(text *table.Table, quoted []bool) *table.Table
 	// judge corrects what counting the rows concluded, and returns the arguments for the next ones.
@@ -34,7 +41,7 @@ type source interface {
 
 // Read finds the rows in a payload. It returns [table.ErrNotRows] if it holds none.
 func Read(call guard.Call, payload string, account Account) (*Fetched, error) {
-	f := &Fetched{rows: &table.JSONRows{}}
+	f := &Fetched{rows: &table.JSONRows{}, dates: account.Dates}
 	e, err := readEnvelope(payload, f.rows, 0)
 	if err != nil {
 		return nil, err
@@ -80,18 +87,36 @@ func (f *Fetched) Join(pages []results.Page) (*table.Table, error) {
 			}
 		}
 	}
-	text, quoted := all.Table()
-	if len(text.Columns) == 0 && all.Len() > 0 {
-		// Every value was null, and the connector leaves those keys out.
-		var blanks table.Builder
-		blanks.Pad(all.Len())
-		text, quoted = table.New(blanks.Build("(no values)", table.Text)), []bool{false}
-	}
+	text, quoted := withOmitted(all, f.source)
 	t := f.source.describe(text, quoted)
+	f.DateOrder = f.dates.settleDates(t, text, func(column int) dateStyle { return f.source.dateStyle(column, t.Columns[column].Name) })
 	coverage := results.Cover(pages)
 	f.Rest = f.source.judge(t, pages, &coverage)
 	t.Completeness, t.Missing, t.Doubts = coverage.Completeness, coverage.Missing, slices.Concat(coverage.Doubts, t.Doubts, f.Doubts)
 	return t, nil
+}
+
+// withOmitted returns the rows as text, and after their columns a blank one for each
+// that was selected but is null in every row: the connector leaves those keys out.
+func withOmitted(all *table.JSONRows, from source) (text *table.Table, quoted []bool) {
+	text, quoted = all.Table()
+	selected := from.selected(text.Names())
+	columns, present := text.Columns, map[string]bool{}
+	for _, c := range columns {
+		present[strings.ToLower(c.Name)] = true
+	}
+	if len(columns) == 0 && all.Len() > 0 && len(selected) == 0 {
+		selected = []string{"(no values)"}
+	}
+	var blanks table.Builder
+	for _, name := range selected {
+		if !present[strings.ToLower(name)] {
+			present[strings.ToLower(name)] = true
+			blanks.Pad(all.Len())
+			columns, quoted = append(columns, blanks.Build(name, table.Text)), append(quoted, false)
+		}
+	}
+	return table.New(columns...), quoted
 }
 
 // pageBefore returns the page whose size the page at a position should have.
@@ -122,6 +147,13 @@ func (l listing) place(e envelope) results.Page {
 
 func (l listing) describe(text *table.Table, quoted []bool) *table.Table {
 	return l.account.byName(text, quoted, false)
+}
+
+func (listing) selected([]string) []string { return nil }
+
+// dateStyle trusts no tool of the account's own, which writes dates as its author chose.
+func (l listing) dateStyle(_ int, name string) dateStyle {
+	return dateStyle{isAccounts: l.isStandard && styleByName(name).isAccounts}
 }
 
 func (listing) judge(*table.Table, []results.Page, *results.Coverage) guard.Args { return nil }

@@ -30,13 +30,23 @@ type query struct {
 	isPaged bool
 	// key is the column of the rows' own ids, if the query shows one.
 	key *table.Column
+	// lineage is nil until the columns have been traced.
+	lineage []suiteql.Lineage
+	// formats is set if the query may write dates its own way, and formatted is their order, if known.
+	formats   bool
+	formatted table.DateOrder
 }
 
 func newQuery(args guard.Args, executed string, account Account) *query {
 	q := &query{args: args, account: account}
-	if tree, err := suiteql.Parse(cmp.Or(args.Text("sqlQuery"), executed)); err == nil {
-		q.analysis = suiteql.Resolve(tree)
+	sql := cmp.Or(args.Text("sqlQuery"), executed)
+	tree, err := suiteql.Parse(sql)
+	if err != nil {
+		q.formats = strings.Contains(strings.ToLower(sql), "to_char")
+		return q
 	}
+	q.analysis = suiteql.Resolve(tree)
+	q.formatted, q.formats = formattedOrder(tree)
 	return q
 }
 
@@ -197,13 +207,36 @@ func (q *query) describe(text *table.Table, quoted []bool) *table.Table {
 	if at := slices.IndexFunc(lineage, isRowID); at >= 0 {
 		q.key = t.Columns[at]
 	}
-	if len(t.Columns) == 0 && !slices.Contains(q.analysis.Keys(), "") {
-		t = table.OfText(q.analysis.Keys())
-		for _, c := range t.Columns {
-			c.Kind = table.Blank
+	q.lineage = lineage
+	return t
+}
+
+func (q *query) selected(received []string) []string {
+	if q.analysis == nil {
+		return nil
+	}
+	keys := q.analysis.Keys()
+	hasOthers := slices.ContainsFunc(received, func(name string) bool { return !slices.Contains(keys, strings.ToLower(name)) })
+	return slices.DeleteFunc(keys, func(key string) bool {
+		// An expression without an alias may have come under another name than expr1.
+		return key == "*" || hasOthers && strings.TrimRight(key, "0123456789") == "expr"
+	})
+}
+
+// dateStyle goes by the table columns behind a column, so that an alias fools nothing.
+func (q *query) dateStyle(column int, name string) dateStyle {
+	if q.lineage == nil || len(q.lineage[column].Sources) == 0 {
+		return dateStyle{isAccounts: q.lineage == nil && !q.formats && styleByName(name).isAccounts}
+	}
+	for _, source := range q.lineage[column].Sources {
+		if q.formats && source.Ops.Has(suiteql.Computed) {
+			return dateStyle{order: q.formatted}
+		}
+		if !styleByName(source.Name).isAccounts {
+			return dateStyle{}
 		}
 	}
-	return t
+	return dateStyle{isAccounts: true}
 }
 
 func isRowID(column suiteql.Lineage) bool {

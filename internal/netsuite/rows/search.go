@@ -34,6 +34,10 @@ func (s search) describe(text *table.Table, quoted []bool) *table.Table {
 	return s.account.byName(text, quoted, true)
 }
 
+func (search) selected([]string) []string { return nil }
+
+func (search) dateStyle(_ int, name string) dateStyle { return styleByName(name) }
+
 func (s search) judge(t *table.Table, pages []results.Page, coverage *results.Coverage) guard.Args {
 	next := coverage.Next
 	if next < 0 {

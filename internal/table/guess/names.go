@@ -61,6 +61,16 @@ func IsCode(name string) bool {
 	return strings.HasSuffix(last, "id") || strings.HasSuffix(last, "number") || strings.HasSuffix(last, "num")
 }
 
+// IsFreeText reports whether a column holds what people typed, in no set format.
+func IsFreeText(name string) bool {
+	return !IsDate(name) && (hasPart(name, "memo description comment message oldvalue newvalue") || hasWord(name, "note notes name title text"))
+}
+
+// IsDate reports whether a column's name speaks of a date.
+func IsDate(name string) bool {
+	return slices.ContainsFunc(words(name), func(word string) bool { return strings.HasSuffix(word, "date") || strings.HasPrefix(word, "date") })
+}
+
 // IsRate reports whether a column holds rates, prices or percentages.
 func IsRate(name string) bool {
 	if hasPart(name, "% percent exchangerate fxrate taxrate unitprice unitcost averagecost probability") {
