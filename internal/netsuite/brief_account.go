@@ -93,7 +93,7 @@ func calendarLine(profile catalog.Profile) string {
 func booksLine(profile catalog.Profile) string {
 	const listed = 4
 	var parts []string
-	if count := profile.Books.Count; count > 1 {
+	if count := len(profile.Books); count > 1 {
 		parts = append(parts, fmt.Sprintf("%d accounting books: pin one in ledger queries.", count))
 	} else if count == 1 {
 		parts = append(parts, "One accounting book.")

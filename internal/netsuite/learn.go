@@ -31,19 +31,19 @@ func readAndLearn(ctx context.Context, request *guard.Request, result guard.Resu
 		return reading, nil
 	}
 	voice := catalog.Voice{NoShell: request.NoShell}
-	lesson, err := catalog.For(request).Learn(ctx, source, result)
+	learned, err := catalog.For(request).Learn(ctx, source, result)
 	if err != nil {
-		reading.Notes = append(reading.Notes, notLearnt(source.Key, err, voice))
+		reading.Notes = append(reading.Notes, sayNotCached(source.Key, err, voice))
 		return reading, nil
 	}
 
 	reading.Next = nil
-	if lesson.NextPage != nil {
-		reading.Next = []guard.Next{{Step: guard.NextPage, Call: *lesson.NextPage, Why: "For the rest"}}
+	if learned.NextPage != nil {
+		reading.Next = []guard.Next{{Step: guard.NextPage, Call: *learned.NextPage, Why: "For the rest"}}
 	} else {
-		reading.Outcome, reading.Rows = string(table.Complete), &lesson.Count
+		reading.Outcome, reading.Rows = string(table.Complete), &learned.Count
 	}
-	return confirm(ctx, request, result, reading, learnt(source.Key, lesson, voice))
+	return confirm(ctx, request, result, reading, sayCached(source.Key, learned, voice))
 }
 
 // confirm says what was cached: beside a small answer, or in place of a large one, which stays retrievable.
@@ -81,19 +81,23 @@ func doubtTables(ctx context.Context, request *guard.Request) {
 	}
 }
 
-func learnt(key catalog.Key, lesson catalog.Lesson, voice catalog.Voice) string {
+func sayCached(key catalog.Key, learned catalog.Learned, voice catalog.Voice) string {
 	switch {
-	case lesson.NextPage != nil:
+	case learned.NextPage != nil:
 		return fmt.Sprintf("This is a partial list of the %s. They are cached once every page has passed.", key.Noun())
-	case lesson.Count == 0 && key.Section.PerSubject():
+	case learned.OtherAccount:
+		return fmt.Sprintf("The connector is now signed in to another account, so the cache was emptied. %s gives the calls to fill it.", voice.Plan())
+	case key.Section == catalog.Session:
+		return fmt.Sprintf("Cached the account's id and environment. %s shows them.", voice.LookUp(key))
+	case learned.Count == 0 && key.Section.PerSubject():
 		return fmt.Sprintf("NetSuite lists no %s. That is normal for some, such as transaction: use it anyway, and do not ask again.", key.Noun())
-	case lesson.Count == 0:
+	case learned.Count == 0:
 		return fmt.Sprintf("Cached that the account has no %s.", key.Noun())
 	}
-	return fmt.Sprintf("Cached %s %s. Look them up with %s, and do not call this again.", humanize.Comma(int64(lesson.Count)), key.Noun(), voice.LookUp(key))
+	return fmt.Sprintf("Cached %s %s. Look them up with %s, and do not call this again.", humanize.Comma(int64(learned.Count)), key.Noun(), voice.LookUp(key))
 }
 
-func notLearnt(key catalog.Key, err error, voice catalog.Voice) string {
+func sayNotCached(key catalog.Key, err error, voice catalog.Voice) string {
 	said := fmt.Sprintf("This answer was not cached: %v. The cached %s are unchanged.", err, key.Noun())
 	if rejection, ok := errors.AsType[*catalog.Rejection](err); ok && rejection.Shrinks {
 		said += fmt.Sprintf(" A changed role looks like this. If the user confirms that the shrink is real, use %s and repeat the call.", voice.Clear(key))
@@ -112,10 +116,7 @@ func learnFromFault(ctx context.Context, request *guard.Request, fault faults.Fa
 	}
 	if source, ok := catalog.SourceOf(request.Call); ok {
 		say("The cached %s are unchanged.", source.Noun())
-		if isLasting(fault) && cache.Refused(ctx, source) == nil && source.Section == catalog.BaseCurrencies {
-			say("%s shows whether there is another way to learn them.", catalog.Voice{NoShell: request.NoShell}.Plan())
-		}
-		return reading
+		return goRoundFault(ctx, request, source, fault, reading)
 	}
 	if fault.Class == faults.SearchType {
 		reading.Next = append(reading.Next, withSearchType(ctx, request)...)
@@ -137,6 +138,31 @@ func learnFromFault(ctx context.Context, request *guard.Request, fault faults.Fa
 	return reading
 }
 
+// goRoundFault replaces the advice on a refused call of the plan, which is not
+// the agent's to mend, with what the account lacks and the calls that get the rest.
+func goRoundFault(ctx context.Context, request *guard.Request, source catalog.Source, fault faults.Fault, reading guard.Reading) guard.Reading {
+	cache := catalog.For(request)
+	instead, noted, _ := cache.Refused(ctx, source, fault) // if it is not noted, the usual advice stands
+	if !noted {
+		return reading
+	}
+	standing, _ := cache.Standing(ctx, source.Key) // it was just read
+	said := []string{fmt.Sprintf("The call failed with an error (%s) and returned no data. The cached %s are unchanged.", fault.Class, source.Noun())}
+	if standing.Limit != "" {
+		said = append(said, standing.Limit)
+	}
+	if instead == nil {
+		said = append(said, "Do not retry: go on without them, and tell the user.")
+	}
+	reading.Notes = []string{strings.Join(said, " ")}
+	for _, call := range instead {
+		next := request.Call
+		next.Tool, next.Input = call.Tool, call.Input
+		reading.Next = append(reading.Next, guard.Next{Step: guard.Refresh, Call: next, Why: "To cache what can be had of the " + source.Noun()})
+	}
+	return reading
+}
+
 // withSearchType returns the retry of a saved search that turns out to need its type.
 func withSearchType(ctx context.Context, request *guard.Request) []guard.Next {
 	args, _ := request.Args()                                       // unreadable arguments name no search
@@ -147,11 +173,6 @@ func withSearchType(ctx context.Context, request *guard.Request) []guard.Next {
 	}
 	typed := args.WithText("type", strings.ReplaceAll(entry.Type, " ", ""))
 	return []guard.Next{{Step: guard.Retry, Call: request.With(typed), Why: "The cache has its type"}}
-}
-
-// isLasting reports whether the same call would fail the same way tomorrow.
-func isLasting(fault faults.Fault) bool {
-	return slices.Contains([]faults.Class{faults.HiddenTable, faults.Permission, faults.BadField, faults.Metadata}, fault.Class)
 }
 
 // doubtedFields returns the lists that an unknown field casts doubt on: that

@@ -34,7 +34,11 @@ func (l lookup) profile(ctx context.Context) (*table.Table, error) {
 	}
 	var f facts
 	f.addCalendar(profile.Calendar)
-	f.addList("book", profile.Books)
+	books, err := l.cache.Load(ctx, catalog.Books)
+	if err != nil {
+		return nil, err
+	}
+	f.addList("book", books)
 	f.add("currencies", strings.Join(namesOf(profile.Currencies), ", "), catalog.Known)
 	approvals := strings.Join(profile.WithApprovals(), ", ")
 	if profile.Approvals.Cached() {
@@ -65,8 +69,8 @@ func profileSections() []catalog.Section {
 	return []catalog.Section{catalog.Subsidiaries, catalog.BaseCurrencies, catalog.Books, catalog.Currencies, catalog.Periods, catalog.Approvals}
 }
 
-func namesOf(list catalog.List) (names []string) {
-	for _, entry := range list.Entries() {
+func namesOf(list []catalog.Currency) (names []string) {
+	for _, entry := range list {
 		names = append(names, entry.Name)
 	}
 	return names

@@ -38,7 +38,11 @@ func (v Voice) LookUp(key Key) string {
 		return v.Say("fields --record "+subjectWord(key)+" [WORDS]", "what", section, "table", key.Subject)
 	case Subsidiaries, BaseCurrencies:
 		return v.Say("subsidiaries", "what", "subsidiaries")
-	case Periods:
+	case Session:
+		return v.Say("profile", "what", "profile")
+	case BookDetails:
+		return v.LookUp(Key{Section: Books})
+	case Periods, Accounts:
 		return v.Say(section, "what", section)
 	}
 	return v.Say("cache show "+section, "what", section)

@@ -37,6 +37,8 @@ func payloadOf(result guard.Result) (gjson.Result, error) {
 func parseAnswer(section Section, payload gjson.Result) ([]Entry, error) {
 	const deepestSublist = 3
 	switch section {
+	case Session:
+		return parseSession(payload)
 	case Fields:
 		return parseFields(payload, 0)
 	case RecordFields:

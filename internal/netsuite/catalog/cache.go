@@ -41,6 +41,8 @@ var schema = store.Schema{Database: store.State, Owner: "catalog", Migrations: [
 	) WITHOUT ROWID`,
 	`CREATE TABLE catalog_suggestions (scope TEXT NOT NULL, subject TEXT NOT NULL, PRIMARY KEY (scope, subject)) WITHOUT ROWID;
 	ALTER TABLE catalog_lists ADD COLUMN search_index BLOB`,
+	`ALTER TABLE catalog_lists ADD COLUMN source TEXT NOT NULL DEFAULT '';
+	ALTER TABLE catalog_refusals ADD COLUMN reason TEXT NOT NULL DEFAULT ''`,
 }}
 
 // Cache is the memory of one scope. Reading it creates nothing on disk.
@@ -69,7 +71,7 @@ func (c Cache) Searchable(ctx context.Context, key Key) (List, error) {
 }
 
 func (c Cache) get(ctx context.Context, key Key, indexColumn string) (List, error) {
-	lists, err := c.lists(ctx, `SELECT section, subject, fetched, doubted, count, body, `+indexColumn+` FROM catalog_lists
+	lists, err := c.lists(ctx, `SELECT section, subject, fetched, doubted, count, source, body, `+indexColumn+` FROM catalog_lists
 		WHERE scope = ? AND section = ? AND subject = ?`, c.scope, key.Section, key.Subject)
 	if len(lists) == 0 {
 		return List{Key: key}, err
@@ -79,7 +81,7 @@ func (c Cache) get(ctx context.Context, key Key, indexColumn string) (List, erro
 
 // inventory returns every cached list without its entries.
 func (c Cache) inventory(ctx context.Context) ([]List, error) {
-	return c.lists(ctx, `SELECT section, subject, fetched, doubted, count, '', NULL FROM catalog_lists
+	return c.lists(ctx, `SELECT section, subject, fetched, doubted, count, source, '', NULL FROM catalog_lists
 		WHERE scope = ? ORDER BY section, subject`, c.scope)
 }
 
@@ -88,7 +90,7 @@ func (c Cache) lists(ctx context.Context, query string, args ...any) ([]List, er
 	err := c.each(ctx, query, args, func(rows *sql.Rows) error {
 		var list List
 		var fetched int64
-		if err := rows.Scan(&list.Section, &list.Subject, &fetched, &list.Stale, &list.Count, &list.body, (*[]byte)(&list.index)); err != nil {
+		if err := rows.Scan(&list.Section, &list.Subject, &fetched, &list.Stale, &list.Count, &list.source, &list.body, (*[]byte)(&list.index)); err != nil {
 			return err
 		}
 		list.Fetched = time.Unix(fetched, 0)
@@ -141,7 +143,8 @@ func rejectf(format string, args ...any) error {
 
 // replace stores a complete answer, unless it would empty or halve the list:
 // a changed role or a hiccup of the connector looks just like that.
-func (c Cache) replace(ctx context.Context, key Key, entries []Entry) error {
+func (c Cache) replace(ctx context.Context, source Source, entries []Entry) error {
+	key := source.Key
 	list := List{Key: key, Count: len(entries), body: encode(entries)}
 	index := []byte(list.newIndex())
 	return c.store.Update(ctx, schema, func(tx *sql.Tx) error {
@@ -156,9 +159,12 @@ func (c Cache) replace(ctx context.Context, key Key, entries []Entry) error {
 		case len(entries) == 0 && key.Section.about().neverEmpty:
 			return rejectf("it is empty, and every account has some")
 		}
-		_, err = tx.ExecContext(ctx, `REPLACE INTO catalog_lists VALUES (?, ?, ?, ?, 0, ?, ?, ?)`,
-			c.scope, key.Section, key.Subject, time.Now().Unix(), list.Count, list.body, index)
-		return err
+		_, err = tx.ExecContext(ctx, `REPLACE INTO catalog_lists VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?)`,
+			c.scope, key.Section, key.Subject, time.Now().Unix(), list.Count, list.body, index, source.own.name)
+		if err != nil {
+			return err
+		}
+		return c.forgetRefusals(ctx, tx, source)
 	})
 }
 

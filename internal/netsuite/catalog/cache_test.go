@@ -36,7 +36,7 @@ func standing(t *testing.T, cache catalog.Cache, key catalog.Key) catalog.Standi
 	return found
 }
 
-func learn(t *testing.T, cache catalog.Cache, call guard.Call, blocks ...string) (catalog.Lesson, error) {
+func learn(t *testing.T, cache catalog.Cache, call guard.Call, blocks ...string) (catalog.Learned, error) {
 	t.Helper()
 	source, ok := catalog.SourceOf(call)
 	if !ok {
@@ -103,10 +103,10 @@ func TestPagesInAnyOrderAreCachedWithTheLastToArrive(t *testing.T) {
 			pages = append(pages, page)
 		}
 		for i, page := range rapid.Permutation(pages).Draw(r, "order") {
-			lesson, err := learn(t, cache, pageCall(t, cache, page, size), periodPage(page, size, total, withTotal))
+			learned, err := learn(t, cache, pageCall(t, cache, page, size), periodPage(page, size, total, withTotal))
 			list, last := standing(t, cache, catalog.Periods.Of("")), i == len(pages)-1
-			if err != nil || list.Cached() != last || (lesson.NextPage == nil) != last || last && list.Count != total {
-				r.Fatalf("after page %d: %+v, %d cached, %v", page, lesson, list.Count, err)
+			if err != nil || list.Cached() != last || (learned.NextPage == nil) != last || last && list.Count != total {
+				r.Fatalf("after page %d: %+v, %d cached, %v", page, learned, list.Count, err)
 			}
 		}
 	})
@@ -116,8 +116,8 @@ func TestAnOldPageCompletesNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cache := newCache(t)
 		for page := range 2 {
-			if lesson, err := learn(t, cache, pageCall(t, cache, page, 5), periodPage(page, 5, 8, true)); err != nil || lesson.NextPage == nil {
-				t.Errorf("page %d: %+v, %v", page, lesson, err)
+			if learned, err := learn(t, cache, pageCall(t, cache, page, 5), periodPage(page, 5, 8, true)); err != nil || learned.NextPage == nil {
+				t.Errorf("page %d: %+v, %v", page, learned, err)
 			}
 			time.Sleep(time.Hour)
 		}

@@ -47,6 +47,14 @@ func (s Section) item(entry Entry) search.Item {
 	case Reports:
 		// NetSuite's own statements have negative ids; an account's copies share their titles.
 		item.Preferred = strings.HasPrefix(entry.ID, "-")
+	case Accounts:
+		account := AccountOf(entry)
+		item.ID, item.Titles[1] = account.Number, account.FullName
+		item.Kind = strings.Join([]string{entry.Type, account.Type.Title(), string(account.Type.Category())}, " ")
+		item.Preferred = !account.Inactive
+	case Departments, Classes, Locations:
+		segment := SegmentOf(entry)
+		item.Titles[1], item.Preferred = segment.FullName, !segment.Inactive
 	case Tables, RecordTypes, Fields, RecordFields:
 		item.Titles[1], item.Kind = entry.ID, entry.Type+" "+entry.Detail
 	}

@@ -2,9 +2,8 @@ package catalog
 
 import (
 	"context"
-	"database/sql"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -44,68 +43,64 @@ func SourceOf(call guard.Call) (Source, bool) {
 	return source, source.Section != ""
 }
 
-// Lesson is what the cache took from an answer.
-type Lesson struct {
+// Learned is what the cache took from an answer.
+type Learned struct {
 	// Count is the number of entries now cached.
 	Count int
 	// NextPage is the call for a page that is still missing. Until it has
 	// passed too, the list is as it was.
 	NextPage *guard.Call
+	// OtherAccount is set if the answer names another account than before, so that the cache was emptied.
+	OtherAccount bool
 }
 
 // Learn stores the answer to a call. If the answer is not fit to replace the
 // list, the error is a [*Rejection].
-func (c Cache) Learn(ctx context.Context, source Source, result guard.Result) (Lesson, error) {
+func (c Cache) Learn(ctx context.Context, source Source, result guard.Result) (Learned, error) {
 	args, _ := source.call.Args() // SourceOf has read them
 	if source.Section == Searches && args.Text("query") != "" {
-		return Lesson{}, rejectf("it is filtered by `query`")
+		return Learned{}, rejectf("it is filtered by `query`")
 	}
 	payload, err := payloadOf(result)
 	if err != nil {
-		return Lesson{}, err
+		return Learned{}, err
 	}
-	if source.own.sql != "" {
+	if source.own.name != "" {
 		return c.learnPage(ctx, source, args, payload)
 	}
 	entries, err := parseAnswer(source.Section, payload)
 	if err != nil {
-		return Lesson{}, err
+		return Learned{}, err
 	}
-	return Lesson{Count: len(entries)}, c.replace(ctx, source.Key, entries)
+	learned := Learned{Count: len(entries)}
+	if source.Section == Session {
+		if learned.OtherAccount, err = c.forgetOtherAccount(ctx, entries[0]); err != nil {
+			return Learned{}, err
+		}
+	}
+	return learned, c.replace(ctx, source, entries)
 }
 
-func (c Cache) learnPage(ctx context.Context, source Source, args guard.Args, payload gjson.Result) (Lesson, error) {
+func (c Cache) learnPage(ctx context.Context, source Source, args guard.Args, payload gjson.Result) (Learned, error) {
 	page, err := parsePage(source.call, payload)
 	if err != nil {
-		return Lesson{}, err
+		return Learned{}, err
 	}
 	if !page.last && len(page.rows.Array()) == 0 {
-		return Lesson{}, rejectf("a page before the last is empty")
+		return Learned{}, rejectf("a page before the last is empty")
 	}
+	page.run += strings.Join(source.own.optional, "") // pages with other columns do not belong together
 	rows, missing, err := c.assemble(ctx, source.own, page)
 	if err != nil {
-		return Lesson{}, err
+		return Learned{}, err
 	}
 	if missing >= 0 {
 		next := source.call.With(args.WithInt("pageIndex", missing))
-		return Lesson{NextPage: &next}, nil
+		return Learned{NextPage: &next}, nil
 	}
 	entries, err := source.own.parse(rows)
 	if err != nil || slices.ContainsFunc(entries, func(e Entry) bool { return clean(e.ID) == "" }) {
-		return Lesson{}, errShape
+		return Learned{}, errShape
 	}
-	return Lesson{Count: len(entries)}, c.replace(ctx, source.Key, entries)
+	return Learned{Count: len(entries)}, c.replace(ctx, source, entries)
 }
-
-// Refused notes that the role may not make a call, so that the plan stops
-// asking for it until the section would be stale.
-func (c Cache) Refused(ctx context.Context, source Source) error {
-	return c.store.Update(ctx, schema, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `REPLACE INTO catalog_refusals VALUES (?, ?, ?, ?)`,
-			c.scope, source.Section, source.name(), time.Now().Unix())
-		return err
-	})
-}
-
-// name tells apart the sources of one section.
-func (s Source) name() string { return s.Subject + s.own.name }

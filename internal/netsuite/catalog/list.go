@@ -20,6 +20,8 @@ type Entry struct {
 	Detail string
 	// flags holds "+name " for each flag that is true and "-name " for each that is false.
 	flags string
+	// attributes holds a tab and "name=value" for each further text that the section keeps.
+	attributes string
 }
 
 // Flag is a yes or no about an entry. The account may leave it unsaid.
@@ -39,10 +41,24 @@ const (
 	SupportsBook2         Flag = "supports_book2"
 
 	// Closed is said of periods, Approved of transaction types that use
-	// approvals, and atPar of a base currency that was read off transactions.
+	// approvals, and inferred of what was read off transactions.
 	Closed   Flag = "closed"
 	Approved Flag = "approved"
-	atPar    Flag = "inferred"
+	inferred Flag = "inferred"
+)
+
+// These flags are named after their columns.
+const (
+	inactive          Flag = "isinactive"
+	summary           Flag = "issummary"
+	eliminate         Flag = "eliminate"
+	elimination       Flag = "iselimination"
+	primary           Flag = "isprimary"
+	adjustmentOnly    Flag = "isadjustmentonly"
+	allLocked         Flag = "alllocked"
+	payablesLocked    Flag = "aplocked"
+	receivablesLocked Flag = "arlocked"
+	payrollLocked     Flag = "payrolllocked"
 )
 
 // Is reports whether the account said yes to a flag.
@@ -50,6 +66,20 @@ func (e Entry) Is(flag Flag) bool { return strings.Contains(e.flags, "+"+string(
 
 // IsNot reports whether the account said no to a flag.
 func (e Entry) IsNot(flag Flag) bool { return strings.Contains(e.flags, "-"+string(flag)+" ") }
+
+func (e Entry) says(flag Flag) bool { return e.Is(flag) || e.IsNot(flag) }
+
+func (e Entry) attribute(name string) string {
+	_, rest, _ := strings.Cut(e.attributes, "\t"+name+"=")
+	value, _, _ := strings.Cut(rest, "\t")
+	return value
+}
+
+func (e *Entry) setAttribute(name, value string) {
+	if value = clean(value); value != "" {
+		e.attributes += "\t" + name + "=" + value
+	}
+}
 
 func (e *Entry) set(flag Flag, value bool) {
 	sign := "-"
@@ -71,6 +101,8 @@ type List struct {
 	body string
 	// index speeds up a search. Only [Cache.Searchable] loads it.
 	index search.Index
+	// source names the query that filled the list, if one did.
+	source string
 }
 
 // Cached reports whether the list was ever fetched. It may still be empty.
@@ -84,6 +116,14 @@ func (l List) Entries() []Entry {
 	entries := make([]Entry, 0, l.Count)
 	for line := range strings.Lines(l.body) {
 		entries = append(entries, decode(line))
+	}
+	return entries
+}
+
+func (l List) byID() map[string]Entry {
+	entries := make(map[string]Entry, l.Count)
+	for _, entry := range l.Entries() {
+		entries[entry.ID] = entry
 	}
 	return entries
 }
@@ -127,6 +167,9 @@ func decode(line string) (e Entry) {
 	for _, cell := range [...]*string{&e.ID, &e.Name, &e.Type, &e.Detail, &e.flags} {
 		*cell, line, _ = strings.Cut(line, "\t")
 	}
+	if line != "" {
+		e.attributes = "\t" + line
+	}
 	return e
 }
 
@@ -134,6 +177,7 @@ func encode(entries []Entry) string {
 	var body strings.Builder
 	for _, e := range entries {
 		body.WriteString(strings.Join([]string{clean(e.ID), clean(e.Name), clean(e.Type), clean(e.Detail), e.flags}, "\t"))
+		body.WriteString(e.attributes)
 		body.WriteByte('\n')
 	}
 	return body.String()

@@ -2,9 +2,7 @@ package catalog
 
 import (
 	"context"
-	"database/sql"
 	"slices"
-	"time"
 
 	"nsx/internal/guard"
 )
@@ -28,6 +26,8 @@ type Standing struct {
 	Days int
 	// Call fetches the list. Its Tool is "" if the role may not.
 	Call guard.Call
+	// Limit says what the role or the account lacks for this list, if anything.
+	Limit string
 }
 
 // Due reports whether the list should be fetched, and can be.
@@ -73,9 +73,9 @@ func (c Cache) Standing(ctx context.Context, key Key) (Standing, error) {
 }
 
 func (c Cache) standing(list List, role role) Standing {
-	standing := Standing{List: list, State: Missing, Days: list.Section.Days(c.overrides), Call: role.call(list.Key)}
+	standing := Standing{List: list, State: Missing, Days: list.Section.Days(c.overrides), Call: role.call(list.Key), Limit: role.limit(list.Key)}
 	switch {
-	case list.Fresh():
+	case list.Fresh() && !role.canImprove(list):
 		standing.State = Fresh
 	case list.Cached():
 		standing.State = Stale
@@ -101,55 +101,10 @@ func listsOf(section Section, cached []List, role role) []List {
 	return lists
 }
 
-// role is what is known of the limits of the connector's role.
-type role struct {
-	tables  List
-	refused map[refusal]bool
-}
-
-type refusal struct {
-	section Section
-	source  string
-}
-
-func (c Cache) role(ctx context.Context) (role, error) {
-	tables, err := c.Load(ctx, Tables)
-	r := role{tables: tables, refused: map[refusal]bool{}}
-	if err != nil {
-		return r, err
-	}
-	return r, c.each(ctx, `SELECT section, source, at FROM catalog_refusals WHERE scope = ?`, []any{c.scope}, func(rows *sql.Rows) error {
-		var refused refusal
-		var at int64
-		err := rows.Scan(&refused.section, &refused.source, &at)
-		r.refused[refused] = !c.expired(refused.section, time.Unix(at, 0))
-		return err
-	})
-}
-
-func (r role) hidden(table string) bool {
-	_, listed := r.tables.Find(table)
-	return r.tables.Fresh() && !listed
-}
-
-// largestPage keeps all but the longest calendars to one call.
-const largestPage = 1000
-
-func (r role) call(key Key) guard.Call {
-	call, args := guard.Call{Tool: key.Section.about().tool}, guard.Args{}
-	if !key.Section.isQueried() {
-		if r.refused[refusal{key.Section, key.Subject}] {
-			return guard.Call{}
-		}
-		if key.Subject != "" {
-			args = args.WithText("recordType", key.Subject)
-		}
-		return call.With(args)
-	}
-	for _, own := range queries() {
-		if own.section == key.Section && !r.refused[refusal{own.section, own.name}] && !slices.ContainsFunc(own.tables, r.hidden) {
-			return call.With(args.WithText("sqlQuery", own.sql).WithInt("pageSize", largestPage).WithInt("pageIndex", 0))
-		}
-	}
-	return guard.Call{}
+// Due returns the standing, with its call, of each of these sections that should
+// be fetched and can be. The calls do not depend on each other. If one fails
+// for a column or a table that the account lacks, Due then gives another.
+func (c Cache) Due(ctx context.Context, sections ...Section) ([]Standing, error) {
+	status, err := c.Status(ctx)
+	return slices.DeleteFunc(status, func(s Standing) bool { return !s.Due() || !slices.Contains(sections, s.Section) }), err
 }

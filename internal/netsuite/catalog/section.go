@@ -1,6 +1,6 @@
 // Package catalog is what nsx remembers of a NetSuite account: its reports,
-// saved searches, subsidiaries, periods, tables and fields, and the profile
-// that follows from them. It learns only from answers that pass the guard.
+// saved searches, subsidiaries, periods, chart of accounts, tables and fields,
+// and the profile that follows from them. It learns only from answers that pass the guard.
 package catalog
 
 import (
@@ -17,20 +17,27 @@ type Section string
 
 // The sections. Fields and RecordFields hold one list for each table or record type.
 const (
-	Reports        Section = "reports"
-	Searches       Section = "searches"
-	Subsidiaries   Section = "subsidiaries"
-	Books          Section = "books"
-	Contexts       Section = "contexts"
-	Nexuses        Section = "nexuses"
-	Tables         Section = "tables"
-	RecordTypes    Section = "record_types"
-	Periods        Section = "periods"
-	Currencies     Section = "currencies"
-	BaseCurrencies Section = "base_currencies"
-	Approvals      Section = "approvals"
-	Fields         Section = "fields"
-	RecordFields   Section = "record_fields"
+	Reports          Section = "reports"
+	Searches         Section = "searches"
+	Subsidiaries     Section = "subsidiaries"
+	Books            Section = "books"
+	Contexts         Section = "contexts"
+	Nexuses          Section = "nexuses"
+	Tables           Section = "tables"
+	RecordTypes      Section = "record_types"
+	Periods          Section = "periods"
+	Currencies       Section = "currencies"
+	BaseCurrencies   Section = "base_currencies"
+	Approvals        Section = "approvals"
+	Session          Section = "session"
+	BookDetails      Section = "book_details"
+	Accounts         Section = "accounts"
+	Departments      Section = "departments"
+	Classes          Section = "classes"
+	Locations        Section = "locations"
+	BudgetCategories Section = "budget_categories"
+	Fields           Section = "fields"
+	RecordFields     Section = "record_fields"
 )
 
 // about is what is fixed for a section.
@@ -49,6 +56,7 @@ type about struct {
 
 func abouts() []about {
 	return []about{
+		{section: Session, noun: "session details", days: 7, tool: tool.SessionInfo, optional: true},
 		{section: Reports, noun: "reports", days: 7, tool: tool.ListReports, neverEmpty: true},
 		{section: Searches, noun: "saved searches", days: 1, tool: tool.ListSavedSearches},
 		{section: Subsidiaries, noun: "subsidiaries", days: 7, tool: tool.Subsidiaries},
@@ -61,6 +69,12 @@ func abouts() []about {
 		{section: Currencies, noun: "currencies", days: 7, tool: tool.SuiteQL, optional: true},
 		{section: BaseCurrencies, noun: "base currencies", days: 7, tool: tool.SuiteQL, optional: true},
 		{section: Approvals, noun: "transaction types", days: 7, tool: tool.SuiteQL, optional: true},
+		{section: BookDetails, noun: "book details", days: 7, tool: tool.SuiteQL, optional: true},
+		{section: Accounts, noun: "accounts", days: 7, tool: tool.SuiteQL, neverEmpty: true, optional: true},
+		{section: Departments, noun: "departments", days: 7, tool: tool.SuiteQL, optional: true},
+		{section: Classes, noun: "classes", days: 7, tool: tool.SuiteQL, optional: true},
+		{section: Locations, noun: "locations", days: 7, tool: tool.SuiteQL, optional: true},
+		{section: BudgetCategories, noun: "budget categories", days: 7, tool: tool.SuiteQL, optional: true},
 		{section: Fields, noun: "fields", days: 30, tool: tool.SuiteQLMetadata},
 		{section: RecordFields, noun: "record fields", days: 30, tool: tool.RecordTypeMetadata},
 	}
