@@ -12,14 +12,20 @@ func TestASecondSessionKnowsTheAccount(t *testing.T) {
 	m.run(m.nsx, "install")
 	received := m.serveDemo()
 
-	// The first session does as the skill says: it makes whatever calls the plan prints.
-	steps := []step{{Tool: "Skill", Input: object("skill", "nsx:init")}, bash("nsx cache plan")}
+	// The first session does as the skill says: it makes whatever calls the plan prints, until it prints none.
+	plan := bash("nsx cache plan")
+	steps := []step{{Tool: "Skill", Input: object("skill", "nsx:init")}, plan}
 	first := m.improvise(func(n int, turns []turn) (step, bool) {
-		if n == 2 {
-			for _, call := range regexp.MustCompile(`(?m): (ns_\w+) (\{.*\})$`).FindAllStringSubmatch(turns[1].Saw, -1) {
+		if n == len(steps) && steps[n-1] == plan {
+			calls := regexp.MustCompile(`(?m): (ns_\w+) (\{.*\})$`).FindAllStringSubmatch(turns[n-1].Saw, -1)
+			for _, call := range calls {
 				steps = append(steps, step{Tool: call[1], Input: call[2]})
 			}
-			steps = append(steps, bash("nsx cache plan"), bash("nsx profile"))
+			if len(calls) > 0 && n < 100 {
+				steps = append(steps, plan)
+			} else {
+				steps = append(steps, bash("nsx profile"))
+			}
 		}
 		if n == len(steps) {
 			return step{}, false

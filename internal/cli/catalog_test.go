@@ -59,18 +59,22 @@ func (a sampleAccount) call(name string, input jsontext.Value) string {
 	return payload
 }
 
-// followPlan makes the calls that the plan lists, and returns how many that was.
+// followPlan makes the plan's first call until it has none, and returns how many that was.
 func (a sampleAccount) followPlan() int {
 	a.t.Helper()
-	status, err := a.ops.CacheStatus(a.t.Context())
-	if err != nil {
-		a.t.Fatal(err)
+	for calls := range 100 {
+		status, err := a.ops.CacheStatus(a.t.Context())
+		if err != nil {
+			a.t.Fatal(err)
+		}
+		at := slices.IndexFunc(status, catalog.Standing.Due)
+		if at < 0 {
+			return calls
+		}
+		a.call(status[at].Call.Tool, status[at].Call.Input)
 	}
-	due := slices.DeleteFunc(status, func(s catalog.Standing) bool { return !s.Due() })
-	for _, standing := range due {
-		a.call(standing.Call.Tool, standing.Call.Input)
-	}
-	return len(due)
+	a.t.Fatal("the plan does not end")
+	return 0
 }
 
 func (a sampleAccount) lookUp(request ops.LookupRequest) string {

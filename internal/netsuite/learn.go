@@ -158,7 +158,7 @@ func goRoundFault(ctx context.Context, request *guard.Request, source catalog.So
 	for _, call := range instead {
 		next := request.Call
 		next.Tool, next.Input = call.Tool, call.Input
-		reading.Next = append(reading.Next, guard.Next{Step: guard.Refresh, Call: next, Why: "To cache what can be had of the " + source.Noun()})
+		reading.Next = append(reading.Next, guard.Next{Step: guard.Refresh, Call: next, Why: "For another way to the " + source.Noun()})
 	}
 	return reading
 }

@@ -56,13 +56,13 @@ type about struct {
 
 func abouts() []about {
 	return []about{
-		{section: Session, noun: "session details", days: 7, tool: tool.SessionInfo, optional: true},
 		{section: Reports, noun: "reports", days: 7, tool: tool.ListReports, neverEmpty: true},
 		{section: Searches, noun: "saved searches", days: 1, tool: tool.ListSavedSearches},
 		{section: Subsidiaries, noun: "subsidiaries", days: 7, tool: tool.Subsidiaries},
 		{section: Books, noun: "accounting books", days: 7, tool: tool.Books, optional: true},
 		{section: Contexts, noun: "accounting contexts", days: 7, tool: tool.Contexts, optional: true},
 		{section: Nexuses, noun: "tax nexuses", days: 7, tool: tool.Nexuses, optional: true},
+		{section: Session, noun: "session details", days: 7, tool: tool.SessionInfo, optional: true},
 		{section: Tables, noun: "tables", days: 30, tool: tool.SuiteQLMetadata, neverEmpty: true},
 		{section: RecordTypes, noun: "record types", days: 30, tool: tool.RecordTypeMetadata, neverEmpty: true, optional: true},
 		{section: Periods, noun: "periods", days: 1, tool: tool.SuiteQL, neverEmpty: true},
