@@ -9,9 +9,9 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/model"
 	"nsx/internal/netsuite/search"
 	"nsx/internal/netsuite/tool"
-	"nsx/internal/suiteql"
 	"nsx/internal/table"
 )
 
@@ -38,7 +38,7 @@ func (in *inspection) recordType() {
 	if _, listed := types.Find(given); listed {
 		return
 	}
-	if known, ok := suiteql.FindType(given); ok && !strings.EqualFold(known.Record, given) {
+	if known, ok := model.FindType(given); ok && !strings.EqualFold(known.Record, given) {
 		in.repairText("recordType", known.Record, "that is the type's code in SuiteQL, and records go by this name")
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/model"
 	"nsx/internal/netsuite/tool"
 	"nsx/internal/suiteql"
 )
@@ -26,7 +27,7 @@ func (App) Tables(_ context.Context, request *guard.Request) ([]string, error) {
 		if recordType == "" {
 			return nil, errors.New("the call names no recordType")
 		}
-		if _, isTransaction := suiteql.FindType(recordType); isTransaction {
+		if _, isTransaction := model.FindType(recordType); isTransaction {
 			return []string{recordType, "transaction"}, nil
 		}
 		return []string{recordType}, nil

@@ -20,7 +20,8 @@ func (a *Analysis) bind(b *Block) {
 		case *Star:
 			path = x.Path
 		case *Column:
-			if path = x.Path; i < b.looseFrom {
+			path = x.Path
+			if i < b.looseFrom {
 				a.fields[x] = Field{a.relationOf(b, x), x.Name.Name}
 			}
 		}
@@ -76,7 +77,7 @@ func (a *Analysis) relationOf(b *Block, c *Column) *Relation {
 		return nil
 	}
 	for ; b != nil; b = b.Parent {
-		if o := a.ownerOf(b, c.Name.Name); o.certainty != lacks || !b.correlated {
+		if o := a.ownerOf(b, c.Name.Name); o.certainty != Lacks || !b.correlated {
 			return o.relation
 		}
 	}
@@ -96,19 +97,20 @@ func (b *Block) namesOutput(c *Column) bool {
 	return !bare || same.Name.Name != c.Name.Name
 }
 
-// certainty is how sure it is that a relation has a column.
-type certainty uint8
+// Certainty is how sure it is that a relation has a column.
+type Certainty uint8
 
+// The degrees of certainty.
 const (
-	lacks certainty = iota
-	mayHave
-	likelyHas
-	has
+	Lacks Certainty = iota
+	MayHave
+	LikelyHas
+	Has
 )
 
 type owner struct {
 	relation  *Relation // nil if there is none, or several
-	certainty certainty
+	certainty Certainty
 }
 
 // ownerOf finds the relation behind an unqualified name. In a query that runs,
@@ -117,8 +119,8 @@ func (a *Analysis) ownerOf(b *Block, name string) owner {
 	if o, ok := b.owners[name]; ok {
 		return o
 	}
-	if len(b.Relations) > maxRelations || !a.spend(len(b.Relations)) {
-		return owner{certainty: mayHave}
+	if len(b.Relations) > MaxRelations || !a.Spend(len(b.Relations)) {
+		return owner{certainty: MayHave}
 	}
 	var best owner
 	for _, r := range b.Relations {
@@ -136,34 +138,37 @@ func (a *Analysis) ownerOf(b *Block, name string) owner {
 	return best
 }
 
-func (a *Analysis) certainty(r *Relation, name string) certainty {
+func (a *Analysis) certainty(r *Relation, name string) Certainty {
+	if r.Table == "dual" {
+		return Lacks
+	}
 	if r.Sub == nil {
-		return tableHas(r.Table, name)
+		return a.tableHas(r.Table, name)
 	}
 	names, first := r.Sub.renamed, r.Sub.Branches[0]
 	if names == nil {
 		names = first.keys()
 	}
 	if _, ok := names[name]; ok {
-		return has
+		return Has
 	}
 	if r.Sub.renamed != nil {
-		return lacks
+		return Lacks
 	}
 	return a.starOwner(first, name).certainty
 }
 
 // Exists reports whether the field is known to be a column of its relation.
 func (a *Analysis) Exists(f Field) bool {
-	return f.Relation != nil && a.certainty(f.Relation, f.Name) == has
+	return f.Relation != nil && a.certainty(f.Relation, f.Name) == Has
 }
 
 // starOwner finds the relation whose column a block's stars pass on.
 func (a *Analysis) starOwner(b *Block, name string) owner {
 	var best owner
-	for _, star := range b.stars {
-		if !a.spend(1) {
-			return owner{certainty: mayHave}
+	for _, star := range b.Stars {
+		if !a.Spend(1) {
+			return owner{certainty: MayHave}
 		}
 		var o owner
 		if star.Path == nil {
@@ -173,7 +178,7 @@ func (a *Analysis) starOwner(b *Block, name string) owner {
 		}
 		if o.certainty > best.certainty {
 			best = o
-		} else if o.certainty == mayHave && best.certainty == mayHave {
+		} else if o.certainty == MayHave && best.certainty == MayHave {
 			best.relation = nil
 		}
 	}
@@ -199,9 +204,10 @@ func (item *Item) Key() string {
 func (s *Select) Keys() []string {
 	keys, unnamed := make([]string, len(s.Items)), 0
 	for i, item := range s.Items {
+		keys[i] = item.Key()
 		if _, star := item.X.(*Star); star {
 			keys[i] = "*"
-		} else if keys[i] = item.Key(); keys[i] == "" {
+		} else if keys[i] == "" {
 			unnamed++
 			keys[i] = "expr" + strconv.Itoa(unnamed)
 		}
@@ -219,15 +225,15 @@ func (b *Block) keys() map[string]int {
 	return b.byKey
 }
 
-// cell returns what one branch puts in a result's column: an expression, or a
+// Cell returns what one branch puts in a result's column: an expression, or a
 // field that a star passes on. Both are zero if the text cannot tell.
-func (a *Analysis) cell(r *Result, branch *Block, name string) (Expr, Field) {
+func (a *Analysis) Cell(r *Result, branch *Block, name string) (Expr, Field) {
 	first := r.Branches[0]
 	i, named := r.renamed[name]
 	switch {
 	case r.renamed != nil:
-		named = named && branch.stars == nil
-	case first.stars == nil && branch.stars == nil:
+		named = named && branch.Stars == nil
+	case first.Stars == nil && branch.Stars == nil:
 		i, named = first.keys()[name]
 	default:
 		if i, named = branch.keys()[name]; !named {
@@ -257,10 +263,10 @@ func (a *Analysis) base(f Field, depth int) Field {
 	}
 	var found Field
 	for i, branch := range f.Relation.Sub.Branches {
-		if depth > MaxNesting || !a.spend(1) {
+		if depth > MaxNesting || !a.Spend(1) {
 			return f
 		}
-		x, next := a.cell(f.Relation.Sub, branch, f.Name)
+		x, next := a.Cell(f.Relation.Sub, branch, f.Name)
 		if c, ok := Unparen(x).(*Column); ok {
 			next = a.Field(c)
 		}

@@ -28,14 +28,13 @@ type Block struct {
 	// Aggregates are the calls that fold rows; a call with OVER is none.
 	Aggregates []*Call
 	Windowed   bool
+	Stars      []*Star
 
 	correlated bool // unqualified names may be the parent's
 	looseFrom  int  // Exprs from here on sort a union, whose names are laxly read
 	byAlias    map[string]*Relation
 	byKey      map[string]int
 	owners     map[string]owner
-	stars      []*Star
-	rows       *Rows
 }
 
 // Relation is one table, CTE or subquery in a FROM clause.
@@ -72,11 +71,11 @@ type Result struct {
 	Query    *Query
 	Branches []*Block
 	// Tails are the queries whose ORDER BY and FETCH apply to the whole result, innermost first.
-	Tails []*Query
+	Tails        []*Query
+	Deduplicates bool            // through UNION, INTERSECT or MINUS
+	Subtracted   map[*Block]bool // the branches that only take rows away
 
-	renamed      map[string]int // by a column list
-	deduplicates bool           // through UNION, INTERSECT or MINUS
-	subtracted   map[*Block]bool
+	renamed map[string]int // by a column list
 }
 
 // Field is a column of a relation. Relation is nil where the text cannot tell which.
@@ -84,6 +83,9 @@ type Field struct {
 	Relation *Relation
 	Name     string
 }
+
+// Field returns the relation's column of this name.
+func (r *Relation) Field(name string) Field { return Field{r, name} }
 
 // Table returns the base table that the field belongs to, or "".
 func (f Field) Table() string {
@@ -137,4 +139,49 @@ func (c *Call) IsAggregate() bool {
 		return true
 	}
 	return c.WithinGroup != nil || c.Keep != nil
+}
+
+// GroupKeys returns the expressions that b groups by, with those inside ROLLUP,
+// CUBE and GROUPING SETS, and with an alias or position replaced by its item.
+func (b *Block) GroupKeys() []Expr {
+	var keys []Expr
+	var add func(xs []Expr)
+	add = func(xs []Expr) {
+		for _, x := range xs {
+			if inner := subtotalled(x); inner != nil {
+				add(inner)
+				continue
+			}
+			keys = append(keys, x)
+			if n, ok := NumberOf(x); ok && n >= 1 && n <= float64(len(b.Items)) {
+				keys = append(keys, b.Items[int(n)-1].X)
+			} else if c, ok := Unparen(x).(*Column); ok && c.Path == nil {
+				if i, ok := b.keys()[c.Name.Name]; ok {
+					keys = append(keys, b.Items[i].X)
+				}
+			}
+		}
+	}
+	add(b.GroupBy)
+	return keys
+}
+
+func subtotalled(x Expr) []Expr {
+	switch x := Unparen(x).(type) {
+	case *Tuple:
+		return x.Items
+	case *Call:
+		if x.Name == "rollup" || x.Name == "cube" || x.Name == "grouping sets" {
+			return x.Args
+		}
+	}
+	return nil
+}
+
+// HasSubtotals reports whether the block adds rows that total its other rows.
+func (b *Block) HasSubtotals() bool {
+	return slices.ContainsFunc(b.GroupBy, func(x Expr) bool {
+		_, call := Unparen(x).(*Call)
+		return call && subtotalled(x) != nil
+	})
 }

@@ -290,7 +290,8 @@ func (p *parser) typedLiteral() Expr {
 	case "interval":
 		lit.Kind = Interval
 		if p.tok.Kind == Word && isTimeUnit(p.tok.Text) {
-			if lit.Unit = p.typeWord(); p.accept("to") {
+			lit.Unit = p.typeWord()
+			if p.accept("to") {
 				lit.Unit += " to " + p.typeWord()
 			}
 		}

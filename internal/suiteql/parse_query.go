@@ -331,7 +331,8 @@ func (p *parser) table() TableExpr {
 }
 
 func (p *parser) derived(start int, d *Derived) *Derived {
-	if d.Alias = p.alias(); d.Alias.Name != "" && p.tok.Is("(") {
+	d.Alias = p.alias()
+	if d.Alias.Name != "" && p.tok.Is("(") {
 		d.Columns = p.nameList()
 	}
 	d.Span = p.from(start)

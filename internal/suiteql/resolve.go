@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// maxRelations bounds the joins that are reasoned about, as some of the reasoning takes pairs of them.
-const maxRelations = 100
+// MaxRelations bounds the joins that are reasoned about, as some of the reasoning takes pairs of them.
+const MaxRelations = 100
 
 // Analysis is a query with its names resolved. It is not safe for concurrent use.
 type Analysis struct {
@@ -19,25 +19,30 @@ type Analysis struct {
 	// Undefined lists the columns and stars whose qualifier no block in reach declares.
 	Undefined []Expr
 
-	fields  map[*Column]Field
-	results map[*Query]*Result
-	inScope map[string][]*Result // by CTE name, innermost last
-	pivoted []*Block
-	sums    []Sum
-	// fuel bounds the work of following names. CTEs that each read the last one
+	fields   map[*Column]Field
+	results  map[*Query]*Result
+	inScope  map[string][]*Result // by CTE name, innermost last
+	pivoted  []*Block
+	tableHas func(table, column string) Certainty
+	// workLeft bounds the work of following names. CTEs that each read the last one
 	// twice would otherwise cost exponential time.
-	fuel int
+	workLeft int
 }
 
 // Resolve declares the names of every block and binds each column to its relation.
 func Resolve(q *Query) *Analysis {
-	a := &Analysis{results: map[*Query]*Result{}, inScope: map[string][]*Result{}}
+	return ResolveWith(q, func(string, string) Certainty { return MayHave })
+}
+
+// ResolveWith is Resolve with knowledge of the tables' columns, which binds more of the unqualified names.
+func ResolveWith(q *Query, tableHas func(table, column string) Certainty) *Analysis {
+	a := &Analysis{tableHas: tableHas, results: map[*Query]*Result{}, inScope: map[string][]*Result{}}
 	a.Root = a.declareQuery(q, place{})
 	size := 0
 	for _, b := range a.Blocks {
 		size += 1 + len(b.Exprs) + len(b.Relations)
 	}
-	a.fuel = 200_000 + 20*size
+	a.workLeft = 200_000 + 20*size
 	a.fields = make(map[*Column]Field, size/2)
 	for _, b := range a.Blocks {
 		a.bind(b)
@@ -47,11 +52,15 @@ func Resolve(q *Query) *Analysis {
 
 // Exhausted reports whether the query was too tangled to follow to the end.
 // What was learnt of its lineage since then is incomplete.
-func (a *Analysis) Exhausted() bool { return a.fuel <= 0 }
+func (a *Analysis) Exhausted() bool { return a.workLeft <= 0 }
 
-func (a *Analysis) spend(work int) bool {
-	a.fuel -= work
-	return a.fuel > 0
+// Allow adds to the work that may be spent on the query.
+func (a *Analysis) Allow(work int) { a.workLeft = max(a.workLeft, 0) + work }
+
+// Spend counts work done, and reports whether more may be.
+func (a *Analysis) Spend(work int) bool {
+	a.workLeft -= work
+	return a.workLeft > 0
 }
 
 // Result returns what a subquery of the analysed query yields.
@@ -116,15 +125,15 @@ func (a *Analysis) declareBody(r *Result, body Body, at place) []*Query {
 }
 
 func (r *Result) combine(op string, operand []*Block) {
-	r.deduplicates = r.deduplicates || op != "union all"
+	r.Deduplicates = r.Deduplicates || op != "union all"
 	if strings.HasPrefix(op, "union") {
 		return
 	}
-	if r.subtracted == nil {
-		r.subtracted = map[*Block]bool{}
+	if r.Subtracted == nil {
+		r.Subtracted = map[*Block]bool{}
 	}
 	for _, b := range operand {
-		r.subtracted[b] = true
+		r.Subtracted[b] = true
 	}
 }
 
@@ -176,7 +185,7 @@ func (a *Analysis) declareBlock(s *Select, at place) *Block {
 	a.Blocks = append(a.Blocks, b)
 	for _, item := range s.Items {
 		if star, ok := item.X.(*Star); ok {
-			b.stars = append(b.stars, star)
+			b.Stars = append(b.Stars, star)
 		}
 		a.collect(b, item.X)
 	}

@@ -1,6 +1,6 @@
 // Package suiteql reads SuiteQL, NetSuite's dialect of Oracle SQL. It splits a
-// query into tokens, parses them into a tree, resolves the tree's names and
-// traces each output column to the tables it came from. It does no I/O.
+// query into tokens, parses them into a tree and resolves the tree's names.
+// It knows no table and does no I/O.
 package suiteql
 
 import (

@@ -1,34 +1,36 @@
 package rows
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"nsx/internal/suiteql"
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
 	"nsx/internal/table"
 	"nsx/internal/table/guess"
 )
 
-type origin = suiteql.Provenance
+type origin = lineage.Source
 
 // notOwnValue are the ops after which a value is no longer what its column holds.
-const notOwnValue = suiteql.Counted | suiteql.Computed | suiteql.Displayed
+const notOwnValue = lineage.Counted | lineage.Computed | lineage.Displayed
 
 // traced types each column and gives it the meaning of the table columns that
 // it came from, so that an alias fools nothing.
-func traced(text *table.Table, quoted []bool, lineage []suiteql.Lineage, account Account) *table.Table {
+func traced(text *table.Table, quoted []bool, origins []lineage.Column, account Account) *table.Table {
 	columns := make([]*table.Column, len(text.Columns))
 	text.EachColumn(func(i int, c *table.Column) {
-		sources := lineage[i].Sources
+		sources := origins[i].Sources
 		isCode := len(sources) > 0 && every(sources, isReference) || len(sources) == 0 && guess.IsCode(c.Name)
 		columns[i] = typed(c, isCode, quoted[i] && !slices.ContainsFunc(sources, isMeasure))
 		columns[i].Meaning.Source = sourceNames(sources)
 	})
-	tracer := tracer{table: table.New(columns...), lineage: lineage, account: account}
+	tracer := tracer{table: table.New(columns...), origins: origins, account: account}
 	for i, c := range columns {
 		if c.Kind == table.Number {
-			c.Meaning.Role = roleOf(c.Name, lineage[i].Sources)
-			c.Meaning.Checks = tracer.checks(c, lineage[i].Sources)
+			c.Meaning.Role = roleOf(c.Name, origins[i].Sources)
+			c.Meaning.Checks = tracer.checks(c, origins[i].Sources)
 		}
 	}
 	return tracer.table
@@ -50,7 +52,7 @@ func sourceNames(sources []origin) string {
 }
 
 func isReference(o origin) bool {
-	return o.Ops.Has(suiteql.Displayed) || !o.Ops.Has(suiteql.Counted|suiteql.Computed) && guess.IsCode(o.Name)
+	return o.Ops.Has(lineage.Displayed) || !o.Ops.Has(lineage.Counted|lineage.Computed) && guess.IsCode(o.Name)
 }
 
 func isRate(o origin) bool { return !o.Ops.Has(notOwnValue) && guess.IsRate(o.Name) }
@@ -59,7 +61,7 @@ func isMoney(o origin) bool {
 	return !o.Ops.Has(notOwnValue) && (o.IsAmount() || guess.IsMoney(o.Name) && !guess.IsRate(o.Name) && !guess.IsCode(o.Name))
 }
 
-func isMeasure(o origin) bool { return isMoney(o) || o.Ops.Has(suiteql.Summed|suiteql.Counted) }
+func isMeasure(o origin) bool { return isMoney(o) || o.Ops.Has(lineage.Summed|lineage.Counted) }
 
 func roleOf(name string, sources []origin) table.Role {
 	some := func(holds func(origin) bool) bool { return slices.ContainsFunc(sources, holds) }
@@ -68,49 +70,47 @@ func roleOf(name string, sources []origin) table.Role {
 		return guess.Role(name)
 	case some(isStatistic):
 		return table.Statistic
-	case every(sources, isRate), some(func(o origin) bool { return o.Ops.Has(suiteql.Divisor) && !isRate(o) }):
+	case every(sources, isRate), some(func(o origin) bool { return o.Ops.Has(lineage.Divisor) && !isRate(o) }):
 		return table.Rate
 	case some(isMoney), some(isLinePrice):
 		return table.Money
-	case every(sources, func(o origin) bool { return o.Ops.Has(suiteql.Computed) && !o.Ops.Has(suiteql.Summed) }):
+	case every(sources, func(o origin) bool { return o.Ops.Has(lineage.Computed) && !o.Ops.Has(lineage.Summed) }):
 		return table.Statistic // a year, a length, an age
 	}
 	return ""
 }
 
 func isStatistic(o origin) bool {
-	if o.Ops.Has(suiteql.Extreme) && !o.Ops.Has(suiteql.Summed) {
+	if o.Ops.Has(lineage.Extreme) && !o.Ops.Has(lineage.Summed) {
 		// The extreme of one document's own amount is that amount.
-		document := o.Evidence[suiteql.Document]
-		return o.Table() != suiteql.Transactions || len(document.Keys) == 0 && document.Pinned == ""
+		document := o.Evidence[model.Document]
+		return o.Table() != model.Transactions || len(document.Keys) == 0 && document.Pinned == ""
 	}
-	return o.Ops.Has(suiteql.Averaged|suiteql.Windowed) || o.Ops.Has(suiteql.Counted) && o.Ops.Has(suiteql.Deduplicated|suiteql.Divisor)
+	return o.Ops.Has(lineage.Averaged|lineage.Windowed) || o.Ops.Has(lineage.Counted) && o.Ops.Has(lineage.Deduplicated|lineage.Divisor)
 }
 
 // isLinePrice reports whether o is a line's unit price, which times a quantity is money.
-func isLinePrice(o origin) bool { return o.Table() == suiteql.Lines && o.Name == "rate" && isRate(o) }
+func isLinePrice(o origin) bool { return o.Table() == model.Lines && o.Name == "rate" && isRate(o) }
 
 // hazardsOf lists what the rows must share for an amount to add up.
 func hazardsOf(o origin) (hazards []table.Hazard) {
-	isLedger := suiteql.IsLedger(o.Table())
-	if !isMoney(o) && !isLinePrice(o) || !isLedger && !suiteql.IsBudget(o.Table()) {
+	known := o.Model()
+	if !isMoney(o) && !isLinePrice(o) || known.Unit == 0 {
 		return nil
 	}
-	isBase := !isLedger || o.Table() == suiteql.AccountingLines || o.Table() == suiteql.Transactions && o.Name == "total"
-	switch {
-	case o.Ops.Has(suiteql.Consolidated):
-	case isBase, o.Ops.Has(suiteql.Converted):
+	switch unit := cmp.Or(o.Unit(), known.Unit); {
+	case o.Ops.Has(lineage.Consolidated):
+	case unit == model.Base, o.Ops.Has(lineage.Converted):
 		hazards = append(hazards, table.Subsidiaries)
-	case o.Name == "amount":
-		// Accounts disagree on which currency a line's amount is in.
+	case unit == model.Disputed:
 		hazards = append(hazards, table.Currencies, table.Subsidiaries)
 	default:
 		hazards = append(hazards, table.Currencies)
 	}
-	if o.Table() == suiteql.AccountingLines {
+	if slices.Contains(known.Versions, model.Book) {
 		hazards = append(hazards, table.Books)
 	}
-	if main := o.Evidence[suiteql.MainLine]; o.Table() == suiteql.Lines && o.IsAmount() && (!o.LinesPicked || len(main.Keys) > 0) {
+	if main := o.Evidence[model.MainLine]; o.Table() == model.Lines && o.IsAmount() && (!o.LinesPicked || len(main.Keys) > 0) {
 		hazards = append(hazards, table.MainLines)
 	}
 	return hazards
@@ -119,17 +119,17 @@ func hazardsOf(o origin) (hazards []table.Hazard) {
 // tracer finds the evidence for a column's checks among the result's other columns.
 type tracer struct {
 	table   *table.Table
-	lineage []suiteql.Lineage
+	origins []lineage.Column
 	account Account
 }
 
 func (t tracer) checks(c *table.Column, sources []origin) (checks []table.Check) {
 	for dimension, hazard := range []table.Hazard{
-		suiteql.Currency: table.Currencies, suiteql.Subsidiary: table.Subsidiaries, suiteql.Book: table.Books, suiteql.MainLine: table.MainLines,
+		model.Currency: table.Currencies, model.Subsidiary: table.Subsidiaries, model.Book: table.Books, model.MainLine: table.MainLines,
 	} {
 		exposed := slices.DeleteFunc(slices.Clone(sources), func(o origin) bool { return !slices.Contains(hazardsOf(o), hazard) })
 		if len(exposed) > 0 && !t.account.rulesOut(hazard) {
-			checks = append(checks, t.agreement(hazard, suiteql.Dimension(dimension), exposed))
+			checks = append(checks, t.agreement(hazard, model.Dimension(dimension), exposed))
 		}
 	}
 	if currency := t.currencyBeside(sources); currency != nil && len(checks) == 0 {
@@ -144,35 +144,36 @@ func (t tracer) checks(c *table.Column, sources []origin) (checks []table.Check)
 	return checks
 }
 
-func (t tracer) agreement(hazard table.Hazard, dimension suiteql.Dimension, sources []origin) table.Check {
+func (t tracer) agreement(hazard table.Hazard, dimension model.Dimension, sources []origin) table.Check {
 	check := table.Check{Hazard: hazard, Requery: requery(hazard)}
 	// One document has one currency, and one subsidiary for its own total.
 	byDocument := hazard == table.Currencies ||
-		hazard == table.Subsidiaries && every(sources, func(o origin) bool { return o.Table() == suiteql.Transactions })
+		hazard == table.Subsidiaries && every(sources, func(o origin) bool { return o.Table() == model.Transactions })
 	check.Spoiled = slices.ContainsFunc(sources, func(o origin) bool {
-		return o.Evidence[dimension].Mixed && (!byDocument || o.Evidence[suiteql.Document].Mixed)
+		return o.Evidence[dimension].Mixed && (!byDocument || o.Evidence[model.Document].Mixed)
 	})
 	if check.Spoiled {
 		return check
 	}
-	if witness := t.shown(dimension, sources); witness != nil {
-		return t.account.seeing(hazard, witness)
+	if column := t.shown(dimension, sources); column != nil {
+		return t.account.seeing(hazard, column)
 	}
-	if check.Pinned = pinned(dimension, sources); check.Pinned != "" || !byDocument {
+	check.Pinned = pinned(dimension, sources)
+	if check.Pinned != "" || !byDocument {
 		if hazard == table.Subsidiaries {
 			check.Pinned = t.account.baseOf(check.Pinned)
 		}
 		return check
 	}
-	check.Indirect, check.Pinned = true, pinned(suiteql.Document, sources)
-	if document := t.shown(suiteql.Document, sources); document != nil {
+	check.Indirect, check.Pinned = true, pinned(model.Document, sources)
+	if document := t.shown(model.Document, sources); document != nil {
 		return check.Seeing(document)
 	}
 	return check
 }
 
 // pinned returns the one value that the query fixes for every source, or "".
-func pinned(dimension suiteql.Dimension, sources []origin) string {
+func pinned(dimension model.Dimension, sources []origin) string {
 	value := sources[0].Evidence[dimension].Pinned
 	if !every(sources, func(o origin) bool { return o.Evidence[dimension].Pinned == value }) {
 		return ""
@@ -181,10 +182,10 @@ func pinned(dimension suiteql.Dimension, sources []origin) string {
 }
 
 // shown returns the column that shows a dimension for every source: a name, if there is a choice.
-func (t tracer) shown(dimension suiteql.Dimension, sources []origin) (found *table.Column) {
+func (t tracer) shown(dimension model.Dimension, sources []origin) (found *table.Column) {
 	for i, c := range t.table.Columns {
-		shows := func(o origin) bool { return slices.Contains(o.Evidence[dimension].Keys, t.lineage[i].Key) }
-		if every(sources, shows) && (found == nil || c.Kind == table.Text && found.Kind != table.Text && dimension != suiteql.Document) {
+		shows := func(o origin) bool { return slices.Contains(o.Evidence[dimension].Keys, t.origins[i].Key) }
+		if every(sources, shows) && (found == nil || c.Kind == table.Text && found.Kind != table.Text && dimension != model.Document) {
 			found = c
 		}
 	}
@@ -193,11 +194,11 @@ func (t tracer) shown(dimension suiteql.Dimension, sources []origin) (found *tab
 
 // currencyBeside returns the currency of an amount outside the ledger, such as a customer's balance.
 func (t tracer) currencyBeside(sources []origin) *table.Column {
-	at := slices.IndexFunc(sources, func(o origin) bool { return isMoney(o) && !suiteql.IsLedger(o.Table()) })
+	at := slices.IndexFunc(sources, func(o origin) bool { return isMoney(o) && o.Model().Kind != model.Ledger })
 	if at < 0 {
 		return nil
 	}
-	for i, column := range t.lineage {
+	for i, column := range t.origins {
 		if len(column.Sources) == 1 && column.Sources[0].Name == "currency" && column.Sources[0].Relation == sources[at].Relation {
 			return t.table.Columns[i]
 		}
@@ -209,7 +210,7 @@ func (t tracer) repetition(c *table.Column, sources []origin) (table.Check, bool
 	check := table.Check{Hazard: table.Repeated, Requery: requery(table.Repeated)}
 	sources = slices.DeleteFunc(slices.Clone(sources), func(o origin) bool {
 		// A rate on the header, times a line's amount, is counted once a line as it should be.
-		return o.Ops.Has(notOwnValue) || isRate(o) || o.Ops.Has(suiteql.Allocated) && o.Table() == suiteql.Transactions
+		return o.Ops.Has(notOwnValue) || isRate(o) || o.Ops.Has(lineage.Allocated) && o.Table() == model.Transactions
 	})
 	if slices.ContainsFunc(sources, func(o origin) bool { return o.Inflated }) {
 		check.Spoiled, check.Requery = true, "total each table before the join, or sum the lines' own amounts"
@@ -218,15 +219,16 @@ func (t tracer) repetition(c *table.Column, sources []origin) (table.Check, bool
 	if !slices.ContainsFunc(sources, func(o origin) bool { return o.Repeated }) {
 		return check, false
 	}
-	isHeader := every(sources, func(o origin) bool { return o.Table() == suiteql.Transactions })
-	if document := t.shown(suiteql.Document, sources); document != nil && isHeader {
+	isHeader := every(sources, func(o origin) bool { return o.Table() == model.Transactions })
+	if document := t.shown(model.Document, sources); document != nil && isHeader {
 		return t.account.seeing(table.Repeated, document), true
 	}
-	if !slices.ContainsFunc(sources, func(o origin) bool { return suiteql.IsLedger(o.Table()) }) {
+	if !slices.ContainsFunc(sources, func(o origin) bool { return o.Model().Kind == model.Ledger }) {
 		check.Requery = "total each table before the join"
 	}
 	// A repeat has the same figure, so figures that all differ hold none.
-	if check.Indirect = true; len(sources) == 1 {
+	check.Indirect = true
+	if len(sources) == 1 {
 		return check.Seeing(c), true
 	}
 	return check, true

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/lineage"
 	"nsx/internal/results"
 	"nsx/internal/suiteql"
 	"nsx/internal/table"
@@ -24,14 +25,14 @@ const (
 // query is a SuiteQL call. Its analysis is nil if nsx cannot read the query.
 type query struct {
 	args     guard.Args
-	analysis *suiteql.Analysis
+	analysis *lineage.Analysis
 	account  Account
 	// isPaged is set if the connector sent one page, not all of them.
 	isPaged bool
 	// key is the column of the rows' own ids, if the query shows one.
 	key *table.Column
 	// lineage is nil until the columns have been traced.
-	lineage []suiteql.Lineage
+	origins []lineage.Column
 	// formats is set if the query may write dates its own way, and formatted is their order, if known.
 	formats   bool
 	formatted table.DateOrder
@@ -45,7 +46,7 @@ func newQuery(args guard.Args, executed string, account Account) *query {
 		q.formats = strings.Contains(strings.ToLower(sql), "to_char")
 		return q
 	}
-	q.analysis = suiteql.Resolve(tree)
+	q.analysis = lineage.Analyze(tree)
 	q.formatted, q.formats = formattedOrder(tree)
 	return q
 }
@@ -199,15 +200,15 @@ func (q *query) describe(text *table.Table, quoted []bool) *table.Table {
 	if q.analysis == nil {
 		return guessedQuery(text, quoted, q.account)
 	}
-	lineage := q.analysis.Lineage(text.Names())
+	origins := q.analysis.Columns(text.Names())
 	if q.analysis.Exhausted() {
 		return guessedQuery(text, quoted, q.account)
 	}
-	t := traced(text, quoted, lineage, q.account)
-	if at := slices.IndexFunc(lineage, isRowID); at >= 0 {
+	t := traced(text, quoted, origins, q.account)
+	if at := slices.IndexFunc(origins, isRowID); at >= 0 {
 		q.key = t.Columns[at]
 	}
-	q.lineage = lineage
+	q.origins = origins
 	return t
 }
 
@@ -225,11 +226,11 @@ func (q *query) selected(received []string) []string {
 
 // dateStyle goes by the table columns behind a column, so that an alias fools nothing.
 func (q *query) dateStyle(column int, name string) dateStyle {
-	if q.lineage == nil || len(q.lineage[column].Sources) == 0 {
-		return dateStyle{isAccounts: q.lineage == nil && !q.formats && styleByName(name).isAccounts}
+	if q.origins == nil || len(q.origins[column].Sources) == 0 {
+		return dateStyle{isAccounts: q.origins == nil && !q.formats && styleByName(name).isAccounts}
 	}
-	for _, source := range q.lineage[column].Sources {
-		if q.formats && source.Ops.Has(suiteql.Computed) {
+	for _, source := range q.origins[column].Sources {
+		if q.formats && source.Ops.Has(lineage.Computed) {
 			return dateStyle{order: q.formatted}
 		}
 		if !styleByName(source.Name).isAccounts {
@@ -239,8 +240,8 @@ func (q *query) dateStyle(column int, name string) dateStyle {
 	return dateStyle{isAccounts: true}
 }
 
-func isRowID(column suiteql.Lineage) bool {
-	return len(column.Sources) == 1 && column.Sources[0].Name == "id" && column.Sources[0].Ops&^suiteql.Grouped == 0
+func isRowID(column lineage.Column) bool {
+	return len(column.Sources) == 1 && column.Sources[0].Name == "id" && column.Sources[0].Ops&^lineage.Grouped == 0
 }
 
 // guessedQuery falls back on names, and takes every amount for one in its transaction's currency.

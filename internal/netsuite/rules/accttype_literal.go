@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"strings"
-
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
@@ -17,7 +16,7 @@ var accttypeLiteral = Rule{
 
 	check: func(p *pass) {
 		for at, text := range p.literals("account", "accttype") {
-			switch code := accountTypeFor(text); code {
+			switch code := model.AccountType(text); code {
 			case text:
 			case "":
 				p.report(at, p.quote(at)+" is not a code of accttype.")
@@ -26,24 +25,4 @@ var accttypeLiteral = Rule{
 			}
 		}
 	},
-}
-
-// accountTypes pairs each code with its name spelt out.
-var accountTypes = [...][2]string{
-	{"Bank", "bank"}, {"AcctRec", "accountsreceivable"}, {"OthCurrAsset", "othercurrentasset"}, {"FixedAsset", "fixedasset"},
-	{"OthAsset", "otherasset"}, {"DeferExpense", "deferredexpense"}, {"UnbilledRec", "unbilledreceivable"},
-	{"AcctPay", "accountspayable"}, {"CredCard", "creditcard"}, {"OthCurrLiab", "othercurrentliability"},
-	{"LongTermLiab", "longtermliability"}, {"DeferRevenue", "deferredrevenue"}, {"Equity", "equity"}, {"Income", "income"},
-	{"COGS", "costofgoodssold"}, {"Expense", "expense"}, {"OthIncome", "otherincome"}, {"OthExpense", "otherexpense"},
-	{"NonPosting", "nonposting"}, {"Stat", "statistical"},
-}
-
-func accountTypeFor(text string) string {
-	text = strings.ReplaceAll(text, " ", "")
-	for _, pair := range &accountTypes {
-		if strings.EqualFold(text, pair[0]) || strings.EqualFold(text, pair[1]) {
-			return pair[0]
-		}
-	}
-	return ""
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 	"nsx/internal/table"
 )
@@ -22,7 +23,7 @@ var approvalstatusNoWorkflow = Rule{
 			for _, term := range terms(b) {
 				for _, side := range operands(term) {
 					f := p.Base(side)
-					if f.Name == "approvalstatus" && f.Table() == suiteql.Transactions && !seen[f.Relation] && len(seen) < maxFindings {
+					if f.Name == "approvalstatus" && f.Table() == model.Transactions && !seen[f.Relation] && len(seen) < maxFindings {
 						seen[f.Relation] = true
 						checkApprovals(p, term, p.typesOf(b, f.Relation))
 					}
@@ -66,7 +67,7 @@ func (p *pass) typesOf(b *suiteql.Block, r *suiteql.Relation) []string {
 	var codes []string
 	for _, value := range values {
 		if text, ok := textOf(value); ok {
-			known, _ := suiteql.FindType(text)
+			known, _ := model.FindType(text)
 			codes = append(codes, cmp.Or(known.Code, text))
 		}
 	}

@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
@@ -37,9 +38,5 @@ var booleanLiteral = Rule{
 }
 
 func isCheckbox(f suiteql.Field) bool {
-	switch f.Name {
-	case "posting", "mainline", "taxline", "iscogs", "isinactive", "voided", "closed", "isclosed":
-		return f.Relation == nil || f.Table() != ""
-	}
-	return false
+	return model.Checkboxes.Has(f.Name) && (f.Relation == nil || f.Table() != "")
 }

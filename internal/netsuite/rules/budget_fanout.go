@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"nsx/internal/netsuite/lineage"
 	"nsx/internal/suiteql"
 )
 
@@ -25,7 +26,7 @@ var budgetFanout = Rule{
 				p.report(b.Aggregates[i], p.quote(b.Aggregates[i])+" adds up a join of budget rows and ledger rows.")
 			}
 		}
-		p.reportSums(func(s suiteql.Sum) bool { return s.RepeatsYear() && !s.Rows.JoinsBudgetToLedger(s.Block) },
+		p.reportSums(func(s lineage.Sum) bool { return s.RepeatsYear() && !s.Rows.JoinsBudgetToLedger(s.Block) },
 			"adds the year's budget once for each of its months; sum budgetsmachine.amount.")
 	},
 }

@@ -82,7 +82,8 @@ func eachTable(p *pass) iter.Seq[*suiteql.Relation] {
 				if seen[r.Table] || !isPlainName(r.Table) {
 					continue
 				}
-				if seen[r.Table] = true; !yield(r) {
+				seen[r.Table] = true
+				if !yield(r) {
 					return
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"nsx/internal/netsuite/lineage"
 	"nsx/internal/suiteql"
 )
 
@@ -41,7 +42,7 @@ type Report struct {
 	// Overridden names the rules whose denial [nolint] lifted.
 	Overridden []string `json:"overridden,omitempty"`
 	// Analysis is nil if the query does not parse, and Syntax then says why.
-	Analysis *suiteql.Analysis    `json:"-"`
+	Analysis *lineage.Analysis    `json:"-"`
 	Syntax   *suiteql.SyntaxError `json:"-"`
 }
 
@@ -81,7 +82,7 @@ func run(query string, options Options, fixing bool) *pass {
 		p.src = suiteql.Lex(query)
 		var tree *suiteql.Query
 		if tree, err = p.src.Parse(); err == nil {
-			p.Analysis = suiteql.Resolve(tree)
+			p.Analysis = lineage.Analyze(tree)
 		}
 	}
 	p.syntax, _ = errors.AsType[*suiteql.SyntaxError](err)

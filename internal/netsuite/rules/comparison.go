@@ -130,8 +130,6 @@ func operands(term suiteql.Expr) []suiteql.Expr {
 	return nil
 }
 
-func isDateName(name string) bool { return strings.HasSuffix(name, "date") || name == "datecreated" }
-
 // toDate returns the call that reads an ISO date or time, or "" for any other text.
 func toDate(text string) string {
 	for _, form := range [...]struct{ layout, function, format string }{

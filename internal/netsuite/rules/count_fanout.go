@@ -1,6 +1,6 @@
 package rules
 
-import "nsx/internal/suiteql"
+import "nsx/internal/netsuite/lineage"
 
 var countFanout = Rule{
 	Name: "count-fanout", Action: Warn,
@@ -12,7 +12,7 @@ var countFanout = Rule{
 	Evidence: dataModel,
 
 	check: func(p *pass) {
-		p.reportSums(func(s suiteql.Sum) bool {
+		p.reportSums(func(s lineage.Sum) bool {
 			return s.Call.Name == "count" && !s.Call.Distinct && (s.Name == "id" || s.Name == "tranid") && len(s.RepeatedBy()) > 0
 		}, "counts a transaction once for each joined line.")
 	},

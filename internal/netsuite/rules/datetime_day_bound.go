@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
@@ -18,7 +19,7 @@ var datetimeDayBound = Rule{
 	check: func(p *pass) {
 		for _, c := range p.compared() {
 			f := c.field
-			timed := (f.Name == "createddate" || f.Name == "datecreated" || f.Name == "lastmodifieddate") && (f.Relation == nil || f.Table() != "")
+			timed := model.Timestamps.Has(f.Name) && (f.Relation == nil || f.Table() != "")
 			if timed && (c.op == "=" || c.op == "<=") && isWholeDay(c.value) {
 				p.report(c.value, p.quote(c.subject)+" has a time of day, and "+p.quote(c.value)+" has none.")
 			}

@@ -1,6 +1,9 @@
 package rules
 
-import "nsx/internal/suiteql"
+import (
+	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
+)
 
 var debitCreditNull = Rule{
 	Name: "debit-credit-null", Action: Deny,
@@ -39,10 +42,11 @@ func checkSides(p *pass, left, right suiteql.Expr) {
 			side = call.Args[0]
 		}
 		f := p.Base(side)
-		if f.Table() != suiteql.AccountingLines || f.Name != "debit" && f.Name != "credit" {
+		if f.Table() != model.AccountingLines || f.Name != "debit" && f.Name != "credit" {
 			return
 		}
-		if fields = append(fields, f); call == nil {
+		fields = append(fields, f)
+		if call == nil {
 			edits = append(edits, wrap(suiteql.Unparen(side), "NVL(", ", 0)")...)
 		}
 	}

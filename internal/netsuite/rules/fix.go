@@ -42,7 +42,8 @@ func fixAll(p *pass) string {
 	}
 	for range maxRounds {
 		text := applyEdits(p.src, compatible(p.fixes, len(p.src.Text)))
-		if p = run(text, p.Options, true); len(p.fixes) > 0 {
+		p = run(text, p.Options, true)
+		if len(p.fixes) > 0 {
 			continue
 		}
 		if p.verdict != Deny && p.Analysis != nil {
@@ -98,7 +99,8 @@ func applyEdits(src *suiteql.Source, edits []edit) string {
 				out.WriteString(" " + comment + choose(strings.HasPrefix(comment, "--"), lineEnd(src.Text), ""))
 			}
 		}
-		if done = e.End; joinsWords(out.String(), src.Text[done:]) {
+		done = e.End
+		if joinsWords(out.String(), src.Text[done:]) {
 			out.WriteByte(' ')
 		}
 	}

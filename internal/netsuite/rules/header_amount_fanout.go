@@ -1,6 +1,6 @@
 package rules
 
-import "nsx/internal/suiteql"
+import "nsx/internal/netsuite/lineage"
 
 var headerAmountFanout = Rule{
 	Name: "header-amount-fanout", Action: Deny,
@@ -13,7 +13,7 @@ var headerAmountFanout = Rule{
 
 	check: func(p *pass) {
 		for _, s := range p.Sums() {
-			if s.Call.Name == "count" || !s.IsAmount() || s.Ops.Has(suiteql.Counted) {
+			if s.Call.Name == "count" || !s.IsAmount() || s.Ops.Has(lineage.Counted) {
 				continue
 			}
 			if lines := s.RepeatedBy(); len(lines) > 0 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
@@ -51,7 +52,7 @@ func (p *pass) testsPeriod(b *suiteql.Block, term suiteql.Expr) bool {
 	varying := slices.DeleteFunc(sides, func(x suiteql.Expr) bool { return !p.variesIn(b, x) })
 	return len(varying) == 1 && contains(varying[0], func(c *suiteql.Column) bool {
 		f := p.Base(c)
-		return isDateName(f.Name) || strings.Contains(f.Name, "period") || f.Name == "posting" || f.Name == "id" && f.Table() == "accountingperiod"
+		return model.IsDate(f.Name) || strings.Contains(f.Name, "period") || f.Name == "posting" || f.Name == "id" && f.Table() == model.Periods
 	})
 }
 

@@ -1,6 +1,9 @@
 package rules
 
-import "nsx/internal/suiteql"
+import (
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/suiteql"
+)
 
 var leftJoinAggregate = Rule{
 	Name: "left-join-aggregate", Action: Warn,
@@ -16,7 +19,7 @@ var leftJoinAggregate = Rule{
 		if tests == nil {
 			return
 		}
-		leftmost := map[*suiteql.Block]suiteql.Sum{}
+		leftmost := map[*suiteql.Block]lineage.Sum{}
 		for _, s := range p.Sums() {
 			if s.Call.Name == "count" || s.Entry == nil || s.Entry.Block != s.Block {
 				continue

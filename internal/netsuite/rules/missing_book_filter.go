@@ -1,6 +1,6 @@
 package rules
 
-import "nsx/internal/suiteql"
+import "nsx/internal/netsuite/lineage"
 
 var missingBookFilter = Rule{
 	Name: "missing-book-filter", Action: Warn, NeedsCatalog: true,
@@ -12,7 +12,7 @@ var missingBookFilter = Rule{
 	Evidence: dataModel,
 
 	check: func(p *pass) {
-		p.reportSums(func(s suiteql.Sum) bool {
+		p.reportSums(func(s lineage.Sum) bool {
 			return ledgerSumIgnores(s, "accountingbook") && p.Catalog.Books() > 1
 		}, "adds the lines of every accounting book.")
 	},

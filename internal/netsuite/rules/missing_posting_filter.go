@@ -1,6 +1,10 @@
 package rules
 
-import "nsx/internal/suiteql"
+import (
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
+)
 
 var missingPostingFilter = Rule{
 	Name: "missing-posting-filter", Action: Warn,
@@ -12,12 +16,12 @@ var missingPostingFilter = Rule{
 	Evidence: dataModel,
 
 	check: func(p *pass) {
-		p.reportSums(func(s suiteql.Sum) bool { return ledgerSumIgnores(s, "posting") && !s.PinsDocument() }, "adds posting and non-posting lines.")
+		p.reportSums(func(s lineage.Sum) bool { return ledgerSumIgnores(s, "posting") && !s.PinsDocument() }, "adds posting and non-posting lines.")
 	},
 }
 
 // ledgerSumIgnores reports whether ledger amounts are first summed here, with no test of a column.
-func ledgerSumIgnores(s suiteql.Sum, column string) bool {
-	return s.AddsAmount(suiteql.AccountingLines) && !s.Ops.Has(suiteql.Summed) &&
+func ledgerSumIgnores(s lineage.Sum, column string) bool {
+	return s.AddsAmount(model.AccountingLines) && !s.Ops.Has(lineage.Summed) &&
 		!s.Tests(func(f suiteql.Field) bool { return f.Name == column })
 }

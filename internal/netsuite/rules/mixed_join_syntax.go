@@ -21,7 +21,8 @@ var mixedJoinSyntax = Rule{
 			if !c.Outer || b == last {
 				continue
 			}
-			if last = b; slices.ContainsFunc(b.Filters, func(f *suiteql.Filter) bool { return f.Step != nil }) {
+			last = b
+			if slices.ContainsFunc(b.Filters, func(f *suiteql.Filter) bool { return f.Step != nil }) {
 				p.report(c, p.quote(c)+" stands in a block that also uses JOIN.")
 			}
 		}

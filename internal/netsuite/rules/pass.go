@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"nsx/internal/netsuite/lineage"
 	"nsx/internal/suiteql"
 	"nsx/internal/table"
 )
@@ -19,7 +20,7 @@ const (
 // pass is one run of the rules over one query.
 type pass struct {
 	Options
-	*suiteql.Analysis
+	*lineage.Analysis
 	src    *suiteql.Source
 	syntax *suiteql.SyntaxError
 	lifted overrides
@@ -152,7 +153,7 @@ func (p *pass) firstWord() int {
 }
 
 // reportSums reports each call that folds a value which wrong accepts.
-func (p *pass) reportSums(wrong func(suiteql.Sum) bool, detail string) {
+func (p *pass) reportSums(wrong func(lineage.Sum) bool, detail string) {
 	var last *suiteql.Call
 	for _, s := range p.Sums() {
 		if s.Call != last && wrong(s) {

@@ -138,7 +138,7 @@ func FuzzCheck(f *testing.F) {
 	f.Fuzz(func(t *testing.T, query string) {
 		checkFix(t, query)
 		if a := rules.Check(query, rules.Options{Catalog: account{}}).Analysis; a != nil {
-			a.Lineage(a.Keys())
+			a.Columns(a.Keys())
 		}
 	})
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
@@ -16,7 +17,7 @@ var recordtypeLiteral = Rule{
 	Evidence: publicCode,
 
 	check: func(p *pass) {
-		for at, text := range p.literals(suiteql.Transactions, "recordtype") {
+		for at, text := range p.literals(model.Transactions, "recordtype") {
 			if id := recordIDFor(text); id != "" {
 				p.report(at, p.quote(at)+" is not a record id; in recordtype it is '"+id+"'.", replace(at, suiteql.Quote(id)))
 			}
@@ -26,7 +27,7 @@ var recordtypeLiteral = Rule{
 
 // recordIDFor returns the record id that text was meant to be, if it is a code or a common slip.
 func recordIDFor(text string) string {
-	switch t, _ := suiteql.FindType(text); {
+	switch t, _ := model.FindType(text); {
 	case strings.EqualFold(text, "credmemo"):
 		return "creditmemo"
 	case strings.EqualFold(text, "expreport"):

@@ -1,6 +1,6 @@
 package rules
 
-import "nsx/internal/suiteql"
+import "nsx/internal/netsuite/model"
 
 var recordtypeUnknown = Rule{
 	Name: "recordtype-unknown", Action: Warn, NeedsCatalog: true,
@@ -12,8 +12,8 @@ var recordtypeUnknown = Rule{
 	Evidence: accountFacts + " That metadata has gaps, so the rule only warns.",
 
 	check: func(p *pass) {
-		for at, text := range p.literals(suiteql.Transactions, "recordtype") {
-			t, known := suiteql.FindType(text)
+		for at, text := range p.literals(model.Transactions, "recordtype") {
+			t, known := model.FindType(text)
 			switch {
 			case text == t.Record, recordIDFor(text) != "", p.full():
 			case known:

@@ -26,9 +26,11 @@ func findRownumFilter(b *suiteql.Block) (found rownumFilter, ok bool) {
 		if !contains(term, suiteql.IsRownum) || passesEveryRow(term) {
 			continue
 		}
-		if found.alone = !ok; !ok {
-			found, ok = rownumFilter{b, f, term, true}, true
+		if ok {
+			found.alone = false
+			break
 		}
+		found, ok = rownumFilter{b, f, term, true}, true
 	}
 	return found, ok
 }
@@ -87,7 +89,8 @@ func (p *pass) contentsOf(r *suiteql.Result) contents {
 		c.add(p.contentsOfBlock(b))
 	}
 	if len(r.Branches) > 1 {
-		if c.sorted = c.sorted || r.Sorted(); !r.Sorted() && c.sample == nil {
+		c.sorted = c.sorted || r.Sorted()
+		if !r.Sorted() && c.sample == nil {
 			c.sample = tailCap(r.Tails)
 		}
 		if rows, capped := r.Cap(); capped && rows <= 1 {

@@ -1,6 +1,6 @@
 package rules
 
-import "nsx/internal/suiteql"
+import "nsx/internal/netsuite/model"
 
 var statusWithoutCF = Rule{
 	Name: "status-without-cf", Action: Warn,
@@ -13,7 +13,7 @@ var statusWithoutCF = Rule{
 
 	check: func(p *pass) {
 		for _, c := range p.compared() {
-			if _, isText := textOf(c.value); isText && c.op != "like" && c.field.Name == "status" && c.field.Table() == suiteql.Transactions {
+			if _, isText := textOf(c.value); isText && c.op != "like" && c.field.Name == "status" && c.field.Table() == model.Transactions {
 				p.report(c.subject, p.quote(c.subject)+" is compared with "+p.quote(c.value)+".")
 			}
 		}

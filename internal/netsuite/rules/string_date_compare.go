@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
@@ -39,8 +41,8 @@ func (p *pass) isDate(x suiteql.Expr) bool {
 		return (call.Name == "trunc" || call.Name == "min" || call.Name == "max") && len(call.Args) > 0 && p.isDate(call.Args[0])
 	}
 	origins := p.Origins(x)
-	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o suiteql.Origin) bool {
-		return !isDateName(o.Name) || o.Ops.Has(suiteql.Computed|suiteql.Displayed|suiteql.Counted)
+	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o lineage.Origin) bool {
+		return !model.IsDate(o.Name) || o.Ops.Has(lineage.Computed|lineage.Displayed|lineage.Counted)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
@@ -59,5 +60,5 @@ func (p *pass) isTextBeside(x, other suiteql.Expr) bool {
 		return false
 	}
 	f := p.Base(x)
-	return f.Table() != "" && !isDateName(f.Name) && p.Catalog.IsText(f.Table(), f.Name)
+	return f.Table() != "" && !model.IsDate(f.Name) && p.Catalog.IsText(f.Table(), f.Name)
 }

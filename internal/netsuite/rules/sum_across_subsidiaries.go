@@ -1,6 +1,9 @@
 package rules
 
-import "nsx/internal/suiteql"
+import (
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
+)
 
 var sumAcrossSubsidiaries = Rule{
 	Name: "sum-across-subsidiaries", Action: Warn, NeedsCatalog: true,
@@ -12,9 +15,9 @@ var sumAcrossSubsidiaries = Rule{
 	Evidence: dataModel,
 
 	check: func(p *pass) {
-		p.reportSums(func(s suiteql.Sum) bool {
-			return s.AddsAmount(suiteql.AccountingLines) && !s.Ops.Has(suiteql.Consolidated) &&
-				!s.Holds(suiteql.Subsidiary) && !s.PinsDocument() && p.Catalog.BaseCurrencies() > 1
+		p.reportSums(func(s lineage.Sum) bool {
+			return s.AddsAmount(model.AccountingLines) && !s.Ops.Has(lineage.Consolidated) &&
+				!s.Holds(model.Subsidiary) && !s.PinsDocument() && p.Catalog.BaseCurrencies() > 1
 		}, "adds amounts that are each in their subsidiary's base currency.")
 	},
 }

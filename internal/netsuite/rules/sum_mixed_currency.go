@@ -1,6 +1,6 @@
 package rules
 
-import "nsx/internal/suiteql"
+import "nsx/internal/netsuite/lineage"
 
 var sumMixedCurrency = Rule{
 	Name: "sum-mixed-currency", Action: Warn,
@@ -12,6 +12,6 @@ var sumMixedCurrency = Rule{
 	Evidence: dataModel,
 
 	check: func(p *pass) {
-		p.reportSums(suiteql.Sum.MixesCurrencies, "adds amounts that are each in their transaction's currency.")
+		p.reportSums(lineage.Sum.MixesCurrencies, "adds amounts that are each in their transaction's currency.")
 	},
 }

@@ -1,6 +1,10 @@
 package rules
 
-import "nsx/internal/suiteql"
+import (
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
+)
 
 var sumWithoutType = Rule{
 	Name: "sum-without-type", Action: Warn,
@@ -12,10 +16,10 @@ var sumWithoutType = Rule{
 	Evidence: publicCode,
 
 	check: func(p *pass) {
-		p.reportSums(func(s suiteql.Sum) bool {
-			total := s.AddsAmount(suiteql.Transactions) && (s.Name == "foreigntotal" || s.Name == "total")
-			return total && !s.Ops.Has(suiteql.Summed|suiteql.Divisor) && !s.Holds(suiteql.Document) && !s.Tests(func(f suiteql.Field) bool {
-				return (f.Name == "type" || f.Name == "recordtype" || f.Name == "abbrevtype") && (f.Table() == suiteql.Transactions || f.Table() == "")
+		p.reportSums(func(s lineage.Sum) bool {
+			total := s.AddsAmount(model.Transactions) && (s.Name == "foreigntotal" || s.Name == "total")
+			return total && !s.Ops.Has(lineage.Summed|lineage.Divisor) && !s.Holds(model.Document) && !s.Tests(func(f suiteql.Field) bool {
+				return (f.Name == "type" || f.Name == "recordtype" || f.Name == "abbrevtype") && (f.Table() == model.Transactions || f.Table() == "")
 			})
 		}, "adds transactions of every type.")
 	},

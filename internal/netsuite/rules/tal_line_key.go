@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 	"nsx/internal/table"
 )
@@ -35,13 +37,13 @@ type linePair struct {
 	line, accounting *suiteql.Relation
 }
 
-func checkLineKeys(p *pass, b *suiteql.Block, rows *suiteql.Rows) {
+func checkLineKeys(p *pass, b *suiteql.Block, rows *lineage.Rows) {
 	var lines, ledgers []*suiteql.Relation
 	for _, r := range rows.Joined(b) {
 		switch r.Table {
-		case suiteql.Lines:
+		case model.Lines:
 			lines = append(lines, r)
-		case suiteql.AccountingLines:
+		case model.AccountingLines:
 			ledgers = append(ledgers, r)
 		}
 	}
@@ -64,17 +66,17 @@ func checkLineKeys(p *pass, b *suiteql.Block, rows *suiteql.Rows) {
 
 // missingKey returns the condition that the join needs, or "". keyed tells
 // whether the line has both keys to some accounting line.
-func (j linePair) missingKey(p *pass, rows *suiteql.Rows, keyed bool) string {
+func (j linePair) missingKey(p *pass, rows *lineage.Rows, keyed bool) string {
 	line, accounting := p.src.Slice(j.line.Alias), p.src.Slice(j.accounting.Alias)
-	if !rows.Same(j.line.Document(), j.accounting.Document()) {
-		matched := rows.Matched(suiteql.Field{Relation: j.line, Name: "id"}, suiteql.Field{Relation: j.accounting, Name: "transactionline"})
+	if !rows.Same(lineage.DocumentOf(j.line), lineage.DocumentOf(j.accounting)) {
+		matched := rows.Matched(j.line.Field("id"), j.accounting.Field("transactionline"))
 		return choose(matched, line+".transaction = "+accounting+".transaction", "")
 	}
 	if keyed || rows.OneLine(j.line) {
 		return ""
 	}
 	// One accounting line beside each line multiplies nothing, unless it is added up.
-	if rows.OneLine(j.accounting) && !slices.ContainsFunc(p.Sums(), func(s suiteql.Sum) bool { return s.Relation == j.accounting }) {
+	if rows.OneLine(j.accounting) && !slices.ContainsFunc(p.Sums(), func(s lineage.Sum) bool { return s.Relation == j.accounting }) {
 		return ""
 	}
 	return line + ".id = " + accounting + ".transactionline"

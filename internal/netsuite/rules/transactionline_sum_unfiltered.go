@@ -1,6 +1,6 @@
 package rules
 
-import "nsx/internal/suiteql"
+import "nsx/internal/netsuite/lineage"
 
 var transactionlineSumUnfiltered = Rule{
 	Name: "transactionline-sum-unfiltered", Action: Warn,
@@ -11,5 +11,5 @@ var transactionlineSumUnfiltered = Rule{
 	Right:    "SELECT -SUM(tl.foreignamount) AS billed FROM transactionline tl JOIN transaction t ON t.id = tl.transaction WHERE t.type = 'CustInvc' AND t.currency = 1 AND tl.mainline = 'F'",
 	Evidence: publicCode,
 
-	check: func(p *pass) { p.reportSums(suiteql.Sum.LinesCancel, "adds main lines and item lines together.") },
+	check: func(p *pass) { p.reportSums(lineage.Sum.LinesCancel, "adds main lines and item lines together.") },
 }

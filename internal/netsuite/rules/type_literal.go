@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
@@ -16,8 +17,8 @@ var typeLiteral = Rule{
 	Evidence: publicCode,
 
 	check: func(p *pass) {
-		for at, text := range p.literals(suiteql.Transactions, "type") {
-			if t, _ := suiteql.FindType(text); text != t.Code && strings.EqualFold(text, t.Record) {
+		for at, text := range p.literals(model.Transactions, "type") {
+			if t, _ := model.FindType(text); text != t.Code && strings.EqualFold(text, t.Record) {
 				code := suiteql.Quote(t.Code)
 				p.report(at, p.quote(at)+" is a record id; in type it is "+code+".", replace(at, code))
 			}

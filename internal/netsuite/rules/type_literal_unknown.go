@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
@@ -16,11 +17,11 @@ var typeLiteralUnknown = Rule{
 	Evidence: "The list of codes comes from public code and is not complete, so the rule only warns.",
 
 	check: func(p *pass) {
-		for at, text := range p.literals(suiteql.Transactions, "type") {
-			switch t, known := suiteql.FindType(text); {
+		for at, text := range p.literals(model.Transactions, "type") {
+			switch t, known := model.FindType(text); {
 			case !known && !p.full():
 				var codes []string
-				for _, t := range suiteql.TransactionTypes() {
+				for _, t := range model.TransactionTypes() {
 					codes = append(codes, t.Code)
 				}
 				p.report(at, p.quote(at)+" is not a type code that nsx knows"+didYouMean(text, codes)+".")

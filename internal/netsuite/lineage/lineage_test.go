@@ -1,35 +1,37 @@
-package suiteql_test
+package lineage_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
-func resolve(t *testing.T, text string) *suiteql.Analysis {
+func resolve(t *testing.T, text string) *lineage.Analysis {
 	t.Helper()
 	tree, err := suiteql.Parse(text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return suiteql.Resolve(tree)
+	return lineage.Analyze(tree)
 }
 
-func describe(p suiteql.Provenance) string {
+func describe(p lineage.Source) string {
 	parts := []string{p.Table() + "." + p.Name}
 	add := func(set bool, text string) {
 		if set {
 			parts = append(parts, text)
 		}
 	}
-	add(p.Ops.Has(suiteql.Summed), "summed")
-	add(p.Ops.Has(suiteql.Counted), "counted")
-	add(p.Ops.Has(suiteql.Converted), "converted")
+	add(p.Ops.Has(lineage.Summed), "summed")
+	add(p.Ops.Has(lineage.Counted), "counted")
+	add(p.Ops.Has(lineage.Converted), "converted")
 	add(p.Repeated, "repeated")
 	add(p.Inflated, "inflated")
-	currency := p.Evidence[suiteql.Currency]
+	currency := p.Evidence[model.Currency]
 	add(currency.Pinned != "", "currency="+currency.Pinned)
 	add(currency.Keys != nil, "currency in "+strings.Join(currency.Keys, ","))
 	add(currency.Mixed, "mixed")
@@ -57,7 +59,7 @@ func TestLineage(t *testing.T) {
 		{"SELECT (SELECT SUM(netamount) FROM transactionline WHERE transaction = t.id) x, t.currency FROM transaction t", "x currency", "transactionline.netamount summed currency in currency mixed"},
 	} {
 		var got []string
-		for _, source := range resolve(t, c.query).Lineage(strings.Fields(c.keys))[0].Sources {
+		for _, source := range resolve(t, c.query).Columns(strings.Fields(c.keys))[0].Sources {
 			got = append(got, describe(source))
 		}
 		if strings.Join(got, "; ") != c.want {

@@ -1,8 +1,11 @@
-package suiteql
+package lineage
 
 import (
 	"slices"
 	"strings"
+
+	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
 )
 
 // Ops is the set of things done to a value on its way out of a table.
@@ -33,35 +36,44 @@ func (o Ops) Has(ops Ops) bool { return o&ops != 0 }
 // Origin is a table column that an expression's value comes from. Columns
 // that only decide between values, as in a CASE condition, are not origins.
 type Origin struct {
-	Field
+	suiteql.Field
 	Ops Ops
 	// Entry is the relation of the expression's own block that the value comes through, or nil.
-	Entry *Relation
+	Entry *suiteql.Relation
 
-	via    *hop
-	guards *guard
-	sum    *hop // where it was first summed
-	call   *Call
-	mean   *hop // where it was first averaged
+	via        *step
+	conditions *condition
+	sum        *step // where it was first summed
+	call       *suiteql.Call
+	mean       *step // where it was first averaged
 }
 
-// hop is one step into a subquery; up leads back out.
-type hop struct {
-	up       *hop
-	relation *Relation // nil for a scalar subquery
-	block    *Block
+// Model returns what is known of the origin's table.
+func (o Origin) Model() *model.Table { return model.Find(o.Table()) }
+
+// Unit returns whose currency the column is in, or zero if it is not known to be money.
+func (o Origin) Unit() model.Unit { return o.Model().Meaning(o.Name).Unit }
+
+// IsAmount reports whether the column is known to be money.
+func (o Origin) IsAmount() bool { return o.Unit() != 0 }
+
+// step leads into a subquery; up leads back out.
+type step struct {
+	up       *step
+	relation *suiteql.Relation // nil for a scalar subquery
+	block    *suiteql.Block
 	depth    int
 }
 
-// guard is a CASE condition that held, or failed, where a value was chosen.
-type guard struct {
-	up            *guard
-	operand, cond Expr
+// condition is a test of a CASE that held, or failed, where a value was chosen.
+type condition struct {
+	up            *condition
+	operand, cond suiteql.Expr
 	failed        bool
 }
 
 // Origins traces the value of x, an expression of the analysed query.
-func (a *Analysis) Origins(x Expr) []Origin {
+func (a *Analysis) Origins(x suiteql.Expr) []Origin {
 	t := tracer{Analysis: a}
 	t.trace(x, Origin{})
 	return t.found
@@ -77,54 +89,54 @@ func (o Origin) with(ops Ops) Origin {
 	return o
 }
 
-func (t *tracer) traceAll(xs []Expr, o Origin) {
+func (t *tracer) traceAll(xs []suiteql.Expr, o Origin) {
 	for _, x := range xs {
 		t.trace(x, o)
 	}
 }
 
-func (t *tracer) trace(x Expr, o Origin) {
-	if !t.spend(1) {
+func (t *tracer) trace(x suiteql.Expr, o Origin) {
+	if !t.Spend(1) {
 		return
 	}
-	switch x := Unparen(x).(type) {
-	case *Column:
+	switch x := suiteql.Unparen(x).(type) {
+	case *suiteql.Column:
 		t.traceField(t.Field(x), o)
-	case *Unary:
+	case *suiteql.Unary:
 		t.trace(x.X, o.with(Scaled))
-	case *Arith:
+	case *suiteql.Arith:
 		t.traceArithmetic(x, o)
-	case *Case:
+	case *suiteql.Case:
 		o = o.with(Defaulted)
 		for _, when := range x.Whens {
 			o = t.traceBranch(x.Operand, when.Cond, when.Result, o)
 		}
 		t.trace(x.Else, o)
-	case *Cast:
+	case *suiteql.Cast:
 		t.trace(x.X, o.with(Defaulted))
-	case *Extract:
+	case *suiteql.Extract:
 		t.trace(x.X, o.with(Computed))
-	case *Call:
+	case *suiteql.Call:
 		t.traceCall(x, o)
-	case *Subquery:
-		if r := t.results[x.Query]; r != nil {
+	case *suiteql.Subquery:
+		if r := t.Result(x.Query); r != nil {
 			for _, branch := range r.Branches {
-				t.traceInto(nil, branch, branch.Items[0].X, Field{}, o)
+				t.traceInto(nil, branch, branch.Items[0].X, suiteql.Field{}, o)
 			}
 		}
 	}
 }
 
 // traceBranch traces one result of a CASE, and returns the state for the branches after it.
-func (t *tracer) traceBranch(operand, cond, result Expr, o Origin) Origin {
+func (t *tracer) traceBranch(operand, cond, result suiteql.Expr, o Origin) Origin {
 	taken := o
-	taken.guards = &guard{up: o.guards, operand: operand, cond: cond}
+	taken.conditions = &condition{up: o.conditions, operand: operand, cond: cond}
 	t.trace(result, taken)
-	o.guards = &guard{up: o.guards, operand: operand, cond: cond, failed: true}
+	o.conditions = &condition{up: o.conditions, operand: operand, cond: cond, failed: true}
 	return o
 }
 
-func (t *tracer) traceField(f Field, o Origin) {
+func (t *tracer) traceField(f suiteql.Field, o Origin) {
 	if o.via == nil {
 		o.Entry = f.Relation
 	}
@@ -135,25 +147,26 @@ func (t *tracer) traceField(f Field, o Origin) {
 	}
 	sub := f.Relation.Sub
 	for _, branch := range sub.Branches {
-		if !t.spend(1) {
+		if !t.Spend(1) {
 			return
 		}
-		if !sub.subtracted[branch] {
-			x, passed := t.cell(sub, branch, f.Name)
+		if !sub.Subtracted[branch] {
+			x, passed := t.Cell(sub, branch, f.Name)
 			t.traceInto(f.Relation, branch, x, passed, o)
 		}
 	}
 }
 
-func (t *tracer) traceInto(r *Relation, b *Block, x Expr, passed Field, o Origin) {
-	step := &hop{up: o.via, relation: r, block: b}
+func (t *tracer) traceInto(r *suiteql.Relation, b *suiteql.Block, x suiteql.Expr, passed suiteql.Field, o Origin) {
+	inner := &step{up: o.via, relation: r, block: b}
 	if o.via != nil {
-		step.depth = o.via.depth + 1
+		inner.depth = o.via.depth + 1
 	}
-	if step.depth > MaxNesting {
+	if inner.depth > suiteql.MaxNesting {
 		return
 	}
-	if o.via = step; b.Aggregated() || b.Distinct {
+	o.via = inner
+	if b.Aggregated() || b.Distinct {
 		o.Ops |= Grouped
 	}
 	if x != nil {
@@ -163,7 +176,7 @@ func (t *tracer) traceInto(r *Relation, b *Block, x Expr, passed Field, o Origin
 	}
 }
 
-func (t *tracer) traceArithmetic(x *Arith, o Origin) {
+func (t *tracer) traceArithmetic(x *suiteql.Arith, o Origin) {
 	o = o.with(Scaled)
 	switch {
 	case slices.Contains(x.Ops, "||") || slices.Contains(x.Ops, "%"):
@@ -176,24 +189,24 @@ func (t *tracer) traceArithmetic(x *Arith, o Origin) {
 }
 
 // traceProduct lets each factor leave its mark on the others.
-func (t *tracer) traceProduct(x *Arith, o Origin) {
+func (t *tracer) traceProduct(x *suiteql.Arith, o Origin) {
 	first := len(t.found)
 	for _, term := range x.Terms {
-		if c, ok := Unparen(term).(*Case); ok && c.isSwitch() {
-			o.guards = &guard{up: o.guards, operand: c.Operand, cond: c.Whens[0].Cond}
+		if c, ok := suiteql.Unparen(term).(*suiteql.Case); ok && isSwitch(c) {
+			o.conditions = &condition{up: o.conditions, operand: c.Operand, cond: c.Whens[0].Cond}
 		}
 	}
 	var marks Ops
 	for i, term := range x.Terms {
 		from, divides := len(t.found), i > 0 && x.Ops[i-1] == "/"
 		t.trace(term, o)
-		t.spend(len(t.found) - from)
+		t.Spend(len(t.found) - from)
 		for j := from; j < len(t.found); j++ {
 			factor := &t.found[j]
 			switch {
-			case factor.isExchangeRate() && !divides:
+			case model.IsExchangeRate(factor.Table(), factor.Name) && !divides:
 				marks |= Converted
-			case factor.IsAmount() && factor.Table() != Transactions, divides && factor.Ops.Has(Counted):
+			case factor.IsAmount() && factor.Table() != model.Transactions, divides && factor.Ops.Has(Counted):
 				marks |= Allocated
 			}
 			if divides {
@@ -207,12 +220,12 @@ func (t *tracer) traceProduct(x *Arith, o Origin) {
 }
 
 // isSwitch reports whether the CASE is 0 or NULL unless its one condition holds.
-func (c *Case) isSwitch() bool {
-	n, fixed := NumberOf(c.Else)
+func isSwitch(c *suiteql.Case) bool {
+	n, fixed := suiteql.NumberOf(c.Else)
 	return len(c.Whens) == 1 && (c.Else == nil || fixed && n == 0)
 }
 
-func (t *tracer) traceCall(c *Call, o Origin) {
+func (t *tracer) traceCall(c *suiteql.Call, o Origin) {
 	if c.Distinct {
 		o.Ops |= Deduplicated
 	}
@@ -220,10 +233,11 @@ func (t *tracer) traceCall(c *Call, o Origin) {
 		o.Ops |= Windowed
 	}
 	if c.Filter != nil {
-		o.guards = &guard{up: o.guards, cond: c.Filter}
+		o.conditions = &condition{up: o.conditions, cond: c.Filter}
 	}
-	ops, values := c.effect()
-	if o.Ops |= ops; ops == Summed && c.Over == nil {
+	ops, values := effect(c)
+	o.Ops |= ops
+	if ops == Summed && c.Over == nil {
 		o.sum, o.call = o.via, c
 	} else if ops == Averaged && c.Over == nil {
 		o.mean = o.via
@@ -243,7 +257,7 @@ func (t *tracer) traceCall(c *Call, o Origin) {
 }
 
 // effect returns what a call does, and the arguments that it does it to.
-func (c *Call) effect() (Ops, []Expr) {
+func effect(c *suiteql.Call) (Ops, []suiteql.Expr) {
 	first := c.Args[:min(1, len(c.Args))]
 	switch c.Name {
 	case "sum":

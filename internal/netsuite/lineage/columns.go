@@ -1,23 +1,26 @@
-package suiteql
+package lineage
 
 import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
 )
 
-// Lineage says where one column of a result came from.
-type Lineage struct {
+// Column says where one column of a result came from.
+type Column struct {
 	Key string
 	// Sources is empty for a constant, and for a column that the query does not explain.
-	Sources []Provenance
+	Sources []Source
 }
 
-// Provenance is one origin of a result's column, with what decides whether its rows can be added up.
-type Provenance struct {
+// Source is one origin of a result's column, with what decides whether its rows can be added up.
+type Source struct {
 	Origin
 	// Evidence is indexed by Dimension, and is set for the columns of transactions, lines and budgets.
-	Evidence [dimensions]Evidence
+	Evidence [model.Dimensions]Evidence
 	// LinesPicked is set if a filter or grouping tells main lines from other lines.
 	LinesPicked bool
 	// Repeated is set if a join may show the value on several rows.
@@ -42,38 +45,38 @@ type Evidence struct {
 // Keys returns the result key of each item of the outermost select list.
 func (a *Analysis) Keys() []string { return a.Root.Branches[0].Keys() }
 
-// Lineage traces the columns of the query's result. It takes their keys,
+// Columns traces the columns of the query's result. It takes their keys,
 // because only the result can tell what a star stood for.
-func (a *Analysis) Lineage(keys []string) []Lineage {
-	a.fuel = max(a.fuel, 0) + 200_000 + 2_000*len(keys)
-	l := lineager{Analysis: a, keys: keys, shown: map[*Rows]map[Field][]string{}}
-	l.reader = &Block{Select: &Select{}}
-	l.result = l.reader.addRelation(nil, Ident{})
-	l.result.Sub = a.Root
+func (a *Analysis) Columns(keys []string) []Column {
+	a.Allow(200_000 + 2_000*len(keys))
+	l := resultTracer{Analysis: a, keys: keys, shown: map[*Rows]map[suiteql.Field][]string{}}
+	l.reader = &suiteql.Block{Select: &suiteql.Select{}}
+	l.result = &suiteql.Relation{Block: l.reader, Sub: a.Root}
+	l.reader.Relations = []*suiteql.Relation{l.result}
 
-	columns := make([]Lineage, len(keys))
+	columns := make([]Column, len(keys))
 	for i, key := range keys {
 		t := tracer{Analysis: a}
-		t.traceField(Field{l.result, strings.ToLower(key)}, Origin{})
+		t.traceField(l.result.Field(strings.ToLower(key)), Origin{})
 		columns[i].Key = key
 		for _, o := range t.found {
-			columns[i].Sources = append(columns[i].Sources, l.provenance(o))
+			columns[i].Sources = append(columns[i].Sources, l.source(o))
 		}
 	}
 	return columns
 }
 
-// lineager reads the result as if it were a subquery of one more block.
-type lineager struct {
+// resultTracer reads the result as if it were a subquery of one more block.
+type resultTracer struct {
 	*Analysis
 	keys   []string
-	reader *Block
-	result *Relation
-	shown  map[*Rows]map[Field][]string
+	reader *suiteql.Block
+	result *suiteql.Relation
+	shown  map[*Rows]map[suiteql.Field][]string
 }
 
-func (l *lineager) provenance(o Origin) Provenance {
-	p := Provenance{Origin: o}
+func (l *resultTracer) source(o Origin) Source {
+	p := Source{Origin: o}
 	for h := o.via; h != nil; h = h.up {
 		p.Subtotals = p.Subtotals || h.block.HasSubtotals()
 	}
@@ -81,14 +84,15 @@ func (l *lineager) provenance(o Origin) Provenance {
 	if rows == nil {
 		return p
 	}
-	if isEntity(o.Table()) {
-		p.Inflated = o.sum != nil && o.call.Name == "sum" && !o.call.Distinct && rows.joinsDocuments(o.sum.block, o)
+	kind := o.Model().Kind
+	if kind == model.Entity { // its balance, say, is repeated on each of its transactions
+		p.Inflated = o.sum != nil && o.call.Name == "sum" && !o.call.Distinct && len(rows.children(o.sum.block, o)) > 0
 		p.Repeated = l.repeated(rows, o)
 	}
-	if !IsLedger(o.Table()) && !IsBudget(o.Table()) {
+	if kind != model.Ledger && kind != model.Budget {
 		return p
 	}
-	for d := range dimensions {
+	for d := range model.Dimensions {
 		p.Evidence[d] = l.evidence(rows, o, d)
 	}
 	p.LinesPicked = slices.ContainsFunc(rows.testedFields(), o.picksLines) || rows.OneLine(o.Relation)
@@ -101,7 +105,7 @@ func (l *lineager) provenance(o Origin) Provenance {
 	return p
 }
 
-func (l *lineager) evidence(rows *Rows, o Origin, d Dimension) Evidence {
+func (l *resultTracer) evidence(rows *Rows, o Origin, d model.Dimension) Evidence {
 	var e Evidence
 	given := rows.given(o)
 	for _, f := range rows.carriers(o.Relation, d) {
@@ -125,16 +129,16 @@ func (l *lineager) evidence(rows *Rows, o Origin, d Dimension) Evidence {
 	return e
 }
 
-func (l *lineager) holdsAlone(b *Block, o Origin, d Dimension) bool {
+func (l *resultTracer) holdsAlone(b *suiteql.Block, o Origin, d model.Dimension) bool {
 	rows := l.Rows(b)
 	return rows != nil && rows.holds(b, o, d)
 }
 
-func (l *lineager) keysByField(rows *Rows) map[Field][]string {
+func (l *resultTracer) keysByField(rows *Rows) map[suiteql.Field][]string {
 	if l.shown[rows] == nil {
-		l.shown[rows] = map[Field][]string{}
+		l.shown[rows] = map[suiteql.Field][]string{}
 		for _, key := range l.keys {
-			root := rows.root(Field{l.result, strings.ToLower(key)})
+			root := rows.root(l.result.Field(strings.ToLower(key)))
 			l.shown[rows][root] = append(l.shown[rows][root], key)
 		}
 	}
@@ -143,7 +147,7 @@ func (l *lineager) keysByField(rows *Rows) map[Field][]string {
 
 // repeated looks for a join that repeats the value, in the blocks that it
 // passes after it was last folded.
-func (l *lineager) repeated(rows *Rows, o Origin) bool {
+func (l *resultTracer) repeated(rows *Rows, o Origin) bool {
 	var repeated bool
 	for h := o.via; h != nil; h = h.up {
 		b := h.block
@@ -151,9 +155,9 @@ func (l *lineager) repeated(rows *Rows, o Origin) bool {
 			repeated = false
 			continue
 		}
-		lines := rows.repeaters(rows.Joined(b), o)
-		joined := len(lines) > 0 || o.IsAmount() && rows.JoinsBudgetToLedger(b) || l.ledgerRepeats(rows, b, o) || rows.joinsDocuments(b, o) ||
-			rows.joinsMonths(b, o, func(f Field) bool { _, pinned := rows.Pinned(f); return pinned })
+		lines := rows.repeaters(b, o)
+		joined := len(lines) > 0 || o.IsAmount() && rows.JoinsBudgetToLedger(b) || l.ledgerRepeats(rows, b, o) || o.Model().Kind == model.Entity && len(rows.children(b, o)) > 0 ||
+			rows.joinsMonths(b, o, func(f suiteql.Field) bool { _, pinned := rows.Pinned(f); return pinned })
 		if b.Distinct || b.Aggregated() {
 			repeated = (repeated || joined) && l.keepsOtherTables(rows, b, o)
 		} else {
@@ -163,41 +167,34 @@ func (l *lineager) repeated(rows *Rows, o Origin) bool {
 	return repeated
 }
 
-// joinsDocuments reports whether b repeats a figure of a customer or vendor, such as its balance, on each of its transactions.
-func (r *Rows) joinsDocuments(b *Block, o Origin) bool {
-	return isEntity(o.Table()) && !o.Ops.Has(Allocated) && slices.ContainsFunc(r.Joined(b), func(rel *Relation) bool {
-		return rel.Table == Transactions && !r.absent[rel] && r.Same(Field{o.Relation, "id"}, Field{rel, "entity"})
-	})
-}
-
 // ledgerRepeats reports whether lines and accounting lines are joined on the transaction alone.
-func (l *lineager) ledgerRepeats(rows *Rows, b *Block, o Origin) bool {
-	if o.Table() != Lines && o.Table() != AccountingLines {
+func (l *resultTracer) ledgerRepeats(rows *Rows, b *suiteql.Block, o Origin) bool {
+	if o.Table() != model.Lines && o.Table() != model.AccountingLines {
 		return false
 	}
-	return slices.ContainsFunc(rows.Joined(b), func(other *Relation) bool {
+	return slices.ContainsFunc(rows.Joined(b), func(other *suiteql.Relation) bool {
 		line, accounting := o.Relation, other
-		if line.Table != Lines {
+		if line.Table != model.Lines {
 			line, accounting = accounting, line
 		}
-		return line.Table == Lines && accounting.Table == AccountingLines &&
-			rows.Same(line.Document(), accounting.Document()) && !rows.BothKeys(line, accounting) && !rows.OneLine(other)
+		return line.Table == model.Lines && accounting.Table == model.AccountingLines &&
+			rows.Same(DocumentOf(line), DocumentOf(accounting)) && !rows.BothKeys(line, accounting) && !rows.OneLine(other)
 	})
 }
 
 // keepsOtherTables reports whether a block that folds rows still tells apart those of a table that repeats the origin.
-func (l *lineager) keepsOtherTables(rows *Rows, b *Block, o Origin) bool {
+func (l *resultTracer) keepsOtherTables(rows *Rows, b *suiteql.Block, o Origin) bool {
 	keys := b.GroupKeys()
 	if !b.Aggregated() {
 		for _, item := range b.Items {
 			keys = append(keys, item.X)
 		}
 	}
-	var fields []Field
+	var fields []suiteql.Field
 	for _, key := range keys {
 		fields = rows.appendFields(fields, key)
 	}
-	return b.stars != nil || slices.ContainsFunc(fields, func(f Field) bool {
-		return f.Relation != o.Relation && !rows.Same(f, o.Relation.Document()) && (!isEntity(o.Table()) || !rows.Same(f, Field{o.Relation, "id"}))
+	return b.Stars != nil || slices.ContainsFunc(fields, func(f suiteql.Field) bool {
+		return f.Relation != o.Relation && !rows.Same(f, DocumentOf(o.Relation)) && (o.Model().Kind != model.Entity || !rows.Same(f, o.Relation.Field("id")))
 	})
 }

@@ -1,43 +1,45 @@
-package suiteql
+package lineage
 
 import (
 	"slices"
 	"strconv"
+
+	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
 )
 
 // Rows is what a block's joins and filters prove about the rows that it reads,
 // seen through its subqueries: which fields are equal, pinned or tested.
 type Rows struct {
-	a   *Analysis
-	top *Block
+	a *Analysis
 	// Tables lists the base tables that the rows come from.
-	Tables []*Relation
+	Tables []*suiteql.Relation
 
-	blocks   map[*Block]bool
-	branch   map[*Relation]*Block // the block read for each subquery
-	equal    map[Field]Field      // a union-find forest
-	pins     map[Field]string     // by root
-	absent   map[*Relation]bool   // anti-joined
-	tested   []Field
-	grouping map[*Block]map[Field]bool
+	blocks   map[*suiteql.Block]bool
+	branch   map[*suiteql.Relation]*suiteql.Block // the block read for each subquery
+	equal    map[suiteql.Field]suiteql.Field      // a union-find forest
+	pins     map[suiteql.Field]string             // by root
+	absent   []*suiteql.Relation                  // anti-joined
+	tested   []suiteql.Field
+	grouping map[*suiteql.Block]map[suiteql.Field]bool
 }
 
 // unknownValue is the pin of a field that equals a placeholder or a computed constant.
 const unknownValue = "?"
 
 // Rows returns what is known of a block's rows, or nil if it joins too much to reason about.
-func (a *Analysis) Rows(b *Block) *Rows {
-	if b.rows == nil {
-		b.rows = a.newRows(b, nil)
+func (a *Analysis) Rows(b *suiteql.Block) *Rows {
+	if a.rows[b] == nil {
+		a.rows[b] = a.newRows(b, nil)
 	}
-	return b.rows
+	return a.rows[b]
 }
 
 // rowsVia is Rows for a value that came through the given subqueries, which
 // settles the branch to read of each union on its way.
-func (a *Analysis) rowsVia(b *Block, via *hop) *Rows {
+func (a *Analysis) rowsVia(b *suiteql.Block, via *step) *Rows {
 	rows := a.Rows(b)
-	for h := via; h != nil && rows != nil && a.spend(1); h = h.up {
+	for h := via; h != nil && rows != nil && a.Spend(1); h = h.up {
 		if h.relation == nil || rows.branch[h.relation] != h.block {
 			return a.newRows(b, via)
 		}
@@ -45,23 +47,24 @@ func (a *Analysis) rowsVia(b *Block, via *hop) *Rows {
 	return rows
 }
 
-func (a *Analysis) newRows(top *Block, via *hop) *Rows {
-	if !a.spend(20) {
+func (a *Analysis) newRows(top *suiteql.Block, via *step) *Rows {
+	if !a.Spend(20) {
 		return nil
 	}
-	r := &Rows{a: a, top: top, blocks: map[*Block]bool{top: true}, branch: map[*Relation]*Block{},
-		equal: map[Field]Field{}, pins: map[Field]string{}}
-	blocks := []*Block{top}
+	r := &Rows{a: a, blocks: map[*suiteql.Block]bool{top: true}, branch: map[*suiteql.Relation]*suiteql.Block{},
+		equal: map[suiteql.Field]suiteql.Field{}, pins: map[suiteql.Field]string{}}
+	blocks := []*suiteql.Block{top}
 	for h := via; h != nil; h = h.up {
 		if !r.blocks[h.block] {
-			r.blocks[h.block], blocks = true, append(blocks, h.block)
+			r.blocks[h.block] = true
+			blocks = append(blocks, h.block)
 		}
 		if h.relation != nil {
 			r.branch[h.relation] = h.block
 		}
 	}
 	for i := 0; i < len(blocks); i++ {
-		if !a.spend(1+len(blocks[i].Relations)+len(blocks[i].Exprs)/4) || len(r.Tables)+len(blocks[i].Relations) > maxRelations {
+		if !a.Spend(1+len(blocks[i].Relations)+len(blocks[i].Exprs)/4) || len(r.Tables)+len(blocks[i].Relations) > suiteql.MaxRelations {
 			return nil
 		}
 		blocks = append(blocks, r.include(blocks[i])...)
@@ -76,7 +79,7 @@ func (a *Analysis) newRows(top *Block, via *hop) *Rows {
 
 // include adds a block's tables and returns its subqueries. A CTE that is read
 // twice is entered once, or its two readings would share their pins.
-func (r *Rows) include(b *Block) (entered []*Block) {
+func (r *Rows) include(b *suiteql.Block) (entered []*suiteql.Block) {
 	for _, rel := range b.Relations {
 		switch {
 		case rel.Table != "":
@@ -90,35 +93,35 @@ func (r *Rows) include(b *Block) (entered []*Block) {
 	return entered
 }
 
-func (r *Rows) learn(b *Block, f *Filter) {
+func (r *Rows) learn(b *suiteql.Block, f *suiteql.Filter) {
 	if f.Step != nil {
 		r.learnUsing(b, f)
 	}
 	for _, term := range f.Terms {
-		if is, ok := term.(*Is); ok && f.Step == nil {
+		if is, ok := term.(*suiteql.Is); ok && f.Step == nil {
 			r.learnAbsence(is)
 		}
-		r.a.equalities(term, false, func(x, y Expr) { r.learnEquality(f, x, y) })
+		r.a.equalities(term, false, func(x, y suiteql.Expr) { r.learnEquality(f, x, y) })
 	}
 }
 
-func (r *Rows) learnUsing(b *Block, f *Filter) {
+func (r *Rows) learnUsing(b *suiteql.Block, f *suiteql.Filter) {
 	names := f.Step.Using
 	if f.Step.Natural {
-		names = []Ident{{Name: "transaction"}}
+		names = []suiteql.Ident{{Name: "transaction"}}
 	}
 	for _, name := range names {
 		for _, left := range b.Relations[:f.From] {
-			if r.a.spend(1) && (left.Index == f.From-1 || r.a.certainty(left, name.Name) == has) {
-				r.unite(Field{left, name.Name}, Field{b.Relations[f.From], name.Name})
+			if r.a.Spend(1) && (left.Index == f.From-1 || r.a.Exists(left.Field(name.Name))) {
+				r.unite(left.Field(name.Name), b.Relations[f.From].Field(name.Name))
 			}
 		}
 	}
 }
 
 // learnAbsence notes an anti-join: a LEFT JOIN whose key must be NULL.
-func (r *Rows) learnAbsence(is *Is) {
-	c, ok := Unparen(is.X).(*Column)
+func (r *Rows) learnAbsence(is *suiteql.Is) {
+	c, ok := suiteql.Unparen(is.X).(*suiteql.Column)
 	if !ok || is.Not || is.What != "null" {
 		return
 	}
@@ -126,42 +129,37 @@ func (r *Rows) learnAbsence(is *Is) {
 	if f.Relation == nil || f.Relation.LeftJoin == nil && !r.a.outerByPlus(f.Relation) {
 		return
 	}
-	switch f = r.source(f); f.Name {
-	case "id", "uniquekey", "transaction", "transactionline", "linesequencenumber", "accountingbook",
-		"previousdoc", "nextdoc", "previousline", "nextline", "linktype":
-		if r.absent == nil {
-			r.absent = map[*Relation]bool{}
-		}
-		r.absent[f.Relation] = true
+	if key := r.source(f); model.Keys.Has(key.Name) && !slices.Contains(r.absent, key.Relation) {
+		r.absent = append(r.absent, key.Relation)
 	}
 }
 
-func (a *Analysis) outerByPlus(rel *Relation) bool {
-	return a.spend(len(rel.Block.Exprs)/8) && slices.ContainsFunc(rel.Block.Exprs, func(x Expr) bool {
-		c, ok := x.(*Column)
+func (a *Analysis) outerByPlus(rel *suiteql.Relation) bool {
+	return a.Spend(len(rel.Block.Exprs)/8) && slices.ContainsFunc(rel.Block.Exprs, func(x suiteql.Expr) bool {
+		c, ok := x.(*suiteql.Column)
 		return ok && c.Outer && a.Field(c).Relation == rel
 	})
 }
 
 // equalities calls found with each pair of expressions that term makes equal,
 // where term is known to be true or, if negated, false.
-func (a *Analysis) equalities(term Expr, negated bool, found func(x, y Expr)) {
-	switch term := Unparen(term).(type) {
-	case *Unary:
+func (a *Analysis) equalities(term suiteql.Expr, negated bool, found func(x, y suiteql.Expr)) {
+	switch term := suiteql.Unparen(term).(type) {
+	case *suiteql.Unary:
 		if term.Op == "not" {
 			a.equalities(term.X, !negated, found)
 		}
-	case *Logical:
+	case *suiteql.Logical:
 		if (term.Op == "and") != negated {
 			for _, inner := range term.Terms {
 				a.equalities(inner, negated, found)
 			}
 		}
-	case *In:
+	case *suiteql.In:
 		if len(term.List) == 1 {
 			a.relate(term.X, term.List[0], term.Not == negated, found)
 		}
-	case *Compare:
+	case *suiteql.Compare:
 		switch term.Op {
 		case "=", "is not distinct from":
 			a.relate(term.Left, term.Right, !negated, found)
@@ -172,9 +170,9 @@ func (a *Analysis) equalities(term Expr, negated bool, found func(x, y Expr)) {
 }
 
 // relate reports x and y as equal or, if they differ and one is 'T' or 'F', the other as its opposite.
-func (a *Analysis) relate(x, y Expr, equal bool, found func(x, y Expr)) {
-	left, isRow := Unparen(x).(*Tuple)
-	right, _ := Unparen(y).(*Tuple)
+func (a *Analysis) relate(x, y suiteql.Expr, equal bool, found func(x, y suiteql.Expr)) {
+	left, isRow := suiteql.Unparen(x).(*suiteql.Tuple)
+	right, _ := suiteql.Unparen(y).(*suiteql.Tuple)
 	switch {
 	case !equal:
 		if opposite := oppositeFlag(y); opposite != nil && a.isFlag(x) {
@@ -191,31 +189,31 @@ func (a *Analysis) relate(x, y Expr, equal bool, found func(x, y Expr)) {
 	}
 }
 
-func (a *Analysis) isFlag(x Expr) bool {
+func (a *Analysis) isFlag(x suiteql.Expr) bool {
 	f, _ := a.keyField(x)
-	return f.Name == "mainline" || f.Name == "posting"
+	return model.Flags.Has(f.Name)
 }
 
-func oppositeFlag(x Expr) Expr {
-	if lit, ok := Unparen(x).(*Literal); ok && lit.Kind == String {
+func oppositeFlag(x suiteql.Expr) suiteql.Expr {
+	if lit, ok := suiteql.Unparen(x).(*suiteql.Literal); ok && lit.Kind == suiteql.String {
 		switch lit.Value {
 		case "T":
-			return &Literal{Kind: String, Value: "F"}
+			return &suiteql.Literal{Kind: suiteql.String, Value: "F"}
 		case "F":
-			return &Literal{Kind: String, Value: "T"}
+			return &suiteql.Literal{Kind: suiteql.String, Value: "T"}
 		}
 	}
 	return nil
 }
 
 // keyField returns the field that x stands for one to one: a column, bare or in NVL, BUILTIN.DF and the like.
-func (a *Analysis) keyField(x Expr) (Field, bool) {
-	switch x := Unparen(x).(type) {
-	case *Column:
+func (a *Analysis) keyField(x suiteql.Expr) (suiteql.Field, bool) {
+	switch x := suiteql.Unparen(x).(type) {
+	case *suiteql.Column:
 		return a.Field(x), true
-	case *Cast:
+	case *suiteql.Cast:
 		return a.keyField(x.X)
-	case *Call:
+	case *suiteql.Call:
 		switch x.Name {
 		case "nvl", "coalesce", "builtin.df", "builtin.cf", "upper", "lower", "trim", "to_number", "to_char",
 			"builtin_result.type_integer", "builtin_result.type_string":
@@ -224,37 +222,37 @@ func (a *Analysis) keyField(x Expr) (Field, bool) {
 			}
 		}
 	}
-	return Field{}, false
+	return suiteql.Field{}, false
 }
 
-func (r *Rows) learnEquality(f *Filter, x, y Expr) {
+func (r *Rows) learnEquality(f *suiteql.Filter, x, y suiteql.Expr) {
 	left, leftOK := r.a.keyField(x)
 	right, rightOK := r.a.keyField(y)
 	if leftOK && rightOK {
 		r.unite(left, right)
 	}
-	if leftOK && f.restricts(left) {
+	if leftOK && restricts(f, left) {
 		r.pin(left, y)
 	}
-	if rightOK && f.restricts(right) {
+	if rightOK && restricts(f, right) {
 		r.pin(right, x)
 	}
 }
 
 // restricts reports whether the filter can drop a field's rows. The ON of an outer join keeps those of one side.
-func (f *Filter) restricts(field Field) bool {
+func restricts(f *suiteql.Filter, field suiteql.Field) bool {
 	switch {
 	case f.Step == nil || field.Relation == nil:
 		return true
-	case f.Step.Kind == LeftJoin:
+	case f.Step.Kind == suiteql.LeftJoin:
 		return f.Joins(field.Relation)
-	case f.Step.Kind == RightJoin:
+	case f.Step.Kind == suiteql.RightJoin:
 		return !f.Joins(field.Relation)
 	}
 	return true
 }
 
-func (r *Rows) pin(f Field, x Expr) {
+func (r *Rows) pin(f suiteql.Field, x suiteql.Expr) {
 	if value, ok := r.constant(x); ok {
 		if root := r.root(f); r.pins[root] == "" || value != unknownValue {
 			r.pins[root] = value
@@ -264,20 +262,20 @@ func (r *Rows) pin(f Field, x Expr) {
 
 // constant returns the value of x if that is the same on every row. A column
 // of an enclosing block is.
-func (r *Rows) constant(x Expr) (string, bool) {
-	if lit, ok := Unparen(x).(*Literal); ok {
-		return lit.Value, lit.Kind != Null && lit.Value != ""
+func (r *Rows) constant(x suiteql.Expr) (string, bool) {
+	if lit, ok := suiteql.Unparen(x).(*suiteql.Literal); ok {
+		return lit.Value, lit.Kind != suiteql.Null && lit.Value != ""
 	}
-	if n, ok := NumberOf(x); ok {
+	if n, ok := suiteql.NumberOf(x); ok {
 		return strconv.FormatFloat(n, 'f', -1, 64), true
 	}
 	fixed := true
-	WalkBlock(x, func(n Node) bool {
+	suiteql.WalkBlock(x, func(n suiteql.Node) bool {
 		switch n := n.(type) {
-		case *Column:
+		case *suiteql.Column:
 			f := r.a.Field(n)
 			fixed = fixed && f.Relation != nil && !r.blocks[f.Relation.Block]
-		case *Call:
+		case *suiteql.Call:
 			fixed = fixed && n.Name != "any" && n.Name != "some"
 		}
 		return fixed
@@ -286,12 +284,12 @@ func (r *Rows) constant(x Expr) (string, bool) {
 }
 
 // source follows a subquery's column to the field that it stands for.
-func (r *Rows) source(f Field) Field {
-	for range MaxNesting {
-		if !r.a.spend(1) || f.Relation == nil || f.Relation.Sub == nil || r.branch[f.Relation] == nil {
+func (r *Rows) source(f suiteql.Field) suiteql.Field {
+	for range suiteql.MaxNesting {
+		if !r.a.Spend(1) || f.Relation == nil || f.Relation.Sub == nil || r.branch[f.Relation] == nil {
 			break
 		}
-		x, next := r.a.cell(f.Relation.Sub, r.branch[f.Relation], f.Name)
+		x, next := r.a.Cell(f.Relation.Sub, r.branch[f.Relation], f.Name)
 		if x != nil {
 			next, _ = r.a.keyField(x)
 		}
@@ -303,7 +301,7 @@ func (r *Rows) source(f Field) Field {
 	return f
 }
 
-func (r *Rows) root(f Field) Field {
+func (r *Rows) root(f suiteql.Field) suiteql.Field {
 	f = r.source(f)
 	for {
 		parent, ok := r.equal[f]
@@ -317,8 +315,9 @@ func (r *Rows) root(f Field) Field {
 	}
 }
 
-func (r *Rows) unite(f, g Field) {
-	if f, g = r.root(f), r.root(g); f == g {
+func (r *Rows) unite(f, g suiteql.Field) {
+	f, g = r.root(f), r.root(g)
+	if f == g {
 		return
 	}
 	r.equal[f] = g
@@ -328,21 +327,21 @@ func (r *Rows) unite(f, g Field) {
 }
 
 // Pinned returns the one value that f has on every row, or "?" where that is not a literal.
-func (r *Rows) Pinned(f Field) (value string, ok bool) {
+func (r *Rows) Pinned(f suiteql.Field) (value string, ok bool) {
 	if value, ok = r.pins[r.root(f)]; !ok {
-		value, ok = r.pins[r.root(Field{Name: f.Name})]
+		value, ok = r.pins[r.root(suiteql.Field{Name: f.Name})]
 	}
 	return value, ok
 }
 
 // Same reports whether two fields are joined, or pinned to the same value.
-func (r *Rows) Same(f, g Field) bool {
+func (r *Rows) Same(f, g suiteql.Field) bool {
 	f, g = r.root(f), r.root(g)
 	return f == g || r.pins[f] != "" && r.pins[f] == r.pins[g]
 }
 
 // Matched reports whether joins make two fields equal.
-func (r *Rows) Matched(f, g Field) bool { return r.root(f) == r.root(g) }
+func (r *Rows) Matched(f, g suiteql.Field) bool { return r.root(f) == r.root(g) }
 
 // Reads reports whether the rows come from rel, and not from a block round them.
-func (r *Rows) Reads(rel *Relation) bool { return rel != nil && r.blocks[rel.Block] }
+func (r *Rows) Reads(rel *suiteql.Relation) bool { return rel != nil && r.blocks[rel.Block] }

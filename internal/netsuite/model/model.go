@@ -1,0 +1,101 @@
+// Package model says what NetSuite's tables, columns and joins mean. It is
+// data, which the query rules and saved results both read.
+package model
+
+import (
+	"slices"
+	"strings"
+)
+
+// Table is what is known of one table. Any table may have more columns.
+type Table struct {
+	Name string
+	Kind Kind
+	// Unit is that of an amount which Meanings does not list.
+	Unit Unit
+	// Versions are the dimensions in which the table repeats its amounts, as each book repeats the ledger.
+	Versions []Dimension
+	// Labels are the columns that tell a row as well as its id does.
+	Labels   Names
+	Joins    []Join
+	Meanings []Meaning
+}
+
+// Kind is a family of tables.
+type Kind uint8
+
+// The kinds of table. Any other is a plain list.
+const (
+	Ledger Kind = iota + 1 // transactions and their lines
+	Link
+	Budget
+	Entity
+)
+
+// Join is a column that holds the id of a row in another table. Towards that
+// table it matches one row. From there it matches many, unless a column of OneBy is fixed.
+type Join struct {
+	Column, To string
+	OneBy      Names
+}
+
+// Meaning is what some columns of a table hold.
+type Meaning struct {
+	Columns Names
+	// Prefix extends the meaning to any column that starts with it.
+	Prefix string
+	Unit   Unit
+	// Unconfirmed is set if some accounts may lack the columns.
+	Unconfirmed bool
+}
+
+// Unit is whose currency an amount is in. It is zero for what is not money.
+type Unit uint8
+
+// The units of an amount.
+const (
+	Foreign  Unit = iota + 1 // the transaction's currency
+	Base                     // the subsidiary's base currency
+	Disputed                 // one or the other: accounts disagree
+)
+
+// Dimension is something that amounts must share before they can be added.
+type Dimension uint8
+
+// The dimensions of an amount, and their number.
+const (
+	Currency Dimension = iota
+	Subsidiary
+	Book
+	MainLine
+	Document
+	Dimensions
+)
+
+// Names is a set of columns.
+type Names []string
+
+// Has reports whether a column is in the set.
+func (n Names) Has(column string) bool { return slices.Contains(n, column) }
+
+var unknownTable Table
+
+// Find returns a table by its name in lower case. Of one that is not listed, nothing is known.
+func Find(name string) *Table {
+	for i := range tables {
+		if tables[i].Name == name {
+			return &tables[i]
+		}
+	}
+	return &unknownTable
+}
+
+// Meaning returns what a column holds, which is zero if that is not known.
+func (t *Table) Meaning(column string) Meaning {
+	for i := range t.Meanings {
+		if m := &t.Meanings[i]; m.Columns.Has(column) || m.Prefix != "" && strings.HasPrefix(column, m.Prefix) {
+			return *m
+		}
+	}
+	return Meaning{}
+}

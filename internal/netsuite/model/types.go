@@ -1,0 +1,58 @@
+package model
+
+import (
+	"slices"
+	"strings"
+)
+
+// TransactionType pairs a value of transaction.type with its value of transaction.recordtype.
+type TransactionType struct{ Code, Record string }
+
+var transactionTypes = [...]TransactionType{
+	{"CustInvc", "invoice"}, {"CustCred", "creditmemo"}, {"CustPymt", "customerpayment"},
+	{"CustDep", "customerdeposit"}, {"CustRfnd", "customerrefund"}, {"DepAppl", "depositapplication"},
+	{"CashSale", "cashsale"}, {"CashRfnd", "cashrefund"}, {"SalesOrd", "salesorder"},
+	{"Estimate", "estimate"}, {"Opprtnty", "opportunity"}, {"RtnAuth", "returnauthorization"},
+	{"PurchOrd", "purchaseorder"}, {"PurchReq", "purchaserequisition"}, {"VendBill", "vendorbill"},
+	{"VendCred", "vendorcredit"}, {"VendPymt", "vendorpayment"}, {"VPrep", "vendorprepayment"},
+	{"VendAuth", "vendorreturnauthorization"}, {"ExpRept", "expensereport"}, {"Journal", "journalentry"},
+	{"Check", "check"}, {"Deposit", "deposit"}, {"Transfer", "transfer"}, {"FxReval", "fxreval"},
+	{"CardChrg", "creditcardcharge"}, {"CardRfnd", "creditcardrefund"}, {"ItemRcpt", "itemreceipt"},
+	{"ItemShip", "itemfulfillment"}, {"InvAdjst", "inventoryadjustment"}, {"InvTrnfr", "inventorytransfer"},
+	{"TrnfrOrd", "transferorder"}, {"WorkOrd", "workorder"}, {"WOCompl", "workordercompletion"},
+	{"Build", "assemblybuild"}, {"RevArrng", "revenuearrangement"},
+}
+
+// TransactionTypes lists the common types of transaction. NetSuite has more.
+func TransactionTypes() []TransactionType { return slices.Clone(transactionTypes[:]) }
+
+// FindType returns the type that has name as its code or record id, in any letter case.
+func FindType(name string) (TransactionType, bool) {
+	for _, t := range &transactionTypes {
+		if strings.EqualFold(t.Code, name) || strings.EqualFold(t.Record, name) {
+			return t, true
+		}
+	}
+	return TransactionType{}, false
+}
+
+// accountTypes pairs each code with its name spelt out.
+var accountTypes = [...][2]string{
+	{"Bank", "bank"}, {"AcctRec", "accountsreceivable"}, {"OthCurrAsset", "othercurrentasset"}, {"FixedAsset", "fixedasset"},
+	{"OthAsset", "otherasset"}, {"DeferExpense", "deferredexpense"}, {"UnbilledRec", "unbilledreceivable"},
+	{"AcctPay", "accountspayable"}, {"CredCard", "creditcard"}, {"OthCurrLiab", "othercurrentliability"},
+	{"LongTermLiab", "longtermliability"}, {"DeferRevenue", "deferredrevenue"}, {"Equity", "equity"}, {"Income", "income"},
+	{"COGS", "costofgoodssold"}, {"Expense", "expense"}, {"OthIncome", "otherincome"}, {"OthExpense", "otherexpense"},
+	{"NonPosting", "nonposting"}, {"Stat", "statistical"},
+}
+
+// AccountType returns the code of account.accttype that text is or spells out, or "".
+func AccountType(text string) string {
+	text = strings.ReplaceAll(text, " ", "")
+	for _, pair := range &accountTypes {
+		if strings.EqualFold(text, pair[0]) || strings.EqualFold(text, pair[1]) {
+			return pair[0]
+		}
+	}
+	return ""
+}
