@@ -90,19 +90,6 @@ func saveRows(ctx context.Context, request *guard.Request, payload string) (show
 	return showing, next, learnDateOrder(ctx, request, account.Dates, fetched.DateOrder)
 }
 
-func saveReport(ctx context.Context, request *guard.Request, payload string) (results.Showing, []guard.Next, error) {
-	// Reports of two subsidiaries or books must not be added up once they are stacked.
-	args, _ := request.Args() // unreadable arguments pin nothing
-	report, err := reports.Flatten(payload,
-		table.Check{Hazard: table.Subsidiaries, Pinned: cmp.Or(args.Text("subsidiaryId"), "default")},
-		table.Check{Hazard: table.Books, Pinned: cmp.Or(args.Text("book"), "1")})
-	if err != nil {
-		return results.Showing{}, nil, err
-	}
-	saved, err := request.Shelf().Save(ctx, results.Draft{Origin: request.Origin(report.Title), Table: report.Table, Raw: payload})
-	return results.Showing{Result: saved, Table: report.Table, Outline: report.Outline, Legend: report.Legend}, nil, err
-}
-
 func saveRecord(ctx context.Context, request *guard.Request, payload string) (results.Showing, []guard.Next, error) {
 	record, err := rows.Record(payload, accountFacts(ctx, request))
 	if err != nil {

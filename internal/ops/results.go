@@ -44,6 +44,7 @@ func (o Ops) List(ctx context.Context, request ListRequest) (Answer, error) {
 		return Answer{}, err
 	}
 	var rows [][]string
+	var covers []results.Covers
 	for _, r := range saved[:min(len(saved), cmp.Or(request.Limit, DefaultListRows))] {
 		size := []string{"", "", "not a table"}
 		if r.IsTable {
@@ -51,9 +52,11 @@ func (o Ops) List(ctx context.Context, request ListRequest) (Answer, error) {
 		}
 		rows = append(rows, slices.Concat([]string{r.ID, r.Time.UTC().Format(time.RFC3339)}, size,
 			[]string{strconv.Itoa(len(r.Warnings)), r.Scope.Connector, cmp.Or(r.Title, r.Command, r.Tool)}))
+		covers = append(covers, r.Covers)
 	}
 	t := withNumbers(table.OfText([]string{"id", "saved", "rows", "columns", "completeness", "warnings", "connector", "title"}, rows...),
 		"rows", "columns", "warnings")
+	t.Columns = append(t.Columns, results.CoversTable(covers).Columns...)
 	switch {
 	case len(saved) == 0:
 		t.Notes = []string{"Nothing is saved yet. Each table that a connector returns is saved here."}
@@ -114,7 +117,8 @@ func describeResult(r results.Result) string {
 		from = strings.TrimSuffix(fmt.Sprintf("%s on %s: %s", r.Tool, r.Scope.Connector, r.Title), ": ")
 	}
 	size := strings.TrimSuffix(table.Count(r.Rows, "row")+", "+string(r.Completeness), ", ")
-	return fmt.Sprintf("%s: %s. Saved %s from %s", r.ID, size, r.Time.UTC().Format(time.DateTime+" MST"), table.Line(from, width))
+	described := fmt.Sprintf("%s: %s. Saved %s from %s", r.ID, size, r.Time.UTC().Format(time.DateTime+" MST"), table.Line(from, width))
+	return strings.TrimSuffix(described+". "+r.Covers.String(), ". ")
 }
 
 // HeadRequest asks for some rows of a result, in their order.

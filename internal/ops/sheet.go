@@ -84,6 +84,10 @@ func (o Ops) Export(ctx context.Context, request ExportRequest) (file File, err 
 		if t.Completeness == table.Partial {
 			name, suffix = name+" (partial)", "-partial"
 		}
+		if request.Format == CSV {
+			// A CSV has no other place to say what a report covers.
+			t = t.With(slices.Concat(t.Columns, results.CoversTable(slices.Repeat([]results.Covers{result.Covers}, t.Len())).Columns)...)
+		}
 		sheets = append(sheets, sheet.Sheet{Name: name, Table: t, About: o.about(ctx, result, t, warnings)})
 		file.Rows += t.Len()
 		for _, warning := range warnings {
@@ -146,6 +150,10 @@ func (o Ops) about(ctx context.Context, result results.Result, t *table.Table, w
 
 func originFacts(label string, result results.Result) []sheet.Fact {
 	facts := []sheet.Fact{{Label: label, Text: strings.TrimSpace(result.ID + "  " + result.Title)}, {Label: "Command", Text: result.Command}}
+	facts = append(facts,
+		sheet.Fact{Label: "Subsidiary", Text: result.Covers.Subsidiary},
+		sheet.Fact{Label: "Dates", Text: result.Covers.Dates},
+		sheet.Fact{Label: "Currency", Text: result.Covers.Currency})
 	if !result.Time.IsZero() {
 		facts = append(facts, sheet.Fact{Label: "Time", Text: result.Time.UTC().Format(time.DateTime + " MST")})
 	}

@@ -24,6 +24,8 @@ type Origin struct {
 	Arguments jsontext.Value `json:"arguments,omitzero"`
 	// Title says in a line what the rows are. It is untrusted text.
 	Title string `json:"title,omitzero"`
+	// Covers is set for a report, whose rows do not say whose figures they are.
+	Covers Covers `json:"covers,omitzero"`
 	// Command made a derived or imported table, and Sources are the ids that it read.
 	Command string   `json:"command,omitzero"`
 	Sources []string `json:"sources,omitzero"`

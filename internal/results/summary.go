@@ -42,11 +42,13 @@ func (s Showing) size() string {
 // Line returns the one line that goes beside a result small enough to stay inline.
 func (s Showing) Line() string {
 	parts := []string{fmt.Sprintf("%s saved (id %s).", s.size(), s.Result.ID)}
-	if s.Legend != "" {
-		parts = append(parts, s.Legend)
+	if legend := s.legend(); legend != "" {
+		parts = append(parts, legend)
 	}
 	return strings.Join(slices.Concat(parts, s.doubts(mostWarnings*warningWidth), s.refusals(s.totals(), mostRefusals), s.renamedIDs(), []string{s.status()}), " ")
 }
+
+func (s Showing) legend() string { return strings.TrimSpace(s.Result.Covers.String() + " " + s.Legend) }
 
 // Summary returns what stands in for a large result. It ends with how complete
 // the result is, so that the words on a next page can follow.
@@ -157,7 +159,7 @@ func (s Showing) commands() string {
 
 func (s Showing) outline() string {
 	grid, rows := s.Outline.Grid(table.Bounds{Cell: 40, Columns: 16, Chars: outlineRoom, Quoted: true})
-	columns := strings.TrimSuffix(table.List(s.Table.Names(), 20)+"\n"+s.Legend, "\n")
+	columns := strings.TrimSuffix(table.List(s.Table.Names(), 20)+"\n"+s.legend(), "\n")
 	return fmt.Sprintf("Columns: %s\nOutline, %d of the rows:\n%s", columns, rows, grid)
 }
 

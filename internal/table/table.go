@@ -123,6 +123,9 @@ func (t *Table) Names() []string {
 	return names
 }
 
+// Unnamed is the source of a column that came without a name and was given one. It still answers to "".
+const Unnamed = "(unnamed)"
+
 // Column finds a column by name. Case is ignored, and so is punctuation where
 // that leaves one choice. The error names the nearest column.
 func (t *Table) Column(name string) (*Column, error) {
@@ -130,7 +133,7 @@ func (t *Table) Column(name string) (*Column, error) {
 		var found []*Column
 		want := fold(name)
 		for _, c := range t.Columns {
-			if fold(c.Name) == want {
+			if fold(c.Name) == want || name == "" && c.Meaning.Source == Unnamed {
 				found = append(found, c)
 			}
 		}

@@ -1,16 +1,18 @@
 package reports
 
 import (
-	"fmt"
-	"maps"
 	"slices"
+	"strings"
 
 	"nsx/internal/table"
 )
 
 const nameWidth = 60
 
-func (t *tree) table(pinned []table.Check) *table.Table {
+// leadingColumns counts those from path to kind.
+const leadingColumns = 5
+
+func (t *tree) flatColumns(pinned []table.Check) []*table.Column {
 	var paths, names, sections, depths, kinds, spans table.Builder
 	rows := make([]int, len(t.nodes))
 	for i, n := range t.nodes {
@@ -36,75 +38,78 @@ func (t *tree) table(pinned []table.Check) *table.Table {
 		paths.Build(PathColumn, table.Text), names.Build(NameColumn, table.Text), sections.Build(SectionColumn, table.Text),
 		depths.Build(DepthColumn, table.ID), kinds.Build(KindColumn, table.Text),
 	}
-	for _, amount := range t.amounts {
-		c := amount.Take(rows)
+	for _, own := range t.columns {
+		c := t.cells(own, rows)
 		c.Meaning.Checks = append([]table.Check{nested}, pinned...)
+		if strings.Contains(strings.ToLower(own.label), "foreign") {
+			c.Meaning.Checks = append(c.Meaning.Checks, t.currencyCheck(rows))
+		}
 		columns = append(columns, c)
 	}
-	return table.New(columns...)
+	return columns
 }
 
-// section returns the name of the innermost section that the row is or is in.
-func (n *node) section() string {
-	for ; n != nil; n = n.parent {
-		if n.kind == Section {
-			return n.name
+// currencyCheck guards an amount that is in each transaction's own currency.
+func (t *tree) currencyCheck(rows []int) table.Check {
+	check := table.Check{Hazard: table.Currencies, Requery: "total the report's own Amount, which is in one currency"}
+	for _, c := range t.columns {
+		if c.Kind == table.Text && strings.Contains(strings.ToLower(c.label), "currency") {
+			check.By = []string{c.Name}
+			return check.Seeing(c.Take(rows))
 		}
 	}
-	return ""
+	return check
 }
 
-// doubts says which rows do not agree with the details below them.
-func (t *tree) doubts() []string {
-	const spelledOut, listed = 2, 6
-	var doubts, wrong, opposed []string
+// cells returns a column's cells in the flat rows, with what stands in for each NaN.
+func (t *tree) cells(c *column, rows []int) *table.Column {
+	at := slices.Index(t.adding, c)
+	if len(c.lacking) == 0 || !c.isAdditive() {
+		return c.Take(rows)
+	}
+	var cells table.Builder
 	for _, n := range t.nodes {
 		switch {
-		case n.kind == Detail, n.details == 0:
-		case !n.ties() && len(doubts) < spelledOut:
-			at := n.own.differsAt(n.ofDetails, 1)
-			doubts = append(doubts, fmt.Sprintf("The %s %s does not match its details: under %s it shows %s, and they add up to %s.", n.kind,
-				table.Quote(n.name, nameWidth), table.Cell(t.adding[at].Name, nameWidth), n.own[at], n.ofDetails[at]))
-		case !n.ties():
-			wrong = append(wrong, n.name)
-		case n.kind == Account && !n.own.equals(n.ofDetails):
-			opposed = append(opposed, n.name)
+		case !c.lacking[n.row]:
+			cells.AddFrom(c.Column, n.row)
+		case at >= 0 && n.isSummed():
+			cells.AddNumber(n.own[at])
+		case n.details > 0:
+			cells.AddRefused()
+		default:
+			cells.Add("")
 		}
 	}
-	if wrong != nil {
-		doubts = append(doubts, fmt.Sprintf("These do not match their details either: %s.", table.List(wrong, listed)))
-	}
-	if opposed != nil {
-		doubts = append(doubts, fmt.Sprintf("Detail rows have the opposite sign to their account in %s.", table.Count(len(opposed), "account")))
-	}
-	return doubts
+	return cells.Build(c.Name, table.Number).Means(c.Meaning)
 }
 
-// inversions returns the doubt about sections that turn their lines' sign, which is about their rows alone.
-func (t *tree) inversions() (scope table.Scope, found bool) {
-	const listed = 6
-	var names []string
-	sections, reached := map[string]bool{}, 0
-	for _, n := range t.nodes {
-		if n.isInverted() && n.ties() {
-			names, reached = append(names, n.name), max(reached, n.last+1)
-		}
-		if n.first < reached {
-			sections[n.section()] = true
+// figureColumns returns the columns of the flat table that are the report's own and pass a test.
+func (t *tree) figureColumns(flat *table.Table, wanted func(*column) bool) (columns []*table.Column) {
+	for i, c := range t.columns {
+		if wanted(c) {
+			columns = append(columns, flat.Columns[leadingColumns+i])
 		}
 	}
-	return table.Scope{
-		Doubt:  fmt.Sprintf("These sections show their lines' sum with the opposite sign: %s.", table.List(names, listed)),
-		Column: SectionColumn, Values: slices.Sorted(maps.Keys(sections)),
-	}, names != nil
+	return columns
 }
 
-// signs marks the same sections for the outline.
-func (t *tree) signs() *table.Column {
+func (t *tree) hasFigures() bool {
+	return slices.ContainsFunc(t.nodes, func(n *node) bool {
+		return slices.ContainsFunc(t.columns, func(c *column) bool {
+			figure, _ := c.Number(n.row) // a blank is no figure
+			return c.Kind == table.Number && !figure.IsZero()
+		})
+	})
+}
+
+// notes marks, for the outline, the rows that the scoped doubts are about.
+func (t *tree) notes() *table.Column {
 	var marks table.Builder
 	for row, n := range t.nodes {
 		if n.isInverted() && n.ties() {
 			marks.Add("opposite sign to its lines")
+		} else if n.isSummed() {
+			marks.Add("summed by nsx")
 		}
 		marks.Pad(row + 1)
 	}
@@ -114,7 +119,7 @@ func (t *tree) signs() *table.Column {
 // outline returns the most levels that fit a summary, with the first amounts and the last.
 func (t *tree) outline(flat *table.Table) *table.Table {
 	const room, mostAmounts, perName, perAmount = 2400, 13, 50, 12
-	amounts := flat.Columns[len(flat.Columns)-len(t.amounts):]
+	amounts := t.figureColumns(flat, func(c *column) bool { return c.inSummaries && !c.describesLines() || !t.hasLines })
 	if len(amounts) > mostAmounts {
 		amounts = append(slices.Clone(amounts[:mostAmounts-1]), amounts[len(amounts)-1])
 	}
@@ -135,7 +140,7 @@ func (t *tree) outline(flat *table.Table) *table.Table {
 	depth, _ := flat.Column(DepthColumn)
 	columns := append([]*table.Column{depth, name}, amounts...)
 	if flat.Scopes != nil {
-		columns = append(columns, t.signs())
+		columns = append(columns, t.notes())
 	}
 	return table.New(columns...).Take(rows)
 }

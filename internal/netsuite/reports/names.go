@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"nsx/internal/table"
 )
 
 // totalHeading is the connector's heading for the column that adds up the others.
@@ -16,11 +14,8 @@ const totalHeading = "empty"
 func readableNames(columns []wireColumn) (names, doubts []string) {
 	headings, labels := make([]string, len(columns)), make([]string, len(columns))
 	for i, column := range columns {
-		labels[i] = column.ID
-		if at := strings.LastIndex(column.ID, PathSeparator); at >= 0 {
-			headings[i], labels[i] = column.ID[:at], column.ID[at+len(PathSeparator):]
-		}
-		labels[i] = withoutMarkers(cmp.Or(column.Label, labels[i]))
+		headings[i] = column.ID[:max(strings.LastIndex(column.ID, PathSeparator), 0)]
+		labels[i] = column.measure()
 	}
 	oneMeasure := len(slices.Compact(slices.Clone(labels))) == 1
 	if oneMeasure {
@@ -34,24 +29,41 @@ func readableNames(columns []wireColumn) (names, doubts []string) {
 		if heading == "" || !oneMeasure {
 			heading = strings.TrimSpace(heading + " " + labels[i])
 		}
-		names = append(names, withoutMarkers(heading))
+		names = append(names, readable(heading))
 	}
+	nameUnnamed(names)
 	return names, doubts
 }
 
-// legend names the total columns both ways, since a small report is shown as it came.
-func legend(amounts []*table.Column) string {
-	var totals []string
-	for _, c := range amounts {
-		if strings.HasPrefix(c.Meaning.Source, totalHeading+PathSeparator) {
-			totals = append(totals, c.Name)
-		}
+// measure returns what a column shows, without its heading: the Amount of "2026-01 > Amount".
+func (c wireColumn) measure() string {
+	parts := strings.Split(c.ID, PathSeparator)
+	return readable(cmp.Or(c.Label, parts[len(parts)-1]))
+}
+
+// nameUnnamed names the net amount of a general ledger, which comes under the key "".
+func nameUnnamed(names []string) {
+	name := "Amount"
+	if slices.Contains(names, name) {
+		name = "Net Amount"
 	}
-	if len(totals) == 0 || len(totals) == len(amounts) {
-		return ""
+	if at := slices.Index(names, ""); at >= 0 {
+		names[at] = name
 	}
-	const listed = 3
-	return fmt.Sprintf("%s (NetSuite's %q) already adds up the other columns.", table.List(totals, listed), totalHeading)
+}
+
+// levelSeparator stands between the levels of a name, where NetSuite sends U+0001.
+const levelSeparator = " : "
+
+// readable also opens the {#Sales Orders#} that stands for a name which an account may change.
+func readable(text string) string {
+	if !strings.ContainsAny(text, "#\x01") {
+		return text
+	}
+	if strings.Contains(text, "{#") {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "{#", ""), "#}", "")
+	}
+	return strings.ReplaceAll(strings.Trim(text, "\x01"), "\x01", levelSeparator)
 }
 
 // nameBuckets tells apart an aging's columns, which all arrive as "Current".

@@ -3,12 +3,10 @@
 package reports
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -24,6 +22,12 @@ const (
 	SectionColumn = "section"
 	DepthColumn   = "depth"
 	KindColumn    = "kind"
+)
+
+// The columns that follow the amounts, in a report of ledger accounts.
+const (
+	AccountNumberColumn = "account_number"
+	AccountNameColumn   = "account_name"
 )
 
 // The kinds of row. Only a report whose top row is the sum of all details has a Total.
@@ -44,17 +48,22 @@ var ErrNotReport = errors.New("not a report")
 // Report is a flattened report.
 type Report struct {
 	Title string
-	Table *table.Table
+	// Currency is the symbol that some accounts send, such as $.
+	Currency string
+	// HasFigures is false for a report of only blanks and zeros.
+	HasFigures bool
+	Table      *table.Table
 	// Outline is the upper levels, as many as a summary has room for.
 	Outline *table.Table
-	// Legend tells which column totals the others, if one does.
+	// Legend tells what a Total column holds, and what a detail report adds up to.
 	Legend string
 }
 
 type wireReport struct {
-	Title   string         `json:"title"`
-	Data    jsontext.Value `json:"reportData"`
-	Columns []wireColumn   `json:"reportColumns"`
+	Title    string         `json:"title"`
+	Currency jsontext.Value `json:"currency"`
+	Data     jsontext.Value `json:"reportData"`
+	Columns  []wireColumn   `json:"reportColumns"`
 }
 
 type wireColumn struct {
@@ -91,15 +100,20 @@ func Flatten(payload string, pinned ...table.Check) (Report, error) {
 	if len(rows)*len(columns) > len(payload) {
 		return Report{}, fmt.Errorf("%w: its rows lack most of its columns", ErrNotReport)
 	}
-	amounts, doubts := readAmounts(rows, columns)
-	tree, err := grow(rows, amounts)
+	values, doubts := readColumns(rows, columns)
+	tree, err := grow(rows, values)
 	if err != nil {
 		return Report{}, err
 	}
-	flat := tree.table(pinned)
-	flat.Doubts = slices.Concat(tree.doubts(), doubts)
-	if scope, found := tree.inversions(); found {
-		flat.Doubts, flat.Scopes = append(flat.Doubts, scope.Doubt), []table.Scope{scope}
+	title := readable(wire.Title)
+	legend := tree.explainTotals(title)
+	flat := table.New(append(tree.flatColumns(pinned), tree.accounts(title)...)...)
+	flat.Doubts, flat.Scopes = slices.Concat(tree.doubts(), doubts), tree.scopedDoubts()
+	for _, scope := range flat.Scopes {
+		flat.Doubts = append(flat.Doubts, scope.Doubt)
+	}
+	if whole {
+		legend = append(legend, tree.detailTotals(flat)...)
 	}
 	switch {
 	case !whole:
@@ -109,7 +123,10 @@ func Flatten(payload string, pinned ...table.Check) (Report, error) {
 	default:
 		flat.Completeness = table.Complete
 	}
-	return Report{Title: withoutMarkers(wire.Title), Table: flat, Outline: tree.outline(flat), Legend: legend(amounts)}, nil
+	return Report{
+		Title: title, Currency: table.JSONText(wire.Currency), HasFigures: tree.hasFigures(),
+		Table: flat, Outline: tree.outline(flat), Legend: strings.Join(legend, " "),
+	}, nil
 }
 
 // orderedRows sorts the keys as numbers, and reports whether none is missing.
@@ -131,82 +148,4 @@ func orderedRows(data jsontext.Value, options json.Options) (rows []wireRow, who
 	return rows, len(rows) == 0 || numbers[len(rows)-1]-numbers[0] == len(rows)-1, nil
 }
 
-// withUnlisted adds the columns that rows have but reportColumns lacks.
-func withUnlisted(listed []wireColumn, rows []wireRow) []wireColumn {
-	known := map[string]bool{}
-	var columns []wireColumn
-	add := func(column wireColumn) {
-		if !known[column.ID] {
-			known[column.ID], columns = true, append(columns, column)
-		}
-	}
-	for _, column := range listed {
-		add(column)
-	}
-	for _, row := range rows {
-		for _, values := range slices.Concat(row.Summary, row.Details) {
-			for _, id := range slices.Sorted(maps.Keys(values)) {
-				add(wireColumn{ID: id})
-			}
-		}
-	}
-	return columns
-}
-
-// readAmounts returns a column for each of the report's, with a cell for each of its rows.
-func readAmounts(rows []wireRow, columns []wireColumn) ([]*table.Column, []string) {
-	cells := make([]table.Builder, len(columns))
-	position := map[string]int{}
-	for i, column := range columns {
-		position[column.ID] = i
-	}
-	for r, row := range rows {
-		first, second := row.Summary, row.Details
-		if row.IsDetail {
-			first, second = second, first
-		}
-		for _, values := range slices.Concat(first, second) {
-			for id, value := range values {
-				if column := &cells[position[id]]; column.Len() <= r {
-					column.Pad(r)
-					column.Add(table.JSONText(value))
-				}
-			}
-		}
-	}
-	names, doubts := readableNames(columns)
-	amounts := make([]*table.Column, len(columns))
-	for i, column := range columns {
-		cells[i].Pad(len(rows))
-		amounts[i] = cells[i].Infer(names[i], table.Hint{})
-		amounts[i].Meaning.Source = column.ID
-		if amounts[i].Kind == table.Number {
-			amounts[i].Meaning.Role = roleOf(cmp.Or(column.Label, column.ID))
-		}
-	}
-	return amounts, doubts
-}
-
-func roleOf(label string) table.Role {
-	words := strings.Fields(strings.ToLower(label))
-	has := func(wanted ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
-	}
-	switch {
-	case strings.Contains(label, "%"), has("percent", "rate", "price"):
-		return table.Rate
-	case has("average", "avg", "avg.", "age", "days"):
-		return table.Statistic
-	case has("qty", "qty.", "quantity", "count"):
-		return ""
-	}
-	return table.Money
-}
-
-// withoutMarkers opens the {#Sales Orders#} that stands for a name which an account may change.
-func withoutMarkers(text string) string {
-	if !strings.Contains(text, "{#") {
-		return text
-	}
-	return strings.NewReplacer("{#", "", "#}", "").Replace(text)
-}
+func (r wireRow) name() string { return readable(table.JSONText(r.Value)) }

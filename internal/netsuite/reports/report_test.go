@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +29,8 @@ func TestSamplesTieToTheirDetails(t *testing.T) {
 			t.Fatal(err)
 		}
 		flat := report.Table
-		last, text := flat.Columns[len(flat.Columns)-1], flat.Render(table.Bounds{})
+		names := slices.DeleteFunc(flat.Names()[5:], func(name string) bool { return strings.HasPrefix(name, "account_") })
+		last, text := flat.Columns[4+len(names)], flat.Render(table.Bounds{})
 		var details []int
 		for _, row := range flat.All() {
 			if flat.Columns[4].Text(row) == Detail {
@@ -36,7 +38,7 @@ func TestSamplesTieToTheirDetails(t *testing.T) {
 			}
 		}
 		sum, refusal := flat.Sum(last, details)
-		if strings.Join(flat.Names()[5:], ",") != want.amounts || refusal != nil || sum.String() != want.details ||
+		if strings.Join(names, ",") != want.amounts || refusal != nil || sum.String() != want.details ||
 			!strings.Contains(text, want.path) || strings.Contains(text, "388027") || strings.Contains(text, "not match") {
 			t.Errorf("%s: details add up to %s (%v) in\n%s", name, sum, refusal, text)
 		}
