@@ -6,24 +6,60 @@ import (
 )
 
 // Account is an account of the general ledger, shared by all subsidiaries.
-// Accounts that have children take no postings.
 type Account struct {
 	Named
+	// Number can be empty.
 	Number string
-	// Type is NetSuite's code, such as Bank, AcctRec, Income or COGS.
+	// Type is NetSuite's code, such as Bank, AcctRec, Income, COGS or Stat.
 	Type   string
 	Parent int
+	// Summary is set on an account that takes no postings. Other accounts can have children too.
+	Summary  bool
+	Inactive bool
+	// GeneralRate is the rate that consolidates it. It is empty where there is one currency.
+	GeneralRate RateType
+	// Eliminate is set on an intercompany account.
+	Eliminate bool
+	// Special is account.sspecacct: RetEarnings, CumulTransAdj or CTA-E.
+	Special string
 }
 
 // Label returns the account as reports name it: "4010 - Tents and Shelters".
-func (a *Account) Label() string { return a.Number + " - " + a.Name }
+func (a *Account) Label() string { return a.numbered(" - ") }
+
+// DisplayName returns the account as a reference to it shows: "4010 Tents and Shelters".
+func (a *Account) DisplayName() string { return a.numbered(" ") }
+
+func (a *Account) numbered(separator string) string {
+	if a.Number == "" {
+		return a.Name
+	}
+	return a.Number + separator + a.Name
+}
+
+// IsSummary reports whether an account only sums its children.
+func (c *Company) IsSummary(account int) bool { return Find(c.Accounts, account).Summary }
+
+// InLedger reports whether the account is on a statement. Statistical and non-posting ones are not.
+func (a *Account) InLedger() bool { return a.Type != "Stat" && a.Type != "NonPosting" }
+
+// usualRate returns the rate that NetSuite proposes for an account of this type.
+func (a *Account) usualRate() RateType {
+	switch {
+	case a.OnIncomeStatement():
+		return Average
+	case a.Type == "Equity":
+		return Historical
+	}
+	return Current
+}
 
 // OnIncomeStatement reports whether the account holds income or an expense.
 func (a *Account) OnIncomeStatement() bool {
 	return slices.Contains([]string{"Income", "COGS", "Expense", "OthIncome", "OthExpense"}, a.Type)
 }
 
-// Ids of the accounts, in the order of their numbers.
+// Ids of the accounts that every company has, in the order of their numbers.
 const (
 	Bank = iota + 11
 	Receivables
@@ -61,11 +97,43 @@ const (
 	OpenPurchaseOrders
 )
 
-func chartOfAccounts() []*Account {
-	account := func(id, number int, name, kind string, parent int) *Account {
-		return &Account{Named{id, name}, strconv.Itoa(number), kind, parent}
+// Ids of the further accounts of Group that have a part to play.
+const (
+	UndepositedFunds = iota + 101
+	IntercompanyReceivables
+	IntercompanyLoansMade
+	Land
+	IntercompanyPayables
+	IntercompanyLoansTaken
+	RetainedEarnings
+	TranslationAdjustment
+	EliminationAdjustment
+	IntercompanySales
+	IntercompanyPurchases
+	IntercompanyInterestIncome
+	IntercompanyInterestExpense
+	UnrealisedExchangeDifferences
+	BadDebts
+	ProfessionalFees
+	BankCharges
+	LeasedAssets
+	LeaseLiabilities
+	Headcount
+	FloorArea
+)
+
+// account returns a plain account, with no number for 0.
+func account(id, number int, name, kind string, parent int) *Account {
+	a := &Account{Named: Named{id, name}, Type: kind, Parent: parent}
+	a.GeneralRate = a.usualRate()
+	if number != 0 {
+		a.Number = strconv.Itoa(number)
 	}
-	return []*Account{
+	return a
+}
+
+func chartOfAccounts() []*Account {
+	accounts := []*Account{
 		account(Bank, 1010, "Operating Account", "Bank", 0),
 		account(Receivables, 1200, "Accounts Receivable", "AcctRec", 0),
 		account(Prepayments, 1400, "Prepayments", "OthCurrAsset", 0),
@@ -101,9 +169,8 @@ func chartOfAccounts() []*Account {
 		account(OpenSalesOrders, 9010, "Sales Orders", "NonPosting", 0),
 		account(OpenPurchaseOrders, 9020, "Purchase Orders", "NonPosting", 0),
 	}
-}
-
-// IsSummary reports whether an account has children.
-func (c *Company) IsSummary(account int) bool {
-	return slices.ContainsFunc(c.Accounts, func(a *Account) bool { return a.Parent == account })
+	for _, id := range []int{FixedAssets, ProductRevenue, CostOfSales, People, Premises} {
+		Find(accounts, id).Summary = true
+	}
+	return accounts
 }

@@ -1,6 +1,6 @@
-// Package company generates the books of Halvermoor, an invented maker of
-// outdoor gear. The data is plain Go values with money in whole cents, so a
-// test can work out a true figure with a loop and no SQL.
+// Package company generates the books of three invented makers of outdoor
+// gear. The data is plain Go values with money in whole cents, so a test can
+// work out a true figure with a loop and no SQL.
 //
 // Throughout, an id of 0, an empty string and a zero time stand for NULL.
 package company
@@ -16,23 +16,40 @@ const Seed = 1
 
 // Company is one NetSuite account. Every list is in order of id.
 type Company struct {
-	// Today is the last day with transactions, and the value of SYSDATE.
+	// Name is Halvermoor, Group or Single.
+	Name string
+	// Today is the value of SYSDATE. Only future-dated payments and reversals lie after it.
 	Today time.Time
+	// OneWorld is false if the account shows no subsidiaries. Subsidiaries then holds Root alone.
+	OneWorld bool
+	// DateFormat is the user's, such as M/D/YYYY, and DateLayout the same for package time.
+	DateFormat, DateLayout string
+	// FiscalMonth is the first month of the fiscal year.
+	FiscalMonth time.Month
+	// HiddenTables are those that the role cannot read.
+	HiddenTables []string
 
-	Currencies   []*Currency
-	Subsidiaries []*Subsidiary
-	Books        []*Named
-	Departments  []*Named
-	Periods      []*Period
-	Accounts     []*Account
-	Items        []*Item
-	Customers    []*Entity
-	Vendors      []*Entity
-	Transactions []*Transaction
-	Links        []*Link
-	Budgets      []*Budget
+	Currencies        []*Currency
+	Subsidiaries      []*Subsidiary
+	Views             []*View
+	Books             []*Book
+	Departments       []*Named
+	Classes           []*Segment
+	Locations         []*Segment
+	Periods           []*Period
+	ConsolidatedRates []*ConsolidatedRate
+	Accounts          []*Account
+	Items             []*Item
+	Employees         []*Employee
+	Customers         []*Entity
+	Vendors           []*Entity
+	Transactions      []*Transaction
+	Links             []*Link
+	BudgetCategories  []*BudgetCategory
+	Budgets           []*Budget
 
 	numbered map[Type]int
+	rates    map[RateKey]*ConsolidatedRate
 }
 
 // Ids of the currencies.
@@ -40,22 +57,40 @@ const (
 	USD = iota + 1
 	GBP
 	EUR
-)
-
-// Ids of the subsidiaries. US is the parent of the other two.
-const (
-	US = iota + 1
-	UK
-	Europe
-	// Consolidated is the view of all three in the parent's currency.
-	Consolidated = -1
+	JPY
 )
 
 // Ids of the accounting books.
 const (
 	PrimaryBook = iota + 1
 	TaxBook
+	// AdjustmentBook is the only adjustment-only book.
+	AdjustmentBook
 )
+
+// Book is an accounting book.
+type Book struct {
+	Named
+	// AdjustmentOnly is set on a book that holds only its differences from the book Base.
+	AdjustmentOnly bool
+	Base           int
+}
+
+// Segment is a class or a location.
+type Segment struct {
+	Named
+	Parent int
+	// Subsidiary is set on a location.
+	Subsidiary int
+}
+
+// Employee is someone who enters transactions, named by their job. Their ids lie below those of entities.
+type Employee struct {
+	Named
+	Email      string
+	Subsidiary int
+	Department int
+}
 
 // Ids of the departments.
 const (
@@ -85,18 +120,12 @@ func Find[R interface{ key() int }](records []R, id int) (found R) {
 // Currency is named by its ISO code.
 type Currency struct {
 	Named
-	// dollars holds the price in US dollars for each month of the calendar.
+	// Symbol is what reports show, such as "£".
+	Symbol string
+	// Unit is the smallest amount: 1, or 100 for yen, which has no cents.
+	Unit Cents
+	// dollars holds the price in US dollars for each month from January of FirstYear.
 	dollars []Rate
-}
-
-// Subsidiary is a legal entity, with the base currency of its ledger.
-type Subsidiary struct {
-	Named
-	Parent   int
-	Currency int
-	Country  string
-	// TaxBasisPoints is the tax on its sales: 2000 is 20%.
-	TaxBasisPoints int64
 }
 
 // Item is something that the company sells or buys.
@@ -127,8 +156,10 @@ type Entity struct {
 	Currency    int
 	CreditLimit Cents
 	Inactive    bool
-	Created     time.Time
-	Modified    time.Time
+	// Represents is the subsidiary that an intercompany customer or vendor stands for.
+	Represents int
+	Created    time.Time
+	Modified   time.Time
 }
 
 // Entity returns the customer or vendor with the id, or nil.
@@ -145,29 +176,4 @@ func (c *Company) NextEntityID() int {
 		}
 	}
 	return last + 1
-}
-
-// BaseCurrency returns the currency of a subsidiary's ledger, or of the consolidated view.
-func (c *Company) BaseCurrency(subsidiary int) int {
-	if subsidiary == Consolidated {
-		subsidiary = US
-	}
-	return Find(c.Subsidiaries, subsidiary).Currency
-}
-
-// Budget is a year's plan for one account of one subsidiary. Its amounts are
-// in the base currency, and positive for income and expense alike.
-type Budget struct {
-	ID         int
-	Year       int // the id of the year's period
-	Subsidiary int
-	Account    int
-	Total      Cents
-	Months     []BudgetMonth
-}
-
-// BudgetMonth is a budget's share for one period.
-type BudgetMonth struct {
-	Period int
-	Amount Cents
 }

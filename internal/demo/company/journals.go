@@ -1,11 +1,8 @@
 package company
 
 func (g *generator) planJournals() {
-	for _, subsidiary := range g.Subsidiaries {
-		size := Cents(1)
-		if subsidiary.ID == US {
-			size = 2
-		}
+	for _, subsidiary := range g.trading() {
+		size := g.size(subsidiary)
 		g.on(Day(FirstYear, 1, 1), func() {
 			g.journal(subsidiary, "Opening balances", 0, Approved,
 				Line{Account: Bank, Foreign: size * 600_000_00},
@@ -13,13 +10,20 @@ func (g *generator) planJournals() {
 				Line{Account: Loan, Foreign: size * -400_000_00},
 				Line{Account: ShareCapital, Foreign: size * -560_000_00})
 		})
-		for _, period := range g.Periods {
-			if period.Span == Month {
-				g.on(period.Start, func() { g.openMonth(subsidiary, size) })
-				g.on(period.End, func() { g.closeMonth(subsidiary, size) })
-			}
+		for _, month := range g.Months() {
+			g.on(month.Start, func() { g.openMonth(subsidiary, size) })
+			g.on(month.End, func() { g.closeMonth(subsidiary, size) })
 		}
 	}
+}
+
+// size scales a subsidiary's running costs. The parent is twice as large, and a yen counts as a cent.
+func (g *generator) size(s *Subsidiary) Cents {
+	size := Find(g.Currencies, s.Currency).Unit
+	if s.ID == Root {
+		size *= 2
+	}
+	return size
 }
 
 func (g *generator) openMonth(s *Subsidiary, size Cents) {
@@ -28,7 +32,7 @@ func (g *generator) openMonth(s *Subsidiary, size Cents) {
 	}
 	var tax Cents
 	for t, line := range g.Posted(PrimaryBook) {
-		if line.Account == SalesTax && t.Subsidiary == s.ID && t.Date.Before(g.day) {
+		if line.Account == SalesTax && line.Subsidiary == s.ID && t.Date.Before(g.day) {
 			tax -= line.Base
 		}
 	}
@@ -51,7 +55,9 @@ func (g *generator) closeMonth(s *Subsidiary, size Cents) {
 
 	// The books differ: the tax book writes equipment off faster and takes no accruals.
 	g.journal(s, "Depreciation over five years", PrimaryBook, Approved, transfer(Depreciation, AccumulatedDepreciation, size*6_000_00)...)
-	g.journal(s, "Depreciation over three years", TaxBook, Approved, transfer(Depreciation, AccumulatedDepreciation, size*10_000_00)...)
+	if Find(g.Books, TaxBook) != nil {
+		g.journal(s, "Depreciation over three years", TaxBook, Approved, transfer(Depreciation, AccumulatedDepreciation, size*10_000_00)...)
+	}
 	g.journal(s, "Bonus accrual", PrimaryBook, Approved, transfer(Wages, Accruals, size*g.amount(2_000, 4_000))...)
 
 	if !g.Period(Month, g.day).Closed || g.day.Month()%3 == 0 {
@@ -63,9 +69,9 @@ func transfer(debit, credit int, amount Cents) []Line {
 	return []Line{{Account: debit, Foreign: amount}, {Account: credit, Foreign: -amount}}
 }
 
-func (g *generator) journal(s *Subsidiary, memo string, onlyBook int, approval Approval, lines ...Line) {
+func (g *generator) journal(s *Subsidiary, memo string, onlyBook int, approval Approval, lines ...Line) *Transaction {
 	for i := range lines {
 		lines[i].Memo = memo
 	}
-	g.enter(&Transaction{Type: Journal, Subsidiary: s.ID, Currency: s.Currency, Memo: memo, OnlyBook: onlyBook, Approval: approval}, lines)
+	return g.enter(&Transaction{Type: Journal, Subsidiary: s.ID, Currency: s.Currency, Memo: memo, OnlyBook: onlyBook, Approval: approval}, lines)
 }

@@ -14,23 +14,11 @@ const (
 	idleVendors   = 4
 )
 
-func (g *generator) setUp() {
-	g.Currencies = []*Currency{
-		g.currency(USD, "USD", Par, 0),
-		g.currency(GBP, "GBP", 1_262_000, 120),
-		g.currency(EUR, "EUR", 1_084_000, 100),
-	}
-	g.Subsidiaries = []*Subsidiary{
-		{Named{US, "Halvermoor Inc."}, 0, USD, "US", 725},
-		{Named{UK, "Halvermoor UK Ltd"}, US, GBP, "GB", 2000},
-		{Named{Europe, "Halvermoor Europe B.V."}, US, EUR, "NL", 2100},
-	}
-	g.Books = []*Named{{PrimaryBook, "Primary Accounting Book"}, {TaxBook, "Tax Book"}}
-	g.Departments = []*Named{{Sales, "Sales"}, {Workshop, "Workshop"}, {Marketing, "Marketing"}, {Administration, "Administration"}}
-	g.Periods = calendar()
-	g.Accounts = chartOfAccounts()
-	g.Items = catalogue()
+func departments() []*Named {
+	return []*Named{{Sales, "Sales"}, {Workshop, "Workshop"}, {Marketing, "Marketing"}, {Administration, "Administration"}}
+}
 
+func (g *generator) addEntities() {
 	for _, name := range g.names(customers, "Outfitters", "Sports", "Trail Supply", "Mountain Shop", "Camping", "Expeditions") {
 		customer := g.entity("C", name)
 		customer.Tier = pick(g, []string{"Gold", "Silver", "Silver", "Bronze", ""})
@@ -43,14 +31,24 @@ func (g *generator) setUp() {
 	}
 }
 
-// currency drifts by up to so many hundredths of a cent a month.
-func (g *generator) currency(id int, code string, dollars Rate, drift int) *Currency {
-	currency := &Currency{Named: Named{id, code}}
-	for range months {
-		currency.dollars = append(currency.dollars, dollars)
-		dollars += Rate(100 * g.between(-drift, drift))
+// addCurrencies adds so many, each with a price that drifts by some steps a month.
+func (g *generator) addCurrencies(count, months int) {
+	for _, known := range []struct {
+		Currency
+		price, step Rate
+		steps       int
+	}{
+		{Currency{Named: Named{USD, "USD"}, Symbol: "$", Unit: 1}, Par, 0, 0},
+		{Currency{Named: Named{GBP, "GBP"}, Symbol: "£", Unit: 1}, 1_262_000, 100, 120},
+		{Currency{Named: Named{EUR, "EUR"}, Symbol: "€", Unit: 1}, 1_084_000, 100, 100},
+		{Currency{Named: Named{JPY, "JPY"}, Symbol: "¥", Unit: 100}, 6_700, 1, 90},
+	}[:count] {
+		for range months {
+			known.dollars = append(known.dollars, known.price)
+			known.price += known.step * Rate(g.between(-known.steps, known.steps))
+		}
+		g.Currencies = append(g.Currencies, &known.Currency)
 	}
-	return currency
 }
 
 // names returns different names, each an invented place and a trade.
@@ -68,7 +66,7 @@ func (g *generator) names(count int, trades ...string) []string {
 func (g *generator) entity(prefix, name string) *Entity {
 	id := g.NextEntityID()
 	place, _, _ := strings.Cut(name, " ")
-	subsidiary := []int{US, UK, US, Europe, US, UK, Europe}[id%7]
+	subsidiary := g.homes[id%len(g.homes)]
 	created := Day(FirstYear-1, 1, g.between(1, 365)).Add(time.Duration(g.between(8*60, 18*60)) * time.Minute)
 	entity := &Entity{
 		Named:      Named{id, name},

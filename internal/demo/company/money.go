@@ -28,6 +28,9 @@ func (c Cents) share(numerator, denominator int64) Cents {
 	return Cents(whole*numerator + (rest*numerator+denominator/2)/denominator)
 }
 
+// round returns the nearest amount that exists in the currency.
+func (c *Currency) round(amount Cents) Cents { return amount.share(1, int64(c.Unit)) * c.Unit }
+
 // Rate is an exchange rate in millionths.
 type Rate int64
 
@@ -43,7 +46,16 @@ func (r Rate) Convert(amount Cents) Cents { return amount.share(int64(r), int64(
 // Rate returns the price of one currency in another. A rate holds for a whole
 // month; days outside the calendar get that of the nearest month.
 func (c *Company) Rate(from, to int, day time.Time) Rate {
-	month := min(max((day.Year()-FirstYear)*12+int(day.Month())-1, 0), months-1)
-	source, target := Find(c.Currencies, from).dollars[month], Find(c.Currencies, to).dollars[month]
+	source, target := Find(c.Currencies, from).dollarsOn(day), Find(c.Currencies, to).dollarsOn(day)
 	return (source*Par + target/2) / target
+}
+
+func (c *Currency) dollarsOn(day time.Time) Rate {
+	month := (day.Year()-FirstYear)*12 + int(day.Month()) - 1
+	return c.dollars[min(max(month, 0), len(c.dollars)-1)]
+}
+
+// inBase converts an amount into a subsidiary's base currency, in that currency's whole units.
+func (c *Company) inBase(subsidiary int, rate Rate, amount Cents) Cents {
+	return Find(c.Currencies, c.BaseCurrency(subsidiary)).round(rate.Convert(amount))
 }

@@ -8,7 +8,7 @@ const PaymentTermDays = 30
 // planSales plans a fixed number of invoices a year, some of them ordered first.
 func (g *generator) planSales() {
 	trading := g.Customers[:customers-idleCustomers]
-	for i, invoices := range []int{2500, 3000} {
+	for i, invoices := range g.invoicesAYear {
 		for range invoices {
 			customer, day := favourite(g, trading), g.dayIn(FirstYear+i)
 			lines := g.itemLines(customer, g.Items[:soldItems], -1, Sales)
@@ -34,6 +34,7 @@ func (g *generator) itemLines(with *Entity, items []*Item, sign, department int)
 	for i := range lines {
 		item, quantity := favourite(g, items), sign*g.between(1, 24)
 		price := listRate.Convert(item.Price).share(int64(100-pick(g, []int{0, 0, 0, 5, 10})), 100)
+		price = Find(g.Currencies, with.Currency).round(price)
 		lines[i] = Line{Item: item.ID, Account: item.Account, Memo: item.Name, Quantity: quantity, Price: price, Foreign: price * Cents(quantity)}
 		if g.chance(90) {
 			lines[i].Department = department
@@ -46,11 +47,11 @@ func (g *generator) invoice(customer *Entity, lines []Line, order *Transaction) 
 	invoice := document(Invoice, customer)
 	invoice.Due = g.day.AddDate(0, 0, PaymentTermDays)
 	invoice.Memo = pick(g, []string{"", "", "", "Restock", "Season order", "Trade show order", "Rush delivery"})
-	g.fulfil(order, g.enter(invoice, lines))
+	g.Fulfil(order, g.enter(invoice, lines))
 	if g.chance(5) {
 		g.after(1, 9, func() { g.credit(customer, invoice) })
 	}
-	g.planPayment(CustomerPayment, invoice)
+	g.planPayment(invoice)
 }
 
 // credit takes back one piece. Most credit memos are applied to their invoice.
@@ -62,7 +63,7 @@ func (g *generator) credit(customer *Entity, invoice *Transaction) {
 	g.enter(memo, []Line{returned})
 	// At another rate, applying it would leave an exchange difference to book.
 	if amount := -memo.ForeignTotal(); memo.Rate == invoice.Rate && amount < invoice.Unpaid() && g.chance(85) {
-		g.apply(memo, 0, invoice, amount)
+		g.Apply(memo, 0, invoice, amount)
 	}
 }
 
@@ -70,11 +71,11 @@ func (g *generator) planPurchases() {
 	trading := g.Vendors[:vendors-idleVendors]
 	suppliers, others := trading[:21], trading[21:]
 	for year := FirstYear; year <= LastYear; year++ {
-		for range 700 {
+		for range g.purchasesAYear {
 			vendor := favourite(g, suppliers)
 			g.on(g.dayIn(year), func() { g.purchase(vendor) })
 		}
-		for range 520 {
+		for range g.expensesAYear {
 			vendor := pick(g, others)
 			g.on(g.dayIn(year), func() { g.bill(vendor, []Line{g.expense(vendor)}, nil) })
 		}
@@ -89,7 +90,8 @@ func (g *generator) purchase(vendor *Entity) {
 	}
 	order := document(PurchaseOrder, vendor)
 	order.Approval = g.approval()
-	if g.enter(order, lines); order.Approval == Approved {
+	g.enter(order, lines)
+	if order.Approval == Approved {
 		g.after(5, 30, func() { g.bill(vendor, lines, order) })
 	}
 }
@@ -104,7 +106,7 @@ func (g *generator) expense(vendor *Entity) Line {
 		{Account: Training, Department: Administration},
 	}
 	line := kinds[vendor.ID%len(kinds)]
-	line.Foreign = g.amount(90, 4200)
+	line.Foreign = g.amountIn(vendor.Currency, 90, 4200)
 	return line
 }
 
@@ -115,29 +117,19 @@ func (g *generator) bill(vendor *Entity, lines []Line, order *Transaction) {
 	if vendor.ID%4 == 0 { // some vendors' own numbers look like amounts, with leading zeros
 		bill.Number = fmt.Sprintf("%07d", len(g.Transactions))
 	}
-	if g.fulfil(order, g.enter(bill, lines)); bill.Posting {
-		g.planPayment(BillPayment, bill)
-	}
-}
-
-// fulfil links an invoice or a bill to its order, if it has one, line by line.
-func (g *generator) fulfil(order, billed *Transaction) {
-	if order == nil {
-		return
-	}
-	order.Billed, order.Modified, billed.CreatedFrom = true, billed.Created, order.ID
-	for _, line := range billed.Typed() {
-		g.Links = append(g.Links, &Link{"OrdBill", order.ID, line.ID, billed.ID, line.ID, line.Foreign.Abs()})
+	g.Fulfil(order, g.enter(bill, lines))
+	if bill.Posting {
+		g.planPayment(bill)
 	}
 }
 
 // planPayment has most documents paid near their due date, and some in two parts, late or never.
-func (g *generator) planPayment(kind Type, owed *Transaction) {
-	payRest := func() { g.pay(kind, owed, owed.Unpaid()) }
+func (g *generator) planPayment(owed *Transaction) {
+	payRest := func() { g.pay(owed, owed.Unpaid()) }
 	switch luck := g.between(1, 100); {
 	case luck <= 1:
 	case luck <= 8:
-		g.after(10, 30, func() { g.pay(kind, owed, owed.Unpaid()/2) })
+		g.after(10, 30, func() { g.pay(owed, Find(g.Currencies, owed.Currency).round(owed.Unpaid()/2)) })
 		g.after(40, 100, payRest)
 	case luck <= 20:
 		g.after(45, 150, payRest)
@@ -146,32 +138,6 @@ func (g *generator) planPayment(kind Type, owed *Transaction) {
 	}
 }
 
-// pay settles part of a document. The debt is cleared at the rate it was
-// booked at, so a change of rate since then is a gain or a loss.
-func (g *generator) pay(kind Type, owed *Transaction, amount Cents) {
-	debt := owed.Lines[0]
-	cleared := Line{Account: debt.Account, Foreign: amount}
-	booked := owed.Rate.Convert(amount)
-	if amount == owed.Unpaid() {
-		booked = debt.Base.Abs() - g.cleared[owed.ID]
-	}
-	if kind == CustomerPayment {
-		cleared.Foreign, booked = -amount, -booked
-	}
-	payment := document(kind, g.Entity(owed.Entity))
-	payment.Memo = owed.Number
-	g.enter(payment, []Line{cleared})
-	if difference := payment.Lines[1].Base - booked; difference != 0 {
-		payment.Lines[1].Base = booked
-		payment.Lines = append(payment.Lines, Line{ID: 2, Account: ExchangeDifferences, Entity: owed.Entity, Base: difference})
-	}
-	g.apply(payment, 1, owed, amount)
-}
-
-func (g *generator) apply(settling *Transaction, line int, owed *Transaction, amount Cents) {
-	settling.AppliedTo = owed.ID
-	owed.Paid += amount
-	owed.Modified = settling.Created
-	g.cleared[owed.ID] += settling.Lines[line].Base.Abs()
-	g.Links = append(g.Links, &Link{"Payment", owed.ID, 0, settling.ID, line, amount})
+func (g *generator) pay(owed *Transaction, amount Cents) {
+	g.Pay(g.stamp(&Transaction{Memo: owed.Number}), owed, amount)
 }
