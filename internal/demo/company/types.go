@@ -49,7 +49,7 @@ func (t Type) Kind() Kind {
 	case Deposit:
 		return Kind{t, "deposit", "Deposit", "DEP"}
 	case Revaluation:
-		return Kind{t, "", "Currency Revaluation", "REV"}
+		return Kind{t, "fxreval", "Currency Revaluation", "REV"}
 	case PeriodEndJournal:
 		return Kind{t, "", "Period End Journal", "PEJ"}
 	}

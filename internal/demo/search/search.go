@@ -71,9 +71,13 @@ func documents(c *company.Company, wanted func(transaction) bool) func() ([]stri
 	return func() (labels []string, rows [][]any) {
 		for _, t := range c.Transactions {
 			if wanted(t) {
+				amount := t.ForeignTotal()
+				if t.Type == company.Bill { // only SuiteQL is known to make it negative
+					amount = -amount
+				}
 				rows = append(rows, []any{
 					id(t.ID), id(t.Subsidiary), day(t.Date), day(t.Due), moment(t.Created), id(t.Entity), t.Number, t.Memo,
-					id(t.Currency), money(t.ForeignTotal()), money(t.Paid), money(t.Unpaid()), t.Posting,
+					id(t.Currency), money(amount), money(t.Paid), money(t.Unpaid()), t.Posting,
 				})
 			}
 		}

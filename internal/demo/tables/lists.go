@@ -15,7 +15,11 @@ func listTables(c *company.Company) Schema {
 	id, name := integer("id", func(n named) int { return n.ID }), text("name", func(n named) string { return n.Name })
 	return Schema{
 		accounts(c), periods(c), currencies(c), subsidiaries(c), items(c),
-		table("AccountingBook", all(c.Books), id, name, flag("isPrimary", func(b named) bool { return b.ID == company.PrimaryBook })),
+		table("AccountingBook", all(c.Books),
+			integer("id", func(b *company.Book) int { return b.ID }),
+			text("name", func(b *company.Book) string { return b.Name }),
+			flag("isPrimary", func(b *company.Book) bool { return b.ID == company.PrimaryBook }),
+		),
 		table("Department", all(c.Departments), id, name, text("fullName", func(d named) string { return d.Name }), never[named]("isInactive")),
 		table(Dual, all([]string{"X"}), text("dummy", func(x string) string { return x })),
 	}
