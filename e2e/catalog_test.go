@@ -16,7 +16,7 @@ func TestASecondSessionKnowsTheAccount(t *testing.T) {
 	plan := bash("nsx cache plan")
 	steps := []step{{Tool: "Skill", Input: object("skill", "nsx:init")}, plan}
 	first := m.improvise(func(n int, turns []turn) (step, bool) {
-		if n == len(steps) && steps[n-1] == plan {
+		if n == len(steps) && steps[n-1].Input == plan.Input {
 			calls := regexp.MustCompile(`(?m): (ns_\w+) (\{.*\})$`).FindAllStringSubmatch(turns[n-1].Saw, -1)
 			for _, call := range calls {
 				steps = append(steps, step{Tool: call[1], Input: call[2]})
