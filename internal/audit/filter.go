@@ -24,7 +24,7 @@ func (f Filter) Matches(event Event) bool {
 		!event.Time.Before(f.Since) &&
 			(f.Until.IsZero() || event.Time.Before(f.Until)) &&
 			(f.Connector == "" || config.SameConnector(strings.ToLower(f.Connector), strings.ToLower(event.Scope.Connector))) &&
-			(f.Tool == "" || strings.EqualFold(f.Tool, event.Tool)) &&
+			(f.Tool == "" || strings.EqualFold(f.Tool, event.Tool) || strings.EqualFold(f.Tool, event.Scope.ToolPrefix+event.Tool)) &&
 			(f.Decision == "" || f.Decision == event.Decision)
 }
 

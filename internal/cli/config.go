@@ -48,7 +48,8 @@ func configSetCommand(e *env) *cobra.Command {
 		Use:   "set KEY=VALUE...",
 		Short: "Change settings; an empty value resets one",
 		Long: `Change settings for all connectors, or with --connector for one. An empty value resets a setting.
-A change that loosens the guard needs a person at a terminal.`,
+A change that loosens the guard needs a person at a terminal.
+An environment or account_id that is set without one is shown as unconfirmed.`,
 		Example: `  nsx config set inline_max_chars=8000
   nsx config set --connector sandbox environment=sandbox read_only=false write_types=customer,vendor
   nsx config set inline_max_chars=`,
@@ -63,7 +64,7 @@ A change that loosens the guard needs a person at a terminal.`,
 				}
 				assignments = append(assignments, assignment)
 			}
-			settings, err := e.ops().ChangeSettings(cmd.Context(), assignments, func(loosened []string) error {
+			settings, err := e.ops().ChangeSettings(cmd.Context(), assignments, isTerminal(cmd.InOrStdin()), func(loosened []string) error {
 				return confirm(cmd, "loosening the guard through "+strings.Join(loosened, " and "))
 			})
 			if err != nil {
@@ -75,6 +76,9 @@ A change that loosens the guard needs a person at a terminal.`,
 			for _, assignment := range assignments {
 				setting := assignment.Setting
 				fmt.Fprintf(cmd.OutOrStdout(), "%s = %s (%s)\n", setting.Name, setting.Text(settings), cmp.Or(e.connector, "general"))
+			}
+			if len(settings.Unconfirmed) > 0 {
+				fmt.Fprintf(cmd.OutOrStdout(), "Unconfirmed: %s. Approval prompts say so until a person sets the same at a terminal.\n", strings.Join(settings.Unconfirmed, " and "))
 			}
 			return nil
 		},

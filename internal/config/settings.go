@@ -37,6 +37,7 @@ type Settings struct {
 	Rules           map[string]string `json:"rules"`
 	AccountID       string            `json:"account_id"`
 	Environment     string            `json:"environment"`
+	Unconfirmed     []string          `json:"unconfirmed"`
 	App             string            `json:"app"`
 
 	NotionSQLKeys         []string `json:"notion_sql_keys"`
@@ -117,6 +118,10 @@ func All() []Setting {
 	}, {
 		Name: "environment", Meaning: "Such as production or sandbox", PerConnector: true,
 		value: func(s *Settings) value { return word{to: &s.Environment} },
+	}, {
+		Name: "unconfirmed", Meaning: "Which of account_id and environment were set without a terminal; nsx keeps this", PerConnector: true,
+		value:   func(s *Settings) value { return list{&s.Unconfirmed, "none", strings.ToLower} },
+		loosens: func(before, after Settings) bool { return adds(after.Unconfirmed, before.Unconfirmed) },
 	}, {
 		Name: "app", Meaning: "Treat the connector as netsuite, whatever its name and tools", PerConnector: true,
 		value:   func(s *Settings) value { return word{&s.App, []string{"netsuite"}} },

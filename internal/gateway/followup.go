@@ -99,7 +99,7 @@ func (x *exchange) step(ctx context.Context, s *story, original guard.Call, next
 	}
 	call := original
 	call.ID = fmt.Sprintf("%s/%d", original.ID, s.pages+s.others)
-	call.Tool, call.Input = next.Call.Tool, next.Call.Input
+	call.Tool, call.Input = next.Call.Name(), next.Call.Input
 	call.Gathered = next.Step == guard.NextPage || next.Step == guard.Retry && next.Call.Gathered
 	// Nobody is asked about a follow-up, so a write can never be one.
 	decision := x.gateway.Guard.Before(context.WithoutCancel(ctx), call)
@@ -143,7 +143,7 @@ func (x *exchange) report(next guard.Next) {
 	if token == nil {
 		return
 	}
-	message := fmt.Sprintf("%s: calling %s", next.Why, next.Call.Tool)
+	message := fmt.Sprintf("%s: calling %s", next.Why, next.Call.Name())
 	if next.Delay > 0 {
 		message += fmt.Sprintf(" in %v", next.Delay)
 	}

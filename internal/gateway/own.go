@@ -46,7 +46,8 @@ func (x *exchange) callOwnTool(ctx context.Context, call guard.Call) rpc.Message
 func (x *exchange) prepare(ctx context.Context, call guard.Call) story {
 	var needs []guard.Next
 	if x.belongsToApp(ctx, call.Connector) {
-		needs = slices.DeleteFunc(x.gateway.Own.Needs(ctx, call), func(next guard.Next) bool { return x.tools.lacks(next.Call.Tool) })
+		needs = x.gateway.Guard.Addressed(ctx, x.identity(), x.gateway.Own.Needs(ctx, call))
+		needs = slices.DeleteFunc(needs, func(next guard.Next) bool { return x.tools.lacks(next.Call.Name()) })
 	}
 	return x.followUp(ctx, outcome{call: call, reply: guard.Reply{Next: needs}}, nil)
 }

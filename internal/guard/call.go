@@ -27,8 +27,10 @@ type Call struct {
 	Agent     string
 	Connector string
 	// Tool is the name that the server knows, without the host's prefix.
-	Tool  string
-	Input jsontext.Value
+	Tool string
+	// Prefix is what an aggregator puts before Tool. A front door leaves it in Tool, and the guard splits it off.
+	Prefix string
+	Input  jsontext.Value
 
 	// Role, Caller and Claims are known only to the gateway.
 	Role   string
@@ -63,7 +65,7 @@ func NewRequest(s *store.Store, call Call) (*Request, error) {
 		settings = file.For(call.Connector)
 	}
 	scope := settings.Scope(call.Connector)
-	scope.Role, scope.Caller = call.Role, call.Caller
+	scope.Role, scope.Caller, scope.ToolPrefix = call.Role, call.Caller, call.Prefix
 	return &Request{Call: call, Scope: scope, Settings: settings, Store: s, Sent: call.Input}, err
 }
 

@@ -120,7 +120,7 @@ func (g *Guard) After(ctx context.Context, call Call, result Result) Reply {
 		reading = lost(ctx, app, request, reading)
 	}
 	reading = screening.applyTo(reading)
-	reading.Next = restored(reading.Next, call, request.Call)
+	reading.Next = withPrefix(restored(reading.Next, call, request.Call), request.Prefix)
 
 	event := afterEvent(request, result, reading)
 	event.Rules = append(event.Rules, screening.Rules...)
@@ -151,6 +151,7 @@ func (g *Guard) claim(ctx context.Context, request *Request) (App, Claim) {
 	if g.policies != nil {
 		request.screen = g.policies.Covering(request.Call)
 	}
+	g.splitPrefix(ctx, request)
 	for _, app := range g.apps {
 		switch claim := app.Claim(ctx, request); {
 		case claim != Unclaimed && request.screen != nil:

@@ -62,8 +62,8 @@ type Next struct {
 // Words returns the follow-up as an instruction to the agent that made the
 // call after. It spells out only the arguments that differ.
 func (n Next) Words(after Call) string {
-	action := fmt.Sprintf("call %s with %s", n.Call.Tool, n.Call.Input)
-	if n.Call.Tool == after.Tool {
+	action := fmt.Sprintf("call %s with %s", n.Call.Name(), n.Call.Input)
+	if n.Call.Name() == after.Name() {
 		action = "repeat the call"
 		if changed := changedArgs(after, n.Call); len(changed) > 0 {
 			action += " with " + string(changed.JSON())

@@ -87,8 +87,17 @@ func (l Layout) entry(matcher string, failClosed bool, event string) hookEntry {
 // failClosedPattern matches, in JavaScript, what follows "mcp__" in the name of
 // a call that must not run unchecked.
 func failClosedPattern() string {
-	harmless := ".+__(?:" + strings.Join(slices.Concat(tool.Reads(), guard.OwnTools()), "|") + ")$"
-	guarded := []string{".+__" + tool.Prefix, ".*" + anySpelling("netsuite") + ".*__"}
+	// A tool follows the server's name, or an aggregator's prefix after that.
+	const separator = "[" + tool.Separators + "]"
+	const beforeTool = ".+__(?:.*" + separator + ")?"
+	oneOf := func(names []string) string { return "(?:" + strings.Join(names, "|") + ")$" }
+	// An account's own tool may end like a standard one: ns_post_ns_getRecord.
+	harmless := "(?!.+__" + tool.Prefix + ".*" + separator + "ns)" + beforeTool + oneOf(slices.Concat(tool.Reads(), guard.OwnTools()))
+	guarded := []string{
+		".+__" + tool.Prefix,
+		beforeTool + oneOf(tool.Writes()),
+		".*" + anySpelling("netsuite") + ".*(?:__|" + separator + tool.Prefix + ")",
+	}
 	for _, suffix := range []string{"query-data-sources", "query-multiple-data-sources", "query-data-source", "post-database-query", "update-data-source", "update-a-data-source"} {
 		guarded = append(guarded, ".*"+anySpelling(suffix)+"$")
 	}

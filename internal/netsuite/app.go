@@ -27,16 +27,11 @@ func (App) Claim(ctx context.Context, request *guard.Request) guard.Claim {
 	return guard.FailClosed
 }
 
-func isNetSuite(ctx context.Context, request *guard.Request) bool {
-	return strings.HasPrefix(request.Tool, tool.Prefix) ||
-		strings.Contains(strings.ToLower(request.Connector), "netsuite") ||
-		request.Settings.App == "netsuite" ||
-		wasSeen(ctx, request.Store, request.Connector)
-}
-
 // isRead goes by exact names, because the connector's annotations call some reads destructive.
 func isRead(request *guard.Request) bool {
-	return tool.IsRead(request.Tool) || !tool.IsWrite(request.Tool) && slices.Contains(request.Settings.ReadTools, request.Tool)
+	own := request.Settings.ReadTools
+	isListed := slices.Contains(own, request.Tool) || slices.Contains(own, request.Name())
+	return tool.IsRead(request.Tool) || isListed && !tool.Changes(request.Tool)
 }
 
 // Before checks a call, then caps it.

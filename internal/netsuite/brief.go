@@ -39,6 +39,10 @@ func (App) Brief(ctx context.Context, request *guard.Request) (string, error) {
 	if inUse != "" {
 		lines = append(lines, inUse)
 	}
+	account.SetPrefix(App{}.Prefix(ctx, account))
+	if account.Prefix != "" {
+		lines = append(lines, fmt.Sprintf("Where nsx names an ns_* tool, put %s before it.", table.Quote(account.Prefix, briefedWidth)))
+	}
 	known, err := accountBrief(ctx, account, briefChars-utf8.RuneCountInString(strings.Join(lines, "\n")))
 	return strings.Join(append(lines, known...), "\n"), err
 }

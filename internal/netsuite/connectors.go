@@ -3,10 +3,7 @@ package netsuite
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"slices"
 
-	"nsx/internal/config"
 	"nsx/internal/guard"
 	"nsx/internal/store"
 )
@@ -18,7 +15,14 @@ var schema = store.Schema{Database: store.State, Owner: "netsuite", Migrations: 
 		connector TEXT NOT NULL,
 		UNIQUE (session, connector)
 	);
-	CREATE TABLE netsuite_retries (call TEXT PRIMARY KEY, failures INTEGER NOT NULL, at INTEGER NOT NULL) WITHOUT ROWID`,
+	CREATE TABLE netsuite_retries (call TEXT PRIMARY KEY, failures INTEGER NOT NULL, at INTEGER NOT NULL) WITHOUT ROWID`, `
+	CREATE TABLE netsuite_prefixes (
+		turn      INTEGER PRIMARY KEY,
+		connector TEXT NOT NULL,
+		prefix    TEXT NOT NULL,
+		UNIQUE (connector, prefix)
+	);
+	INSERT INTO netsuite_prefixes (connector, prefix) SELECT DISTINCT connector, '' FROM netsuite_callers`,
 }}
 
 // remember notes that a session called a NetSuite connector. Most calls repeat
@@ -28,12 +32,21 @@ func remember(ctx context.Context, request *guard.Request) error {
 	if err != nil {
 		return err
 	}
-	var session, connector string
-	err = db.QueryRowContext(ctx, `SELECT session, connector FROM netsuite_callers ORDER BY turn DESC LIMIT 1`).Scan(&session, &connector)
-	if errors.Is(err, sql.ErrNoRows) || err == nil && (session != request.Session || connector != request.Connector) {
-		_, err = db.ExecContext(ctx, `REPLACE INTO netsuite_callers (session, connector) VALUES (?, ?)`, request.Session, request.Connector)
+	var repeats bool
+	err = db.QueryRowContext(ctx, `
+		SELECT (SELECT session, connector FROM netsuite_callers ORDER BY turn DESC LIMIT 1) IS (?1, ?2)
+			AND (SELECT connector, prefix FROM netsuite_prefixes ORDER BY turn DESC LIMIT 1) IS (?2, ?3)`,
+		request.Session, request.Connector, request.Prefix).Scan(&repeats)
+	if err != nil || repeats {
+		return request.Store.Explain(store.State, err)
 	}
-	return request.Store.Explain(store.State, err)
+	return request.Store.Update(ctx, schema, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `REPLACE INTO netsuite_callers (session, connector) VALUES (?, ?)`, request.Session, request.Connector); err != nil {
+			return err
+		}
+		_, err := tx.ExecContext(ctx, `REPLACE INTO netsuite_prefixes (connector, prefix) VALUES (?, ?)`, request.Connector, request.Prefix)
+		return err
+	})
 }
 
 // Connectors lists the servers that have been called as NetSuite: first the
@@ -62,9 +75,4 @@ func Connectors(ctx context.Context, s *store.Store, session string) ([]string, 
 		names = append(names, name)
 	}
 	return names, s.Explain(store.State, rows.Err())
-}
-
-func wasSeen(ctx context.Context, s *store.Store, connector string) bool {
-	seen, _ := Connectors(ctx, s, "") // a broken folder must not block every other server
-	return slices.ContainsFunc(seen, func(name string) bool { return config.SameConnector(name, connector) })
 }

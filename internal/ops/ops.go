@@ -49,5 +49,6 @@ func (o Ops) Account(ctx context.Context) (request *guard.Request, note string, 
 	request, err = guard.NewRequest(o.Store, guard.Call{
 		Session: o.Session, Connector: connector, Role: o.Role, Caller: o.Caller, NoShell: o.NoShell, Claims: o.Claims,
 	})
+	request.SetPrefix(netsuite.App{}.Prefix(ctx, request))
 	return request, note, err
 }

@@ -14,7 +14,7 @@ import (
 
 // ChangeSettings makes the assignments, audits them and returns the settings
 // now in force. If they loosen the guard, approve must agree first.
-func (o Ops) ChangeSettings(ctx context.Context, assignments []config.Assignment, approve func(loosened []string) error) (config.Settings, error) {
+func (o Ops) ChangeSettings(ctx context.Context, assignments []config.Assignment, atTerminal bool, approve func(loosened []string) error) (config.Settings, error) {
 	current, err := config.Load(o.Store.Path())
 	if err != nil {
 		return config.Settings{}, err
@@ -46,6 +46,7 @@ func (o Ops) ChangeSettings(ctx context.Context, assignments []config.Assignment
 		if !slices.Equal(loosened, approved) {
 			return nil, fmt.Errorf("the settings changed meanwhile; run the command again")
 		}
+		after.NoteConfirmation(before, o.Connector, assignments, atTerminal)
 		settings = after.For(o.Connector)
 		return after, o.unlessTightening(o.auditChange(ctx, assignments, before.For(o.Connector), settings), loosened)
 	})

@@ -18,7 +18,7 @@ type document = map[string]any
 
 // toolName is the contract's <server>-<tool>.
 func (e Entry) toolName(call guard.Call) string {
-	name := cmp.Or(e.ServerAlias, call.Connector) + "-" + call.Tool
+	name := cmp.Or(e.ServerAlias, call.Connector) + "-" + call.Name()
 	if e.Hyphenate {
 		return strings.ReplaceAll(strings.ToLower(name), "_", "-")
 	}
@@ -37,7 +37,7 @@ func (e Entry) input(call guard.Call, content ast.Value, tables document) (ast.V
 	if err != nil {
 		return nil, err
 	}
-	own := document{"server": call.Connector, "tool": call.Tool}
+	own := document{"server": call.Connector, "tool": call.Name()}
 	settings := document{}
 	for key, list := range e.Settings {
 		settings[key] = list

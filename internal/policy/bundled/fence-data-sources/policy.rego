@@ -29,7 +29,7 @@ named_text := bare(json.marshal([input.payload.args, object.get(input.nsx, "tabl
 # A fence around Notion is no reason to deny SuiteQL that nsx cannot parse.
 could_be_read(source) if not notion_id(source)
 
-could_be_read(_) if not startswith(input.nsx.tool, "ns_")
+could_be_read(_) if not regex.match(`(^|[-_.:/])ns_`, input.nsx.tool)
 
 # Notion writes an id with and without hyphens, and ends a link's path with it.
 notion_id(source) := regex.find_all_string_submatch_n(`([0-9a-f]{32})(?:[^0-9a-f]|$)`, bare(source), 1)[0][1]
