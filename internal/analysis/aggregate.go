@@ -94,12 +94,12 @@ func counts(groups [][]int) *table.Column {
 
 func extremes(c *table.Column, groups [][]int, pick func([]int, func(a, b int) int) int) (*table.Column, *table.Refusal) {
 	var mixed *table.Refusal
-	picked := make([]int, len(groups))
+	picked := slices.Repeat([]int{-1}, len(groups))
 	for i, rows := range groups {
 		rows = slices.DeleteFunc(slices.Clone(rows), c.IsBlank)
 		if refused := slices.IndexFunc(rows, c.IsRefused); refused >= 0 {
 			picked[i] = rows[refused]
-		} else if picked[i] = -1; len(rows) > 0 {
+		} else if len(rows) > 0 {
 			picked[i] = pick(rows, c.Compare)
 		}
 		if mixed == nil {

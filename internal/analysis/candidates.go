@@ -22,8 +22,8 @@ func (e entry) compare(key int, amount udecimal.Decimal) int {
 	return e.amount.Cmp(amount)
 }
 
-// reach is how far apart two entries with one key may be.
-type reach struct {
+// tolerance is how far apart two entries with one key may be.
+type tolerance struct {
 	amount udecimal.Decimal
 	days   int
 }
@@ -31,17 +31,17 @@ type reach struct {
 // tally counts entries and adds up their rows, which names the entry if there is just one.
 type tally struct{ count, rows int }
 
-// calendar is a Fenwick tree of tallies by day.
-type calendar []tally
+// dayTallies is a Fenwick tree of tallies by day.
+type dayTallies []tally
 
-func (c calendar) change(e entry, sign int) {
+func (c dayTallies) change(e entry, sign int) {
 	for at := e.day + 1; at < len(c); at += at & -at {
 		c[at].count += sign
 		c[at].rows += sign * e.row
 	}
 }
 
-func (c calendar) before(day int) (sum tally) {
+func (c dayTallies) before(day int) (sum tally) {
 	for at := min(day, len(c)-1); at > 0; at -= at & -at {
 		sum.count += c[at].count
 		sum.rows += c[at].rows
@@ -49,12 +49,12 @@ func (c calendar) before(day int) (sum tally) {
 	return sum
 }
 
-// candidates tallies, for each row of one side, the others within its reach.
+// candidates tallies, for each row of one side, the others within its tolerance.
 // Both lists are in order of key and amount. A window slides along the amounts
-// while the calendar counts by day, so no pair is ever listed: a million equal
+// while a tree counts by day, so no pair is ever listed: a million equal
 // payments take no longer than a million different ones.
-func candidates(entries, others []entry, r reach, rows, days int) []tally {
-	found, window := make([]tally, rows), make(calendar, days+1)
+func candidates(entries, others []entry, r tolerance, rows, days int) []tally {
+	found, window := make([]tally, rows), make(dayTallies, days+1)
 	first, next := 0, 0
 	for _, e := range entries {
 		for ; next < len(others) && others[next].compare(e.key, e.amount.Add(r.amount)) <= 0; next++ {
@@ -80,7 +80,7 @@ type pairing struct {
 // pairUp matches two rows when each is the other's only candidate: first among
 // the same amounts on the same day, then within the days, then within the
 // tolerance too. A candidate that is merely nearer than another does not win.
-func pairUp(entries [2][]entry, rows [2]int, widest reach) (sides [2]pairing) {
+func pairUp(entries [2][]entry, rows [2]int, widest tolerance) (sides [2]pairing) {
 	days := 1
 	for side := range entries {
 		slices.SortFunc(entries[side], func(a, b entry) int { return a.compare(b.key, b.amount) })
@@ -90,16 +90,16 @@ func pairUp(entries [2][]entry, rows [2]int, widest reach) (sides [2]pairing) {
 		}
 	}
 	widest.days = min(widest.days, days)
-	passes := slices.CompactFunc([]reach{{}, {days: widest.days}, widest}, func(a, b reach) bool {
+	passes := slices.CompactFunc([]tolerance{{}, {days: widest.days}, widest}, func(a, b tolerance) bool {
 		return a.days == b.days && a.amount.Equal(b.amount)
 	})
 	for _, pass := range passes {
 		for side := range sides {
 			sides[side].open = candidates(entries[side], entries[1-side], pass, rows[side], days)
 		}
-		for left, found := range sides[0].open {
-			if right := found.rows; found.count == 1 && sides[1].open[right].count == 1 {
-				sides[0].partner[left], sides[1].partner[right] = right, left
+		for left, found := range sides[leftSide].open {
+			if right := found.rows; found.count == 1 && sides[rightSide].open[right].count == 1 {
+				sides[leftSide].partner[left], sides[rightSide].partner[right] = right, left
 			}
 		}
 		for side := range sides {

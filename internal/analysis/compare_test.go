@@ -110,17 +110,17 @@ func TestMatchAgreesWithTryingEveryPair(t *testing.T) {
 				entries[side] = append(entries[side], entry{row, rapid.IntRange(0, 1).Draw(t, "key"), amount, rapid.IntRange(0, 6).Draw(t, "day")})
 			}
 		}
-		widest := reach{udecimal.MustFromInt64(rapid.Int64Range(0, 2).Draw(t, "tolerance"), 2), rapid.IntRange(0, 9).Draw(t, "days")}
+		widest := tolerance{udecimal.MustFromInt64(rapid.Int64Range(0, 2).Draw(t, "tolerance"), 2), rapid.IntRange(0, 9).Draw(t, "days")}
 		rows := [2]int{len(entries[0]), len(entries[1])}
 		got := pairUp([2][]entry{slices.Clone(entries[0]), slices.Clone(entries[1])}, rows, widest)
 
 		want := [2][]int{slices.Repeat([]int{-1}, rows[0]), slices.Repeat([]int{-1}, rows[1])}
-		near := func(side int, e entry, r reach) []entry {
+		near := func(side int, e entry, r tolerance) []entry {
 			return slices.DeleteFunc(slices.Clone(entries[1-side]), func(o entry) bool {
 				return want[1-side][o.row] >= 0 || o.key != e.key || o.amount.Sub(e.amount).Abs().GreaterThan(r.amount) || max(o.day-e.day, e.day-o.day) > r.days
 			})
 		}
-		for _, pass := range []reach{{}, {days: widest.days}, widest} {
+		for _, pass := range []tolerance{{}, {days: widest.days}, widest} {
 			for _, e := range entries[0] {
 				if others := near(0, e, pass); want[0][e.row] < 0 && len(others) == 1 && len(near(1, others[0], pass)) == 1 {
 					want[0][e.row], want[1][others[0].row] = others[0].row, e.row

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,7 +26,8 @@ type conditions struct {
 }
 
 func (p *conditions) parse(text string) (test, error) {
-	if p.parts++; p.parts > maxConditionParts {
+	p.parts++
+	if p.parts > maxConditionParts {
 		return nil, fmt.Errorf("the conditions have more than %d parts; list the values with `in (a, b, c)`", maxConditionParts)
 	}
 	text = strings.TrimSpace(text)
@@ -34,9 +36,9 @@ func (p *conditions) parse(text string) (test, error) {
 			first, firstErr := p.parse(left)
 			second, secondErr := p.parse(right)
 			if word == "or" {
-				return func(row int) bool { return first(row) || second(row) }, firstError(firstErr, secondErr)
+				return func(row int) bool { return first(row) || second(row) }, cmp.Or(firstErr, secondErr)
 			}
-			return func(row int) bool { return first(row) && second(row) }, firstError(firstErr, secondErr)
+			return func(row int) bool { return first(row) && second(row) }, cmp.Or(firstErr, secondErr)
 		}
 	}
 	if inner, ok := enclosed(text); ok {
@@ -47,13 +49,6 @@ func (p *conditions) parse(text string) (test, error) {
 		return negate(inner), err
 	}
 	return p.comparison(text)
-}
-
-func firstError(first, second error) error {
-	if first != nil {
-		return first
-	}
-	return second
 }
 
 func negate(t test) test { return func(row int) bool { return !t(row) } }
@@ -101,7 +96,7 @@ func readings(text string) []reading {
 	for at := 1; at < len(mask) && len(found) < maxConditionParts; at++ {
 		for _, operator := range known {
 			if size := wordsAt(mask, at, operator); size > 0 {
-				found = append(found, reading{unquoted(text[:at]), operator, strings.TrimSpace(text[at+size:])})
+				found = append(found, reading{column: unquoted(text[:at]), operator: operator, value: strings.TrimSpace(text[at+size:])})
 				at += size - 1
 				break
 			}
@@ -156,7 +151,8 @@ func wordsAt(text string, at int, phrase string) int {
 		if len(rest) < len(word) || !strings.EqualFold(rest[:len(word)], word) {
 			return 0
 		}
-		if rest = rest[len(word):]; rest != "" && !isSpaceOr(rest[0], `("'`) {
+		rest = rest[len(word):]
+		if rest != "" && !isSpaceOr(rest[0], `("'`) {
 			return 0
 		}
 	}
@@ -210,7 +206,8 @@ func quoteEnd(text string, at int) int {
 func isQuoted(text string) bool { return len(text) >= 2 && quoteEnd(text, 0) == len(text)-1 }
 
 func unquoted(text string) string {
-	if text = strings.TrimSpace(text); isQuoted(text) {
+	text = strings.TrimSpace(text)
+	if isQuoted(text) {
 		return strings.ReplaceAll(text[1:len(text)-1], text[:1]+text[:1], text[:1])
 	}
 	return text

@@ -59,7 +59,7 @@ func Diff(before, after Named, c Comparison) (*table.Table, []Refused, error) {
 	}
 	figures := d.countRepeats()
 	for _, p := range values {
-		if p.check(needNumbers) == nil && (p[0].Kind == table.Number || p[1].Kind == table.Number) {
+		if p.check(needNumbers) == nil && (p[beforeSide].Kind == table.Number || p[afterSide].Kind == table.Number) {
 			figures = append(figures, d.variance(p)...)
 		} else {
 			d.compareTexts(p)
@@ -74,9 +74,9 @@ func (d *differ) group(keys []pair) {
 	for i, key := range keys {
 		stacked[i] = key.stacked()
 	}
-	split := d.sides[0].Len()
-	groups := groupRows(split+d.sides[1].Len(), stacked).lists()
-	d.result = table.New(stacked...).Take(firsts(groups)).Inherit(d.sides[0].Table, d.sides[1].Table)
+	split := d.sides[beforeSide].Len()
+	groups := groupRows(split+d.sides[afterSide].Len(), stacked).lists()
+	d.result = table.New(stacked...).Take(firsts(groups)).Inherit(d.sides[beforeSide].Table, d.sides[afterSide].Table)
 	warnOfGaps(d.result, d.sides)
 	d.details = make([][]string, len(groups))
 	for _, rows := range groups {
@@ -91,7 +91,9 @@ func (d *differ) group(keys []pair) {
 		} else if len(later) == 0 {
 			status = removed
 		}
-		d.rows[0], d.rows[1], d.statuses = append(d.rows[0], earlier), append(d.rows[1], later), append(d.statuses, status)
+		d.rows[beforeSide] = append(d.rows[beforeSide], earlier)
+		d.rows[afterSide] = append(d.rows[afterSide], later)
+		d.statuses = append(d.statuses, status)
 	}
 }
 
@@ -106,7 +108,7 @@ func (d *differ) shared(keys []pair) []pair {
 			case slices.ContainsFunc(keys, func(key pair) bool { return key[side] == c }):
 			case other == nil:
 				alone = append(alone, c.Name)
-			case side == 0:
+			case side == beforeSide:
 				values = append(values, pair{c, other})
 			}
 		}
@@ -128,10 +130,10 @@ func (d *differ) mark(key int, status string) {
 func (d *differ) countRepeats() []*table.Column {
 	repeated := 0
 	for key := range d.statuses {
-		if len(d.rows[0][key]) > 1 || len(d.rows[1][key]) > 1 {
+		if len(d.rows[beforeSide][key]) > 1 || len(d.rows[afterSide][key]) > 1 {
 			repeated++
 		}
-		if len(d.rows[0][key]) != len(d.rows[1][key]) {
+		if len(d.rows[beforeSide][key]) != len(d.rows[afterSide][key]) {
 			d.mark(key, changed)
 		}
 	}
@@ -139,7 +141,7 @@ func (d *differ) countRepeats() []*table.Column {
 		return nil
 	}
 	addDoubt(d.result, fmt.Sprintf("Several rows share a key (%s), so their totals were compared, and changes that cancel out are not seen. A further key tells them apart.", table.Count(repeated, "key")))
-	return []*table.Column{counts(d.rows[0]).Named("rows_before"), counts(d.rows[1]).Named("rows_after")}
+	return []*table.Column{counts(d.rows[beforeSide]).Named("rows_before"), counts(d.rows[afterSide]).Named("rows_after")}
 }
 
 // figures returns one side's figure for each key: its cell, or the total of its rows.
@@ -166,16 +168,17 @@ func (d *differ) figures(side int, c *table.Column) *table.Column {
 
 // variance returns the figures before and after, their difference and its percentage.
 func (d *differ) variance(p pair) []*table.Column {
-	before, after := d.figures(0, p[0]), d.figures(1, p[1])
+	before, after := d.figures(beforeSide, p[beforeSide]), d.figures(afterSide, p[afterSide])
 	both, keys := table.Stack(before, after), len(d.statuses)
 	var changes, percents table.Builder
 	var unsure, clash *table.Refusal
-	latest := make([]int, keys)
+	meaningRows := make([]int, keys)
 	for key := range keys {
 		was, _ := before.Number(key)
 		is, _ := after.Number(key)
-		if latest[key] = keys + key; is.IsZero() && !was.IsZero() {
-			latest[key] = key
+		meaningRows[key] = keys + key
+		if is.IsZero() && !was.IsZero() {
+			meaningRows[key] = key
 		}
 		mixed := mixedUnits(both, []int{key, keys + key})
 		if mixed != nil && mixed.Proven {
@@ -199,14 +202,16 @@ func (d *differ) variance(p pair) []*table.Column {
 		}
 	}
 	d.warnOfUnits(p, clash, unsure)
-	names := [4]string{p[0].Name + "_before", p[0].Name + "_after", p[0].Name + "_change", p[0].Name + "_pct"}
-	if !strings.EqualFold(p[0].Name, p[1].Name) {
-		names = [4]string{p[0].Name, p[1].Name, p[1].Name + "_change", p[1].Name + "_pct"}
+	beforeName, afterName := p[beforeSide].Name, p[afterSide].Name
+	name := afterName
+	if strings.EqualFold(beforeName, afterName) {
+		name = beforeName
+		beforeName, afterName = name+"_before", name+"_after"
 	}
 	return []*table.Column{
-		before.Named(names[0]), after.Named(names[1]),
-		changes.Build(names[2], table.Number).Means(both.Take(latest).Meaning),
-		percents.Build(names[3], table.Number).Means(table.Meaning{Role: table.Rate}),
+		before.Named(beforeName), after.Named(afterName),
+		changes.Build(name+"_change", table.Number).Means(both.Take(meaningRows).Meaning),
+		percents.Build(name+"_pct", table.Number).Means(table.Meaning{Role: table.Rate}),
 	}
 }
 
@@ -227,18 +232,18 @@ func (d *differ) addPercent(percents *table.Builder, was, is udecimal.Decimal) {
 func (d *differ) warnOfUnits(p pair, clash, unsure *table.Refusal) {
 	if clash != nil {
 		way := "Compare results that are in one currency"
-		if by := unitColumns(p[0]); len(by) > 0 {
+		if by := unitColumns(p[beforeSide]); len(by) > 0 {
 			way = "Add " + table.List(by, len(by)) + " to the key"
 		}
-		addDoubt(d.result, fmt.Sprintf("The change in %s is n/a for some keys: %s. %s.", quote(p[1].Name), clash.Reason, way))
+		addDoubt(d.result, fmt.Sprintf("The change in %s is n/a for some keys: %s. %s.", quote(p[afterSide].Name), clash.Reason, way))
 	}
 	if unsure != nil {
-		addDoubt(d.result, fmt.Sprintf("The change in %s is right only if both sides are in one currency: %s.", quote(p[1].Name), unsure.Reason))
+		addDoubt(d.result, fmt.Sprintf("The change in %s is right only if both sides are in one currency: %s.", quote(p[afterSide].Name), unsure.Reason))
 	}
 }
 
 func (d *differ) compareTexts(p pair) {
-	both, split := p.stacked(), d.sides[0].Len()
+	both, split := p.stacked(), d.sides[beforeSide].Len()
 	valuesOf := func(rows []int, offset int) []string {
 		values := make([]string, len(rows))
 		for i, row := range rows {
@@ -249,9 +254,9 @@ func (d *differ) compareTexts(p pair) {
 	}
 	shown := func(values []string) string { return cmp.Or(table.List(values, 3), "(blank)") }
 	for key := range d.statuses {
-		if was, is := valuesOf(d.rows[0][key], 0), valuesOf(d.rows[1][key], split); len(was) > 0 && len(is) > 0 && !slices.Equal(was, is) {
+		if was, is := valuesOf(d.rows[beforeSide][key], 0), valuesOf(d.rows[afterSide][key], split); len(was) > 0 && len(is) > 0 && !slices.Equal(was, is) {
 			d.mark(key, changed)
-			d.details[key] = append(d.details[key], p[1].Name+": "+shown(was)+" → "+shown(is))
+			d.details[key] = append(d.details[key], p[afterSide].Name+": "+shown(was)+" → "+shown(is))
 		}
 	}
 }
@@ -263,7 +268,8 @@ func (d *differ) finish(figures []*table.Column, all bool) *table.Table {
 	for key, status := range d.statuses {
 		statuses.Add(status)
 		details.Add(strings.Join(d.details[key], "; "))
-		if tally[status]++; all || status != unchanged {
+		tally[status]++
+		if all || status != unchanged {
 			shown = append(shown, key)
 		}
 	}
@@ -277,7 +283,8 @@ func (d *differ) finish(figures []*table.Column, all bool) *table.Table {
 	if tally[undecided] > 0 {
 		summary += fmt.Sprintf(", %d unknown", tally[undecided])
 	}
-	if result.Notes = []string{summary + "."}; len(shown) < len(d.statuses) && len(figures) > 0 {
+	result.Notes = []string{summary + "."}
+	if len(shown) < len(d.statuses) && len(figures) > 0 {
 		addDoubt(result, "Unchanged keys are left out, so the figures before and after do not add up to either side's total.")
 	}
 	return result

@@ -93,7 +93,8 @@ func sortedGroups(rows int, keys []*table.Column) [][]int {
 func firsts(groups [][]int) []int {
 	rows := make([]int, len(groups))
 	for i, group := range groups {
-		if rows[i] = -1; len(group) > 0 {
+		rows[i] = -1
+		if len(group) > 0 {
 			rows[i] = group[0]
 		}
 	}
@@ -109,7 +110,8 @@ func expand(t *table.Table, lists []string) []string {
 			continue
 		}
 		for name := range strings.SplitSeq(list, ",") {
-			if name = strings.TrimSpace(name); name != "" {
+			name = strings.TrimSpace(name)
+			if name != "" {
 				names = append(names, name)
 			}
 		}

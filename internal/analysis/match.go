@@ -31,7 +31,7 @@ type Matching struct {
 // Match reconciles two tables, one row to one row.
 func Match(left, right Named, m Matching) (*Reconciliation, error) {
 	r := &Reconciliation{sides: [2]Named{left, right}, opposite: m.Opposite, base: table.New().Inherit(left.Table, right.Table)}
-	tolerance, err := m.check()
+	amountApart, err := m.check()
 	if err != nil {
 		return nil, err
 	}
@@ -41,19 +41,20 @@ func Match(left, right Named, m Matching) (*Reconciliation, error) {
 	}
 	var entries [2][]entry
 	for at, e := range rows.entries {
-		side := 0
-		if e.row, e.key = at, rows.keys.of[at]; at >= left.Len() {
-			side, e.row = 1, at-left.Len()
+		side := leftSide
+		e.row, e.key = at, rows.keys.of[at]
+		if at >= left.Len() {
+			side, e.row = rightSide, at-left.Len()
 		}
 		if !rows.blank[at] {
 			entries[side] = append(entries[side], e)
 		}
 	}
-	if blanks := len(rows.entries) - len(entries[0]) - len(entries[1]); blanks > 0 {
+	if blanks := len(rows.entries) - len(entries[leftSide]) - len(entries[rightSide]); blanks > 0 {
 		addDoubt(r.base, fmt.Sprintf("Left over for want of a key, amount or date to match on: %s.", table.Count(blanks, "row")))
 	}
 	warnOfGaps(r.base, r.sides)
-	r.sortOut(pairUp(entries, [2]int{left.Len(), right.Len()}, reach{tolerance, m.Days}))
+	r.classify(pairUp(entries, [2]int{left.Len(), right.Len()}, tolerance{amount: amountApart, days: m.Days}))
 	return r, nil
 }
 
@@ -96,7 +97,7 @@ func (r *Reconciliation) readKeys(rows *matchRows, names []string) error {
 	for _, key := range keys {
 		both := key.stacked()
 		// Where one side holds numbers, it has lost the zeros of cheque 001234.
-		numeric := key[0].Kind == table.Number || key[1].Kind == table.Number
+		numeric := key[leftSide].Kind == table.Number || key[rightSide].Kind == table.Number
 		rows.need(both)
 		rows.keys.split(func(at int) string {
 			if numeric {
@@ -123,7 +124,8 @@ func (r *Reconciliation) readAmounts(rows *matchRows, m Matching) (err error) {
 	both := r.amounts.stacked()
 	rows.need(both)
 	for at, amount := range numbersOf(both) {
-		if rows.entries[at].amount = amount; m.Opposite && at >= r.sides[0].Len() {
+		rows.entries[at].amount = amount
+		if m.Opposite && at >= r.sides[leftSide].Len() {
 			rows.entries[at].amount = amount.Neg()
 		}
 	}
@@ -154,9 +156,9 @@ func (r *Reconciliation) separateCurrencies(rows *matchRows, both *table.Column,
 		slices.Sort(units[side])
 		units[side] = slices.Compact(units[side])
 	}
-	if len(units[0]) > 0 && len(units[1]) > 0 && !slices.Equal(units[0], units[1]) {
+	if len(units[leftSide]) > 0 && len(units[rightSide]) > 0 && !slices.Equal(units[leftSide], units[rightSide]) {
 		addDoubt(r.base, fmt.Sprintf("Rows match only within a currency, and the left has %s while the right has %s. If those are two names for one, match with any-currency.",
-			table.List(units[0], 5), table.List(units[1], 5)))
+			table.List(units[leftSide], 5), table.List(units[rightSide], 5)))
 	}
 }
 

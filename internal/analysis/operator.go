@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -44,15 +45,9 @@ func (p *conditions) compile(c *table.Column, operator, value string) (test, err
 		if meansBlank(value) {
 			return c.IsBlank, nil
 		}
-		return p.ordered(c, value, false, 0)
-	case "<":
-		return p.ordered(c, value, true, -1)
-	case "<=":
-		return p.ordered(c, value, true, -1, 0)
-	case ">":
-		return p.ordered(c, value, true, 1)
-	case ">=":
-		return p.ordered(c, value, true, 0, 1)
+		return p.ordered(c, "=", value)
+	case "<", "<=", ">", ">=":
+		return p.ordered(c, operator, value)
 	case "between":
 		return p.between(c, value)
 	case "in":
@@ -67,8 +62,9 @@ func meansBlank(value string) bool {
 
 func hasValue(c *table.Column, row int) bool { return !c.IsBlank(row) && !c.IsRefused(row) }
 
-// ordered tests whether a cell compares with a value, or with another column, in one of the wanted ways.
-func (p *conditions) ordered(c *table.Column, value string, byOrder bool, wanted ...int) (test, error) {
+// ordered compares a cell with a value, or with another column, by =, <, <=, > or >=.
+func (p *conditions) ordered(c *table.Column, operator, value string) (test, error) {
+	byOrder := operator != "="
 	value = unquoted(value)
 	c, err := comparedWith(c, byOrder, value)
 	if err != nil {
@@ -82,7 +78,7 @@ func (p *conditions) ordered(c *table.Column, value string, byOrder bool, wanted
 	if err != nil && other != nil && other.Kind == c.Kind {
 		p.used = append(p.used, other)
 		return func(row int) bool {
-			return hasValue(c, row) && hasValue(other, row) && slices.Contains(wanted, c.Kind.Compare(c.Text(row), other.Text(row)))
+			return hasValue(c, row) && hasValue(other, row) && meets(operator, c.Kind.Compare(c.Text(row), other.Text(row)))
 		}, nil
 	}
 	if err != nil {
@@ -92,8 +88,12 @@ func (p *conditions) ordered(c *table.Column, value string, byOrder bool, wanted
 		return nil, c.WrongKind("numbers or dates") // as text, 9 would come after 10
 	}
 	return func(row int) bool {
-		return hasValue(c, row) && slices.Contains(wanted, c.Kind.Compare(literal.keyOf(row), literal.key))
+		return hasValue(c, row) && meets(operator, c.Kind.Compare(literal.keyOf(row), literal.key))
 	}, nil
+}
+
+func meets(operator string, order int) bool {
+	return order < 0 && operator[0] == '<' || order > 0 && operator[0] == '>' || order == 0 && strings.HasSuffix(operator, "=")
 }
 
 // comparedWith returns the column to compare with some values. Against dates,
@@ -111,9 +111,9 @@ func (p *conditions) between(c *table.Column, value string) (test, error) {
 	mask := masked(value)
 	for at := range len(mask) {
 		if size := wordsAt(mask, at, "and"); size > 0 {
-			from, fromErr := p.ordered(c, value[:at], true, 0, 1)
-			to, toErr := p.ordered(c, value[at+size:], true, -1, 0)
-			return func(row int) bool { return from(row) && to(row) }, firstError(fromErr, toErr)
+			from, fromErr := p.ordered(c, ">=", value[:at])
+			to, toErr := p.ordered(c, "<=", value[at+size:])
+			return func(row int) bool { return from(row) && to(row) }, cmp.Or(fromErr, toErr)
 		}
 	}
 	return nil, fmt.Errorf("`between` needs two values, such as `between 1 and 5`, not %s", quote(value))

@@ -9,19 +9,27 @@ import (
 	"nsx/internal/table"
 )
 
+// The positions of a comparison's two tables.
+const (
+	leftSide, rightSide   = 0, 1
+	beforeSide, afterSide = leftSide, rightSide
+)
+
 // pair is the same column in two tables, perhaps under two names.
 type pair [2]*table.Column
 
 // findPair reads NAME or LEFT=RIGHT.
 func findPair(sides [2]Named, written string) (p pair, err error) {
 	names := [2]string{written, written}
-	if left, right, two := strings.Cut(written, "="); two && sameName(sides[0].Table, written) == nil {
+	if left, right, two := strings.Cut(written, "="); two && sameName(sides[leftSide].Table, written) == nil {
 		names = [2]string{strings.TrimSpace(left), strings.TrimSpace(right)}
 	}
 	for i, side := range sides {
-		if p[i], err = findKey(side.Table, names[i]); err != nil && i == 1 && names[0] == names[1] {
+		p[i], err = findKey(side.Table, names[i])
+		if err != nil && i == rightSide && names[leftSide] == names[rightSide] {
 			return p, fmt.Errorf("%s: %w. Where the two names differ, write LEFT=RIGHT", side.Name, err)
-		} else if err != nil {
+		}
+		if err != nil {
 			return p, fmt.Errorf("%s: %w", side.Name, err)
 		}
 	}
@@ -30,7 +38,7 @@ func findPair(sides [2]Named, written string) (p pair, err error) {
 
 func findPairs(sides [2]Named, written []string) ([]pair, error) {
 	var pairs []pair
-	for _, one := range expand(sides[0].Table, written) {
+	for _, one := range expand(sides[leftSide].Table, written) {
 		p, err := findPair(sides, one)
 		if err != nil {
 			return nil, err
@@ -41,10 +49,12 @@ func findPairs(sides [2]Named, written []string) ([]pair, error) {
 }
 
 // stacked returns the left cells and then the right, in one spelling.
-func (p pair) stacked() *table.Column { return table.Stack(p[0], p[1]) }
+func (p pair) stacked() *table.Column { return table.Stack(p[leftSide], p[rightSide]) }
 
 // check returns the first side's error, if either has one.
-func (p pair) check(need func(*table.Column) error) error { return cmp.Or(need(p[0]), need(p[1])) }
+func (p pair) check(need func(*table.Column) error) error {
+	return cmp.Or(need(p[leftSide]), need(p[rightSide]))
+}
 
 // sameName returns the column of that name in any case, or nil.
 func sameName(t *table.Table, name string) *table.Column {

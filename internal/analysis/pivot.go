@@ -23,10 +23,10 @@ func Pivot(t *table.Table, down []string, across string, wanted Measures) (*tabl
 	if len(measures) > 1 {
 		return nil, nil, errors.New("a pivot shows one figure; ask for one sum, average, minimum, maximum or count")
 	}
-	m, lines, stripes := measures[0], sortedGroups(t.Len(), keys), sortedGroups(t.Len(), []*table.Column{heading})
-	if len(keys)+len(stripes) >= table.MaxColumns || len(lines)*len(stripes) > maxPivotCells {
+	m, lines, headings := measures[0], sortedGroups(t.Len(), keys), sortedGroups(t.Len(), []*table.Column{heading})
+	if len(keys)+len(headings) >= table.MaxColumns || len(lines)*len(headings) > maxPivotCells {
 		return nil, nil, fmt.Errorf("a pivot of %s by %s is %w; put a column with fewer values across, such as a date by month",
-			table.Count(len(lines), "row"), table.Count(len(stripes), "column"), table.ErrTooLarge)
+			table.Count(len(lines), "row"), table.Count(len(headings), "column"), table.ErrTooLarge)
 	}
 	lineOf := make([]int, t.Len())
 	for line, rows := range lines {
@@ -36,7 +36,7 @@ func Pivot(t *table.Table, down []string, across string, wanted Measures) (*tabl
 	}
 	result := t.With(keys...).Take(firsts(lines))
 	var inCells *table.Refusal
-	for _, rows := range stripes {
+	for _, rows := range headings {
 		cells := make([][]int, len(lines))
 		for _, row := range rows {
 			cells[lineOf[row]] = append(cells[lineOf[row]], row)

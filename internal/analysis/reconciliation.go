@@ -40,13 +40,14 @@ type Reconciliation struct {
 	rows [2][outcomes][]int
 }
 
-func (r *Reconciliation) sortOut(pairings [2]pairing) {
+func (r *Reconciliation) classify(pairings [2]pairing) {
 	r.pairings = pairings
 	for side, p := range pairings {
 		for row, partner := range p.partner {
 			switch alone := leftOnly + outcome(side); {
-			case partner >= 0 && side == 0:
-				r.rows[0][matched], r.rows[1][matched] = append(r.rows[0][matched], row), append(r.rows[1][matched], partner)
+			case partner >= 0 && side == leftSide:
+				r.rows[leftSide][matched] = append(r.rows[leftSide][matched], row)
+				r.rows[rightSide][matched] = append(r.rows[rightSide][matched], partner)
 			case partner >= 0:
 			case p.open[row].count > 0:
 				r.rows[side][ambiguous] = append(r.rows[side][ambiguous], row)
@@ -62,26 +63,27 @@ func (r *Reconciliation) Rows() (*table.Table, []Refused) {
 	var lines [2][]int
 	var statuses, choices table.Builder
 	add := func(o outcome, left, right, candidates int) {
-		lines[0], lines[1] = append(lines[0], left), append(lines[1], right)
-		if statuses.Add(o.String()); o == ambiguous {
+		lines[leftSide], lines[rightSide] = append(lines[leftSide], left), append(lines[rightSide], right)
+		statuses.Add(o.String())
+		if o == ambiguous {
 			choices.AddInt(candidates)
 		}
 	}
 	for o := range matched {
-		for _, row := range r.rows[0][o] {
-			add(o, row, -1, r.pairings[0].open[row].count)
+		for _, row := range r.rows[leftSide][o] {
+			add(o, row, -1, r.pairings[leftSide].open[row].count)
 		}
-		for _, row := range r.rows[1][o] {
-			add(o, -1, row, r.pairings[1].open[row].count)
+		for _, row := range r.rows[rightSide][o] {
+			add(o, -1, row, r.pairings[rightSide].open[row].count)
 		}
 	}
-	for i, left := range r.rows[0][matched] {
-		add(matched, left, r.rows[1][matched][i], 0)
+	for i, left := range r.rows[leftSide][matched] {
+		add(matched, left, r.rows[rightSide][matched][i], 0)
 	}
 	choices.Pad(statuses.Len())
 	columns := []*table.Column{statuses.Build("status", table.Text), choices.Build("candidates", table.Number).Means(table.Meaning{Role: table.Statistic})}
-	if r.amounts[0] != nil {
-		columns = append(columns, r.differences(pair{r.amounts[0].Take(lines[0]), r.amounts[1].Take(lines[1])}))
+	if r.amounts[leftSide] != nil {
+		columns = append(columns, r.differences(pair{r.amounts[leftSide].Take(lines[leftSide]), r.amounts[rightSide].Take(lines[rightSide])}))
 	}
 	for side, t := range r.sides {
 		for _, c := range t.Take(lines[side]).Columns {
@@ -106,7 +108,7 @@ func (r *Reconciliation) Summary() (*table.Table, []Refused) {
 			columns = append(columns, totals[side].Named(sideName(side)+"_amount"))
 		}
 	}
-	if totals[0] != nil {
+	if totals[leftSide] != nil {
 		columns = append(columns, r.differences(totals))
 	}
 	return r.tiedOut(columns)
@@ -115,18 +117,19 @@ func (r *Reconciliation) Summary() (*table.Table, []Refused) {
 // differences returns left less right, in the left's sign. They add up to the difference between the sides.
 func (r *Reconciliation) differences(amounts pair) *table.Column {
 	var cells table.Builder
-	both, lines := amounts.stacked(), amounts[0].Len()
-	standing := make([]int, lines)
+	both, lines := amounts.stacked(), amounts[leftSide].Len()
+	meaningRows := make([]int, lines)
 	for line := range lines {
-		left, _ := amounts[0].Number(line)
-		right, _ := amounts[1].Number(line)
-		if standing[line] = line; left.IsZero() {
-			standing[line] += lines
+		left, _ := amounts[leftSide].Number(line)
+		right, _ := amounts[rightSide].Number(line)
+		meaningRows[line] = line
+		if left.IsZero() {
+			meaningRows[line] += lines
 		}
 		switch {
-		case amounts[0].IsRefused(line) || amounts[1].IsRefused(line):
+		case amounts[leftSide].IsRefused(line) || amounts[rightSide].IsRefused(line):
 			cells.AddRefused()
-		case amounts[0].IsBlank(line) && amounts[1].IsBlank(line):
+		case amounts[leftSide].IsBlank(line) && amounts[rightSide].IsBlank(line):
 			cells.Add("")
 		case r.opposite:
 			cells.AddNumber(left.Add(right))
@@ -134,7 +137,7 @@ func (r *Reconciliation) differences(amounts pair) *table.Column {
 			cells.AddNumber(left.Sub(right))
 		}
 	}
-	return cells.Build("difference", table.Number).Means(both.Take(standing).Meaning)
+	return cells.Build("difference", table.Number).Means(both.Take(meaningRows).Meaning)
 }
 
 // prefixed renames a column, and with it the columns that its checks point a reader to.
@@ -178,7 +181,7 @@ func (r *Reconciliation) tiedOut(columns []*table.Column) (*table.Table, []Refus
 		}
 		result.Notes = append(result.Notes, note+".")
 	}
-	if len(r.rows[0][ambiguous]) > 0 {
+	if len(r.rows[leftSide][ambiguous]) > 0 {
 		result.Notes = append(result.Notes, "An ambiguous row has several candidates, or shares its only one. A further key or a narrower window tells them apart.")
 	}
 	return result, refused

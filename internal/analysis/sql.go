@@ -68,7 +68,7 @@ func (q *query) column(out exactsql.Output) *table.Column {
 		switch {
 		case input.Column.Kind != table.Number && (!input.Summed || input.Column.Kind != table.ID):
 		case input.Rows == nil:
-			meanings = append(meanings, q.surmised(out, input))
+			meanings = append(meanings, q.judgedWhole(out, input))
 		case input.Summed:
 			meanings = append(meanings, q.summed(out, input))
 		default:
@@ -165,9 +165,9 @@ func (q *query) refuse(input exactsql.Input, refusal *table.Refusal, doubt strin
 	q.refused = append(q.refused, Refused{Refusal: refusal, Input: at})
 }
 
-// surmised judges an input as a whole, for want of its rows. What the whole
+// judgedWhole judges an input as a whole, for want of its rows. What the whole
 // passes, any part of it does; the rest can be seen only in the answer's own columns.
-func (q *query) surmised(out exactsql.Output, input exactsql.Input) table.Meaning {
+func (q *query) judgedWhole(out exactsql.Output, input exactsql.Input) table.Meaning {
 	c, all := input.Column, input.Source.All()
 	isFactor := c.Meaning.Role == table.Rate && (out.Statistic || len(out.Inputs) > 1)
 	if refusal := input.Source.CheckTotal(c, all); input.Summed && refusal != nil && !isFactor {
@@ -182,7 +182,7 @@ func (q *query) surmised(out exactsql.Output, input exactsql.Input) table.Meanin
 	for i, check := range c.Meaning.Checks {
 		overlaps := check.Hazard == table.Repeated || check.Hazard == table.Nested
 		if input.Source.CheckTotal(c.Means(table.Meaning{Checks: c.Meaning.Checks[i : i+1]}), all) != nil {
-			meaning.Checks = append(meaning.Checks, q.rewitnessed(check, input))
+			meaning.Checks = append(meaning.Checks, q.checkOnAnswer(check, input))
 		} else if !overlaps {
 			meaning.Checks = append(meaning.Checks, checks[i])
 		}
@@ -190,21 +190,21 @@ func (q *query) surmised(out exactsql.Output, input exactsql.Input) table.Meanin
 	return meaning
 }
 
-// rewitnessed returns a check that sees its evidence in the answer, or has none.
-func (q *query) rewitnessed(check table.Check, input exactsql.Input) table.Check {
-	blind := table.Check{Hazard: check.Hazard, Spoiled: check.Spoiled, Requery: cmp.Or(check.Requery, "total the result that these figures were made from")}
+// checkOnAnswer returns a check that sees its evidence in the answer, or has none.
+func (q *query) checkOnAnswer(check table.Check, input exactsql.Input) table.Check {
+	moved := table.Check{Hazard: check.Hazard, Spoiled: check.Spoiled, Requery: cmp.Or(check.Requery, "total the result that these figures were made from")}
 	if len(check.By) != 1 || check.Indirect || check.Hazard == table.Nested {
-		return blind
+		return moved
 	}
 	for _, out := range q.outputs {
 		if out.Copied && slices.ContainsFunc(out.Inputs, func(other exactsql.Input) bool {
 			return other.Source == input.Source && other.Column.Name == check.By[0]
 		}) {
-			blind.By = []string{out.Name}
-			return blind.Seeing(out.Cells)
+			moved.By = []string{out.Name}
+			return moved.Seeing(out.Cells)
 		}
 	}
-	return blind
+	return moved
 }
 
 // warnOfMixing speaks up where a figure is made from results that are each in another currency.

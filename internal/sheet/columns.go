@@ -9,7 +9,7 @@ import (
 	"nsx/internal/table"
 )
 
-// column is one column of a body, with what a look at all its cells showed.
+// column is one column of a body, with what its cells showed.
 type column struct {
 	name  string
 	index int
@@ -60,14 +60,14 @@ func (b body) survey(options Options) []column {
 		}
 		holdsDays := isDateName(name)
 		for r := range b.rows {
-			c.look(&b.rows[r], holdsDays)
+			c.inspect(&b.rows[r], holdsDays)
 		}
 		columns = append(columns, c)
 	}
 	return columns
 }
 
-func (c *column) look(r *row, holdsDays bool) {
+func (c *column) inspect(r *row, holdsDays bool) {
 	value := r.at(c.index)
 	if value.text == "" || isPlaceholder(value.text) {
 		return
@@ -119,7 +119,8 @@ func agreed(columns []column) (rune, table.DateOrder) {
 }
 
 func only[T comparable](values []T) (value T) {
-	if values = slices.Compact(values); len(values) == 1 {
+	values = slices.Compact(values)
+	if len(values) == 1 {
 		return values[0]
 	}
 	return value

@@ -63,7 +63,8 @@ func formatOfCode(code string) (format numberFormat) {
 		if token.TType == nfp.TokenTypeCurrencyLanguage && len(token.Parts) > 0 {
 			shown = token.Parts[0].Token.TValue
 		}
-		if shown = strings.TrimSpace(shown); !format.isDate && isCurrency(shown) {
+		shown = strings.TrimSpace(shown)
+		if !format.isDate && isCurrency(shown) {
 			format.currency = shown
 		}
 		previous = token.TType
@@ -82,7 +83,8 @@ func (f numberFormat) spell(number float64) string {
 	if rounded >= 0 && fraction == "" {
 		whole = strings.Repeat("0", max(f.padTo-len(whole), 0)) + whole
 	}
-	if fraction += strings.Repeat("0", max(f.decimals-len(fraction), 0)); fraction != "" {
+	fraction += strings.Repeat("0", max(f.decimals-len(fraction), 0))
+	if fraction != "" {
 		whole += "." + fraction
 	}
 	return whole + suffix

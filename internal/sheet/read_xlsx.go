@@ -171,7 +171,8 @@ func (w workbook) spell(number float64, format numberFormat) cell {
 		return cell{text: format.spell(number), exact: true}
 	}
 	moment, err := excelize.ExcelDateToTime(number, w.from1904)
-	switch moment = moment.Round(time.Second); {
+	moment = moment.Round(time.Second)
+	switch {
 	case err != nil:
 		return cell{text: numberFormat{}.spell(number), exact: true}
 	case number < 1:

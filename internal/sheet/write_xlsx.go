@@ -98,7 +98,8 @@ func (w *writer) addSheet(wanted string) string {
 	for n := 2; taken(aboutSheet) || slices.ContainsFunc(w.names, taken); n++ {
 		name = fmt.Sprintf("%s (%d)", clean, n)
 	}
-	if w.names = append(w.names, name); len(w.names) == 1 {
+	w.names = append(w.names, name)
+	if len(w.names) == 1 {
 		w.check(w.file.SetSheetName(w.file.GetSheetName(0), name))
 	} else {
 		_, err := w.file.NewSheet(name)
@@ -125,11 +126,11 @@ func (w *writer) writeTable(sheet *Sheet) error {
 
 	cells, styles := make([]any, len(t.Columns)), make([]int, len(t.Columns))
 	for i, c := range t.Columns {
-		look := lookOf(c)
-		w.check(stream.SetColWidth(i+1, i+1, look.width))
-		styles[i] = w.style(look.format, excelize.Style{CustomNumFmt: &look.format, Alignment: &excelize.Alignment{Horizontal: look.align}})
+		shown := styleOf(c)
+		w.check(stream.SetColWidth(i+1, i+1, shown.width))
+		styles[i] = w.style(shown.format, excelize.Style{CustomNumFmt: &shown.format, Alignment: &excelize.Alignment{Horizontal: shown.align}})
 		cells[i] = excelize.Cell{Value: c.Name, StyleID: w.headingStyle("left")}
-		if look.cut {
+		if shown.cut {
 			sheet.About = append(slices.Clip(sheet.About), Fact{"Warning", fmt.Sprintf("Text in %s was cut to the %s that a cell holds; a CSV keeps all of it.",
 				c.Name, table.Count(excelize.TotalCellChars, "character")), true})
 		}
@@ -144,17 +145,17 @@ func (w *writer) writeTable(sheet *Sheet) error {
 	return stream.Flush()
 }
 
-// look is how a column is shown.
-type look struct {
+// columnStyle is how a column is shown.
+type columnStyle struct {
 	format, align string
 	width         float64
 	// cut is set if some text is too long for a cell.
 	cut bool
 }
 
-func lookOf(c *table.Column) look {
+func styleOf(c *table.Column) columnStyle {
 	const filterButton, margin, widest, mostDecimals = 4, 2, 60, 6
-	shown := look{format: "@", align: "left"}
+	shown := columnStyle{format: "@", align: "left"}
 	width, decimals := 0, 0
 	for row := range c.Len() {
 		text := c.Text(row)

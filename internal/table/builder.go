@@ -149,7 +149,8 @@ func (c *Column) as(kind Kind, spell func(string) (string, bool)) (*Column, bool
 		}
 	}
 	typed := *c
-	if typed.Kind = kind; changed != nil {
+	typed.Kind = kind
+	if changed != nil {
 		typed.cells = changed.cells()
 	}
 	return &typed, true
@@ -168,7 +169,8 @@ func spellBool(text string) (string, bool) {
 // Spell returns what a person typed in the kind's spelling, to compare with cells.
 func (k Kind) Spell(text string) (string, error) {
 	spelled, ok, example := text, true, ""
-	switch text = strings.TrimSpace(text); k {
+	text = strings.TrimSpace(text)
+	switch k {
 	case Number:
 		spelled, ok = spellNumber(text)
 		example = "a number, such as -1200.50"

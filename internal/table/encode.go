@@ -93,7 +93,8 @@ func Decode(data string) (*Table, error) {
 	}
 	blocks := make([]*cells, stored.Blocks)
 	for i := range blocks {
-		if blocks[i], data = decodeBlock(data, stored.Rows); blocks[i] == nil {
+		blocks[i], data = decodeBlock(data, stored.Rows)
+		if blocks[i] == nil {
 			return nil, ErrDamaged
 		}
 	}
@@ -126,7 +127,8 @@ func decodeBlock(data string, rows int) (block *cells, rest string) {
 		}
 		block.ends[row], last = end, end
 	}
-	if data = data[rows*endSize:]; uint64(len(data)) < uint64(last) {
+	data = data[rows*endSize:]
+	if uint64(len(data)) < uint64(last) {
 		return nil, ""
 	}
 	block.text = data[:last]

@@ -70,7 +70,8 @@ func (r *JSONRows) readRow(decoder *jsontext.Decoder) error {
 		}
 		c := *expected
 		if c == nil || c.key != string(key) || c.cells.Len() > r.rows {
-			if c = r.columnFor(key); len(r.columns) > MaxColumns {
+			c = r.columnFor(key)
+			if len(r.columns) > MaxColumns {
 				return CheckSize(0, len(r.columns))
 			}
 			*expected = c

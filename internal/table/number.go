@@ -133,7 +133,8 @@ func spellExponent(sign, text string) (string, bool) {
 	point := len(whole) + exponent
 	digits = strings.Repeat("0", max(-point, 0)) + digits + strings.Repeat("0", max(point-len(digits), 0))
 	point = max(point, 0)
-	if whole = strings.TrimLeft(digits[:point], "0"); whole == "" {
+	whole = strings.TrimLeft(digits[:point], "0")
+	if whole == "" {
 		whole = "0"
 	}
 	return spellNumber(sign + whole + "." + digits[point:])

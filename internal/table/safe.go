@@ -60,10 +60,12 @@ func escape(text string, width int, quoted bool) string {
 		if piece[0] == '\\' {
 			size = len(piece)
 		}
-		if used += size; width > 0 && used > width {
+		used += size
+		if width > 0 && used > width {
 			return out.String()[:fits] + "…"
 		}
-		if out.WriteString(piece); used < width {
+		out.WriteString(piece)
+		if used < width {
 			fits = out.Len()
 		}
 	}

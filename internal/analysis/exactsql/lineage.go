@@ -91,8 +91,8 @@ func trace(it item, info sqlite.ColumnInfo, uses []use) []Input {
 	return inputs
 }
 
-// surmise finds a column's inputs by name alone, through aliases. It errs towards too many.
-func surmise(items, aliased []item, name string, sources []*source) (inputs []Input, statistic bool) {
+// inputsByName finds a column's inputs by name alone, through aliases. It errs towards too many.
+func inputsByName(items, aliased []item, name string, sources []*source) (inputs []Input, statistic bool) {
 	items = slices.Clone(items)
 	if len(items) == 0 {
 		items = []item{{{kind: word, text: name}}}
@@ -142,7 +142,7 @@ func (s *Statement) describe(infos []sqlite.ColumnInfo, sources []*source) []Out
 			out.Inputs, out.Statistic = trace(it, info, uses), it.isStatistic()
 		}
 		if !plain || out.Copied && len(out.Inputs) == 0 {
-			out.Inputs, out.Statistic = surmise(items, all, info.Name, sources)
+			out.Inputs, out.Statistic = inputsByName(items, all, info.Name, sources)
 		}
 		out.Copied = out.Copied && len(out.Inputs) > 0
 		outputs[i] = out

@@ -31,7 +31,8 @@ func list(tokens []token) (items []item, end int) {
 func closing(tokens []token, open int) int {
 	depth := 0
 	for at := open; at < len(tokens); at++ {
-		if depth += nesting(tokens[at]); depth == 0 {
+		depth += nesting(tokens[at])
+		if depth == 0 {
 			return at
 		}
 	}
@@ -130,11 +131,14 @@ func (it item) references() []reference {
 func (s *Statement) selects() (all []item, outermost [][]item) {
 	depth := 0
 	for at, t := range s.tokens {
-		if depth += nesting(t); !t.is("SELECT") {
+		depth += nesting(t)
+		if !t.is("SELECT") {
 			continue
 		}
 		items, _ := list(s.tokens[at+1:])
-		if all = append(append(all, items...), s.renamed(items, at)...); depth == 0 {
+		all = append(all, items...)
+		all = append(all, s.renamed(items, at)...)
+		if depth == 0 {
 			outermost = append(outermost, items)
 		}
 	}

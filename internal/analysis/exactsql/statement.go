@@ -44,7 +44,8 @@ func Parse(sql string) (*Statement, error) {
 		if t.is(";") {
 			return nil, errors.New("there is more than one statement; run one at a time")
 		}
-		if depth += nesting(t); depth > maxNesting {
+		depth += nesting(t)
+		if depth > maxNesting {
 			return nil, fmt.Errorf("the statement nests deeper than %d levels; save part of the work under an id and query that", maxNesting)
 		}
 	}

@@ -121,7 +121,8 @@ func (l labels) checksOf(c *table.Column) (checks []table.Check) {
 	case l.hasForeign, hasWord(c.Name, "base home functional"), l.currency == nil:
 		add(table.Subsidiaries, l.subsidiary)
 	default:
-		if add(table.Currencies, l.currency); l.IsLedger {
+		add(table.Currencies, l.currency)
+		if l.IsLedger {
 			add(table.Subsidiaries, l.subsidiary)
 		}
 	}
