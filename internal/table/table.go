@@ -5,15 +5,16 @@
 package table
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/dustin/go-humanize"
 	"github.com/sourcegraph/conc/iter"
+
+	"nsx/internal/table/nearest"
 )
 
 // The largest table that nsx works on.
@@ -72,7 +73,8 @@ func New(columns ...*Column) *Table {
 			uses[c.Name]++
 			name = fmt.Sprintf("%s (%d)", c.Name, uses[c.Name])
 		}
-		if uses[name] = 1; name != c.Name {
+		uses[name] = 1
+		if name != c.Name {
 			t.Columns[i] = c.Named(name)
 		}
 	}
@@ -146,7 +148,7 @@ func (t *Table) Column(name string) (*Column, error) {
 	}
 	const listed = 20
 	return nil, fmt.Errorf("no column %s; did you mean %s? The columns are %s",
-		Quote(name, nameWidth), Quote(t.nearest(name), nameWidth), List(t.Names(), listed))
+		Quote(name, nameWidth), Quote(nearest.Name(name, t.Names(), nameDistance), nameWidth), List(t.Names(), listed))
 }
 
 func lettersOf(name string) string {
@@ -158,18 +160,15 @@ func lettersOf(name string) string {
 	}, strings.ToLower(name))
 }
 
-// nearest prefers a name that holds the wanted one, as "foreigntotal" holds "total".
-func (t *Table) nearest(name string) string {
-	want := Line(lettersOf(name), nameWidth)
-	distance := func(candidate string) int {
-		have := Line(lettersOf(candidate), nameWidth)
-		edits := levenshtein.ComputeDistance(want, have)
-		if strings.Contains(have, want) {
-			return min(edits*100, 150+edits)
-		}
-		return edits * 100
+// nameDistance puts a name that holds the typed one, as "foreigntotal" holds "total", between one slip and two.
+func nameDistance(typed, name string) (int, bool) {
+	const perSlip = 100
+	typed, name = Line(lettersOf(typed), nameWidth), Line(lettersOf(name), nameWidth)
+	slips, _ := nearest.Slips(typed, name, math.MaxInt) // no name is too far
+	if strings.Contains(name, typed) {
+		return min(slips*perSlip, perSlip*3/2+slips), true
 	}
-	return slices.MinFunc(t.Names(), func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
+	return slips * perSlip, true
 }
 
 // With returns a table of other columns that keeps this one's completeness and

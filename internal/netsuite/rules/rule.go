@@ -9,9 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"nsx/internal/table"
+	"nsx/internal/table/nearest"
 )
 
 // Action is what a finding does to a call. The gravest action is a query's verdict.
@@ -137,21 +136,7 @@ func (r *Rule) Standing() string {
 
 // didYouMean names the candidate that is a typing slip away, if there is one.
 func didYouMean(name string, candidates []string) string {
-	best, least := "", min(3, len(name)/3+1)
-	for _, candidate := range candidates {
-		if gap := len(candidate) - len(name); gap >= least || -gap >= least {
-			continue
-		}
-		typed, meant := strings.ToLower(name), strings.ToLower(candidate)
-		distance := levenshtein.ComputeDistance(typed, meant)
-		// Two letters that changed places are one slip.
-		if distance == 2 && slices.Equal(slices.Sorted(strings.SplitSeq(typed, "")), slices.Sorted(strings.SplitSeq(meant, ""))) {
-			distance = 1
-		}
-		if distance < least {
-			best, least = candidate, distance
-		}
-	}
+	best := nearest.Name(name, candidates, func(typed, meant string) (int, bool) { return nearest.Slips(typed, meant, min(2, len(name)/3)) })
 	if best == "" {
 		return ""
 	}

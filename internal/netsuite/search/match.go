@@ -3,6 +3,8 @@ package search
 import (
 	"slices"
 	"strings"
+
+	"nsx/internal/table/nearest"
 )
 
 // How well a title's word stands for a word of the query.
@@ -90,7 +92,7 @@ func resemblance(wanted, word string) float64 {
 	}
 	count, near := slips(wanted, word)
 	switch {
-	case near && count == 1 && (len(word) >= shortestSlip || len(wanted) != len(word) || swapped(wanted, word)):
+	case near && count == 1 && (len(word) >= shortestSlip || len(wanted) != len(word) || nearest.Swapped(wanted, word)):
 		return likeOneSlip
 	case len(wanted) >= shortestPrefix && strings.HasPrefix(word, wanted):
 		return likePrefix

@@ -4,6 +4,8 @@ import (
 	_ "embed" // for the thesaurus
 	"slices"
 	"strings"
+
+	"nsx/internal/table/nearest"
 )
 
 //go:embed thesaurus.txt
@@ -122,7 +124,7 @@ func correct(folded, stem string, known []string) string {
 	for _, word := range []string{stem, folded} {
 		// Among short words, one changed letter mostly gives another word.
 		const short = 4
-		if near := Nearest(word, known); near != "" && (len(near) > short || swapped(word, near)) {
+		if near := Nearest(word, known); near != "" && (len(near) > short || nearest.Swapped(word, near)) {
 			return near
 		}
 	}

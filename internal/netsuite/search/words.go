@@ -6,10 +6,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+	"nsx/internal/table/nearest"
 )
 
 // appendWords splits text at punctuation, at a capital inside a word and
@@ -134,12 +134,9 @@ func slips(a, b string) (int, bool) {
 	if bits.OnesCount32(letters(a)^letters(b)) > 2*allowed {
 		return 0, false
 	}
-	if swapped(a, b) {
-		return 1, true
-	}
-	count := levenshtein.ComputeDistance(a, b)
+	count, isNear := nearest.Slips(a, b, allowed)
 	// People seldom miss the first letter and another too: that is a different word.
-	return count, count <= 1 || count <= allowed && a[0] == b[0]
+	return count, isNear && (count <= 1 || a[0] == b[0])
 }
 
 func letters(word string) (set uint32) {
@@ -149,27 +146,5 @@ func letters(word string) (set uint32) {
 	return set
 }
 
-// swapped reports whether two words differ only in the order of two neighbouring letters.
-func swapped(a, b string) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	for i := range len(a) - 1 {
-		if a[i] != b[i] {
-			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
-		}
-	}
-	return false
-}
-
 // Nearest returns the name that a misspelt one most likely means, or "".
-func Nearest(name string, names []string) string {
-	name = strings.ToLower(name)
-	best, fewest := "", 0
-	for _, candidate := range names {
-		if count, ok := slips(name, strings.ToLower(candidate)); ok && (best == "" || count < fewest) {
-			best, fewest = candidate, count
-		}
-	}
-	return best
-}
+func Nearest(name string, names []string) string { return nearest.Name(name, names, slips) }
