@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"nsx/internal/guard"
 	"nsx/internal/results"
 	"nsx/internal/table"
-	"nsx/internal/table/guess"
 )
 
 // After saves a query's rows as a table. The guard sees to any other result.
@@ -46,6 +46,8 @@ type answer struct {
 	rows table.JSONRows
 	// hasMore is the JSON of has_more, or "".
 	hasMore string
+	// incomplete is set if Notion stopped at its limit for a query, which has_more does not show.
+	incomplete bool
 	// broken is set if the JSON stops making sense after some rows.
 	broken bool
 }
@@ -69,21 +71,16 @@ func readAnswer(payload string) (a *answer, ok bool) {
 			var value jsontext.Value
 			value, err = decoder.ReadValue()
 			a.hasMore = string(value)
+		case "request_status":
+			var value jsontext.Value
+			value, err = decoder.ReadValue()
+			a.incomplete = gjson.GetBytes(value, "type").Str == "incomplete" || string(value) == `"incomplete"`
 		default:
 			err = decoder.SkipValue()
 		}
 	}
 	a.broken = err != nil
 	return a, ok && (!a.broken || a.rows.Len() > 0)
-}
-
-// table types the columns. Notion says nothing of what a number means, so that goes by names, as for an imported file.
-func (a *answer) table() *table.Table {
-	t, _ := a.rows.Table()
-	for i, column := range t.Columns {
-		t.Columns[i] = column.Infer(guess.Hint(column.Name))
-	}
-	return guess.Meaning(t)
 }
 
 // question is what a call's arguments say of the rows that it cannot have got.
@@ -128,6 +125,8 @@ func completeness(asked question, a *answer, truncated bool) (_ table.Completene
 	switch {
 	case a.broken, truncated:
 		return table.Partial, "the text was cut short, and how many rows are missing is unknown"
+	case a.incomplete:
+		return table.Partial, "Notion marked the query incomplete, as it does at 10,000 results; split it with a filter, such as a range of dates"
 	case a.hasMore == "true":
 		return table.Partial, "Notion has more rows; aggregate in the query, or fetch the rest"
 	case asked.skipsRows:

@@ -15,6 +15,14 @@ tool := replace(lower(input.nsx.tool), "_", "-")
 
 reads_directory if strings.any_suffix_match(tool, ["get-users", "get-user"])
 
+# The search tool looks people up too.
+reads_directory if {
+	endswith(tool, "search")
+	some key, value in input.payload.args
+	replace(lower(key), "_", "") == "querytype"
+	contains(lower(json.marshal(value)), "user")
+}
+
 # Only where "self" is known to mean that: a tool that ignored the argument would list everyone.
 asks_for_self if {
 	endswith(tool, "notion-get-users")

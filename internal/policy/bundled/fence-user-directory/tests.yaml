@@ -38,3 +38,15 @@
   input:
     nsx: {tool: notion-search, settings: *settings}
   output: {expectedResult: allow}
+
+- description: a search for users is denied
+  input:
+    nsx: {tool: notion-search, settings: *settings}
+    payload: {args: {query: ann, query_type: user}}
+  output: {expectedResult: deny}
+
+- description: a search for pages about users passes
+  input:
+    nsx: {tool: notion-search, settings: *settings}
+    payload: {args: {query: user, query_type: internal}}
+  output: {expectedResult: allow}
