@@ -98,8 +98,8 @@ type chain struct {
 	direction Direction
 	entries   []Entry
 	tables    func() ([]string, error)
-	// admits says whether a transformed_payload may replace the texts. If it is nil, any may.
-	admits func(before, after []string) bool
+	// masksOnly is set for what nsx says of a call. A policy may mask that, but put no text of its own in it.
+	masksOnly bool
 }
 
 // Step is one policy's part in a decision.
@@ -202,6 +202,9 @@ func (c chain) apply(ctx context.Context, p *passage, entry Entry, output Output
 	if err != nil {
 		return err
 	}
+	if c.masksOnly {
+		change.Replacement = nil
+	}
 	texts := p.texts
 	switch {
 	case change.Payload != nil:
@@ -252,8 +255,14 @@ func (c chain) rewrite(texts []string, payload jsontext.Value) ([]string, error)
 		}
 		rewritten = append(rewritten, string(block))
 	}
-	if c.admits != nil && !c.admits(texts, rewritten) {
+	if !c.masksOnly {
+		return rewritten, nil
+	}
+	if !keepsShape(texts, rewritten) {
 		return texts, nil
+	}
+	for i, text := range texts {
+		rewritten[i] = redact.Mask(text, rewritten[i])
 	}
 	return rewritten, nil
 }

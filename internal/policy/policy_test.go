@@ -151,7 +151,7 @@ transform := {"transformed_payload": {"text": ["other"]}} if input.payload.text 
 }
 
 func TestStoredArgumentsAreMaskedByARewriteButNotReplaced(t *testing.T) {
-	for each, want := range map[string]string{`replace(block, "secret", "x")`: `{"a":"x"}`, `sprintf("%d characters", [count(block)])`: `{"a":"secret"}`} {
+	for each, want := range map[string]string{`replace(block, "secret", "x")`: `{"a":"[REDACTED]"}`, `sprintf("%d characters", [count(block)])`: `{"a":"secret"}`} {
 		g := guardWith(t, egress, `allow := true
 transform := {"transformed_payload": {"text": [`+each+` | some block in input.payload.text]}}`)
 		g.After(t.Context(), call(`{"a":"secret"}`), text("a"))

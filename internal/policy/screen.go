@@ -231,13 +231,14 @@ func asJSON(texts []string) jsontext.Value {
 }
 
 // Redact shows the texts to the egress policies as if they were a result, and
-// takes only their transforms.
+// takes only their transforms. Whatever those change becomes a mask: these texts
+// are shown for approval, where a replacement could pass for the value that is sent.
 func (s *screen) Redact(ctx context.Context, texts []string) ([]string, error) {
 	egress := s.chain(Egress)
 	if s.err != nil || len(egress.entries) == 0 {
 		return texts, s.err
 	}
-	egress.admits = keepsShape
+	egress.masksOnly = true
 	p, err := egress.run(ctx, texts)
 	return p.texts, err
 }
