@@ -35,7 +35,7 @@ func (d *destination) deliver(e *env, cmd *cobra.Command, file ops.File, noun st
 		_, err := cmd.OutOrStdout().Write(file.Data)
 		return err
 	}
-	path, err := writeOutput(cmp.Or(d.path, unusedName(file.Name)), file.Data, d.force)
+	path, err := e.writeOutput(cmp.Or(d.path, unusedName(file.Name)), file.Data, d.force)
 	if err != nil {
 		return err
 	}

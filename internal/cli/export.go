@@ -48,7 +48,7 @@ A workbook has a sheet for each result, and one that says where the rows came fr
 			if format == ops.CSV {
 				file.Data = sheet.ForExcel(file.Data)
 			}
-			path, err := writeOutput(cmp.Or(out, unusedName(file.Name)), file.Data, force)
+			path, err := e.writeOutput(cmp.Or(out, unusedName(file.Name)), file.Data, force)
 			if err != nil {
 				return err
 			}
@@ -99,7 +99,10 @@ func unusedName(name string) string {
 
 // writeOutput writes a file that a person asked for, and returns its full path.
 // It replaces none unless forced: that may be a workbook with a day's work in it.
-func writeOutput(path string, data []byte, force bool) (string, error) {
+func (e *env) writeOutput(path string, data []byte, force bool) (string, error) {
+	if err := e.store.CheckUserFile(path); err != nil {
+		return "", err
+	}
 	if _, err := os.Lstat(path); !force && !errors.Is(err, os.ErrNotExist) {
 		return "", fmt.Errorf("%s exists; pick another name, or replace it with --force", path)
 	}

@@ -23,6 +23,7 @@ import (
 	"nsx/internal/gateway/owntools"
 	"nsx/internal/gateway/serve"
 	"nsx/internal/gateway/upstream"
+	"nsx/internal/store"
 	"nsx/internal/signin"
 )
 
@@ -86,7 +87,7 @@ HTTP with --listen. Logs go to stderr as JSON lines.`,
 			}
 			options := relay.options
 			options.Guard = newGuard(e.store)
-			options.Own = owntools.Tools{Guard: options.Guard, ExportDir: absolutePath(cmp.Or(relay.exportDir, e.store.Path("exports")))}
+			options.Own = owntools.Tools{Guard: options.Guard, ExportDir: absolutePath(cmp.Or(relay.exportDir, e.store.Path(store.ExportsDir)))}
 			options.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
 			var err error
 			if options.Server, options.Role, err = relay.server(e, cmd, args); err != nil {

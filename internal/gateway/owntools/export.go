@@ -32,7 +32,7 @@ func (t Tools) export(ctx context.Context, o ops.Ops, request ops.ExportRequest)
 	var where string
 	switch {
 	case o.Caller == "":
-		path, err := save(t.ExportDir, file)
+		path, err := save(o.Store, t.ExportDir, file)
 		if err != nil {
 			return result, fmt.Errorf("cannot save the export: %w; the user can choose another folder with the gateway's --export-dir", err)
 		}
@@ -49,7 +49,10 @@ func (t Tools) export(ctx context.Context, o ops.Ops, request ops.ExportRequest)
 }
 
 // save never replaces a file, which the user may have worked in.
-func save(dir string, file ops.File) (string, error) {
+func save(s *store.Store, dir string, file ops.File) (string, error) {
+	if err := s.CheckUserFile(filepath.Join(dir, file.Name)); err != nil {
+		return "", err
+	}
 	if err := os.MkdirAll(dir, store.DirMode); err != nil {
 		return "", err
 	}
