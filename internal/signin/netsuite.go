@@ -41,12 +41,15 @@ func IsNetSuite(serverURL string) bool {
 // IntegrationRecord tells a NetSuite admin what to set up, once.
 func IntegrationRecord(port int) string {
 	return fmt.Sprintf(`A NetSuite admin makes one integration record, with:
-  Name                       %s
-  Authorization Code Grant   on
-  Public Client              on
-  Redirect URI               %s
-  Scope                      the AI Connector's alone
-  Client credentials and token-based authentication off
+  Authorization Code Grant                      on
+  Public Client                                 on
+  Dynamic Client Registration                   on
+  Client Name for Dynamic Client Registration   %s
+  Redirect URI                                  %s
+  Scope                                         the AI Connector's alone
+  Client credentials                            off
+  Token-based authentication                    off
+The record's own Name can be anything. Its client id is shown only once, and --client-id takes it.
 The role must not be Administrator. It needs the permissions MCP Server Connection,
 OAuth 2.0 Access Tokens and REST Web Services.
 `, clientName, RedirectURL(port))
@@ -70,10 +73,11 @@ func netSuiteGrant(ctx context.Context, login Login, server *url.URL) (record, e
 		},
 	}
 	if config.ClientID == "" {
-		// NetSuite registers nothing: it finds the record with this name and redirect URI.
+		// NetSuite registers nothing: it finds the record with this client name and redirect URI.
 		found, err := oauthex.RegisterClient(ctx, api+oauthPath+"register", clientMetadata(login.Port), &http.Client{Timeout: requestTimeout})
 		if err != nil {
-			return record{}, fmt.Errorf("NetSuite found no integration record for nsx (%w); have an admin make it, or give its id with --client-id", err)
+			return record{}, fmt.Errorf("NetSuite found no integration record for nsx (%w); have an admin check that it has Dynamic Client Registration on, "+
+				"%s as its Client Name for Dynamic Client Registration, and the redirect URI %s; or give its id with --client-id", err, clientName, config.RedirectURL)
 		}
 		config.ClientID = found.ClientID
 	}
