@@ -37,6 +37,12 @@ func (f Fault) Advice() string {
 		return "NetSuite does not support something in the query's syntax. With GROUP BY, ORDER BY the expression itself and not its alias. Otherwise replace WITH by a subquery, and drop LISTAGG."
 	case BadField:
 		return fmt.Sprintf("NetSuite does not know %s. Refresh the fields of %s with ns_getSuiteQLMetadata, fix the name and retry once.", named("the field", f.Subject, "a field"), named("the table", f.Table, "its table"))
+	case NotExposed:
+		return fmt.Sprintf("NetSuite does not expose %s to SuiteQL, so fresh metadata will not help. Do not retry with it: use another column, or read it with ns_getRecord or a saved search.", named("the field", f.Subject, "a field"))
+	case BadDate:
+		return fmt.Sprintf("NetSuite read %s by the date format of the connector's user%s, and it does not fit. In SuiteQL, give each date with its format, as in TO_DATE('2026-03-31', 'YYYY-MM-DD').", named("the text", f.Subject, "a text"), named(", which is", f.DateFormat, ""))
+	case Locked:
+		return "A workflow locks this record, so no retry and no other value will help. SuiteQL can still read it. To change it, tell the user: the workflow must release it first."
 	case Unexpected:
 		return "A wrong column name or alias gives this error, so check those fields first with ns_getSuiteQLMetadata. Do not retry the call unchanged."
 	case HiddenTable:

@@ -23,6 +23,9 @@ const (
 	Syntax      Class = "syntax"
 	Unsupported Class = "unsupported search"
 	BadField    Class = "bad field"
+	NotExposed  Class = "field not exposed"
+	BadDate     Class = "bad date"
+	Locked      Class = "locked record"
 	Unexpected  Class = "unexpected error"
 	HiddenTable Class = "hidden table"
 	SearchType  Class = "search type"
@@ -49,6 +52,8 @@ type Fault struct {
 	Subject string
 	// Table is the table of a bad field, where the message names it.
 	Table string
+	// DateFormat is the format in which NetSuite expected a bad date.
+	DateFormat string
 }
 
 // MayHaveRun reports whether NetSuite may have carried the call out all the same.
@@ -80,9 +85,15 @@ func Classify(text string, sent []string) Fault {
 		fault.Class = Auth
 		return fault
 	}
-	fault.Class, fault.Subject, fault.Table = match(fault.Message, sent)
-	if fault.Class == Unknown {
+	var detail string
+	fault.Class, fault.Subject, detail = match(fault.Message, sent)
+	switch fault.Class {
+	case Unknown:
 		fault.Class = classOfStatus(fault)
+	case BadDate:
+		fault.DateFormat = detail
+	case BadField, NotExposed:
+		fault.Table = detail
 	}
 	return fault
 }

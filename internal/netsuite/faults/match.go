@@ -7,7 +7,7 @@ import (
 )
 
 // sign is a wording that gives an error's class away. Its first group is the
-// subject, and its second the table.
+// subject, and its second a field's table or a date's format.
 type sign struct {
 	class   Class
 	pattern *regexp.Regexp
@@ -23,13 +23,20 @@ var signs = sync.OnceValue(func() []sign {
 		return sign{class, regexp.MustCompile(`(?i)` + pattern), true}
 	}
 	const status = `(?:HTTP|status(?: code)?"?:?) ?`
+	const signIn = `(?:session|sign[- ]?in|log[- ]?in|token|authori[sz]ation|authentication|credentials)`
+	const expiredSignIn = signIn + ` (?:has |have |is |was )?(?:expired|been revoked|no longer valid)|expired (?:access |refresh )?` + signIn +
+		`|(?:session|sign[- ]?in|log[- ]?in) (?:has )?timed out|SESSION_TIMED_OUT|invalid login attempt|(?:sign|log) ?in again|re-?authenticat|re-?authori[sz]|authentication (?:is )?(?:required|failed)`
 	return []sign{
 		strong(RateLimit, status+`429\b|too many requests|concurrent request limit exceeded|CONCURRENCY_LIMIT_EXCEEDED|rate[- ]limit`),
 		strong(Unreachable, `(?:couldn.t|could not) reach the MCP server|connection (?:closed|refused|reset)|ECONN(?:REFUSED|RESET)|(?:is )?not connected`),
-		strong(Auth, status+`401\b|^401\b|INVALID_LOGIN|invalid_token|invalid_grant|unauthorized|session expired|sign-in (?:has )?expired`),
+		strong(Auth, status+`401\b|^401\b|INVALID_LOGIN|invalid_token|invalid_grant|unauthorized|`+expiredSignIn),
 		strong(Permission, `Permission Violation(?:: You need +(?:the|a higher level of the) '([^']*)')?`),
 		strong(Syntax, `Failed to parse SQL(?:.*near: (.{1,60}?\(\d+,\d+))?`),
 		strong(Unsupported, `Invalid or unsupported search`),
+		strong(NotExposed, `Field '([^']*)' for record '([^']*)' was not found\W+Reason: NOT_EXPOSED`),
+		strong(NotExposed, `Unknown identifier '([^']*)'.*Reason: NOT_EXPOSED`),
+		strong(BadDate, `Parse of date(?:/time)? \\?"(.*?)\\?" failed(?: with date format \\?"([^"\\]*))?`),
+		strong(Locked, `locked by (?:an? |the )?(?:user[- ]defined )?workflow`),
 		strong(BadField, `Unknown identifier '([^']*)'`),
 		strong(BadField, `Field '([^']*)' for record '([^']*)' was not found`),
 		strong(Unexpected, `An unexpected SuiteScript error has occurred`),
@@ -44,7 +51,8 @@ var signs = sync.OnceValue(func() []sign {
 		strong(Language, `Invalid language\. REST web services`),
 		strong(Metadata, `Failed to retrieve metadata for (\w+)`),
 		strong(TooLarge, `was larger than \d+ ?MB, so it was not read`),
-		strong(TooHeavy, `timed out|\btime-?out\b|SSS_(?:USAGE|TIME)_LIMIT_EXCEEDED`),
+		strong(TooHeavy, `timed out|\btime-?out\b|SSS_(?:USAGE_LIMIT|TIME_LIMIT|REQUEST_TIME)_EXCEEDED|exceeded the maximum allowed response time`),
+		weak(NotExposed, `\bNOT_EXPOSED\b`),
 		weak(Permission, status+`403\b|^403\b|INSUFFICIENT_PERMISSION|\bforbidden\b`),
 		weak(Syntax, `syntax error|Invalid search query`),
 		weak(NotFound, `NONEXISTENT_ID`),
@@ -61,7 +69,7 @@ var echoes = sync.OnceValue(func() *regexp.Regexp {
 
 // match returns the class of the earliest sign that is the server's own
 // wording. A message states its fault before it quotes anything.
-func match(message string, sent []string) (class Class, subject, table string) {
+func match(message string, sent []string) (class Class, subject, detail string) {
 	message = collapse(message)
 	masked := maskEchoes(message, sent)
 	var best sign
