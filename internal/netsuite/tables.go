@@ -2,7 +2,6 @@ package netsuite
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -22,17 +21,29 @@ func (App) Tables(_ context.Context, request *guard.Request) ([]string, error) {
 	switch request.Tool {
 	case tool.SuiteQL:
 		return queryTables(args.Text("sqlQuery"))
-	case tool.GetRecord, tool.CreateRecord, tool.UpdateRecord:
-		recordType := strings.ToLower(strings.TrimSpace(args.Text("recordType")))
-		if recordType == "" {
-			return nil, errors.New("the call names no recordType")
-		}
-		if _, isTransaction := model.FindType(recordType); isTransaction {
-			return []string{recordType, "transaction"}, nil
-		}
-		return []string{recordType}, nil
+	case tool.GetRecord, tool.CreateRecord, tool.UpdateRecord, tool.ExecuteAction:
+		return recordTables(args, "recordType")
+	case tool.TransformRecord:
+		return recordTables(args, "sourceRecordType", "targetRecordType")
 	}
 	return nil, nil
+}
+
+// recordTables returns the record types in the named arguments, and transaction if one of them is a kind of it.
+func recordTables(args guard.Args, names ...string) (tables []string, err error) {
+	for _, name := range names {
+		recordType := strings.ToLower(strings.TrimSpace(args.Text(name)))
+		if recordType == "" {
+			return nil, fmt.Errorf("the call names no %s", name)
+		}
+		tables = append(tables, recordType)
+	}
+	for _, recordType := range tables {
+		if _, isTransaction := model.FindType(recordType); isTransaction {
+			return append(tables, "transaction"), nil
+		}
+	}
+	return tables, nil
 }
 
 func queryTables(text string) ([]string, error) {
