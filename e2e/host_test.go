@@ -191,7 +191,8 @@ func answer(event gjson.Result, mock *model) string {
 	request := event.Get("request")
 	response := object("behavior", "deny", "message", "The user said no.")
 	if request.Get("subtype").Str == "elicitation" {
-		response = object("action", "decline")
+		// An instant decline would be taken for the client's own.
+		response = object("action", "accept", "content", map[string]bool{"approve": false})
 		if mock.prompted(request.Get("message").Str) {
 			ticked := map[string]bool{}
 			for name := range request.Get("requested_schema.properties").Map() {

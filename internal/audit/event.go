@@ -19,6 +19,8 @@ const (
 	Settings Kind = "settings"
 	// Approval comes between the two if the gateway had to ask a person.
 	Approval Kind = "approval"
+	// Sent records that an approved write is leaving the gateway. Until an event after, its outcome is unknown.
+	Sent Kind = "sent"
 	// Policy records a change to the policies in force.
 	Policy Kind = "policy"
 	// Settled records how an open write ended, once a look-up or a person has told.
@@ -49,6 +51,8 @@ type Event struct {
 	Overrides []string `json:"overrides,omitempty"`
 	// Message is the reason for a denial or a prompt, or the text of an error.
 	Message string `json:"message,omitzero"`
+	// By is who answered a prompt, or closed a write by hand.
+	By string `json:"by,omitzero"`
 
 	Outcome    string `json:"outcome,omitzero"`
 	Rows       *int   `json:"rows,omitzero"`

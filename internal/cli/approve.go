@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nsx/internal/gateway/approval"
+	"nsx/internal/guard"
 )
 
 func approveCommand(e *env) *cobra.Command {
@@ -17,19 +18,22 @@ func approveCommand(e *env) *cobra.Command {
 		Short: "Say yes to a write that the gateway holds",
 		Long: `Shows the calls that the gateway holds, and asks about each. It needs a person at a
 terminal. A yes covers one call with exactly the arguments shown, which the agent
-then has 15 minutes to repeat.`,
+then has 15 minutes to repeat. After a no, the repeated call is denied. Each
+answer goes into the audit log.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			desk := approval.Desk{Store: e.store}
-			waiting, err := desk.Waiting(cmd.Context())
+			queue := approval.Queue{Guard: newGuard(e.store)}
+			waiting, err := queue.Unapproved(cmd.Context())
 			if err != nil {
 				return err
 			}
-			if len(args) == 1 {
-				waiting = slices.DeleteFunc(waiting, func(held approval.Held) bool { return held.ID != args[0] })
-				if len(waiting) == 0 {
-					return approval.ErrNotWaiting
-				}
+			// A person who names a call may still take back their no.
+			mayReconsider := len(args) == 1 && !list && !decline && !e.json
+			waiting = slices.DeleteFunc(waiting, func(held approval.Held) bool {
+				return held.Declined && !mayReconsider || len(args) == 1 && held.ID != args[0]
+			})
+			if len(args) == 1 && len(waiting) == 0 {
+				return approval.ErrNotWaiting
 			}
 			switch {
 			case e.json && !decline:
@@ -41,29 +45,43 @@ then has 15 minutes to repeat.`,
 			for _, held := range waiting {
 				fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n\n", held.ID, held.Words())
 				if !list {
-					errs = append(errs, answerHeld(cmd, desk, held.ID, decline))
+					errs = append(errs, answerHeld(cmd, queue, held, decline))
 				}
 			}
 			return errors.Join(errs...)
 		},
 	}
 	cmd.Flags().BoolVar(&list, "list", false, "only show what waits, as --json does")
-	cmd.Flags().BoolVar(&decline, "decline", false, "drop the call; this needs no terminal")
+	cmd.Flags().BoolVar(&decline, "decline", false, "say no; this needs no terminal")
 	cmd.MarkFlagsMutuallyExclusive("list", "decline")
 	return cmd
 }
 
-func answerHeld(cmd *cobra.Command, desk approval.Desk, id string, decline bool) error {
-	outcome := "Declined %s.\n"
-	if !decline {
-		if err := confirm(cmd, "approving "+id); err != nil {
-			return err
+func answerHeld(cmd *cobra.Command, queue approval.Queue, held approval.Held, decline bool) error {
+	atTerminal := isTerminal(cmd.InOrStdin())
+	answer := guard.Answer{Outcome: approval.Declined, Means: "nsx approve", By: approval.LocalUser()}
+	var unconfirmed error
+	switch {
+	case decline && atTerminal:
+		answer.Means += " --decline"
+	case decline:
+		answer.Means += " --decline, without a terminal"
+	default:
+		unconfirmed = confirm(cmd, "approving "+held.ID)
+		if !atTerminal {
+			return unconfirmed
 		}
-		outcome = "Approved %s. Have the agent repeat the call.\n"
+		if unconfirmed == nil {
+			answer.Outcome = approval.Approved
+		}
 	}
-	if err := desk.Answer(cmd.Context(), id, !decline); err != nil {
+	if err := queue.Answer(cmd.Context(), held, answer); err != nil {
 		return err
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), outcome, id)
-	return nil
+	if answer.Outcome == approval.Approved {
+		fmt.Fprintf(cmd.OutOrStdout(), "Approved %s. Have the agent repeat the call.\n", held.ID)
+		return nil
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "Declined %s.\n", held.ID)
+	return unconfirmed
 }

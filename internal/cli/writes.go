@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"nsx/internal/gateway/approval"
 	"nsx/internal/netsuite/writes"
 	"nsx/internal/ops"
 	"nsx/internal/table"
@@ -53,8 +54,10 @@ func writesShowCommand(e *env) *cobra.Command {
 func writesSettleCommand(e *env) *cobra.Command {
 	var request ops.SettleRequest
 	cmd := &cobra.Command{
-		Use:     "settle ID done|refused",
-		Short:   "Close a write whose outcome you have checked in NetSuite",
+		Use:   "settle ID done|refused",
+		Short: "Close a write whose outcome you have checked in NetSuite",
+		Long: `Close a write whose outcome you have checked in NetSuite. Without a terminal that is
+recorded as such, and the prompt for a like write still opens with a warning.`,
 		Example: `  nsx writes settle w_4be1a0 done --record-id 9318 --note "seen in the journal list"`,
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -63,6 +66,8 @@ func writesSettleCommand(e *env) *cobra.Command {
 			if request.State != writes.Done && request.State != writes.Refused {
 				return usagef("a write is settled as done or refused, not %q", args[1])
 			}
+			request.AtTerminal = isTerminal(cmd.InOrStdin())
+			request.By = approval.LocalUser()
 			settled, err := e.ops().Settle(cmd.Context(), request)
 			if err != nil {
 				return err

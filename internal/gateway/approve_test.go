@@ -2,6 +2,7 @@ package gateway_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"nsx/internal/audit"
 	"nsx/internal/gateway"
 	"nsx/internal/gateway/approval"
+	"nsx/internal/guard"
 	"nsx/internal/hook"
 )
 
@@ -25,8 +27,9 @@ func TestOnlyATickedFormApprovesAWrite(t *testing.T) {
 	} {
 		withRig(t, canElicit, func(r *rig) {
 			r.client.call(1, "ledger_write", `{"amount":1.10,"approve":true}`)
-			form := r.client.hear("elicitation/create", "This writes to the ledger.", `\"amount\":1.10`)
+			form := r.client.hear("elicitation/create", "This writes to the ledger.", `\"amount\":1.10`, `"default":false`)
 			r.server.hearNothing()
+			time.Sleep(2 * time.Second)
 			r.client.answer(form, answer)
 			if want != "" {
 				r.client.hear(`"isError":true`, want)
@@ -63,19 +66,72 @@ func (r *rig) held(id int, arguments string) string {
 	return regexp.MustCompile(`a_\w+`).FindString(answer.Raw)
 }
 
+func (r *rig) answerHeld(id, outcome string) {
+	r.t.Helper()
+	queue := approval.Queue{Guard: r.guard}
+	waiting, err := queue.Unapproved(r.t.Context())
+	equal(r.t, err, nil)
+	held := waiting[slices.IndexFunc(waiting, func(held approval.Held) bool { return held.ID == id })]
+	equal(r.t, queue.Answer(r.t.Context(), held, guard.Answer{Outcome: outcome, Means: "nsx approve", By: "ann"}), nil)
+}
+
+// answers returns the outcome, means and giver of each audited answer.
+func (r *rig) answers() string {
+	entries, err := audit.New(r.store).Reader().Tail(r.t.Context(), audit.Filter{}, 100)
+	equal(r.t, err, nil)
+	var answers []string
+	for _, entry := range entries {
+		if entry.Kind == audit.Approval {
+			answers = append(answers, entry.Outcome+", "+entry.Message+", "+entry.By)
+		}
+	}
+	return strings.Join(answers, "; ")
+}
+
+func TestAClientThatDeclinesByItselfLeavesTheCallHeld(t *testing.T) {
+	withRig(t, canElicit+`,"clientInfo":{"name":"headless"}`, func(r *rig) {
+		r.client.call(1, "ledger_write", `{}`)
+		form := r.client.hear("elicitation/create")
+		time.Sleep(10 * time.Millisecond)
+		r.client.answer(form, `{"action":"decline"}`)
+		said := r.client.hear("Held", "closed the form", "nsx approve a_")
+		r.answerHeld(regexp.MustCompile(`a_\w+`).FindString(said.Raw), approval.Approved)
+		r.client.call(2, "ledger_write", `{}`)
+		r.server.hear("ledger_write")
+		equal(r.t, r.answers(), "held, the client declined the form by itself, headless; approved, nsx approve, ann; approved, nsx approve, ann")
+	})
+}
+
+func TestAnAnswerToTheFormIsAuditedWithWhoGaveIt(t *testing.T) {
+	withRig(t, canElicit+`,"clientInfo":{"name":"editor"}`, func(r *rig) {
+		r.client.call(1, "ledger_write", `{}`)
+		r.client.answer(r.client.hear("elicitation/create"), `{"action":"accept","content":{"approve":false}}`)
+		r.client.hear("the user declined")
+		equal(r.t, r.answers(), "declined, elicitation, "+approval.LocalUser()+" in editor")
+	})
+}
+
+func TestTheAgentHearsOfANoAtATerminalOnce(t *testing.T) {
+	withRig(t, `{}`, func(r *rig) {
+		r.answerHeld(r.held(1, `{}`), approval.Declined)
+		r.client.call(2, "ledger_write", `{}`)
+		r.client.hear("the user declined")
+		r.held(3, `{}`)
+	})
+}
+
 func TestAYesAtATerminalCoversOneCallOnceAndBriefly(t *testing.T) {
 	withRig(t, `{"elicitation":{"url":{}}}`, func(r *rig) {
-		desk := approval.Desk{Store: r.store}
 		const arguments = `{"a":9007199254740993,"b":2}`
 		id := r.held(1, arguments)
 		equal(r.t, r.held(2, arguments), id)
-		equal(r.t, desk.Answer(r.t.Context(), id, true), nil)
+		r.answerHeld(id, approval.Approved)
 
 		r.held(3, `{"a":9007199254740992,"b":2}`)
 		r.client.call(4, "ledger_write", `{"b":2, "a":9007199254740993}`)
 		r.server.hear("ledger_write")
 
-		equal(r.t, desk.Answer(r.t.Context(), r.held(5, arguments), true), nil)
+		r.answerHeld(r.held(5, arguments), approval.Approved)
 		r.server.to.Close()
 		r.client.hear(`"id":4`)
 		time.Sleep(approval.Lifetime + time.Second)
@@ -86,7 +142,7 @@ func TestAYesAtATerminalCoversOneCallOnceAndBriefly(t *testing.T) {
 func TestAHeldCallIsStoredRedactedAndShownHarmless(t *testing.T) {
 	withRig(t, `{}`, func(r *rig) {
 		r.held(1, "{\"memo\":\"a secret\u202e\u009b\"}")
-		waiting, err := approval.Desk{Store: r.store}.Waiting(r.t.Context())
+		waiting, err := approval.Queue{Guard: r.guard}.Unapproved(r.t.Context())
 		equal(r.t, err, nil)
 		equal(r.t, strings.HasSuffix(waiting[0].Words(), `{"memo":"a [REDACTED]\u202e\u009b"}`), true)
 	}, withCensor)

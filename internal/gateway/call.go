@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/gateway/rpc"
+	"nsx/internal/gateway/upstream"
 	"nsx/internal/guard"
 	"nsx/internal/handoff"
 )
@@ -58,24 +59,55 @@ func (x *exchange) hostID(params rpc.Object) string {
 
 func (x *exchange) callGuarded(ctx context.Context, call guard.Call, params rpc.Object) rpc.Message {
 	decision, prompted := x.decide(context.WithoutCancel(ctx), call, params)
-	if decision.Input != nil {
-		call.Input = decision.Input
-	}
-	needsYes := decision.Verdict == guard.Ask
-	if needsYes {
-		decision = x.approve(ctx, call, decision, prompted)
-	}
-	x.log.Debug("guarded a call", "call", call.ID, "tool", call.Tool, "verdict", decision.Verdict.String())
-	if decision.Verdict != guard.Pass {
-		return x.toolError(append([]string{decision.Reason}, decision.Notes...)...)
-	}
+	original := call.Input
 	request := x.request
 	if decision.Input != nil {
+		call.Input = decision.Input
 		request = request.With("params", params.With("arguments", call.Input).JSON())
 	}
-	first := x.perform(ctx, call, errand{request: request, once: needsYes})
-	first.once = needsYes
-	return present(x.followUp(ctx, first, decision.Notes))
+	x.log.Debug("guarded a call", "call", call.ID, "tool", call.Tool, "verdict", decision.Verdict.String())
+	switch decision.Verdict {
+	case guard.Pass:
+		return present(x.followUp(ctx, x.perform(ctx, call, errand{request: request}), decision.Notes))
+	case guard.Ask:
+		if prompted {
+			original = nil // the hook saw it, and the gateway only what policies made of it
+		}
+		decision = x.approve(ctx, call, decision, prompted)
+		if decision.Verdict == guard.Pass {
+			return x.sendApproved(ctx, guard.Approved{Call: call, Original: original}, request, decision.Notes)
+		}
+	}
+	return x.toolError(append([]string{decision.Reason}, decision.Notes...)...)
+}
+
+var errNotReleased = errors.New("it was denied after the answer")
+
+// sendApproved sends a call that has a person's yes, at most once.
+func (x *exchange) sendApproved(ctx context.Context, approved guard.Approved, request rpc.Message, notes []string) rpc.Message {
+	g, call, lasting := x.gateway.Guard, approved.Call, context.WithoutCancel(ctx)
+	var final guard.Decision
+	var left bool
+	release := func() error {
+		final = g.Release(lasting, approved)
+		if final.Verdict == guard.Deny {
+			return errNotReleased
+		}
+		left = ctx.Err() == nil
+		return context.Cause(ctx)
+	}
+	began := time.Now()
+	response, err := x.inSlot(ctx, errand{request: request, once: true, beforeSend: release})
+	if left && !upstream.NeverArrived(err) {
+		first := x.readResponse(ctx, call, response, err, time.Since(began))
+		first.once = true
+		return present(x.followUp(ctx, first, notes))
+	}
+	_ = g.Unsent(lasting, call, err.Error()) // it stays unsent, whether or not that can be recorded
+	if final.Verdict == guard.Deny {
+		return x.toolError("The user approved this call, but it was checked again after their answer.", final.Reason)
+	}
+	return x.toolError(fmt.Sprintf("This call was approved but not sent, so nothing was changed: %v. Another try needs a new preview and a new approval.", err))
 }
 
 // decide refuses a call that the guard could not follow from end to end, and asks the guard about any other.
@@ -126,27 +158,32 @@ type outcome struct {
 }
 
 // perform sends a call that the guard has passed, and has the guard read what comes of it.
-func (x *exchange) perform(ctx context.Context, call guard.Call, e errand) outcome {
-	e.related = x.noteProgress
+func (x *exchange) perform(ctx context.Context, call guard.Call, out errand) outcome {
 	began := time.Now()
-	response, err := x.inSlot(ctx, e)
+	response, err := x.inSlot(ctx, out)
+	return x.readResponse(ctx, call, response, err, time.Since(began))
+}
+
+// readResponse has the guard read the response to a call that was sent, or the error that came in its place.
+func (x *exchange) readResponse(ctx context.Context, call guard.Call, response rpc.Message, err error, took time.Duration) outcome {
 	result := resultOf(response)
 	if err != nil {
 		result = guard.Failure(err.Error())
 		result.Interrupted = wasWithdrawn(ctx)
 	}
-	result.Duration = time.Since(began)
+	result.Duration = took
 	// A call that was sent is audited, even if nobody waits for it any more.
 	reply := x.gateway.Guard.After(context.WithoutCancel(ctx), call, result)
 	return outcome{call: call, response: response, result: result, reply: reply}
 }
 
-func (x *exchange) inSlot(ctx context.Context, e errand) (rpc.Message, error) {
+func (x *exchange) inSlot(ctx context.Context, out errand) (rpc.Message, error) {
 	g := x.gateway
+	out.related = x.noteProgress
 	select {
 	case g.slots <- struct{}{}:
 		defer func() { <-g.slots }()
-		return x.link.request(ctx, e)
+		return x.link.request(ctx, out)
 	case <-ctx.Done():
 		return rpc.Message{}, context.Cause(ctx)
 	case <-time.After(g.Timeout):

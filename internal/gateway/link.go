@@ -59,9 +59,11 @@ type errand struct {
 	// gets an id that is never used again, so that a late answer cannot pass for another's.
 	keepID bool
 	// once forbids sending it again even where the server says that it did not run it.
-	once    bool
-	related Sender
-	started func()
+	once bool
+	// beforeSend, if set, runs when the server is connected and the request is next to leave. An error keeps it back.
+	beforeSend func() error
+	related    Sender
+	started    func()
 }
 
 func newLink(g *Gateway, questions *questions, log *slog.Logger) *link {
@@ -71,44 +73,50 @@ func newLink(g *Gateway, questions *questions, log *slog.Logger) *link {
 func (l *link) newID() jsontext.Value { return rpc.JSON(fmt.Sprint(ownIDs, l.lastID.Add(1))) }
 
 // request sends a request and returns its response.
-func (l *link) request(ctx context.Context, e errand) (rpc.Message, error) {
-	if !e.keepID || !canKeep(e.request.ID) {
-		e.request = e.request.With("id", l.newID())
+func (l *link) request(ctx context.Context, out errand) (rpc.Message, error) {
+	if !out.keepID || !canKeep(out.request.ID) {
+		out.request = out.request.With("id", l.newID())
 	}
-	response, err := l.attempt(ctx, e)
-	if errors.Is(err, upstream.ErrSessionLost) && !e.once {
-		response, err = l.attempt(ctx, e)
+	response, err := l.attempt(ctx, out)
+	if errors.Is(err, upstream.ErrSessionLost) && !out.once {
+		response, err = l.attempt(ctx, out)
 	}
 	if err != nil && !wasWithdrawn(ctx) {
-		l.log.Warn("the server gave no answer", "method", e.request.Method, "error", err)
+		l.log.Warn("the server gave no answer", "method", out.request.Method, "error", err)
 	}
 	return response, err
 }
 
-func (l *link) attempt(ctx context.Context, e errand) (rpc.Message, error) {
+func (l *link) attempt(ctx context.Context, out errand) (rpc.Message, error) {
 	ctx, watch := l.watch(ctx)
 	defer watch.stop()
-	conn, err := l.acquire(ctx, e.request.Method != rpc.Initialize)
+	conn, err := l.acquire(ctx, out.request.Method != rpc.Initialize)
 	if err != nil {
 		return rpc.Message{}, err
 	}
 	defer l.release(conn)
-	wait := conn.Start(ctx, e.request, func(message rpc.Message) {
+	if out.beforeSend != nil {
+		if err := out.beforeSend(); err != nil {
+			return rpc.Message{}, err
+		}
+		watch.reset()
+	}
+	wait := conn.Start(ctx, out.request, func(message rpc.Message) {
 		// Logs and pings go on in a server whose tool is stuck.
 		if message.Method == rpc.Progress {
 			watch.reset()
 		}
-		l.questions.relay(conn, message, e.related)
+		l.questions.relay(conn, message, out.related)
 	})
-	if e.started != nil {
-		e.started()
+	if out.started != nil {
+		out.started()
 	}
 	response, err := wait()
 	if err != nil && ctx.Err() != nil {
 		if errors.Is(err, errSilent) {
 			conn.suspect.Store(true)
 		}
-		l.withdraw(conn, e.request.ID, err)
+		l.withdraw(conn, out.request.ID, err)
 	}
 	return response, err
 }

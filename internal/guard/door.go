@@ -60,11 +60,19 @@ func (g *Guard) Refuse(ctx context.Context, call Call, rule, reason string) Deci
 	return decision
 }
 
-// Answered audits what became of the question that an Ask put to a person, and by which means.
-func (g *Guard) Answered(ctx context.Context, call Call, outcome, means string) error {
+// Answer is what became of the question that an Ask put to a person.
+type Answer struct {
+	// Outcome is approved, declined or held.
+	Outcome string
+	// Means is how the answer came, and By who gave it.
+	Means, By string
+}
+
+// Answered audits an answer.
+func (g *Guard) Answered(ctx context.Context, call Call, answer Answer) error {
 	request, _ := NewRequest(g.store, call) // only the scope is needed
 	event := newEvent(audit.Approval, request)
-	event.Outcome, event.Message = outcome, means
+	event.Outcome, event.Message, event.By = answer.Outcome, answer.Means, answer.By
 	return g.record(ctx, event)
 }
 

@@ -29,6 +29,11 @@ func (App) Lost(ctx context.Context, request *guard.Request, cause error) (guard
 	return writes.Finish(ctx, request, guard.Result{Unreadable: cause}, nil), true
 }
 
+// Release checks an approved write again, and marks it as sent.
+func (App) Release(ctx context.Context, request *guard.Request) (guard.Decision, error) {
+	return writes.Release(ctx, request)
+}
+
 // witness adds to the reading of a result what the result tells of earlier writes.
 func witness(ctx context.Context, request *guard.Request, result guard.Result, reading guard.Reading) guard.Reading {
 	var reply guard.Reply

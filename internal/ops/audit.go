@@ -147,6 +147,7 @@ func newEventTable() *eventTable {
 			return string(guard.Args(e.Claims).JSON())
 		}},
 		{"hash", table.Text, func(e *audit.Entry) string { return e.Hash }},
+		{"by", table.Text, func(e *audit.Entry) string { return e.By }},
 	}
 	return &eventTable{columns: columns, cells: make([]table.Builder, len(columns))}
 }
@@ -176,6 +177,7 @@ func AtAGlance(events *table.Table) *table.Table {
 	var verdicts, details table.Builder
 	decision, outcome, rules, overrides, rows := column("decision"), column("outcome"), column("rules"), column("overrides"), column("rows")
 	write, result, message, arguments := column("write_id"), column("result_id"), column("message"), column("arguments")
+	by := column("by")
 	for row := range events.Len() {
 		verdicts.Add(cmp.Or(decision.Text(row), outcome.Text(row)))
 		parts := []string{write.Text(row), result.Text(row), rules.Text(row)}
@@ -189,7 +191,11 @@ func AtAGlance(events *table.Table) *table.Table {
 		if said == "" && !decision.IsBlank(row) {
 			said = arguments.Text(row)
 		}
-		details.Add(strings.Join(slices.DeleteFunc(append(parts, said), func(part string) bool { return part == "" }), " · "))
+		parts = append(parts, said)
+		if !by.IsBlank(row) {
+			parts = append(parts, "by "+by.Text(row))
+		}
+		details.Add(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · "))
 	}
 	return events.With(column("seq"), column("time"), column("kind"), column("connector"), column("tool"),
 		verdicts.Build("verdict", table.Text), details.Build("detail", table.Text))

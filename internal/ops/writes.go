@@ -126,7 +126,7 @@ func (o Ops) Writes(ctx context.Context, asked WritesRequest) (*table.Table, err
 		}
 	}
 	if waiting > 0 {
-		addNotes(t, "A write with no outcome seen was most likely declined, which the host does not report. A look-up or `nsx writes settle ID refused` closes it.")
+		addNotes(t, "A write with no outcome seen was most likely declined, which the host does not report. A look-up five minutes later, or `nsx writes settle ID refused`, closes it.")
 	}
 	return t, nil
 }
@@ -165,6 +165,9 @@ type SettleRequest struct {
 	State    writes.State `json:"state"`
 	RecordID string       `json:"record_id,omitzero"`
 	Note     string       `json:"note,omitzero"`
+	// AtTerminal and By are known to the front door, and never taken from the caller.
+	AtTerminal bool   `json:"-"`
+	By         string `json:"-"`
 }
 
 // Settle closes an open write, audits that, and returns the write.
@@ -173,9 +176,11 @@ func (o Ops) Settle(ctx context.Context, asked SettleRequest) (*table.Table, err
 	if err != nil {
 		return nil, err
 	}
-	w, err := writes.Settle(ctx, request, asked.ID, asked.State, asked.RecordID, asked.Note)
+	w, notes, err := writes.Settle(ctx, request, writes.Settlement(asked))
 	if err != nil {
 		return nil, err
 	}
-	return writesTable(w), nil
+	t := writesTable(w)
+	addNotes(t, notes...)
+	return t, nil
 }

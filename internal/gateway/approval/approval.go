@@ -1,17 +1,15 @@
-// Package approval holds calls that wait for a person's yes at a terminal. A yes
+// Package approval holds calls that wait for a person's answer at a terminal. A yes
 // covers one call of one caller, with exactly the arguments that were shown.
 package approval
 
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
-	"fmt"
+	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,8 +18,15 @@ import (
 	"nsx/internal/store"
 )
 
-// Lifetime is how long a call waits for a yes, and then how long the yes holds.
+// Lifetime is how long a call waits for an answer, and then how long the answer holds.
 const Lifetime = 15 * time.Minute
+
+// The outcomes of a question, as the audit log has them.
+const (
+	Approved = "approved"
+	Declined = "declined"
+	OnHold   = "held"
+)
 
 var schema = store.Schema{Database: store.State, Owner: "approval", Migrations: []string{`
 	CREATE TABLE approvals (
@@ -31,83 +36,72 @@ var schema = store.Schema{Database: store.State, Owner: "approval", Migrations: 
 		granted  INTEGER NOT NULL DEFAULT 0,
 		expires  INTEGER NOT NULL
 	)`,
+	`ALTER TABLE approvals ADD COLUMN declined INTEGER NOT NULL DEFAULT 0;
+	ALTER TABLE approvals ADD COLUMN answered_by TEXT NOT NULL DEFAULT '';
+	ALTER TABLE approvals ADD COLUMN terms TEXT NOT NULL DEFAULT ''`,
 }}
-
-// Question is a call that needs a person's yes.
-type Question struct {
-	Connector string         `json:"connector"`
-	Role      string         `json:"role,omitzero"`
-	Caller    string         `json:"caller,omitzero"`
-	Tool      string         `json:"tool"`
-	Arguments jsontext.Value `json:"arguments,omitzero"`
-	// Reason is the guard's account of what the call would do.
-	Reason string `json:"reason"`
-}
-
-// Words returns the question for a person. Nothing is cut, and nothing in it can steer a terminal.
-func (q Question) Words() string {
-	arguments := q.Arguments.Clone()
-	_ = arguments.Compact(guard.Lenient()) // absent arguments stay absent
-	words := fmt.Sprintf("%s\n\nCall: %q on %q\nArguments: %s", q.Reason, q.Tool, q.Connector, arguments)
-	if q.Caller != "" {
-		words += fmt.Sprintf("\nCaller: %q", q.Caller)
-	}
-	var visible strings.Builder
-	for _, r := range words {
-		if r == '\n' || unicode.IsGraphic(r) {
-			visible.WriteRune(r)
-		} else {
-			fmt.Fprintf(&visible, `\u%04x`, r)
-		}
-	}
-	return visible.String()
-}
-
-// digest is equal for two tries of one call, in whatever order their keys come.
-func (q Question) digest() string {
-	arguments := q.Arguments.Clone()
-	_ = arguments.Format(jsontext.ReorderRawObjects(true)) // what cannot be tidied must match as written
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %s", q.Connector, q.Role, q.Caller, q.Tool, arguments)))
-}
 
 // Held is a question that waits under an id.
 type Held struct {
 	ID      string    `json:"id"`
 	Expires time.Time `json:"expires"`
 	Question
+	// Declined is set after a no that the agent has yet to hear. Until then it can become a yes.
+	Declined bool `json:"-"`
 }
 
-// Desk is where the gateway leaves questions and a person answers them.
-type Desk struct{ Store *store.Store }
+// Queue is where the gateway leaves questions and a person answers them.
+type Queue struct{ Guard *guard.Guard }
 
 // Hold leaves a question and returns its id. Asking again gives the same id.
 // Of its arguments only a digest is kept, and shown, which a policy may have redacted.
-func (d Desk) Hold(ctx context.Context, question Question, shown jsontext.Value) (id string, err error) {
+func (q Queue) Hold(ctx context.Context, question Question, shown jsontext.Value) (id string, err error) {
 	digest := question.digest()
 	question.Arguments = shown
 	text, err := json.Marshal(question, guard.Lenient())
 	if err != nil {
 		return "", err
 	}
-	err = d.update(ctx, func(tx *sql.Tx) error {
+	err = q.update(ctx, func(tx *sql.Tx) error {
 		return tx.QueryRowContext(ctx, `
-			INSERT INTO approvals (id, digest, question, expires) VALUES (?1, ?2, ?3, ?4)
-			ON CONFLICT (digest) DO UPDATE SET question = ?3, expires = ?4 RETURNING id`,
-			"a_"+strings.ToLower(rand.Text()[:8]), digest, string(text), deadline()).Scan(&id)
+			INSERT INTO approvals (id, digest, question, expires, terms) VALUES (?1, ?2, ?3, ?4, ?5)
+			ON CONFLICT (digest) DO UPDATE SET question = ?3, expires = ?4, terms = ?5, granted = granted AND terms = ?5 RETURNING id`,
+			"a_"+strings.ToLower(rand.Text()[:8]), digest, string(text), deadline(), question.storedTerms()).Scan(&id)
 	})
 	return id, err
 }
 
-// Redeem reports whether a person has said yes to this question, and uses the yes up.
-func (d Desk) Redeem(ctx context.Context, question Question) (bool, error) {
-	return d.change(ctx, `DELETE FROM approvals WHERE digest = ? AND granted`, question.digest())
+// TakeAnswer uses up a person's answer to this question. Its outcome is empty
+// if there is none, or if the question now has terms that their yes did not cover.
+func (q Queue) TakeAnswer(ctx context.Context, question Question) (guard.Answer, error) {
+	answer := guard.Answer{Means: "nsx approve"}
+	var granted bool
+	var terms string
+	err := q.update(ctx, func(tx *sql.Tx) error {
+		// One statement, so that of two calls only one can get the yes.
+		return tx.QueryRowContext(ctx, `DELETE FROM approvals WHERE digest = ? AND (granted OR declined) RETURNING granted, answered_by, terms`,
+			question.digest()).Scan(&granted, &answer.By, &terms)
+	})
+	shown := strings.Fields(terms)
+	isNew := func(term string) bool { return !slices.Contains(shown, term) }
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		return guard.Answer{}, nil
+	case err != nil:
+		return guard.Answer{}, err
+	case !granted:
+		answer.Outcome = Declined
+	case terms == "" || !slices.ContainsFunc(question.Terms, isNew): // release 0.1.0 stored no terms
+		answer.Outcome = Approved
+	}
+	return answer, nil
 }
 
-// Waiting lists the questions that have no answer yet, oldest first.
-func (d Desk) Waiting(ctx context.Context) ([]Held, error) {
-	var waiting []Held
-	err := d.update(ctx, func(tx *sql.Tx) error {
-		rows, err := tx.QueryContext(ctx, `SELECT id, question, expires FROM approvals WHERE NOT granted ORDER BY rowid`)
+// Unapproved lists the questions that have no yes, oldest first.
+func (q Queue) Unapproved(ctx context.Context) ([]Held, error) {
+	var list []Held
+	err := q.update(ctx, func(tx *sql.Tx) error {
+		rows, err := tx.QueryContext(ctx, `SELECT id, question, expires, declined, terms FROM approvals WHERE NOT granted ORDER BY rowid`)
 		if err != nil {
 			return err
 		}
@@ -116,49 +110,51 @@ func (d Desk) Waiting(ctx context.Context) ([]Held, error) {
 			var held Held
 			var text []byte
 			var expires int64
-			if err := errors.Join(rows.Scan(&held.ID, &text, &expires), json.Unmarshal(text, &held.Question, guard.Lenient())); err != nil {
+			var terms string
+			if err := rows.Scan(&held.ID, &text, &expires, &held.Declined, &terms); err != nil {
+				return err
+			}
+			if err := json.Unmarshal(text, &held.Question, guard.Lenient()); err != nil {
 				return err
 			}
 			held.Expires = time.Unix(expires, 0).UTC()
-			waiting = append(waiting, held)
+			held.Terms = strings.Fields(terms)
+			list = append(list, held)
 		}
 		return rows.Err()
 	})
-	return waiting, err
+	return list, err
 }
 
 // ErrNotWaiting means that no call waits under an id.
-var ErrNotWaiting = errors.New("no call waits under that id: it has expired or been answered; have the agent repeat the call")
+var ErrNotWaiting = errors.New("no call waits under that id: it has expired, changed or been answered; have the agent repeat the call")
 
-// Answer grants a question, or else drops it.
-func (d Desk) Answer(ctx context.Context, id string, yes bool) error {
-	statement := `DELETE FROM approvals WHERE id = ?1 AND expires <= ?2`
-	if yes {
-		statement = `UPDATE approvals SET granted = 1, expires = ?2 WHERE id = ?1`
-	}
-	found, err := d.change(ctx, statement, id, deadline())
+// Answer stores and audits a person's answer to a question as they were shown it.
+func (q Queue) Answer(ctx context.Context, held Held, answer guard.Answer) error {
+	var found bool
+	err := q.update(ctx, func(tx *sql.Tx) error {
+		result, err := tx.ExecContext(ctx, `UPDATE approvals SET granted = ?1, declined = NOT ?1, answered_by = ?2, expires = ?3
+			WHERE id = ?4 AND NOT granted AND (terms = ?5 OR NOT ?1)`, answer.Outcome == Approved, answer.By, deadline(), held.ID, held.storedTerms())
+		if err != nil {
+			return err
+		}
+		changed, err := result.RowsAffected()
+		if err != nil || changed == 0 {
+			return err
+		}
+		found = true
+		// Audited before the commit, so that no answer counts without a trace.
+		return q.Guard.Answered(ctx, held.call(), answer)
+	})
 	if err == nil && !found {
 		return ErrNotWaiting
 	}
 	return err
 }
 
-func (d Desk) change(ctx context.Context, statement string, args ...any) (found bool, err error) {
-	err = d.update(ctx, func(tx *sql.Tx) error {
-		result, err := tx.ExecContext(ctx, statement, args...)
-		if err != nil {
-			return err
-		}
-		count, err := result.RowsAffected()
-		found = count > 0
-		return err
-	})
-	return found && err == nil, err
-}
-
 // update runs change once all that has expired is gone.
-func (d Desk) update(ctx context.Context, change func(*sql.Tx) error) error {
-	return d.Store.Update(ctx, schema, func(tx *sql.Tx) error {
+func (q Queue) update(ctx context.Context, change func(*sql.Tx) error) error {
+	return q.Guard.Store().Update(ctx, schema, func(tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM approvals WHERE expires < ?`, time.Now().Unix()); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -39,6 +40,12 @@ type Conn interface {
 
 // ErrSessionLost means that the server has forgotten the session, and so did not run the request.
 var ErrSessionLost = errors.New("connection closed: the server no longer knows this session")
+
+// NeverArrived reports whether an error of a request proves that the server did not get to run it.
+func NeverArrived(err error) bool {
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	return errors.Is(err, ErrSessionLost) || isNetwork && network.Op == "dial"
+}
 
 var errTooLarge = errors.New("the answer was larger than 256 MB, so it was not read; ask for less")
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"nsx/internal/audit"
 	"nsx/internal/config"
 	"nsx/internal/guard"
 	"nsx/internal/store"
@@ -62,57 +61,11 @@ var schema = store.Schema{Database: store.State, Owner: "writes", Migrations: []
 	);
 	CREATE INDEX writes_by_state ON writes (state, scope);
 	CREATE INDEX writes_by_answer ON writes (scope, answered);
-	CREATE INDEX writes_by_type ON writes (scope, record_type, at)`,
+	CREATE INDEX writes_by_type ON writes (scope, record_type, at)`, `
+	ALTER TABLE writes ADD COLUMN last_heard INTEGER NOT NULL DEFAULT 0;
+	ALTER TABLE writes ADD COLUMN settled_by TEXT NOT NULL DEFAULT '';
+	CREATE INDEX writes_by_call ON writes (call_id)`,
 }}
-
-// State is how far a write is known to have got.
-type State string
-
-// The states. Unknown and Asked are open; a look-up or a person closes them.
-const (
-	Unknown State = "unknown"
-	Asked   State = "asked"
-	Done    State = "done"
-	Refused State = "refused"
-)
-
-// Label returns the state as people read it.
-func (s State) Label() string {
-	if s == Asked {
-		return "asked, no outcome seen"
-	}
-	return string(s)
-}
-
-func (s State) isOpen() bool { return s == Unknown || s == Asked }
-
-// Write is one write that reached a prompt, or NetSuite.
-type Write struct {
-	ID         string
-	Time       time.Time
-	Scope      config.Scope
-	Tool       string
-	RecordType string
-	RecordID   string
-	ExternalID string
-	State      State
-	// ReadBack is how the record compared with what was sent, or "" until it is read.
-	ReadBack string
-	// Note says how the state is known.
-	Note string
-
-	callID, fingerprint, content, likeness string
-	appends                                bool
-	// answered is set once the call has ended, and lost if it ended without an outcome.
-	answered, lost bool
-}
-
-// Subject words what the write is about: "customer 42".
-func (w *Write) Subject() string { return subject(w.Tool, w.RecordType, w.RecordID) }
-
-func (w *Write) audited() *audit.Write {
-	return &audit.Write{ID: w.ID, RecordType: w.RecordType, RecordID: w.RecordID, ExternalID: w.ExternalID}
-}
 
 // book is one scope's previews, reads and writes, inside a transaction.
 type book struct {
@@ -145,19 +98,20 @@ func collect[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, er
 }
 
 const writeColumns = `id, at, origin, call_id, tool, record_type, record_id, external_id,
-	fingerprint, content, likeness, appends, state, answered, lost, read_back, note`
+	fingerprint, content, likeness, appends, state, answered, lost, read_back, note, last_heard, settled_by`
 
 func selectWrites(ctx context.Context, db querier, where string, args ...any) ([]*Write, error) {
 	return collect(ctx, db, func(rows *sql.Rows) (*Write, error) {
 		var w Write
-		var at int64
+		var at, lastHeard int64
 		var origin []byte
 		err := rows.Scan(&w.ID, &at, &origin, &w.callID, &w.Tool, &w.RecordType, &w.RecordID, &w.ExternalID,
-			&w.fingerprint, &w.content, &w.likeness, &w.appends, &w.State, &w.answered, &w.lost, &w.ReadBack, &w.Note)
+			&w.fingerprint, &w.content, &w.likeness, &w.appends, &w.State, &w.answered, &w.lost, &w.ReadBack, &w.Note, &lastHeard, &w.settledBy)
 		if err != nil {
 			return nil, err
 		}
 		w.Time = time.UnixMilli(at).UTC()
+		w.lastHeard = time.Duration(lastHeard) * time.Millisecond
 		return &w, json.Unmarshal(origin, &w.Scope)
 	}, `SELECT `+writeColumns+` FROM writes WHERE `+where, args...)
 }
@@ -178,7 +132,7 @@ func (b book) addWrite(ctx context.Context, request *guard.Request, p *plan) (*W
 		w.ID = "w_" + hex.EncodeToString(random[:])
 		var result sql.Result
 		result, err = b.tx.ExecContext(ctx, `INSERT INTO writes (`+writeColumns+`, scope, before, input)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, '', '', ?, ?, ?) ON CONFLICT (id) DO NOTHING`,
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, '', '', 0, '', ?, ?, ?) ON CONFLICT (id) DO NOTHING`,
 			w.ID, w.Time.UnixMilli(), string(origin), w.callID, w.Tool, w.RecordType, w.RecordID, w.ExternalID,
 			w.fingerprint, w.content, w.likeness, w.appends, w.State, b.scope.Key(), p.before.canonical(), p.shownInput)
 		if err == nil {
@@ -188,10 +142,20 @@ func (b book) addWrite(ctx context.Context, request *guard.Request, p *plan) (*W
 	return w, err
 }
 
+// changeOne runs a conditional update, and reports whether its condition held. Of two that race, only one is told so.
+func (b book) changeOne(ctx context.Context, statement string, args ...any) (bool, error) {
+	result, err := b.tx.ExecContext(ctx, statement, args...)
+	if err != nil {
+		return false, err
+	}
+	changed, err := result.RowsAffected()
+	return changed == 1, err
+}
+
 // save stores what can change of a write.
 func (b book) save(ctx context.Context, w *Write) error {
-	_, err := b.tx.ExecContext(ctx, `UPDATE writes SET record_id = ?, state = ?, answered = ?, lost = ?, read_back = ?, note = ? WHERE id = ?`,
-		w.RecordID, w.State, w.answered, w.lost, w.ReadBack, w.Note, w.ID)
+	_, err := b.tx.ExecContext(ctx, `UPDATE writes SET record_id = ?, state = ?, answered = ?, lost = ?, read_back = ?, note = ?, last_heard = ?, settled_by = ? WHERE id = ?`,
+		w.RecordID, w.State, w.answered, w.lost, w.ReadBack, w.Note, w.lastHeard.Milliseconds(), w.settledBy, w.ID)
 	return err
 }
 

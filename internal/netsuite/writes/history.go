@@ -3,61 +3,115 @@ package writes
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 )
 
-// recently is how far back a write is compared with earlier ones.
+// recently is how far back a write is compared with earlier ones that are settled.
 const recently = 7 * 24 * time.Hour
 
 // consultHistory keeps a write from being made twice.
 func (p *plan) consultHistory(ctx context.Context, b book) error {
-	earlier, err := b.writes(ctx, `scope = ? AND record_type = ? AND (state = 'unknown' OR at > ?)
-		AND (likeness = ? OR ?5 <> '' AND external_id = ?5 OR ?6 <> '' AND record_id = ?6) ORDER BY seq DESC LIMIT 100`,
-		b.scope.Key(), p.recordType, b.now.Add(-recently).UnixMilli(), p.likeness(), p.shown.externalID, p.shown.recordID)
+	earlier, err := b.earlierWrites(ctx, p)
 	if err != nil {
 		return err
 	}
-	content, likeness := p.content(), p.likeness()
 	made := map[string]bool{}
-	var doubt *warning
 	for _, w := range earlier {
 		made[w.ExternalID] = made[w.ExternalID] || w.State == Done
 	}
+	content, likeness, appending := p.content(), p.likeness(), p.updates() && appendsLines(p.changes)
+	var doubt *warning
 	for _, w := range earlier {
+		// A person's own check ends the doubt, and so does another try that made the record.
+		cleared := w.State == Refused && (w.settledBy == byPerson || w.ExternalID != "" && made[w.ExternalID])
+		alike := w.likeness == likeness
 		// A write that no look-up found may yet commit, so its retry keeps the id too.
-		retried := w.State == Unknown && w.likeness == likeness || w.State == Refused && w.lost && !made[w.ExternalID] && w.content == content
+		retried := w.State == Unknown && alike || w.State == Refused && w.lost && !made[w.ExternalID] && w.content == content
 		switch {
-		case p.creates() && retried && w.ExternalID != p.shown.externalID:
+		case p.creates() && retried && w.ExternalID != "" && w.ExternalID != p.shown.externalID:
 			p.refuse(deny("retry-external-id", "this looks like the record of write %s, whose answer was lost, under another externalId, so it could make a duplicate. A retry keeps the externalId %s. %s",
 				w.ID, quote(w.ExternalID, valueWidth), w.wayToSettle()))
-		case p.updates() && w.State == Unknown && w.appends && appendsLines(p.changes):
+		case appending && w.State == Unknown && w.appends:
 			p.refuse(deny("retry-appends", "write %s appended lines to this record and its outcome is unknown, so this one could double them. %s If that cannot tell, %s.",
 				w.ID, w.wayToSettle(), howToSettle(w.ID)))
-		case doubt == nil:
-			doubt = p.resemblance(w, w.likeness == likeness, b.now)
+		case cleared, doubt != nil:
+		case appending && w.appends:
+			doubt, err = p.repeatedLines(ctx, b, w, alike)
+			if err != nil {
+				return err
+			}
+		default:
+			doubt = p.resemblance(w, alike, b.now)
 		}
 	}
 	if doubt != nil {
-		p.warnings = append(p.warnings, *doubt)
+		p.warnings = slices.Insert(p.warnings, 0, *doubt)
 	}
 	return nil
 }
 
+// earlierWrites returns the writes that a plan could repeat, those whose answer was lost first.
+// They are the same caller's, under any role, since a retry may come through another client.
+func (b book) earlierWrites(ctx context.Context, p *plan) ([]*Write, error) {
+	account := accountKey(b.scope)
+	return b.writes(ctx, `(scope = ?1 OR scope > ?1 || '/' AND scope < ?1 || '0') AND coalesce(origin ->> 'caller', '') = ?2 AND record_type = ?3
+		AND (state = 'done' OR `+inDoubtSQL+`) AND (state = 'unknown' OR settled_by = ?4 OR at > ?5)
+		AND (likeness = ?6 OR ?7 <> '' AND external_id = ?7 OR ?8 <> '' AND record_id = ?8)
+		ORDER BY state = 'unknown' DESC, lost DESC, seq DESC LIMIT 100`,
+		account, b.scope.Caller, p.recordType, byUnattended, b.now.Add(-recently).UnixMilli(), p.likeness(), p.shown.externalID, p.shown.recordID)
+}
+
+// repeatedLines warns if an update could append what an earlier one did.
+func (p *plan) repeatedLines(ctx context.Context, b book, w *Write, alike bool) (*warning, error) {
+	if !alike && (w.State != Refused || !w.lost) {
+		earlier, _, err := b.sent(ctx, w)
+		if err != nil || !sharesAddedLine(earlier, p.shown) {
+			return nil, err
+		}
+	}
+	return &warning{"repeated-write", fmt.Sprintf("this repeats %s. If that one ran, this appends its lines again.", w.cite(b.now))}, nil
+}
+
+func sharesAddedLine(a, b *draft) bool {
+	essence := func(sublist string, line *node) string {
+		return sublist + gist(line, "memo", "description").canonical()
+	}
+	added := map[string]bool{}
+	for _, name := range a.data.keys() {
+		for _, line := range a.addedLines(name) {
+			added[essence(name, line)] = true
+		}
+	}
+	return slices.ContainsFunc(b.data.keys(), func(name string) bool {
+		return slices.ContainsFunc(b.addedLines(name), func(line *node) bool { return added[essence(name, line)] })
+	})
+}
+
 func (p *plan) resemblance(w *Write, alike bool, now time.Time) *warning {
-	earlier := fmt.Sprintf("write %s (%s, %s)", w.ID, w.State.Label(), ago(w.Time, now))
-	switch {
-	case w.State == Refused:
-		return nil
-	case p.creates() && w.ExternalID == p.externalID && w.State == Asked:
+	switch sameID := p.creates() && w.ExternalID == p.externalID; {
+	case sameID && !w.answered && !w.lost && w.State != Done && w.settledBy != byUnattended:
 		return nil // most likely a prompt that was declined, and harmless if not
-	case p.creates() && w.ExternalID == p.externalID:
-		return &warning{"repeated-write", fmt.Sprintf("this externalId was already sent in %s. NetSuite refuses it if that record is there.", earlier)}
+	case sameID:
+		return &warning{"repeated-write", fmt.Sprintf("this externalId was already sent in %s. NetSuite refuses it if that record is there.", w.cite(now))}
 	case p.creates() && alike:
-		return &warning{"similar-create", fmt.Sprintf("this resembles the recent create of %s with externalId %s in %s, and may be a duplicate.", w.Subject(), quote(w.ExternalID, nameWidth), earlier)}
+		return &warning{"similar-create", fmt.Sprintf("this resembles the recent create of %s with externalId %s in %s, and may be a duplicate.", w.Subject(), quote(w.ExternalID, nameWidth), w.cite(now))}
 	case alike && (!p.updates() || appendsLines(p.changes)):
-		return &warning{"repeated-write", fmt.Sprintf("this repeats %s. If that one ran, this does the same again.", earlier)}
-	case p.updates() && w.State == Unknown:
-		return &warning{"repeated-write", fmt.Sprintf("the record may have been changed by %s.", earlier)}
+		return &warning{"repeated-write", fmt.Sprintf("this repeats %s. If that one ran, this does the same again.", w.cite(now))}
+	case p.updates() && (w.State == Unknown || alike && w.settledBy == byUnattended):
+		return &warning{"repeated-write", fmt.Sprintf("the record may already have been changed by %s.", w.cite(now))}
 	}
 	return nil
+}
+
+// cite names an earlier write in a warning, with how far its state can be trusted.
+func (w *Write) cite(now time.Time) string {
+	state := w.State.Label()
+	switch {
+	case w.settledBy == byUnattended:
+		state = "closed as " + state + " without a terminal, so perhaps not by a person"
+	case w.State == Refused:
+		state = "closed as refused with no answer from NetSuite"
+	}
+	return fmt.Sprintf("write %s (%s, %s)", w.ID, state, ago(w.Time, now))
 }

@@ -1,6 +1,7 @@
 package writes
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -81,25 +82,58 @@ func Show(ctx context.Context, request *guard.Request, id string) (w *Write, cha
 	return w, changes, err
 }
 
-// Settle closes an open write on a person's word. recordID and note may be empty.
-func Settle(ctx context.Context, request *guard.Request, id string, state State, recordID, note string) (w *Write, err error) {
-	_, err = advance(ctx, request, func(p *progress) error {
-		if w, err = p.find(ctx, request, id); err != nil {
+// Settlement is someone's word on how an open write ended.
+type Settlement struct {
+	ID string
+	// State is done or refused.
+	State State
+	// RecordID and Note may be empty.
+	RecordID, Note string
+	// AtTerminal is false where an agent may have given the word.
+	AtTerminal bool
+	By         string
+}
+
+// Settle closes an open write by hand. A person may also correct one that was closed without a terminal.
+func Settle(ctx context.Context, request *guard.Request, word Settlement) (w *Write, notes []string, err error) {
+	reply, err := advance(ctx, request, func(p *progress) error {
+		w, err = p.find(ctx, request, word.ID)
+		if err != nil {
 			return err
 		}
-		if !w.State.isOpen() {
+		corrects := word.AtTerminal && w.settledBy == byUnattended
+		if !w.State.isOpen() && !corrects {
 			return fmt.Errorf("write %s is already %s; only one that is unknown or asked can be settled", w.ID, w.State)
 		}
-		if w.RecordID == "" && state == Done {
-			w.RecordID = strings.TrimSpace(recordID)
-		}
-		evidence := "settled by hand"
-		if note != "" {
-			evidence += ": " + note
-		}
-		return p.settle(ctx, w, state, evidence)
+		return p.settleByHand(ctx, w, word)
 	})
-	return w, err
+	return w, reply.Notes, err
+}
+
+func (p *progress) settleByHand(ctx context.Context, w *Write, word Settlement) error {
+	switch {
+	case word.State == Done:
+		w.RecordID = cmp.Or(w.RecordID, strings.TrimSpace(word.RecordID))
+	case isCreate(w.Tool):
+		w.RecordID = ""
+	}
+	evidence := "settled by hand"
+	if word.Note != "" {
+		evidence += ": " + word.Note
+	}
+	var by settler
+	switch {
+	case !word.AtTerminal:
+		by = byUnattended
+		evidence += " (without a terminal)"
+		p.say("This was recorded as settled without a terminal, so the prompt for a like write still opens with a warning.")
+	case word.State == Refused && w.lost && w.waitLeft(p.now) > 0:
+		p.say("NetSuite may still commit this write in the next %s, so the prompt for a like write opens with a warning.", minutes(w.waitLeft(p.now)))
+	default:
+		by = byPerson
+	}
+	p.by = word.By
+	return p.settleBy(ctx, w, word.State, evidence, by)
 }
 
 // NextStep says how an open write can be closed, and is empty for any other.

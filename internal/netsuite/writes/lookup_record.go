@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
 
 	"nsx/internal/guard"
@@ -20,14 +21,17 @@ func SeeRecord(ctx context.Context, request *guard.Request, result guard.Result)
 		return guard.Reply{}, nil
 	}
 	externalID := read.data.get("externalId").word()
+	if asked, ok := strings.CutPrefix(recordID, "eid:"); ok {
+		externalID = cmp.Or(externalID, asked)
+	}
 
 	// Most reads concern no write, and need not wait for the disk.
 	var concerned bool
 	keep := func(b book) error { return b.addRead(ctx, recordKey(recordType, recordID), read) }
 	err := request.Store.Update(ctx, schema, func(tx *sql.Tx) error {
 		b := newBook(tx, request)
-		err := tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM writes WHERE scope = ? AND record_type = ? AND (record_id = ? OR ?4 <> '' AND external_id = ?4))`,
-			b.scope.Key(), recordType, recordID, externalID).Scan(&concerned)
+		err := tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM writes WHERE scope = ? AND record_type = ? AND (record_id IN (?3, ?4) OR ?5 <> '' AND external_id = ?5))`,
+			b.scope.Key(), recordType, recordID, internalID, externalID).Scan(&concerned)
 		if err != nil || concerned {
 			return err
 		}
@@ -36,11 +40,15 @@ func SeeRecord(ctx context.Context, request *guard.Request, result guard.Result)
 	if err != nil || !concerned {
 		return guard.Reply{}, err
 	}
-	return advance(ctx, request, func(p *progress) error {
-		if err := p.found(ctx, recordType, externalID, internalID, "a read found the record", internalID != recordID); err != nil {
+	return weigh(ctx, request, result, func(p *progress) error {
+		seen := sighting{
+			recordType: recordType, externalID: externalID, recordID: internalID,
+			read: &read, evidence: "a read found the record",
+		}
+		if err := p.found(ctx, seen); err != nil {
 			return err
 		}
-		if err := p.weighRecord(ctx, recordType, recordID, read); err != nil {
+		if err := p.weighRecord(ctx, recordType, recordID, internalID, read); err != nil {
 			return err
 		}
 		return keep(p.book)
@@ -59,60 +67,52 @@ func recordIn(result guard.Result) *node {
 	return answer.get("data")
 }
 
-// weighRecord goes from the newest write back, since a field that a later write
-// set says nothing of an earlier one.
-func (p *progress) weighRecord(ctx context.Context, recordType, recordID string, read reading) error {
-	writes, err := p.writes(ctx, `scope = ? AND record_type = ? AND record_id = ? AND state <> 'refused' ORDER BY seq DESC LIMIT 50`, p.scope.Key(), recordType, recordID)
+// sentWrite is a write with what it sent, and what was known of the record before it.
+type sentWrite struct {
+	*Write
+	draft  *draft
+	before *node
+	// settledNow is set if this read has shown the write to be done.
+	settledNow bool
+}
+
+// weighRecord settles the updates to a record that are in doubt, and reads back those that are done.
+func (p *progress) weighRecord(ctx context.Context, recordType, askedID, internalID string, read reading) error {
+	found, err := p.writes(ctx, `seq IN (SELECT seq FROM writes WHERE scope = ? AND record_type = ? AND record_id IN (?, ?) AND (state = 'done' OR `+inDoubtSQL+`)
+		ORDER BY state = 'unknown' DESC, seq DESC LIMIT 50) ORDER BY seq`, p.scope.Key(), recordType, askedID, internalID)
 	if err != nil {
 		return err
 	}
-	overwritten := map[string]bool{}
-	for _, w := range writes {
+	history := make([]*sentWrite, len(found))
+	for i, w := range found {
 		d, before, err := p.sent(ctx, w)
 		if err != nil {
 			return err
 		}
-		data := d.data.without(func(name string) bool { return overwritten[name] })
-		findings := compareRecord(d, data, before, read)
-		justSettled := w.State.isOpen()
-		if justSettled {
-			if err := p.weighUpdate(ctx, w, findings, len(data.names) < len(d.data.keys())); err != nil {
-				return err
+		history[i] = &sentWrite{Write: w, draft: d, before: before}
+	}
+	if err := p.weighUpdates(ctx, history, read); err != nil {
+		return err
+	}
+	return p.readBack(ctx, history, read)
+}
+
+// readBack goes from the newest write back, since a field that a later write set says nothing of an earlier one.
+func (p *progress) readBack(ctx context.Context, history []*sentWrite, read reading) error {
+	overwritten := map[string]bool{}
+	for _, w := range slices.Backward(history) {
+		due := (w.ReadBack == "" || w.ReadBack == readInPart) && (w.settledNow || p.now.Sub(w.Time) < keepReads)
+		if w.State == Done && due {
+			data := w.draft.data.without(func(name string) bool { return overwritten[name] })
+			if findings := compareRecord(w.draft, data, w.before, read); len(findings) > 0 {
+				if err := p.reportReadBack(ctx, w.Write, findings, read); err != nil {
+					return err
+				}
 			}
 		}
-		due := (w.ReadBack == "" || w.ReadBack == readInPart) && (justSettled || p.now.Sub(w.Time) < keepReads)
-		if w.State == Done && due && len(findings) > 0 {
-			if err := p.reportReadBack(ctx, w, findings, read); err != nil {
-				return err
-			}
-		}
-		for _, name := range d.data.keys() {
+		for _, name := range w.draft.data.keys() {
 			overwritten[name] = overwritten[name] || w.State != Refused
 		}
 	}
 	return nil
-}
-
-// weighUpdate settles an open update if the record holds all of it, or none.
-func (p *progress) weighUpdate(ctx context.Context, w *Write, findings []finding, obscured bool) error {
-	var count [unread + 1]int
-	for _, f := range findings {
-		if !f.idle || f.verdict == unread {
-			count[f.verdict]++
-		}
-	}
-	missing := count[changed] + count[dropped]
-	switch {
-	case obscured || count[unread] > 0 || (missing > 0) == (count[kept] > 0):
-		if w.State == Unknown {
-			p.say("This read does not show whether write %s ran, so its outcome is still unknown. Do not repeat it: read the whole record, or %s.", w.ID, howToSettle(w.ID))
-		}
-		return nil
-	case missing == 0:
-		p.say("Write %s is settled as done: %s holds what was sent. Do not repeat it.", w.ID, w.Subject())
-		return p.settle(ctx, w, Done, "a read found what was sent")
-	case w.State == Unknown:
-		p.say("Write %s is settled as refused: %s holds none of what was sent. To try again, preview it again.", w.ID, w.Subject())
-	}
-	return p.settle(ctx, w, Refused, "a read found none of what was sent")
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"nsx/internal/audit"
 	"nsx/internal/guard"
@@ -18,7 +19,11 @@ import (
 // progress is one transaction's changes to writes, with what to say and to audit of them.
 type progress struct {
 	book
-	call   guard.Call
+	call guard.Call
+	// readAt is when the read began that is being weighed, if one is.
+	readAt time.Time
+	// by is the person whose word is being taken, if one's is.
+	by     string
 	reply  guard.Reply
 	events []audit.Event
 }
@@ -47,13 +52,17 @@ func (p *progress) say(format string, args ...any) {
 func (p *progress) audit(kind audit.Kind, w *Write, outcome, message string) {
 	p.events = append(p.events, audit.Event{
 		Kind: kind, CallID: p.call.ID, Session: p.call.Session, Agent: p.call.Agent, Scope: w.Scope, Tool: w.Tool,
-		Outcome: outcome, Message: message, Write: w.audited(),
+		Outcome: outcome, Message: message, By: p.by, Write: w.audited(),
 	})
 }
 
 // settle closes a write on evidence other than its own answer.
 func (p *progress) settle(ctx context.Context, w *Write, state State, evidence string) error {
-	w.State, w.Note = state, evidence
+	return p.settleBy(ctx, w, state, evidence, "")
+}
+
+func (p *progress) settleBy(ctx context.Context, w *Write, state State, evidence string, by settler) error {
+	w.State, w.Note, w.settledBy = state, evidence, by
 	p.audit(audit.Settled, w, string(state), evidence)
 	if state == Done && w.Tool == tool.UpdateRecord {
 		if err := p.forgetReads(ctx, w); err != nil {
@@ -71,11 +80,12 @@ func Finish(ctx context.Context, request *guard.Request, result guard.Result, fa
 	end := judge(d, result, fault)
 	w := &Write{Tool: d.tool, RecordType: d.recordType, RecordID: cmp.Or(d.recordID, end.recordID), ExternalID: d.externalID, State: end.state}
 	reply, err := advance(ctx, request, func(p *progress) error {
-		asked, err := p.askedFor(ctx, request, &plan{draft: sent, shown: d, shownInput: string(request.Input), changes: d.changes(nil)})
+		asked, remark, err := p.askedFor(ctx, request, &plan{draft: sent, shown: d, shownInput: string(request.Input), changes: d.changes(nil)})
 		if err != nil {
 			return err
 		}
-		if err := p.close(ctx, asked, end); err != nil {
+		p.scope = asked.Scope
+		if err := p.close(ctx, asked, end, remark); err != nil {
 			return err
 		}
 		w = asked
@@ -124,7 +134,7 @@ func judge(d *draft, result guard.Result, fault *faults.Fault) ending {
 			end.state, end.cause = Unknown, table.Line(fault.Message, 2*valueWidth)
 		}
 		return end
-	case !tool.IsWrite(d.tool):
+	case !writesRecord(d.tool):
 		return ending{state: Done}
 	}
 	for _, block := range result.Blocks {
@@ -139,34 +149,45 @@ func judge(d *draft, result guard.Result, fault *faults.Fault) ending {
 	return ending{state: Unknown, cause: "its answer confirms nothing"}
 }
 
-// askedFor finds the prompt that a call answers. A call that had none is recorded now.
-func (p *progress) askedFor(ctx context.Context, request *guard.Request, ran *plan) (*Write, error) {
+// askedFor finds the prompt that a call answers. A call that had none is recorded now, and the remark says so.
+func (p *progress) askedFor(ctx context.Context, request *guard.Request, ran *plan) (w *Write, remark string, err error) {
 	fingerprint := ran.fingerprint()
-	found, err := p.writes(ctx, `scope = ?1 AND (fingerprint = ?2 AND (answered = 0 OR ?3 <> '' AND call_id = ?3) OR ?3 <> '' AND call_id = ?3 AND answered = 0 AND tool = ?4)
-		ORDER BY fingerprint = ?2 DESC, answered, call_id = ?3 DESC, seq DESC LIMIT 1`, p.scope.Key(), fingerprint, request.ID, ran.tool)
-	if err != nil {
-		return nil, err
+	w, err = p.unanswered(ctx, fingerprint)
+	if err != nil || w != nil {
+		return w, "", err
 	}
-	remark := "This write ran with no prompt from nsx."
-	if len(found) > 0 {
-		if found[0].fingerprint == fingerprint {
-			return found[0], nil
-		}
+	// Failing that: a prompt for this input under another id, a second report of this call, or this call with another input.
+	found, err := p.writes(ctx, `scope = ?1 AND (fingerprint = ?2 AND (NOT answered AND NOT lost OR ?3 <> '' AND call_id = ?3) OR ?3 <> '' AND call_id = ?3 AND NOT answered AND tool = ?4)
+		ORDER BY fingerprint = ?2 DESC, answered, call_id = ?3 DESC, seq DESC LIMIT 1`, p.scope.Key(), fingerprint, request.ID, ran.tool)
+	switch {
+	case err != nil:
+		return nil, "", err
+	case len(found) == 0:
+		remark = "This write ran with no prompt from nsx."
+	case found[0].fingerprint == fingerprint:
+		return found[0], "", nil
+	default:
 		remark = fmt.Sprintf("This write ran with another input than was approved as write %s.", found[0].ID)
 	}
 	p.say("%s Tell the user.", remark)
-	w, err := p.addWrite(ctx, request, ran)
-	w.Note = remark
-	return w, err
+	w, err = p.addWrite(ctx, request, ran)
+	return w, remark, err
 }
 
-func (p *progress) close(ctx context.Context, w *Write, end ending) error {
-	// A look-up that found the record knows better than an answer that was lost.
-	if w.State != Done || end.state == Done {
-		w.State, w.lost = end.state, end.state == Unknown
-		w.Note = strings.TrimSpace(w.Note + " " + end.cause)
+func (p *progress) close(ctx context.Context, w *Write, end ending, remark string) error {
+	// A read that found the record knows better than an answer that was lost, but not than one that came.
+	if w.State != Done || !w.answered && end.state != Unknown {
+		w.State = end.state
+		w.lost = end.state == Unknown
+		w.lastHeard = p.now.Sub(w.Time)
+		w.settledBy = ""
+		w.Note = strings.TrimSpace(remark + " " + end.cause)
+		if isCreate(w.Tool) {
+			w.RecordID = "" // a read may have taken another try's record for this one's
+		}
 	}
-	w.RecordID, w.answered = cmp.Or(w.RecordID, end.recordID), true
+	w.RecordID = cmp.Or(w.RecordID, end.recordID)
+	w.answered = true
 	if err := p.save(ctx, w); err != nil {
 		return err
 	}
@@ -174,9 +195,9 @@ func (p *progress) close(ctx context.Context, w *Write, end ending) error {
 	case w.Tool == tool.UpdateRecord && end.state != Refused:
 		return p.forgetReads(ctx, w)
 	case end.duplicate:
-		return p.found(ctx, w.RecordType, w.ExternalID, "", "a retry was refused as a duplicate", false)
-	case w.Tool == tool.CreateRecord && end.state == Done:
-		return p.found(ctx, w.RecordType, w.ExternalID, w.RecordID, "", false)
+		return p.found(ctx, sighting{recordType: w.RecordType, externalID: w.ExternalID, evidence: "a retry was refused as a duplicate"})
+	case isCreate(w.Tool) && end.state == Done:
+		return p.found(ctx, sighting{recordType: w.RecordType, externalID: w.ExternalID, recordID: w.RecordID})
 	}
 	return nil
 }
@@ -200,18 +221,18 @@ func (w *Write) advice(end ending, call guard.Call) string {
 	}
 	advice := w.unknownAdvice(name, "the call failed", call)
 	// Advice on a heavy call is about reads, which a tool that nsx does not know may well be.
-	if class := end.fault.Class; class == faults.Unreachable || class == faults.HiddenHTTP || !tool.IsWrite(w.Tool) {
+	if class := end.fault.Class; class == faults.Unreachable || class == faults.HiddenHTTP || !writesRecord(w.Tool) {
 		advice += " As for the error: " + end.fault.Advice()
 	}
 	return advice
 }
 
 func (w *Write) unknownAdvice(name, cause string, call guard.Call) string {
-	opening := fmt.Sprintf("%s has an unknown outcome: %s, but NetSuite may have committed it. Never retry blindly", name, cause)
+	opening := fmt.Sprintf("%s has an unknown outcome: %s, but NetSuite may have committed it, or may still. Never retry blindly", name, cause)
 	switch {
 	case w.followUp(call) == nil:
 		return fmt.Sprintf("%s: look the record up, or %s.", opening, howToSettle(cmp.Or(w.ID, "ID")))
-	case w.Tool == tool.CreateRecord:
+	case isCreate(w.Tool):
 		return fmt.Sprintf("%s: look the record up by its externalId first, and keep the externalId %s in any retry.", opening, quote(w.ExternalID, valueWidth))
 	}
 	return opening + ": a repeated update appends its lines again. Read the record first."

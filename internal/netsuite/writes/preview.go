@@ -94,13 +94,21 @@ func (b book) addPreview(ctx context.Context, p *plan) error {
 
 // spendPreview uses up the preview of a draft, or says why there is none to use.
 func (b book) spendPreview(ctx context.Context, p *plan, call guard.Call) (*denial, error) {
+	const clockSlack = time.Minute // a clock that was set back further must not prolong a preview
+	spent, err := b.changeOne(ctx, `UPDATE write_previews SET spent = 1 WHERE scope = ? AND fingerprint = ? AND NOT spent AND at BETWEEN ? AND ?`,
+		b.scope.Key(), p.fingerprint(), b.now.Add(-previewLife).UnixMilli(), b.now.Add(clockSlack).UnixMilli())
+	if err != nil || spent {
+		return nil, err
+	}
+	return b.explainNoPreview(ctx, p, call)
+}
+
+func (b book) explainNoPreview(ctx context.Context, p *plan, call guard.Call) (*denial, error) {
 	var scope, connector string
-	var at int64
 	var spent bool
-	fingerprint := p.fingerprint()
-	err := b.tx.QueryRowContext(ctx, `SELECT scope, connector, at, spent FROM write_previews WHERE fingerprint = ? AND caller = ? ORDER BY scope = ? DESC, at DESC`,
-		fingerprint, b.scope.Caller, b.scope.Key()).Scan(&scope, &connector, &at, &spent)
-	switch age := b.now.Sub(time.UnixMilli(at)); {
+	err := b.tx.QueryRowContext(ctx, `SELECT scope, connector, spent FROM write_previews WHERE fingerprint = ? AND caller = ? ORDER BY scope = ? DESC, at DESC`,
+		p.fingerprint(), b.scope.Caller, b.scope.Key()).Scan(&scope, &connector, &spent)
+	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return b.explainMismatch(ctx, p.shown, call)
 	case err != nil:
@@ -110,11 +118,8 @@ func (b book) spendPreview(ctx context.Context, p *plan, call guard.Call) (*deni
 			quote(connector, nameWidth), howToPreview(call)), nil
 	case spent:
 		return deny("preview-used", "the preview of this input has already been used, and a preview is good for one call. Make sure that the earlier call did not go through. To send it again, %s.", howToPreview(call)), nil
-	case age > previewLife || age < -time.Minute: // a clock that was set back must not prolong one
-		return deny("preview-expired", "the preview of this input has expired: it lasts 15 minutes. To preview it again, %s.", howToPreview(call)), nil
 	}
-	_, err = b.tx.ExecContext(ctx, `UPDATE write_previews SET spent = 1 WHERE scope = ? AND fingerprint = ?`, scope, fingerprint)
-	return nil, err
+	return deny("preview-expired", "the preview of this input has expired: it lasts 15 minutes. To preview it again, %s.", howToPreview(call)), nil
 }
 
 // explainMismatch compares a call that has no preview with the nearest that waits.

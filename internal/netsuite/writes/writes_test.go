@@ -352,6 +352,7 @@ func TestWhatALookUpSettles(t *testing.T) {
 	} {
 		a := newAccount(t)
 		a.timeOut(a.create("invoice", `{"externalId":"o'1"}`))
+		a.age(lateCommitWindow)
 		args := guard.Args{}.WithText("sqlQuery", test.query).WithText("pageIndex", test.page)
 		_, err := SeeQuery(t.Context(), a.request(tool.SuiteQL, args.JSON()), answer(test.payload))
 		if a.check(err); a.states() != string(test.want) {
@@ -363,6 +364,7 @@ func TestWhatALookUpSettles(t *testing.T) {
 func TestACreateThatCommitsAfterItsLookUp(t *testing.T) {
 	a := newAccount(t)
 	a.timeOut(a.create("invoice", `{"externalId":"a","memo":"x"}`))
+	a.age(lateCommitWindow)
 	lookUp := a.request(tool.SuiteQL, guard.Args{}.WithText("sqlQuery", "SELECT id FROM transaction WHERE externalid = 'a'").JSON())
 	_, err := SeeQuery(t.Context(), lookUp, answer(`{"totalResults":0,"data":[]}`))
 	a.check(err)
@@ -398,6 +400,7 @@ func TestWhatAReadSettlesOfAnUpdate(t *testing.T) {
 			a.read("", test.before)
 		}
 		a.timeOut(a.update(test.sent))
+		a.age(lateCommitWindow)
 		if said := a.read(test.fields, test.after); a.states() != string(test.want) {
 			t.Errorf("case %d: %s, want %s: %s", i, a.states(), test.want, said)
 		}
