@@ -35,7 +35,17 @@ func TestEachCallMatchesExactlyOnePreToolUseEntry(t *testing.T) {
 		"mcp__codex_apps__notion_query_multiple_data_sources":     closed,
 		"mcp__notion__API-post-database-query":                    closed,
 		"mcp__0b1c2d3e-aaaa-bbbb-cccc__notion-update-data-source": closed,
-		"Bash": neither,
+		"mcp__hub__netsuite-ns_createRecord":                      closed,
+		"mcp__hub__erp_ns_transformRecord":                        closed,
+		"mcp__hub__erp.ns_uploadFile":                             closed,
+		"mcp__hub__netsuite-ns_deleteRecord":                      closed,
+		"mcp__erp__ns_post_ns_getRecord":                          closed,
+		"mcp__hub__netsuite-ns_getRecord":                         open,
+		"mcp__netsuite__erp-ns_searchFiles":                       open,
+		"mcp__hub__slack-post_message":                            open,
+		"mcp__hub__route53-dns_createRecord":                      open,
+		"mcp__hub__k8s_ns_delete":                                 open,
+		"Bash":                                                    neither,
 	}
 	const script = `const [entries, ...names] = process.argv.slice(1)
 		for (const name of names)

@@ -12,11 +12,36 @@ type Scope struct {
 	Environment string `json:"environment"`
 	// Unconfirmed is set if the account or the environment was set with no person at a terminal.
 	Unconfirmed bool `json:"unconfirmed,omitzero"`
+	// Reported is what the account says of itself, where that was looked up.
+	Reported Account `json:"reported,omitzero"`
 	// ToolPrefix is what an aggregator puts before the names of the connector's tools.
 	ToolPrefix string `json:"tool_prefix,omitzero"`
 	// Only the gateway knows a role and a caller.
 	Role   string `json:"role,omitzero"`
 	Caller string `json:"caller,omitzero"`
+}
+
+// Account is an account as its server names it.
+type Account struct {
+	ID          string `json:"account_id"`
+	Environment string `json:"environment,omitzero"`
+}
+
+// IsContradicted reports whether the account names itself otherwise than the settings do.
+func (s Scope) IsContradicted() bool {
+	otherAccount := s.Reported.ID != "" && s.AccountID != "" && foldAccount(s.Reported.ID) != foldAccount(s.AccountID)
+	return otherAccount || s.Reported.Environment != "" && !strings.EqualFold(s.Reported.Environment, s.Environment)
+}
+
+// ShownEnvironment returns the environment for a person to read: the account's own word, or else the setting with its doubt.
+func (s Scope) ShownEnvironment() string {
+	switch {
+	case s.Reported.Environment != "":
+		return s.Reported.Environment
+	case s.Unconfirmed:
+		return s.Environment + ", unconfirmed"
+	}
+	return s.Environment
 }
 
 // Scope returns the scope of the connector that these settings are for.
@@ -37,9 +62,6 @@ func (s Scope) Key() string {
 	}
 	return key
 }
-
-// SameAccount reports whether two ids mean one account.
-func SameAccount(a, b string) bool { return foldAccount(a) == foldAccount(b) }
 
 // NetSuite writes one account as 123_SB1 and as 123-sb1.
 func foldAccount(id string) string { return strings.ReplaceAll(strings.ToLower(id), "_", "-") }

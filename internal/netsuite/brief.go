@@ -60,7 +60,7 @@ func briefedAccount(ctx context.Context, request *guard.Request) (account *guard
 	call := request.Call
 	call.Connector = connectors[0]
 	account, _ = guard.NewRequest(request.Store, call) // the guard reports broken settings
-	inUse = fmt.Sprintf("Commands use the connector %s (%s)", cite(call.Connector), table.Line(account.Scope.Environment, briefedWidth))
+	inUse = fmt.Sprintf("Commands use the connector %s (%s)", cite(call.Connector), table.Line(account.Scope.ShownEnvironment(), briefedWidth))
 	if len(connectors) > 1 {
 		return account, inUse + "; --connector picks another.", nil
 	}

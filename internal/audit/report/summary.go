@@ -129,7 +129,7 @@ func (s *Summary) count(entry audit.Entry) {
 	if entry.Kind != audit.Before {
 		return
 	}
-	s.places[entry.Scope.Connector+" ("+entry.Scope.Environment+")"] = true
+	s.places[entry.Scope.Connector+" ("+entry.Scope.ShownEnvironment()+")"] = true
 	day := entry.Time.UTC().Truncate(24 * time.Hour)
 	if s.days[day] == nil {
 		s.days[day] = &Counts{}
