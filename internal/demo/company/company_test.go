@@ -1,73 +1,173 @@
 package company
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"reflect"
-	"slices"
+	"strings"
 	"testing"
+	"time"
 )
 
-func TestASeedGivesOneCompany(t *testing.T) {
-	if !reflect.DeepEqual(Generate(Seed), Generate(Seed)) {
-		t.Error("one seed gave two companies")
+const seeds = 3
+
+var generated = map[string]*Company{}
+
+// books returns a company that tests share, and so must not change.
+func books(t testing.TB, name string, seed uint64) *Company {
+	key := fmt.Sprint(name, seed)
+	if generated[key] == nil {
+		generated[key] = fresh(t, name, seed)
 	}
-	if reflect.DeepEqual(Generate(Seed), Generate(Seed+1)) {
-		t.Error("two seeds gave one company")
+	return generated[key]
+}
+
+func fresh(t testing.TB, name string, seed uint64) *Company {
+	c, err := New(name, seed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func overSeeds(t *testing.T, names []string, check func(*testing.T, *Company)) {
+	for _, name := range names {
+		for seed := range uint64(seeds) {
+			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) { check(t, books(t, name, seed)) })
+		}
 	}
 }
 
-func TestEveryTransactionBalances(t *testing.T) {
-	for seed := range uint64(3) {
-		c := Generate(seed)
-		if n := len(c.Transactions); n < 19_000 || n > 21_000 {
-			t.Errorf("seed %d: %d transactions, want about 20,000", seed, n)
+func TestASeedGivesOneCompany(t *testing.T) {
+	for _, name := range Names() {
+		one, other := books(t, name, Seed), books(t, name, Seed+1)
+		if !reflect.DeepEqual(one, fresh(t, name, Seed)) {
+			t.Errorf("%s: one seed gave two companies", name)
 		}
+		if reflect.DeepEqual(one.Transactions, other.Transactions) {
+			t.Errorf("%s: two seeds gave the same transactions", name)
+		}
+		shape := func(c *Company) []any { return []any{c.Accounts, c.Subsidiaries, c.Periods, c.Books, c.Views} }
+		if !reflect.DeepEqual(shape(one), shape(other)) {
+			t.Errorf("%s: two seeds gave different charts, subsidiaries or periods", name)
+		}
+	}
+}
+
+func TestAnUnknownCompanyGivesTheChoices(t *testing.T) {
+	if _, err := New("grop", Seed); err == nil || !strings.Contains(err.Error(), "halvermoor, group, single") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// Docs and users' tests quote Halvermoor's ids and figures.
+func TestHalvermoorKeepsItsReleasedFigures(t *testing.T) {
+	c, hash := books(t, Halvermoor, Seed), sha256.New()
+	for _, txn := range c.Transactions {
+		fmt.Fprintln(hash, txn.ID, txn.Number, txn.Date, txn.Period, txn.Entity, txn.Paid)
+		for _, line := range txn.Lines {
+			fmt.Fprintln(hash, line.Account, line.Department, line.Foreign, line.Base)
+		}
+	}
+	for _, budget := range c.Budgets {
+		fmt.Fprintln(hash, budget.ID, budget.Subsidiary, budget.Account, budget.Months)
+	}
+	if got := fmt.Sprintf("%x", hash.Sum(nil)); got != "d2b7c5454838878f4b1028747e3583cb4b37726425e9c7ce16264e46f1f18304" {
+		t.Errorf("the books differ from those of release 0.1.0: %s", got)
+	}
+}
+
+func TestEachBookBalancesInEverySubsidiaryAndPeriod(t *testing.T) {
+	overSeeds(t, Names(), func(t *testing.T, c *Company) {
+		for _, book := range c.Books {
+			sums := map[[2]int]Cents{}
+			for txn, line := range c.Posted(book.ID) {
+				sums[[2]int{line.Subsidiary, txn.Period}] += line.Base
+			}
+			for key, sum := range sums {
+				if sum != 0 {
+					t.Errorf("%s: subsidiary and period %v are off by %s", book.Name, key, sum)
+				}
+			}
+		}
+	})
+}
+
+func TestEveryTransactionIsSound(t *testing.T) {
+	overSeeds(t, Names(), func(t *testing.T, c *Company) {
 		for _, txn := range c.Transactions {
 			var foreign, base Cents
 			for _, line := range txn.Lines {
 				foreign += line.Foreign
 				base += line.Base
+				if account := Find(c.Accounts, line.Account); account.Summary || txn.Posting && account.InLedger() == txn.Statistical {
+					t.Fatalf("%s posts to %s", txn.Number, account.Label())
+				}
+				if line.Foreign%Find(c.Currencies, txn.Currency).Unit != 0 || line.Base%Find(c.Currencies, c.BaseCurrency(line.Subsidiary)).Unit != 0 {
+					t.Fatalf("%s has part of a yen: %+v", txn.Number, line)
+				}
 			}
-			if foreign != 0 || base != 0 || txn.Unpaid() < 0 {
-				t.Fatalf("seed %d: %s is off by %s (%s in base), with %s unpaid", seed, txn.Number, foreign, base, txn.Unpaid())
+			if !txn.Statistical && (foreign != 0 || base != 0) || txn.Unpaid() < 0 {
+				t.Fatalf("%s is off by %s (%s in base), with %s unpaid", txn.Number, foreign, base, txn.Unpaid())
+			}
+			negative := txn.Type == Bill || txn.Type == BillPayment || txn.Type == PurchaseOrder || txn.Type == CreditMemo
+			if !txn.Type.IsJournal() && (txn.ForeignTotal() == 0 || txn.ForeignTotal() < 0 != negative) {
+				t.Fatalf("%s has the total %s", txn.Number, txn.ForeignTotal())
 			}
 		}
-	}
+	})
 }
 
-func TestAPaidDocumentLeavesNothingInTheLedger(t *testing.T) {
-	c := Generate(Seed)
-	open := map[int]Cents{}
-	for txn, line := range c.Posted(PrimaryBook) {
-		if line.Account == Receivables || line.Account == Payables {
-			if txn.AppliedTo != 0 {
-				txn = Find(c.Transactions, txn.AppliedTo)
+func TestOpenItemsTieToTheirAccountsRevaluationAside(t *testing.T) {
+	overSeeds(t, Names(), func(t *testing.T, c *Company) {
+		for _, day := range []time.Time{Day(2025, 3, 31), Day(2026, 8, 15), Day(2026, 10, 31), c.Today} {
+			gaps := map[[2]int]Cents{}
+			for txn, line := range c.Posted(PrimaryBook) {
+				if kind := Find(c.Accounts, line.Account).Type; (kind == "AcctRec" || kind == "AcctPay") && txn.Type != Revaluation && !txn.Date.After(day) {
+					gaps[[2]int{line.Subsidiary, line.Account}] += line.Base
+				}
 			}
-			open[txn.ID] += line.Base
+			for _, item := range c.OpenItems(day) {
+				gaps[[2]int{item.Line.Subsidiary, item.Line.Account}] -= item.Base
+			}
+			for key, gap := range gaps {
+				if gap != 0 {
+					t.Errorf("%s: subsidiary and account %v are off by %s", day.Format(time.DateOnly), key, gap)
+				}
+			}
 		}
-	}
-	for id, balance := range open {
-		if txn := Find(c.Transactions, id); txn.Payable() && (txn.Unpaid() == 0) != (balance == 0) {
-			t.Fatalf("%s has %s unpaid and %s in the ledger", txn.Number, txn.Unpaid(), balance)
-		}
-	}
+	})
 }
 
-func TestTheAwkwardCasesAreThere(t *testing.T) {
-	c := Generate(Seed)
-	for name, is := range map[string]func(*Transaction) bool{
-		"foreign invoice":     func(t *Transaction) bool { return t.Type == Invoice && t.Rate != Par },
-		"part-paid invoice":   func(t *Transaction) bool { return t.Type == Invoice && t.Paid > 0 && t.Unpaid() > 0 },
-		"unapplied credit":    func(t *Transaction) bool { return t.Type == CreditMemo && t.AppliedTo == 0 },
-		"exchange difference": func(t *Transaction) bool { return t.Type == CustomerPayment && len(t.Lines) == 3 },
-		"unapproved journal":  func(t *Transaction) bool { return t.Type == Journal && !t.Posting },
-		"unapproved bill":     func(t *Transaction) bool { return t.Type == Bill && !t.Posting },
-		"open order":          func(t *Transaction) bool { return t.Type == SalesOrder && !t.Billed },
-		"tax-book journal":    func(t *Transaction) bool { return !t.InBook(PrimaryBook) },
-	} {
-		if !slices.ContainsFunc(c.Transactions, is) {
-			t.Errorf("no %s", name)
+func TestADocumentIsOpenForWhatIsUnpaid(t *testing.T) {
+	overSeeds(t, Names(), func(t *testing.T, c *Company) {
+		open := map[int]OpenItem{}
+		for _, item := range c.OpenItems(time.Time{}) {
+			open[item.Transaction.ID] = item
 		}
-	}
+		for _, txn := range c.Transactions {
+			item := open[txn.ID]
+			if txn.Payable() && txn.Posting && (item.Foreign.Abs() != txn.Unpaid() || (item.Base == 0) != (txn.Unpaid() == 0)) {
+				t.Fatalf("%s has %s unpaid, and is open for %s (%s in base)", txn.Number, txn.Unpaid(), item.Foreign, item.Base)
+			}
+		}
+	})
+}
+
+func TestNoSubsidiaryRunsOutOfCash(t *testing.T) {
+	overSeeds(t, Names(), func(t *testing.T, c *Company) {
+		cash := map[int]Cents{}
+		for _, line := range c.Posted(PrimaryBook) {
+			if line.Account == Bank {
+				cash[line.Subsidiary] += line.Base
+			}
+		}
+		for subsidiary, balance := range cash {
+			if balance <= 0 {
+				t.Errorf("subsidiary %d ends with %s", subsidiary, balance)
+			}
+		}
+	})
 }
 
 func TestConvertRoundsHalvesAwayFromZero(t *testing.T) {
@@ -78,8 +178,12 @@ func TestConvertRoundsHalvesAwayFromZero(t *testing.T) {
 	}
 }
 
-func BenchmarkGenerate(b *testing.B) {
-	for b.Loop() {
-		Generate(Seed)
+func BenchmarkNew(b *testing.B) {
+	for _, name := range Names() {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				fresh(b, name, Seed)
+			}
+		})
 	}
 }

@@ -107,6 +107,18 @@ func (g *generator) on(day time.Time, event func()) {
 	g.agenda[day.Unix()] = append(g.agenda[day.Unix()], event)
 }
 
+// lastDay stands for the last day of any month.
+const lastDay = 31
+
+// monthly puts an event on the agenda for each trading subsidiary, on one day of every month.
+func (g *generator) monthly(day int, event func(*Subsidiary)) {
+	for _, month := range g.Months() {
+		for _, s := range g.trading() {
+			g.on(month.Start.AddDate(0, 0, min(day, month.End.Day())-1), func() { event(s) })
+		}
+	}
+}
+
 // after puts an event at least one day ahead.
 func (g *generator) after(least, most int, event func()) {
 	g.on(g.day.AddDate(0, 0, g.between(least, most)), event)

@@ -11,11 +11,30 @@ func (g *generator) group() *Company {
 	g.Books = []*Book{primaryBook(), taxBook(), {Named: Named{AdjustmentBook, "IFRS Adjustments"}, AdjustmentOnly: true, Base: PrimaryBook}}
 	g.addGroupCalendar()
 	g.addConsolidatedRates(g.threeRatesAMonth)
+	g.addGroupAccounts()
 
 	g.trade = trade{homes: []int{US, UK, Japan, Europe, US, Germany, UK}, invoicesAYear: []int{3000, 3400}, purchasesAYear: 600, expensesAYear: 400}
 	g.planBusiness()
+	g.duplicateCustomerNames()
+	g.planBalancesBroughtForward()
+	g.planDormantSubsidiary()
+	g.planIntercompany()
+	g.planSundryPostings()
+	g.planStatistics()
+	g.planReversingAccruals()
+	g.planJournalToReceivables()
+	g.planAuditAdjustments()
+	g.planLeaseAdjustments()
+	g.planLateBills()
+	g.planEarlyInvoices()
+	g.planUnappliedPayments()
+	g.planDeposits()
+	g.closingSteps = []func(*Period){g.revalue, g.eliminate, g.closeYear}
 	g.run()
 
+	g.addFutureDatedPayments()
+	g.addClasses()
+	g.addLocations()
 	g.addBudget(annualBudget(), Wages)
 	g.addBudget(BudgetCategory{Named: Named{Reforecast, "Reforecast"}})
 	g.addBudget(BudgetCategory{Named: Named{GroupPlan, "Group Plan"}, Global: true})

@@ -12,7 +12,13 @@ const (
 	idleCustomers = 12
 	vendors       = 60
 	idleVendors   = 4
+	// suppliers is how many vendors, from the start, sell materials.
+	suppliers = 21
 )
+
+func (g *generator) tradingCustomers() []*Entity { return g.Customers[:customers-idleCustomers] }
+
+func (g *generator) serviceVendors() []*Entity { return g.Vendors[suppliers : vendors-idleVendors] }
 
 func departments() []*Named {
 	return []*Named{{Sales, "Sales"}, {Workshop, "Workshop"}, {Marketing, "Marketing"}, {Administration, "Administration"}}

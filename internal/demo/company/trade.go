@@ -7,7 +7,7 @@ const PaymentTermDays = 30
 
 // planSales plans a fixed number of invoices a year, some of them ordered first.
 func (g *generator) planSales() {
-	trading := g.Customers[:customers-idleCustomers]
+	trading := g.tradingCustomers()
 	for i, invoices := range g.invoicesAYear {
 		for range invoices {
 			customer, day := favourite(g, trading), g.dayIn(FirstYear+i)
@@ -68,15 +68,13 @@ func (g *generator) credit(customer *Entity, invoice *Transaction) {
 }
 
 func (g *generator) planPurchases() {
-	trading := g.Vendors[:vendors-idleVendors]
-	suppliers, others := trading[:21], trading[21:]
 	for year := FirstYear; year <= LastYear; year++ {
 		for range g.purchasesAYear {
-			vendor := favourite(g, suppliers)
+			vendor := favourite(g, g.Vendors[:suppliers])
 			g.on(g.dayIn(year), func() { g.purchase(vendor) })
 		}
 		for range g.expensesAYear {
-			vendor := pick(g, others)
+			vendor := pick(g, g.serviceVendors())
 			g.on(g.dayIn(year), func() { g.bill(vendor, []Line{g.expense(vendor)}, nil) })
 		}
 	}
