@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"nsx/internal/demo/company"
 	"nsx/internal/demo/connector"
 	"nsx/internal/demo/server"
 )
@@ -15,15 +18,19 @@ import (
 func demoServeCommand() *cobra.Command {
 	var options connector.Options
 	var address, logPath string
+	companies := strings.Join(company.Names(), ", ")
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the sample company as a NetSuite connector",
 		Long: `Serve the sample company over MCP, with the tools of NetSuite's AI Connector.
 Every start begins from the same books; what is written lasts until the server stops.`,
 		Example: `  claude mcp add netsuite-sample -- nsx demo serve
-  nsx demo serve --listen 127.0.0.1:8080`,
+  nsx demo serve --company group --listen 127.0.0.1:8080`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !slices.Contains(company.Names(), options.Company) {
+				return fmt.Errorf("there is no sample company %q; give --company one of %s", options.Company, companies)
+			}
 			if logPath != "" {
 				log, err := os.OpenFile(logPath, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 				if err != nil {
@@ -36,6 +43,8 @@ Every start begins from the same books; what is written lasts until the server s
 		},
 	}
 	flags := cmd.Flags()
+	flags.StringVar(&options.Company, "company", company.Halvermoor, "the company to serve, by `name`: "+companies)
+	flags.Uint64Var(&options.Seed, "seed", company.Seed, "generate other books of the same shape from the number `N`")
 	flags.StringVar(&address, "listen", "", "serve streamable HTTP on this loopback `address` instead of stdio")
 	flags.StringVar(&logPath, "log", "", "append a line of JSON to this `file` for each call received")
 	flags.IntVar(&options.RateLimit, "rate-limit", 0, "refuse the first `N` calls as too many")

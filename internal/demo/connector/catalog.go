@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -25,10 +26,16 @@ func listing(list func(*company.Company) any) handler {
 
 func subsidiaries(c *company.Company) any {
 	var list []choice
+	if !c.OneWorld {
+		return list
+	}
 	for _, s := range c.Subsidiaries {
 		list = append(list, choice{strconv.Itoa(s.ID), s.Name})
 	}
-	return append(list, choice{strconv.Itoa(company.Consolidated), c.NameOf("subsidiary", company.US) + " (Consolidated)"})
+	for _, view := range c.Views {
+		list = append(list, choice{strconv.Itoa(view.ID), view.Name})
+	}
+	return list
 }
 
 func books(c *company.Company) any {
@@ -42,7 +49,9 @@ func books(c *company.Company) any {
 func nexuses(c *company.Company) any {
 	var list []choice
 	for _, s := range c.Subsidiaries {
-		list = append(list, choice{strconv.Itoa(s.ID), s.Country})
+		if !slices.ContainsFunc(list, func(nexus choice) bool { return nexus.Name == s.Country }) {
+			list = append(list, choice{strconv.Itoa(s.ID), s.Country})
+		}
 	}
 	return list
 }

@@ -3,6 +3,7 @@
 package connector
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,10 @@ import (
 
 // Options switch on what tests need. The zero value is a healthy connector.
 type Options struct {
+	// Company is one of company.Names, and Halvermoor if empty.
+	Company string
+	// Seed chooses among the company's possible books. 0 stands for company.Seed.
+	Seed uint64
 	// RateLimit is how many calls, from the first, are refused as too many.
 	RateLimit int
 	// Concurrency, unless 0, is how many calls may be in flight before more are refused.
@@ -54,13 +59,16 @@ type Connector struct {
 	engine  *query.Engine
 }
 
-// New returns a connector to the company of company.Seed.
+// New returns a connector. Using it panics if the options name a company that does not exist.
 func New(options Options) *Connector {
-	return &Connector{
-		options: options,
-		gate:    gate{Options: options},
-		Company: sync.OnceValue(func() *company.Company { return company.Generate(company.Seed) }),
+	generate := func() *company.Company {
+		books, err := company.New(cmp.Or(options.Company, company.Halvermoor), cmp.Or(options.Seed, company.Seed))
+		if err != nil {
+			panic(err)
+		}
+		return books
 	}
+	return &Connector{options: options, gate: gate{Options: options}, Company: sync.OnceValue(generate)}
 }
 
 // Close releases the connector's database.
@@ -154,6 +162,21 @@ func (o object) MarshalJSONTo(out *jsontext.Encoder) error {
 		}
 	}
 	return out.WriteToken(jsontext.EndObject)
+}
+
+// withoutNulls leaves out the keys that have no value, as SuiteQL's rows do.
+func (o object) withoutNulls() object {
+	if !slices.Contains(o.values, nil) {
+		return o
+	}
+	var kept object
+	for i, value := range o.values {
+		if value != nil {
+			kept.keys = append(kept.keys, o.keys[i])
+			kept.values = append(kept.values, value)
+		}
+	}
+	return kept
 }
 
 // objects returns rows from start up to end, or as many of them as there are.

@@ -74,7 +74,9 @@ func (c *Connector) suiteQL(ctx context.Context, args suiteQLArguments) (any, er
 			rows = slices.Concat(rows[min(1, total):], rows[:min(1, total)]) // as if the first row had come last
 		}
 	}
-	payload.Data = objects(result.Columns, rows, start, end)
+	for _, row := range objects(result.Columns, rows, start, end) {
+		payload.Data = append(payload.Data, row.withoutNulls())
+	}
 	payload.ResultCount = len(payload.Data)
 	return payload, nil
 }

@@ -1,6 +1,11 @@
 package connector
 
-import "nsx/internal/demo/company"
+import (
+	"fmt"
+	"slices"
+
+	"nsx/internal/demo/company"
+)
 
 type session struct {
 	Account  sessionAccount `json:"account"`
@@ -14,8 +19,9 @@ type sessionAccount struct {
 }
 
 func sessionInfo(c *company.Company) any {
-	info := session{Account: sessionAccount{ID: "0000001_SB1", Environment: "SANDBOX", Version: "2026.2"}}
-	if len(c.Subsidiaries) > 1 {
+	id := fmt.Sprintf("%07d_SB1", 1+slices.Index(company.Names(), c.Name))
+	info := session{Account: sessionAccount{ID: id, Environment: "SANDBOX", Version: "2026.2"}}
+	if c.OneWorld {
 		info.Features = append(info.Features, "SUBSIDIARIES")
 	}
 	if len(c.Currencies) > 1 {

@@ -31,32 +31,37 @@ func Functions() []Function {
 }
 
 // Register adds functions to a driver, along with an exact SUM and AVG.
-func Register(d *sqlite.Driver, functions []Function) error {
+func Register(d *sqlite.Driver, functions []Function, dates DateFormat) error {
 	var errs []error
 	for _, f := range functions {
-		errs = append(errs, d.RegisterDeterministicScalarFunction(Prefix+f.Name, -1, f.call))
+		errs = append(errs, d.RegisterDeterministicScalarFunction(Prefix+f.Name, -1, f.caller(dates)))
 	}
 	for name, average := range map[string]bool{"sum": false, "avg": true} {
 		errs = append(errs, d.RegisterFunction(Prefix+name, &sqlite.FunctionImpl{
 			NArgs: 1, Deterministic: true,
-			MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) { return &total{average: average}, nil },
+			MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) {
+				return &total{average: average, dates: dates}, nil
+			},
 		}))
 	}
 	return errors.Join(errs...)
 }
 
-func (f Function) call(_ *sqlite.FunctionContext, values []driver.Value) (driver.Value, error) {
-	if !f.TakesNull && slices.ContainsFunc(values, func(v driver.Value) bool { return v == nil }) {
-		return nil, nil
+func (f Function) caller(dates DateFormat) func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error) {
+	return func(_ *sqlite.FunctionContext, values []driver.Value) (driver.Value, error) {
+		if !f.TakesNull && slices.ContainsFunc(values, func(v driver.Value) bool { return v == nil }) {
+			return nil, nil
+		}
+		args := Args{values: values, dates: dates}
+		result := f.Eval(&args)
+		return Value(result), args.err
 	}
-	args := Args{values: values}
-	result := f.Eval(&args)
-	return Value(result), args.err
 }
 
 // total is SUM or AVG, over a group or a window.
 type total struct {
 	average bool
+	dates   DateFormat
 	sum     udecimal.Decimal
 	count   int64
 }
@@ -71,7 +76,7 @@ func (t *total) add(row []driver.Value, sign int64) error {
 	if row[0] == nil {
 		return nil
 	}
-	args := Args{values: row}
+	args := Args{values: row, dates: t.dates}
 	number := args.Number(0)
 	if sign < 0 {
 		number = number.Neg()

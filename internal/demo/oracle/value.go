@@ -32,9 +32,6 @@ const (
 
 func (k Kind) String() string { return [...]string{"NULL", "NUMBER", "CHAR", "DATE"}[k] }
 
-// UserDate is the layout in which the account's user reads and types dates.
-const UserDate = "2006-1-2"
-
 // epoch shifts Unix times so that none is negative.
 const epoch = 1 << 40
 
@@ -62,14 +59,6 @@ func Value(value any) driver.Value {
 	return value
 }
 
-// Shown returns a value as the connector shows it: a date becomes text and loses its time.
-func Shown(value driver.Value) any {
-	if date, ok := value.([]byte); ok {
-		return timeOf(date).Format(UserDate)
-	}
-	return value
-}
-
 func timeOf(date []byte) time.Time {
 	return time.Unix(int64(binary.BigEndian.Uint64(date))-epoch, 0).UTC()
 }
@@ -78,6 +67,7 @@ func timeOf(date []byte) time.Time {
 // the first conversion that fails becomes the call's error.
 type Args struct {
 	values []driver.Value
+	dates  DateFormat
 	err    error
 }
 
@@ -118,7 +108,7 @@ func (a *Args) Number(i int) udecimal.Decimal {
 			return number
 		}
 	}
-	a.Fail("invalid number: '%v'", Shown(a.values[i]))
+	a.Fail("invalid number: '%v'", a.dates.Show(a.values[i]))
 	return udecimal.Zero
 }
 
@@ -151,7 +141,7 @@ func (a *Args) intOr(i, absent int) int {
 
 // Text returns an argument as text, which is empty for NULL.
 func (a *Args) Text(i int) string {
-	switch v := Shown(a.values[i]).(type) {
+	switch v := a.dates.Show(a.values[i]).(type) {
 	case nil:
 		return ""
 	case string:
@@ -176,9 +166,9 @@ func (a *Args) Date(i int) time.Time {
 	if date, ok := a.values[i].([]byte); ok {
 		return timeOf(date)
 	}
-	date, err := time.Parse(UserDate, a.Text(i))
+	date, err := a.dates.parse(a.Text(i))
 	if err != nil {
-		a.Fail("'%s' is not a date in this user's format, YYYY-M-D", a.Text(i))
+		a.Fail("'%s' is not a date in this user's format, %s", a.Text(i), a.dates.Name)
 	}
 	return date
 }

@@ -29,12 +29,13 @@ const timeLimit = 30 * time.Second
 type Engine struct {
 	company *company.Company
 	hidden  []string
+	dates   oracle.DateFormat
 	module  module
 	db      *sql.DB
 
-	// The last answer is kept, as its other pages are likely to be asked for next.
-	lastQuery string
-	last      *Result
+	// Answers are kept by query until the next write, as they are asked for again, page by page.
+	answers  map[string]*Result
+	rowsKept int
 }
 
 // Result is a query's answer. A cell is nil, an int64, a float64 or a string.
@@ -45,14 +46,14 @@ type Result struct {
 	Sorted bool
 }
 
-// Open returns an engine over a company's tables, less the hidden ones.
+// Open returns an engine over a company's tables, less those hidden from its role and here.
 func Open(c *company.Company, hidden []string) (*Engine, error) {
-	e := &Engine{company: c, hidden: hidden}
+	e := &Engine{company: c, hidden: slices.Concat(c.HiddenTables, hidden), dates: oracle.DateFormat{Name: c.DateFormat, Layout: c.DateLayout}}
 	e.Refresh()
 	books := func() (*company.Company, tables.Schema) { return e.company, e.module.schema }
 	private := &sqlite.Driver{}
 	err := errors.Join(
-		oracle.Register(private, slices.Concat(oracle.Functions(), translate.Functions(books))),
+		oracle.Register(private, slices.Concat(oracle.Functions(), translate.Functions(books)), e.dates),
 		private.RegisterModule("company", &e.module),
 	)
 	e.db = sql.OpenDB(connections{private, &e.module})
@@ -64,7 +65,20 @@ func (e *Engine) Refresh() {
 	schema := slices.DeleteFunc(tables.Of(e.company), func(t *tables.Table) bool {
 		return slices.ContainsFunc(e.hidden, func(name string) bool { return strings.EqualFold(name, t.Name) })
 	})
-	e.module, e.last = module{schema, map[*tables.Column]index{}}, nil
+	e.module = module{schema, map[*tables.Column]index{}}
+	e.forget()
+}
+
+func (e *Engine) forget() { e.answers, e.rowsKept = map[string]*Result{}, 0 }
+
+// keep holds on to an answer, within a bound on the memory that all of them take.
+func (e *Engine) keep(text string, answer *Result) {
+	size := len(answer.Rows) + 1
+	if e.rowsKept+size > MaxRows {
+		e.forget()
+	}
+	e.answers[text] = answer
+	e.rowsKept += size
 }
 
 // Schema returns the tables that queries can see.
@@ -80,8 +94,8 @@ func (e *Engine) Close() error {
 
 // Run answers a query, or fails in NetSuite's words. The caller must not change the result.
 func (e *Engine) Run(ctx context.Context, text string) (*Result, error) {
-	if e.last != nil && e.lastQuery == text {
-		return e.last, nil
+	if answer := e.answers[text]; answer != nil {
+		return answer, nil
 	}
 	tree, err := parse(text)
 	if err != nil {
@@ -101,8 +115,9 @@ func (e *Engine) Run(ctx context.Context, text string) (*Result, error) {
 		cause := strings.TrimSuffix(strings.TrimPrefix(err.Error(), "SQL logic error: "), " (1)")
 		return nil, errors.New("Search error occurred: " + strings.ReplaceAll(cause, oracle.Prefix, ""))
 	}
-	e.lastQuery, e.last = text, &Result{statement.Columns, rows, tree.OrderBy != nil}
-	return e.last, nil
+	answer := &Result{statement.Columns, rows, tree.OrderBy != nil}
+	e.keep(text, answer)
+	return answer, nil
 }
 
 func (e *Engine) fetch(ctx context.Context, statement translate.Statement) (all [][]any, err error) {
@@ -121,7 +136,7 @@ func (e *Engine) fetch(ctx context.Context, statement translate.Statement) (all 
 			return nil, err
 		}
 		for i, cell := range row {
-			row[i] = oracle.Shown(cell)
+			row[i] = e.dates.Show(cell)
 		}
 		all = append(all, row)
 	}
@@ -168,7 +183,9 @@ func (c connections) Connect(ctx context.Context) (driver.Conn, error) {
 	}
 	setUp := []string{"PRAGMA case_sensitive_like = ON"}
 	for _, table := range c.module.schema {
-		setUp = append(setUp, fmt.Sprintf(`CREATE VIRTUAL TABLE "%s" USING company(%[1]s)`, table.Name))
+		if !table.NameOnly() {
+			setUp = append(setUp, fmt.Sprintf(`CREATE VIRTUAL TABLE "%s" USING company(%[1]s)`, table.Name))
+		}
 	}
 	if _, err := conn.(driver.ExecerContext).ExecContext(ctx, strings.Join(setUp, ";"), nil); err != nil {
 		return nil, errors.Join(err, conn.Close())

@@ -169,3 +169,20 @@ func BenchmarkFirstLedgerQuery(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkLedgerByAccountPeriodAndSubsidiary(b *testing.B) {
+	const grouped = "SELECT a.account, t.postingperiod, l.subsidiary, SUM(a.amount) " + ledger + " %s AND 0 <= %d GROUP BY a.account, t.postingperiod, l.subsidiary"
+	for name, filter := range map[string]string{
+		"all":     "",
+		"period":  "AND t.postingperiod = 120 AND l.subsidiary = 1",
+		"quarter": "AND t.postingperiod IN (120, 121, 122)",
+		"dates":   "AND t.trandate BETWEEN TO_DATE('2026-03-01', 'YYYY-MM-DD') AND TO_DATE('2026-03-31', 'YYYY-MM-DD')",
+		"income":  "AND c.accttype = 'Income' AND l.subsidiary = 2",
+	} {
+		b.Run(name, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ { // each text differs, as answers are kept
+				answer(b, fmt.Sprintf(grouped, filter, i))
+			}
+		})
+	}
+}

@@ -47,5 +47,6 @@ func Execute(c *company.Company, t Type, recordID, actionID, parameters string) 
 		}
 	}
 	pending.Approval, pending.Posting, pending.Modified = company.Approved, posts, c.Today
+	pending.ModifiedBy = company.Controller
 	return id, nil
 }

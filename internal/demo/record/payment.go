@@ -9,12 +9,6 @@ import (
 	"nsx/internal/demo/company"
 )
 
-// The types of the links that writes make.
-const (
-	paymentLink = "Payment"
-	orderLink   = "OrdBill"
-)
-
 // application is a line of a payment's apply sublist.
 type application struct {
 	doc    int
@@ -29,7 +23,7 @@ func (d *draft) isPayment() bool {
 // applications returns what a stored payment settles.
 func applications(c *company.Company, payment int) []application {
 	var list []application
-	for _, link := range linksTo(c, payment, paymentLink) {
+	for _, link := range linksTo(c, payment, company.PaymentLink) {
 		list = append(list, application{link.Previous, true, link.Foreign})
 	}
 	return list
@@ -81,15 +75,16 @@ func (d *draft) applySublist() field {
 	return field{"apply", sublistProperty("Apply", d.applicationForm(&application{})), get, set}
 }
 
-// openAmount is what a document would owe without this payment.
-func (d *draft) openAmount(owed *company.Transaction) company.Cents {
-	open := owed.Unpaid()
-	for _, line := range applications(d.books, d.ID) {
-		if line.doc == owed.ID {
-			open += line.amount
+// openAmounts is what a document would owe without this payment, in its own and in base currency.
+func (d *draft) openAmounts(owed *company.Transaction) (foreign, base company.Cents) {
+	foreign, base = owed.Unpaid(), owed.Total().Abs()-owed.PaidBase
+	for _, link := range linksTo(d.books, d.ID, company.PaymentLink) {
+		if link.Previous == owed.ID {
+			foreign += link.Foreign
+			base += link.Base
 		}
 	}
-	return open
+	return foreign, base
 }
 
 // completeApplications checks what a payment settles. A line with no amount pays all that is open.
@@ -107,7 +102,7 @@ func (d *draft) completeApplications() error {
 		}
 		d.Entity = cmp.Or(d.Entity, owed.Entity)
 		d.Currency = cmp.Or(d.Currency, owed.Currency)
-		open := d.openAmount(owed)
+		open, _ := d.openAmounts(owed)
 		line.amount = cmp.Or(line.amount, open)
 		switch {
 		case owed.Type != settles || !owed.Posting || owed.Entity != d.Entity || owed.Currency != d.Currency:
@@ -121,10 +116,14 @@ func (d *draft) completeApplications() error {
 	if len(d.applied) == 0 && d.unapplied() == 0 {
 		return refused("You must apply this payment to at least one document.")
 	}
-	if account := company.Find(d.books.Accounts, d.bank); account != nil && (account.Type != "Bank" || !takesPostings(d.books, account)) {
+	if account := company.Find(d.books.Accounts, d.bank); account != nil && !holdsCash(account) {
 		return invalidValue("account", d.bank)
 	}
 	return nil
+}
+
+func holdsCash(account *company.Account) bool {
+	return takesPostings(account) && (account.Type == "Bank" || account.ID == company.UndepositedFunds)
 }
 
 // unapplied is what is left of a customer's stored payment, whose total does not shrink with what it settles.
@@ -140,7 +139,10 @@ func (d *draft) unapplied() company.Cents {
 }
 
 // composePayment clears each debt at the rate it was booked at, so a change of rate since then is a gain or a loss.
-func (d *draft) composePayment() {
+func (d *draft) composePayment() error {
+	if err := cmp.Or(d.completeApplications(), d.completeHeader()); err != nil {
+		return err
+	}
 	sign := company.Cents(1)
 	if d.Type == company.CustomerPayment {
 		sign = -1
@@ -151,7 +153,7 @@ func (d *draft) composePayment() {
 		typed = append(typed, company.Line{Account: owed.Lines[0].Account, Foreign: sign * line.amount})
 	}
 	if rest := d.unapplied(); rest != 0 {
-		typed = append(typed, company.Line{Account: company.Receivables, Foreign: sign * rest})
+		typed = append(typed, company.Line{Account: d.Lines[1].Account, Foreign: sign * rest})
 	}
 	d.books.Compose(&d.Transaction, typed)
 	d.Lines[0].Account = cmp.Or(d.bank, d.Lines[0].Account)
@@ -163,49 +165,38 @@ func (d *draft) composePayment() {
 		d.Lines[i+1].Base = booked
 	}
 	if difference != 0 {
-		line := d.Lines[len(d.Lines)-1]
-		line.ID++
-		line.Account, line.Foreign, line.Base = company.ExchangeDifferences, 0, difference
-		d.Lines = append(d.Lines, line)
+		d.Lines = append(d.Lines, company.Line{
+			ID: len(d.Lines), Account: company.ExchangeDifferences, Entity: d.Entity, Subsidiary: d.Subsidiary, Rate: d.Rate, Base: difference,
+		})
 	}
+	return nil
 }
 
 // bookedAmount is an application in base currency. The last one takes what rounding has left.
 func (d *draft) bookedAmount(line application) company.Cents {
 	owed := company.Find(d.books.Transactions, line.doc)
-	if line.amount < d.openAmount(owed) {
-		return owed.Rate.Convert(line.amount)
+	open, openBase := d.openAmounts(owed)
+	if line.amount == open {
+		return openBase
 	}
-	rest := owed.Lines[0].Base.Abs()
-	for _, link := range d.books.Links {
-		if link.Type == paymentLink && link.Previous == owed.ID && link.Next != d.ID {
-			rest -= lineOf(d.books, link.Next, link.NextLine).Base.Abs()
-		}
-	}
-	return rest
-}
-
-func lineOf(c *company.Company, transaction, id int) company.Line {
-	lines := company.Find(c.Transactions, transaction).Lines
-	return lines[slices.IndexFunc(lines, func(line company.Line) bool { return line.ID == id })]
+	unit := company.Find(d.books.Currencies, d.books.BaseCurrency(owed.Subsidiary)).Unit
+	return (owed.Rate.Convert(line.amount) + unit/2) / unit * unit
 }
 
 // linkPayment replaces a stored payment's links, and what they add to each document's paid amount.
 func (d *draft) linkPayment(payment *company.Transaction) {
 	c := d.books
-	for _, line := range applications(c, payment.ID) {
-		company.Find(c.Transactions, line.doc).Paid -= line.amount
+	for _, link := range linksTo(c, payment.ID, company.PaymentLink) {
+		owed := company.Find(c.Transactions, link.Previous)
+		owed.Paid -= link.Foreign
+		owed.PaidBase -= link.Base
 	}
-	unlink(c, payment.ID, paymentLink)
+	unlink(c, payment.ID, company.PaymentLink)
 	payment.AppliedTo = 0
 	for i, line := range d.applied {
 		owed := company.Find(c.Transactions, line.doc)
-		owed.Paid += line.amount
+		c.Apply(payment, i+1, owed, line.amount)
 		owed.Modified = c.Today
-		payment.AppliedTo = owed.ID
-		c.Links = append(c.Links, &company.Link{
-			Type: paymentLink, Previous: owed.ID, Next: payment.ID, NextLine: payment.Lines[i+1].ID, Foreign: line.amount,
-		})
 	}
 }
 

@@ -127,14 +127,13 @@ func (d *draft) sign() int {
 func (d *draft) itemLine(line *company.Line) editor {
 	quantity, amount := d.sign()*line.Quantity, company.Cents(d.sign())*line.Foreign
 	return editor{
-		form{
+		append(form{
 			ref(d.books, "item", "Item", "item", &line.Item),
 			text("description", "Description", &line.Memo),
 			count("quantity", "Quantity", &quantity),
 			money("rate", "Rate", &line.Price),
 			money("amount", "Amount", &amount),
-			ref(d.books, "department", "Department", "department", &line.Department),
-		},
+		}, d.segments(line)...),
 		func(data input) error {
 			if line.Item == 0 {
 				return missing("Item")
@@ -185,10 +184,14 @@ func (d *draft) journalLine(line *company.Line) editor {
 }
 
 func (d *draft) ledgerFields(line *company.Line) form {
+	return append(d.segments(line), ref(d.books, "account", "Account", "account", &line.Account), text("memo", "Memo", &line.Memo))
+}
+
+func (d *draft) segments(line *company.Line) form {
 	return form{
-		ref(d.books, "account", "Account", "account", &line.Account),
-		text("memo", "Memo", &line.Memo),
 		ref(d.books, "department", "Department", "department", &line.Department),
+		ref(d.books, "class", "Class", "classification", &line.Class),
+		ref(d.books, "location", "Location", "location", &line.Location),
 	}
 }
 
@@ -196,12 +199,12 @@ func (d *draft) checkAccount(line *company.Line) error {
 	if line.Account == 0 {
 		return missing("Account")
 	}
-	if !takesPostings(d.books, company.Find(d.books.Accounts, line.Account)) {
+	if !takesPostings(company.Find(d.books.Accounts, line.Account)) {
 		return invalidValue("account", line.Account)
 	}
 	return nil
 }
 
-func takesPostings(c *company.Company, account *company.Account) bool {
-	return !c.IsSummary(account.ID) && account.Type != "NonPosting"
+func takesPostings(account *company.Account) bool {
+	return !account.Summary && !account.Inactive && account.InLedger()
 }

@@ -3,7 +3,6 @@ package record
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"nsx/internal/demo/company"
 )
@@ -24,7 +23,7 @@ type draft struct {
 func newDraft(c *company.Company, t *company.Transaction) *draft {
 	d := &draft{Transaction: *t, books: c, typed: t.Typed(), approved: t.Approval != company.Pending, orderLines: map[int]int{}}
 	if t.CreatedFrom != 0 {
-		for _, link := range linksTo(c, t.ID, orderLink) {
+		for _, link := range linksTo(c, t.ID, company.OrderLink) {
 			d.orderLines[link.NextLine] = link.PreviousLine
 		}
 	}
@@ -35,8 +34,11 @@ func newDraft(c *company.Company, t *company.Transaction) *draft {
 	return d
 }
 
+// signedIn is the employee in whose name all writes are made.
+const signedIn = company.Accountant
+
 func blank(c *company.Company, kind company.Type) *company.Transaction {
-	return &company.Transaction{Type: kind, Date: c.Today, Created: c.Today}
+	return &company.Transaction{Type: kind, Date: c.Today, Created: c.Today, CreatedBy: signedIn}
 }
 
 func transactionType(c *company.Company, kind company.Kind) Type {
@@ -108,7 +110,7 @@ func (d *draft) save(stored *company.Transaction, data input) (int, error) {
 	if other := findTransaction(d.books, 0, d.ExternalID); other != nil && other != stored {
 		return 0, duplicate()
 	}
-	d.Modified = d.books.Today
+	d.Modified, d.ModifiedBy = d.books.Today, signedIn
 	if !d.touchesLedger(stored) {
 		*stored = d.Transaction
 		return stored.ID, nil
@@ -137,16 +139,23 @@ func (d *draft) touchesLedger(stored *company.Transaction) bool {
 
 // compose checks the draft, and works out its lines anew.
 func (d *draft) compose(was *company.Transaction) error {
-	if err := cmp.Or(d.checkChangeable(was), d.checkPeriod(was)); err != nil {
+	if err := d.checkChangeable(was); err != nil {
+		return err
+	}
+	period, err := d.postingPeriod(was)
+	if err != nil {
 		return err
 	}
 	if d.isPayment() {
-		if err := cmp.Or(d.completeApplications(), d.completeHeader()); err != nil {
-			return err
-		}
-		d.composePayment()
-		return nil
+		err = d.composePayment()
+	} else {
+		err = d.composeLines()
 	}
+	d.Period = period.ID
+	return err
+}
+
+func (d *draft) composeLines() error {
 	d.typed = slices.DeleteFunc(d.typed, func(line company.Line) bool { return line.Item != 0 && line.Quantity == 0 })
 	if err := cmp.Or(d.completeHeader(), d.checkOrder(), d.checkLines()); err != nil {
 		return err
@@ -162,35 +171,18 @@ func (d *draft) checkChangeable(was *company.Transaction) error {
 		return nil
 	case followed || was.AppliedTo != 0 && !d.isPayment():
 		return refused("This transaction has been paid, applied or billed, so its amounts cannot change.")
+	case was.DepositedIn != 0 || was.Reversal != 0 || was.Counterpart != 0 || was.Statistical || was.Type == company.Journal && was.ToSubsidiary != 0:
+		return refused("The sample company cannot change the amounts of a deposited, reversing, intercompany or statistical transaction.")
 	}
 	return checkOpen(company.Find(d.books.Periods, was.Period), was.Type)
 }
 
-// checkOpen refuses a change to the ledger of a period that is closed.
-func checkOpen(period *company.Period, _ company.Type) error {
-	if period.Closed {
-		return refused("The G/L impact of a transaction in a closed period cannot be changed.")
-	}
-	return nil
-}
-
-// checkPeriod holds a transaction to the open period that its date lies in.
-func (d *draft) checkPeriod(was *company.Transaction) error {
-	period := d.books.Period(company.Month, d.Date)
-	switch {
-	case d.Date.IsZero():
-		return missing("Date")
-	case period == nil || period.Closed:
-		return refused("There is no open accounting period for the date %s.", d.Date.Format(time.DateOnly))
-	case d.Period != was.Period && d.Period != 0 && d.Period != period.ID:
-		return invalidValue("postingPeriod", d.Period)
-	}
-	return checkOpen(period, d.Type)
-}
-
 func (d *draft) completeHeader() error {
 	if d.Type == company.Journal {
-		d.Subsidiary = cmp.Or(d.Subsidiary, company.US)
+		d.Subsidiary = cmp.Or(d.Subsidiary, company.Root)
+		if company.Find(d.books.Subsidiaries, d.Subsidiary).Inactive {
+			return invalidValue("subsidiary", d.Subsidiary)
+		}
 		d.Currency = cmp.Or(d.Currency, d.books.BaseCurrency(d.Subsidiary))
 		if d.Approval = company.Pending; d.approved {
 			d.Approval = company.Approved

@@ -81,8 +81,8 @@ func (d *draft) takeOrder(order *company.Transaction) {
 func unbilled(c *company.Company, order *company.Transaction) []company.Line {
 	billed := map[int]int{}
 	for _, link := range c.Links {
-		if link.Type == orderLink && link.Previous == order.ID {
-			billed[link.PreviousLine] += lineOf(c, link.Next, link.NextLine).Quantity
+		if link.Type == company.OrderLink && link.Previous == order.ID {
+			billed[link.PreviousLine] += company.Find(c.Transactions, link.Next).Lines[link.NextLine].Quantity
 		}
 	}
 	var lines []company.Line
@@ -115,11 +115,12 @@ func (d *draft) checkOrder() error {
 // linkOrder replaces the links of a stored invoice or bill to its order.
 func (d *draft) linkOrder(billed *company.Transaction) {
 	c := d.books
-	unlink(c, billed.ID, orderLink)
+	unlink(c, billed.ID, company.OrderLink)
 	for i, line := range billed.Typed() {
 		if orderLine, ordered := d.orderLines[d.typed[i].ID]; ordered {
 			c.Links = append(c.Links, &company.Link{
-				Type: orderLink, Previous: billed.CreatedFrom, PreviousLine: orderLine, Next: billed.ID, NextLine: line.ID, Foreign: line.Foreign.Abs(),
+				Type: company.OrderLink, Previous: billed.CreatedFrom, PreviousLine: orderLine, Next: billed.ID, NextLine: line.ID,
+				Foreign: line.Foreign.Abs(), Base: line.Base.Abs(),
 			})
 		}
 	}

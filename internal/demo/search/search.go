@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"nsx/internal/demo/company"
-	"nsx/internal/demo/oracle"
 )
 
 // Search is a saved search, and its entry in the connector's list.
@@ -76,7 +75,7 @@ func documents(c *company.Company, wanted func(transaction) bool) func() ([]stri
 					amount = -amount
 				}
 				rows = append(rows, []any{
-					id(t.ID), id(t.Subsidiary), day(t.Date), day(t.Due), moment(t.Created), id(t.Entity), t.Number, t.Memo,
+					id(t.ID), id(t.Subsidiary), day(c, t.Date), day(c, t.Due), moment(c, t.Created), id(t.Entity), t.Number, t.Memo,
 					id(t.Currency), money(amount), money(t.Paid), money(t.Unpaid()), t.Posting,
 				})
 			}
@@ -95,7 +94,7 @@ func journalLines(c *company.Company) func() ([]string, [][]any) {
 				continue
 			}
 			for _, line := range t.Lines {
-				rows = append(rows, []any{id(t.ID), id(t.Subsidiary), day(t.Date), t.Number, id(line.Account), id(line.Department), line.Memo, money(line.Base)})
+				rows = append(rows, []any{id(t.ID), id(line.Subsidiary), day(c, t.Date), t.Number, id(line.Account), id(line.Department), line.Memo, money(line.Base)})
 			}
 		}
 		return []string{"Internal ID", "Subsidiary", "Date", "Document Number", "Account", "Department", "Memo", "Amount"}, rows
@@ -116,7 +115,7 @@ func statusChanges(c *company.Company) func() ([]string, [][]any) {
 	return func() (labels []string, rows [][]any) {
 		for _, t := range slices.Backward(c.Transactions) {
 			if t.Type == company.SalesOrder && t.Billed {
-				rows = append(rows, []any{"Sales Order #" + t.Number, moment(t.Modified), system, "Document Status", "Pending Fulfillment", "Billed"})
+				rows = append(rows, []any{"Sales Order #" + t.Number, moment(c, t.Modified), system, "Document Status", "Pending Fulfillment", "Billed"})
 			}
 		}
 		return []string{"Record", "Date", "Set by", "Field", "Old Value", "New Value"}, rows
@@ -139,11 +138,11 @@ func money(amount company.Cents) string {
 	return amount.String()
 }
 
-func day(date time.Time) string {
+func day(c *company.Company, date time.Time) string {
 	if date.IsZero() {
 		return ""
 	}
-	return date.Format(oracle.UserDate)
+	return date.Format(c.DateLayout)
 }
 
-func moment(date time.Time) string { return date.Format(oracle.UserDate + " 3:04 pm") }
+func moment(c *company.Company, date time.Time) string { return date.Format(c.DateLayout + " 3:04 pm") }

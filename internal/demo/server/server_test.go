@@ -54,7 +54,7 @@ func converse(t *testing.T, transport mcp.Transport) {
 		want   string
 	}{
 		{"SELECT COUNT(*) AS n FROM subsidiary", false, `"data":[{"n":3}]`},
-		{"SELECT id FROM employee", false, `Record 'employee' was not found.`},
+		{"SELECT id FROM campaign", false, `Record 'campaign' was not found.`},
 		{7, true, "Tool execution failed"},
 	} {
 		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool.SuiteQL, Arguments: map[string]any{"sqlQuery": test.query}})

@@ -24,6 +24,9 @@ type Table struct {
 	Undescribed bool
 }
 
+// NameOnly reports whether the table is in the list of tables and nowhere else.
+func (t *Table) NameOnly() bool { return t.Columns == nil }
+
 // Column returns the column of exactly that name, or nil.
 func (t *Table) Column(name string) *Column {
 	for _, column := range t.Columns {
@@ -63,11 +66,18 @@ type Schema []*Table
 
 // Of returns the company's tables. After a change to the company, call it again.
 func Of(c *company.Company) Schema {
-	schema := slices.Concat(transactionTables(c), listTables(c), entityTables(c), budgetTables(c))
+	schema := slices.Concat(transactionTables(c), listTables(c), linkTables(c), entityTables(c), budgetTables(c))
+	if c.OneWorld {
+		schema = slices.Concat(schema, calendarTables(c), Schema{subsidiaries(c), consolidatedRates(c)})
+	}
 	slices.SortFunc(schema, func(a, b *Table) int { return strings.Compare(a.Name, b.Name) })
+	if c.Name == company.Group { // last, where no search for another table passes them
+		const unlisted = 1 // Dual
+		schema = append(schema, customRecords(tablesInALargeAccount+unlisted-len(schema))...)
+	}
 	for _, table := range schema {
 		for _, column := range table.Columns {
-			if named := cmp.Or(column.Refers, ownList(table, column)); named != "" {
+			if named := cmp.Or(column.Refers, ownList(table, column)); named != "" && column.Display == nil {
 				column.Display = func(value driver.Value) string {
 					id, _ := value.(int64)
 					return c.NameOf(named, int(id))
@@ -173,6 +183,11 @@ func (f field[R]) unless(isNull func(R) bool) field[R] {
 		return get(r)
 	}
 	return f
+}
+
+// coded is a column of codes. BUILTIN.DF gives a code's name, or the code if it has none.
+func coded[R any](name string, names map[string]string, get func(R) string) field[R] {
+	return shown(text(name, get), func(code string) string { return cmp.Or(names[code], code) })
 }
 
 // shown gives the column a BUILTIN.DF.

@@ -38,22 +38,16 @@ func Functions(books func() (*company.Company, tables.Schema)) []oracle.Function
 			if company.Find(c.Currencies, a.Int(2)) == nil {
 				return a.Fail("there is no currency %d", a.Int(2))
 			}
-			return converted(a, c.Rate(a.Int(1), a.Int(2), a.Date(3)))
+			return c.Rate(a.Int(1), a.Int(2), a.Date(3)).Convert(cents(a)).Float()
 		}),
-		over(consolidate, func(c *company.Company, _ tables.Schema, a *oracle.Args) any {
-			subsidiary, period := company.Find(c.Subsidiaries, a.Int(2)), company.Find(c.Periods, a.Int(3))
-			if subsidiary == nil || period == nil {
-				return a.Fail("BUILTIN.CONSOLIDATE needs the ids of a subsidiary and of a period")
-			}
-			return converted(a, c.Rate(a.Int(1), subsidiary.Currency, period.End))
-		}),
+		over(consolidate, func(c *company.Company, _ tables.Schema, a *oracle.Args) any { return consolidated(c, a) }),
 	}
 }
 
-// converted returns the first argument at a rate, rounded to the cent as the reports do.
-func converted(a *oracle.Args, rate company.Rate) float64 {
-	cents, _ := a.Number(0).Mul64(100).Int64() // it is a column of money
-	return rate.Convert(company.Cents(cents)).Float()
+// cents returns the first argument, which is a column of money.
+func cents(a *oracle.Args) company.Cents {
+	amount, _ := a.Number(0).Mul64(100).Int64()
+	return company.Cents(amount)
 }
 
 func builtin(name string, args []value) value {
@@ -75,9 +69,9 @@ func builtin(name string, args []value) value {
 		defaults := []value{args[0], {sql: strconv.Itoa(company.USD)}, apply(oracle.Date, today)}
 		copy(defaults, args)
 		return apply(oracle.Number, convert, args[0], args[0].currency(name), defaults[1], defaults[2])
-	case "builtin.consolidate": // amount, view, two rate types, subsidiary, period, book
+	case "builtin.consolidate":
 		takes(name, args, 7, 7)
-		return apply(oracle.Number, consolidate, args[0], args[0].currency(name), args[4], args[5])
+		return consolidation(name, args)
 	}
 	panic(noFunction(name))
 }

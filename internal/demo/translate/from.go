@@ -111,6 +111,9 @@ func (s *scope) named(ref *suiteql.Table, rowCap int) string {
 	if table == nil || ref.Schema != nil {
 		panic(refusef("Record '%s' was not found.", ref.Name.Text))
 	}
+	if table.NameOnly() {
+		panic(unsupported("a query on " + table.Name + ", of which it has only the name"))
+	}
 	from := &source{name: name, alias: s.newAlias(), table: table}
 	for _, c := range table.Columns {
 		if !c.Hidden() {
