@@ -10,13 +10,13 @@ import (
 // mayImport lists, for each part of nsx, the others that it may use besides
 // the ground that all stand on. A part includes its subpackages.
 var mayImport = map[string][]string{
-	"store": nil, "config": nil, "table": nil, "testkit": nil,
+	"store": nil, "config": nil, "table": nil, "testkit": nil, "sqltoken": nil,
 
-	"suiteql": nil, "audit": nil, "results": nil, "analysis": nil, "sheet": nil, "signin": nil,
+	"suiteql": nil, "audit": nil, "results": nil, "analysis": {"sqltoken"}, "sheet": nil, "signin": nil,
 	"guard": {"audit", "results"},
 
 	"netsuite": {"audit", "guard", "results", "suiteql"},
-	"notion":   {"guard", "results"},
+	"notion":   {"guard", "results", "sqltoken"},
 	"policy":   {"guard"},
 	"handoff":  {"guard"},
 	"install":  {"guard", "netsuite"},

@@ -20,7 +20,7 @@ func (s *statement) checkGrammar() *objection {
 		return uninspectable.because("more than %d common tables, windows and named parameters", maxDefinitions)
 	}
 	first, last := s.tokens[0], s.tokens[len(s.tokens)-1]
-	if complaint := parse(s.sql[first.offset : last.offset+len(last.text)]); complaint != "no such table: absent" {
+	if complaint := parse(s.sql[first.Offset : last.Offset+len(last.Text)]); complaint != "no such table: absent" {
 		return malformed.because("%s", table.Line(complaint, 100))
 	}
 	return nil
@@ -28,8 +28,8 @@ func (s *statement) checkGrammar() *objection {
 
 func (s *statement) definitions() (count int) {
 	for i, t := range s.tokens {
-		isNamedParameter := len(t.text) > 1 && strings.ContainsAny(t.text[:1], "?$@:#")
-		if isNamedParameter || t.is("(") && s.token(i-1).is("as", "materialized") {
+		isNamedParameter := len(t.Text) > 1 && strings.ContainsAny(t.Text[:1], "?$@:#")
+		if isNamedParameter || t.Is("(") && s.token(i-1).Is("as", "materialized") {
 			count++
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"nsx/internal/sqltoken"
 )
 
 // construct is a kind of thing that the guard denies.
@@ -41,11 +43,11 @@ func (c construct) because(format string, args ...any) *objection {
 // SQLite or in the dialects that a server might one day run.
 func constructOf(keyword token) construct {
 	switch {
-	case keyword.is("insert", "update", "delete", "replace", "truncate", "merge", "upsert"):
+	case keyword.Is("insert", "update", "delete", "replace", "truncate", "merge", "upsert"):
 		return write
-	case keyword.is("create", "drop", "alter", "rename", "reindex", "grant", "revoke"):
+	case keyword.Is("create", "drop", "alter", "rename", "reindex", "grant", "revoke"):
 		return schemaChange
-	case keyword.is("into", "copy", "export", "unload", "attach", "vacuum"):
+	case keyword.Is("into", "copy", "export", "unload", "attach", "vacuum"):
 		return export
 	}
 	return otherStatement
@@ -53,14 +55,14 @@ func constructOf(keyword token) construct {
 
 // objectAt objects to a token, and says where in the SQL it stands.
 func objectAt(kind construct, sql string, t token) *objection {
-	before := sql[:t.offset]
+	before := sql[:t.Offset]
 	line := strings.Count(before, "\n") + 1
 	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
-	what := fmt.Sprintf("%.30q", t.text)
-	switch t.kind {
-	case word:
-		what = strings.Trim(fmt.Sprintf("%.30q", strings.ToUpper(t.text)), `"`)
-	case unclosed:
+	what := fmt.Sprintf("%.30q", t.Text)
+	switch t.Kind {
+	case sqltoken.Word:
+		what = strings.Trim(fmt.Sprintf("%.30q", strings.ToUpper(t.Text)), `"`)
+	case sqltoken.Unclosed:
 		what = "an unclosed quote"
 	}
 	return kind.because("%s at line %d, column %d", what, line, column)

@@ -12,6 +12,7 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/results"
+	"nsx/internal/sqltoken"
 	"nsx/internal/table"
 )
 
@@ -102,20 +103,20 @@ func questionOf(request *guard.Request) (q question) {
 		}
 	}
 	// A LIMIT that no parenthesis follows is the outermost query's.
-	tokens := tokenize(q.sql)
+	tokens := sqltoken.Split(q.sql)
 	for i, t := range slices.Backward(tokens) {
-		if t.is(")") {
+		if t.Is(")") {
 			break
 		}
-		if i == 0 || !tokens[i-1].is("limit") {
+		if i == 0 || !tokens[i-1].Is("limit") {
 			continue
 		}
-		q.limit, _ = strconv.Atoi(t.text) // a parameter gives none
-		if rest := tokens[i+1:]; len(rest) >= 2 && rest[0].is("offset") {
-			q.skipsRows = q.skipsRows || rest[1].text != "0"
-		} else if len(rest) >= 2 && rest[0].is(",") { // LIMIT skipped, count
-			q.skipsRows = q.skipsRows || t.text != "0"
-			q.limit, _ = strconv.Atoi(rest[1].text)
+		q.limit, _ = strconv.Atoi(t.Text) // a parameter gives none
+		if rest := tokens[i+1:]; len(rest) >= 2 && rest[0].Is("offset") {
+			q.skipsRows = q.skipsRows || rest[1].Text != "0"
+		} else if len(rest) >= 2 && rest[0].Is(",") { // LIMIT skipped, count
+			q.skipsRows = q.skipsRows || t.Text != "0"
+			q.limit, _ = strconv.Atoi(rest[1].Text)
 		}
 	}
 	return q

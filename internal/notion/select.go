@@ -3,9 +3,13 @@ package notion
 import (
 	"slices"
 	"strings"
+
+	"nsx/internal/sqltoken"
 )
 
 const maxSQLBytes = 1 << 20
+
+type token = sqltoken.Token
 
 // statement is SQL in tokens, with its parentheses paired.
 type statement struct {
@@ -21,16 +25,16 @@ func readTokens(sql string) ([]token, *objection) {
 		return nil, uninspectable.because("more than 1 MB of SQL")
 	}
 	if offset := strings.IndexByte(sql, 0); offset >= 0 {
-		return nil, objectAt(uninspectable, sql, token{illegal, "\x00", offset})
+		return nil, objectAt(uninspectable, sql, token{Kind: sqltoken.Illegal, Text: "\x00", Offset: offset})
 	}
-	return tokenize(sql), nil
+	return sqltoken.Split(sql), nil
 }
 
 // splitStatements cuts at semicolons. An empty statement is none.
 func splitStatements(tokens []token) [][]token {
 	var statements [][]token
 	for len(tokens) > 0 {
-		end := slices.IndexFunc(tokens, func(t token) bool { return t.is(";") })
+		end := slices.IndexFunc(tokens, func(t token) bool { return t.Is(";") })
 		if end < 0 {
 			end = len(tokens)
 		}
@@ -66,7 +70,7 @@ func checkSelect(sql string) ([]string, *objection) {
 	}
 	var tables []string
 	for _, table := range s.tables() {
-		tables = append(tables, table.name())
+		tables = append(tables, table.Name())
 	}
 	return tables, nil
 }
@@ -74,7 +78,7 @@ func checkSelect(sql string) ([]string, *objection) {
 // token returns a blank outside the statement, so that callers can look around freely.
 func (s *statement) token(i int) token {
 	if i < 0 || i >= len(s.tokens) {
-		return token{offset: len(s.sql)}
+		return token{Offset: len(s.sql)}
 	}
 	return s.tokens[i]
 }
@@ -82,7 +86,7 @@ func (s *statement) token(i int) token {
 func (s *statement) objectToKeyword(t token) *objection { return objectAt(constructOf(t), s.sql, t) }
 
 func (s *statement) checkOpening() *objection {
-	if first := s.tokens[0]; !first.is("select", "with") {
+	if first := s.tokens[0]; !first.Is("select", "with") {
 		return s.objectToKeyword(first)
 	}
 	return nil
@@ -93,11 +97,11 @@ func (s *statement) checkTokens() *objection {
 	var open []int
 	for i, t := range s.tokens {
 		switch {
-		case t.kind == illegal, t.kind == unclosed, t.is(")") && len(open) == 0:
+		case t.Kind == sqltoken.Illegal, t.Kind == sqltoken.Unclosed, t.Is(")") && len(open) == 0:
 			return objectAt(uninspectable, s.sql, t)
-		case t.is("("):
+		case t.Is("("):
 			open = append(open, i)
-		case t.is(")"):
+		case t.Is(")"):
 			s.closing[open[len(open)-1]], open = i, open[:len(open)-1]
 		}
 	}
@@ -109,22 +113,22 @@ func (s *statement) checkTokens() *objection {
 
 // checkWith requires that each table of a leading WITH is a query, and that a SELECT follows them.
 func (s *statement) checkWith() *objection {
-	if !s.tokens[0].is("with") {
+	if !s.tokens[0].Is("with") {
 		return nil
 	}
 	for i := 1; i < len(s.tokens); i++ {
-		if !s.tokens[i].is("(") {
+		if !s.tokens[i].Is("(") {
 			continue
 		}
 		opening := s.token(i + 1)
 		i = s.closing[i]
 		switch next := s.token(i + 1); {
-		case next.is("as"), next.kind == blank: // column names, or a WITH that leads nowhere
-		case !opening.is("select", "values", "with"):
+		case next.Is("as"), next.Kind == sqltoken.Blank: // column names, or a WITH that leads nowhere
+		case !opening.Is("select", "values", "with"):
 			return s.objectToKeyword(opening)
-		case next.is("select"):
+		case next.Is("select"):
 			return nil
-		case !next.is(","):
+		case !next.Is(","):
 			return s.objectToKeyword(next)
 		}
 	}
@@ -136,7 +140,7 @@ func (s *statement) checkWith() *objection {
 // SELECT they are columns or functions.
 func (s *statement) checkReserved() *objection {
 	for _, t := range s.tokens {
-		if t.is("into", "insert", "update", "delete", "create", "drop", "alter", "commit", "table", "to", "set", "returning") {
+		if t.Is("into", "insert", "update", "delete", "create", "drop", "alter", "commit", "table", "to", "set", "returning") {
 			return s.objectToKeyword(t)
 		}
 	}
@@ -145,17 +149,17 @@ func (s *statement) checkReserved() *objection {
 
 func (s *statement) checkFunctions() *objection {
 	for i, t := range s.tokens {
-		if !s.token(i+1).is("(") || s.namesCommonTable(i) {
+		if !s.token(i+1).Is("(") || s.namesCommonTable(i) {
 			continue
 		}
-		switch t.name() {
+		switch t.Name() {
 		case "load_extension", "readfile", "writefile", "edit", "fsdir", "zipfile", "fts3_tokenizer", "eval":
 			return objectAt(fileFunction, s.sql, t)
 		}
 	}
 	// A table-valued function needs no parentheses: WHERE can give its arguments.
 	for _, t := range s.tables() {
-		switch t.name() {
+		switch t.Name() {
 		case "fsdir", "zipfile":
 			return objectAt(fileFunction, s.sql, t)
 		case "pragma_optimize": // the one pragma that writes from inside a SELECT
@@ -168,11 +172,11 @@ func (s *statement) checkFunctions() *objection {
 // namesCommonTable tells WITH edit(a, b) AS (…) from a call of edit.
 func (s *statement) namesCommonTable(i int) bool {
 	after := s.closing[i+1] + 1
-	if !s.token(i-1).is("with", "recursive", ",") || !s.token(after).is("as") {
+	if !s.token(i-1).Is("with", "recursive", ",") || !s.token(after).Is("as") {
 		return false
 	}
 	body := s.token(after + 1)
-	return body.is("(", "not") || body.is("materialized") && s.token(after+2).is("(")
+	return body.Is("(", "not") || body.Is("materialized") && s.token(after+2).Is("(")
 }
 
 // tables returns the tokens that stand where SQLite expects a table.
@@ -184,22 +188,22 @@ func (s *statement) tables() []token {
 		depth, wanted := len(inFrom)-1, expected
 		expected = false
 		switch {
-		case t.is("("):
-			expected = wanted && !s.token(i-1).is("in")
+		case t.Is("("):
+			expected = wanted && !s.token(i-1).Is("in")
 			inFrom = append(inFrom, expected)
-		case t.is(")"):
+		case t.Is(")"):
 			inFrom = inFrom[:depth]
-		case t.is("from") && !s.token(i-1).is("distinct"):
+		case t.Is("from") && !s.token(i-1).Is("distinct"):
 			inFrom[depth], expected = true, true
-		case t.is("join", "in"):
+		case t.Is("join", "in"):
 			expected = true
-		case t.is(","):
+		case t.Is(","):
 			expected = inFrom[depth]
-		case t.is("select", "values", "where", "group", "having", "order", "limit"):
+		case t.Is("select", "values", "where", "group", "having", "order", "limit"):
 			inFrom[depth] = false
-		case wanted && (t.is(".") || s.token(i+1).is(".")): // past the schema's name
+		case wanted && (t.Is(".") || s.token(i+1).Is(".")): // past the schema's name
 			expected = true
-		case wanted && t.name() != "":
+		case wanted && t.Name() != "":
 			found = append(found, t)
 		}
 	}

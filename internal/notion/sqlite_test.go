@@ -12,6 +12,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 	"pgregory.net/rapid"
 
+	"nsx/internal/sqltoken"
 	_ "nsx/internal/testkit/seeded"
 )
 
@@ -183,11 +184,11 @@ func FuzzLexer(f *testing.F) {
 	sqlite := newEngine(f)
 	f.Fuzz(func(t *testing.T, sql string) {
 		end := 0
-		for _, token := range tokenize(sql) {
-			if token.text == "" || token.offset < end || !strings.HasPrefix(sql[token.offset:], token.text) {
+		for _, token := range sqltoken.Split(sql) {
+			if token.Text == "" || token.Offset < end || !strings.HasPrefix(sql[token.Offset:], token.Text) {
 				t.Fatalf("%+v is out of place in %q", token, sql)
 			}
-			end = token.offset + len(token.text)
+			end = token.Offset + len(token.Text)
 		}
 		if _, err := sqlite.disagreement(sql); err != nil {
 			t.Fatal(err)

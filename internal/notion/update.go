@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"nsx/internal/sqltoken"
 )
 
 // checkUpdate objects to what destroys data in a data source, and returns the
@@ -45,15 +47,15 @@ func checkStatements(arg argument) (changes []string, _ *objection) {
 	}
 	for _, t := range tokens {
 		switch {
-		case t.kind == unclosed:
+		case t.Kind == sqltoken.Unclosed:
 			return nil, objectAt(uninspectable, text, t)
-		case t.is("drop", "alter"):
+		case t.Is("drop", "alter"):
 			return nil, objectAt(schemaChange, text, t)
 		}
 	}
 	statements := splitStatements(tokens)
 	for _, statement := range statements {
-		if first := statement[0]; !first.is("add", "rename") {
+		if first := statement[0]; !first.Is("add", "rename") {
 			kind := constructOf(first)
 			if kind == otherStatement {
 				kind = uninspectable

@@ -3,7 +3,6 @@ package exactsql
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"nsx/internal/table"
 )
@@ -51,34 +50,34 @@ func (d dateCheck) token(at int) token {
 }
 
 func isDateFunction(t token) bool {
-	return t.is("DATE", "DATETIME", "JULIANDAY", "UNIXEPOCH", "STRFTIME")
+	return t.Is("DATE", "DATETIME", "JULIANDAY", "UNIXEPOCH", "STRFTIME")
 }
 
 // operator checks the comparison or the date function at a position, if one is there.
 func (d dateCheck) operator(at int) error {
 	t, before := d.token(at), at-1
-	if d.token(before).is("NOT") {
+	if d.token(before).Is("NOT") {
 		before--
 	}
 	switch {
-	case t.is("<", "<=", ">", ">=", "BETWEEN"):
+	case t.Is("<", "<=", ">", ">=", "BETWEEN"):
 		return compare(true, d.endingAt(before), d.startingAt(at+1))
-	case t.is("AND") && d.token(at-2).is("BETWEEN"):
+	case t.Is("AND") && d.token(at-2).Is("BETWEEN"):
 		return compare(true, d.startingAt(at+1), d.endingAt(at-3))
-	case t.is("=", "==", "!=", "<>"):
+	case t.Is("=", "==", "!=", "<>"):
 		return compare(false, d.endingAt(before), d.startingAt(at+1))
-	case t.is("IN") && d.token(at+1).is("("):
+	case t.Is("IN") && d.token(at+1).Is("("):
 		items, _ := list(d.tokens[at+2:])
 		var values []string
 		for _, it := range items {
 			if len(it) == 1 {
-				values = append(values, it[0].textValue())
+				values = append(values, textOf(it[0]))
 			}
 		}
 		return compareWith(d.endingAt(before).column, false, values...)
-	case isDateFunction(t) && d.token(at+1).is("("):
+	case isDateFunction(t) && d.token(at+1).Is("("):
 		argument := at + 2
-		if t.is("STRFTIME") {
+		if t.Is("STRFTIME") {
 			argument += 2 // past the format and its comma
 		}
 		if c := d.startingAt(argument).column; c != nil && c.Kind == table.Text && c.HasOtherDates() {
@@ -90,7 +89,7 @@ func (d dateCheck) operator(at int) error {
 
 func (d dateCheck) endingAt(last int) operand {
 	first := last
-	if d.token(last - 1).is(".") {
+	if d.token(last - 1).Is(".") {
 		first -= 2
 	}
 	if binding(d.token(first-1)) > 0 {
@@ -101,19 +100,19 @@ func (d dateCheck) endingAt(last int) operand {
 
 func (d dateCheck) startingAt(first int) operand {
 	last, qualifier := first, ""
-	if d.token(first + 1).is(".") {
-		last, qualifier = first+2, strings.ToLower(d.token(first).name())
+	if d.token(first + 1).Is(".") {
+		last, qualifier = first+2, nameOf(d.token(first))
 	}
 	t, next := d.token(last), d.token(last+1)
 	switch {
-	case t.is("DATE", "DATETIME") && next.is("("), t.is("CURRENT_DATE", "CURRENT_TIMESTAMP"):
+	case t.Is("DATE", "DATETIME") && next.Is("("), t.Is("CURRENT_DATE", "CURRENT_TIMESTAMP"):
 		return operand{value: someDay}
-	case binding(next) > 0, next.is("("):
+	case binding(next) > 0, next.Is("("):
 		return operand{}
-	case t.textValue() != "":
-		return operand{value: t.textValue()}
+	case textOf(t) != "":
+		return operand{value: textOf(t)}
 	}
-	c := d.column(qualifier, strings.ToLower(t.name()))
+	c := d.column(qualifier, nameOf(t))
 	if c != nil && c.Kind.IsDate() {
 		return operand{column: c, value: someDay}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"modernc.org/sqlite"
 
+	"nsx/internal/sqltoken"
 	"nsx/internal/table"
 )
 
@@ -28,11 +29,11 @@ type Input struct {
 func (s *Statement) isPlain() bool {
 	rest := item(s.tokens[1:])
 	_, end := list(rest)
-	if !s.tokens[0].is("SELECT") || end == len(rest) || rest[0].is("DISTINCT") || rest.has("SELECT", "VALUES", "OVER") {
+	if !s.tokens[0].Is("SELECT") || end == len(rest) || rest[0].Is("DISTINCT") || rest.has("SELECT", "VALUES", "OVER") {
 		return false
 	}
 	tables, _ := list(rest[end+1:])
-	return !slices.ContainsFunc(tables, func(it item) bool { return len(it) > 0 && it[0].is("(") })
+	return !slices.ContainsFunc(tables, func(it item) bool { return len(it) > 0 && it[0].Is("(") })
 }
 
 // use is a source as the FROM of a plain statement names it.
@@ -44,17 +45,17 @@ type use struct {
 func (s *Statement) uses(sources []*source) []use {
 	var uses []use
 	for at := 1; at < len(s.tokens); at++ {
-		name := strings.ToLower(s.tokens[at].name())
+		name := nameOf(s.tokens[at])
 		found := slices.IndexFunc(sources, func(s *source) bool { return s.name == name })
 		rest := append(slices.Clone(s.tokens[at+1:min(at+3, len(s.tokens))]), token{}, token{})
-		if found < 0 || !s.tokens[at-1].is("FROM", "JOIN", ",") || rest[0].is(".") {
+		if found < 0 || !s.tokens[at-1].Is("FROM", "JOIN", ",") || rest[0].Is(".") {
 			continue
 		}
-		if rest[0].is("AS") {
+		if rest[0].Is("AS") {
 			rest = rest[1:]
 		}
-		if !rest[0].startsClause() && !rest[0].is("LEFT", "RIGHT", "FULL", "INNER", "CROSS", "NATURAL") {
-			name = cmp.Or(strings.ToLower(rest[0].name()), name)
+		if !startsClause(rest[0]) && !rest[0].Is("LEFT", "RIGHT", "FULL", "INNER", "CROSS", "NATURAL") {
+			name = cmp.Or(nameOf(rest[0]), name)
 		}
 		uses = append(uses, use{sources[found], name})
 	}
@@ -95,7 +96,7 @@ func trace(it item, info sqlite.ColumnInfo, uses []use) []Input {
 func inputsByName(items, aliased []item, name string, sources []*source) (inputs []Input, statistic bool) {
 	items = slices.Clone(items)
 	if len(items) == 0 {
-		items = []item{{{kind: word, text: name}}}
+		items = []item{{{Kind: sqltoken.Word, Text: name}}}
 	}
 	summed, seen := false, map[string]bool{}
 	for at := 0; at < len(items); at++ {

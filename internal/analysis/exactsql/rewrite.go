@@ -1,6 +1,10 @@
 package exactsql
 
-import "strings"
+import (
+	"strings"
+
+	"nsx/internal/sqltoken"
+)
 
 // rewrite turns a statement's arithmetic into calls of the exact functions:
 // SQLite lets a program replace SUM, but not the minus in debit - credit. It
@@ -29,7 +33,7 @@ func (r *rewriter) peek(ahead int) token {
 }
 
 func (r *rewriter) take() string {
-	taken := r.peek(0).text
+	taken := r.peek(0).Text
 	r.at++
 	return taken
 }
@@ -37,7 +41,7 @@ func (r *rewriter) take() string {
 // until rewrites everything before a closing token.
 func (r *rewriter) until(closer string) string {
 	var parts []string
-	for !r.done() && !r.peek(0).is(closer, ")") {
+	for !r.done() && !r.peek(0).Is(closer, ")") {
 		if r.operandAt(0) {
 			parts = append(parts, r.expression(1))
 		} else {
@@ -48,21 +52,21 @@ func (r *rewriter) until(closer string) string {
 }
 
 func (r *rewriter) operandAt(ahead int) bool {
-	for r.peek(ahead).is("-", "+", "~") {
+	for r.peek(ahead).Is("-", "+", "~") {
 		ahead++
 	}
 	next := r.peek(ahead)
-	return next.is("(") || next.kind != symbol && !next.startsClause()
+	return next.Is("(") || next.Kind != sqltoken.Symbol && next.Kind != sqltoken.Blank && !startsClause(next)
 }
 
 // binding returns how tightly an operator holds its operands, 0 for any other token.
 func binding(operator token) int {
 	switch {
-	case operator.is("+", "-"):
+	case operator.Is("+", "-"):
 		return 1
-	case operator.is("*", "/", "%"):
+	case operator.Is("*", "/", "%"):
 		return 2
-	case operator.is("||", "->", "->>"):
+	case operator.Is("||", "->", "->>"):
 		return 3
 	}
 	return 0
@@ -84,11 +88,11 @@ func (r *rewriter) expression(loosest int) string {
 
 func (r *rewriter) operand() string {
 	var parts []string
-	for r.peek(0).is("-", "+", "~") {
+	for r.peek(0).Is("-", "+", "~") {
 		parts = append(parts, r.take())
 	}
 	parts = append(parts, r.primary())
-	for r.peek(0).is("COLLATE") {
+	for r.peek(0).Is("COLLATE") {
 		parts = append(parts, r.take(), r.take())
 	}
 	return strings.Join(parts, " ")
@@ -96,28 +100,28 @@ func (r *rewriter) operand() string {
 
 func (r *rewriter) primary() string {
 	switch first := r.peek(0); {
-	case first.is("("):
+	case first.Is("("):
 		return r.enclosed(")")
-	case first.is("CASE"):
+	case first.Is("CASE"):
 		return r.enclosed("END")
-	case first.kind == number && isWideLiteral(first.text):
+	case first.Kind == sqltoken.Literal && isWideLiteral(first.Text):
 		return literalFunction + "('" + r.take() + "')"
-	case first.kind == number || first.kind == text:
+	case first.Kind == sqltoken.Literal || first.IsText():
 		return r.take()
 	}
 	path := []string{r.take()}
-	for r.peek(0).is(".") {
+	for r.peek(0).Is(".") {
 		path = append(path, r.take(), r.take())
 	}
 	name := strings.Join(path, "")
-	if !r.peek(0).is("(") {
+	if !r.peek(0).Is("(") {
 		return name
 	}
 	call := name + r.enclosed(")")
-	if r.peek(0).is("FILTER") && r.peek(1).is("(") {
+	if r.peek(0).Is("FILTER") && r.peek(1).Is("(") {
 		call += " " + r.take() + " " + r.enclosed(")")
 	}
-	if r.peek(0).is("OVER") && r.operandAt(1) {
+	if r.peek(0).Is("OVER") && r.operandAt(1) {
 		call += " " + r.take() + " " + r.primary()
 	}
 	return call

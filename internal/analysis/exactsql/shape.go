@@ -2,7 +2,8 @@ package exactsql
 
 import (
 	"slices"
-	"strings"
+
+	"nsx/internal/sqltoken"
 )
 
 // item is one entry of a list, such as an expression after SELECT with its alias.
@@ -15,12 +16,12 @@ func list(tokens []token) (items []item, end int) {
 	for ; end < len(tokens); end++ {
 		t := tokens[end]
 		depth += nesting(t)
-		isDistinctFrom := t.is("FROM") && end > 0 && tokens[end-1].is("DISTINCT")
+		isDistinctFrom := t.Is("FROM") && end > 0 && tokens[end-1].Is("DISTINCT")
 		if depth < 0 || depth == 0 && !isDistinctFrom &&
-			t.is("FROM", "WHERE", "GROUP", "HAVING", "WINDOW", "ORDER", "LIMIT", "UNION", "INTERSECT", "EXCEPT") {
+			t.Is("FROM", "WHERE", "GROUP", "HAVING", "WINDOW", "ORDER", "LIMIT", "UNION", "INTERSECT", "EXCEPT") {
 			break
 		}
-		if depth == 0 && t.is(",") {
+		if depth == 0 && t.Is(",") {
 			items, start = append(items, tokens[start:end]), end+1
 		}
 	}
@@ -50,15 +51,15 @@ type call struct {
 func (it item) calls(names ...string) []call {
 	var calls []call
 	for at := 0; at+2 < len(it); at++ {
-		if !it[at].is(names...) || !it[at+1].is("(") {
+		if !it[at].Is(names...) || !it[at+1].Is("(") {
 			continue
 		}
 		end := closing(it, at+1)
 		found := call{arguments: it[at+2 : end]}
-		if len(found.arguments) > 0 && found.arguments[0].is("DISTINCT", "ALL") {
+		if len(found.arguments) > 0 && found.arguments[0].Is("DISTINCT", "ALL") {
 			found.arguments = found.arguments[1:]
 		}
-		if end+2 < len(it) && it[end+1].is("FILTER") && it[end+2].is("(") {
+		if end+2 < len(it) && it[end+1].Is("FILTER") && it[end+2].Is("(") {
 			found.filter = it[end+1 : closing(it, end+2)+1]
 		}
 		calls, at = append(calls, found), end
@@ -69,7 +70,7 @@ func (it item) calls(names ...string) []call {
 func (it item) sums() []call { return it.calls("SUM", "TOTAL", "AVG") }
 
 func (it item) has(words ...string) bool {
-	return slices.ContainsFunc(it, func(t token) bool { return t.is(words...) })
+	return slices.ContainsFunc(it, func(t token) bool { return t.Is(words...) })
 }
 
 // picks reports whether the item takes the least or greatest of many rows.
@@ -91,10 +92,10 @@ func (it item) alias() string {
 		return ""
 	}
 	last, before := it[len(it)-1], it[len(it)-2]
-	if last.is("END") || before.kind == symbol && !before.is(")") || before.startsClause() && !before.is("AS") {
+	if last.Is("END") || before.Kind == sqltoken.Symbol && !before.Is(")") || startsClause(before) && !before.Is("AS") {
 		return ""
 	}
-	return strings.ToLower(last.name())
+	return nameOf(last)
 }
 
 // reference is a name that may be a column, in lower case.
@@ -113,15 +114,15 @@ func (it item) references() []reference {
 		if at+1 < len(it) {
 			next = it[at+1]
 		}
-		testing = t.is("WHEN") || testing && !t.is("THEN")
+		testing = t.Is("WHEN") || testing && !t.Is("THEN")
 		switch {
-		case next.is("(") && t.is("COUNT", "FILTER", "OVER"):
+		case next.Is("(") && t.Is("COUNT", "FILTER", "OVER"):
 			at = closing(it, at+1)
-		case testing || t.name() == "" || next.is("(", "."):
-		case at >= 2 && it[at-1].is("."):
-			found = append(found, reference{strings.ToLower(it[at-2].name()), strings.ToLower(t.name())})
+		case testing || nameOf(t) == "" || next.Is("(", "."):
+		case at >= 2 && it[at-1].Is("."):
+			found = append(found, reference{nameOf(it[at-2]), nameOf(t)})
 		default:
-			found = append(found, reference{name: strings.ToLower(t.name())})
+			found = append(found, reference{name: nameOf(t)})
 		}
 	}
 	return found
@@ -132,7 +133,7 @@ func (s *Statement) selects() (all []item, outermost [][]item) {
 	depth := 0
 	for at, t := range s.tokens {
 		depth += nesting(t)
-		if !t.is("SELECT") {
+		if !t.Is("SELECT") {
 			continue
 		}
 		items, _ := list(s.tokens[at+1:])
@@ -148,14 +149,14 @@ func (s *Statement) selects() (all []item, outermost [][]item) {
 // renamed returns the items of the SELECT at a position under the names of its WITH t(a, b) AS (…).
 func (s *Statement) renamed(items []item, at int) (aliased []item) {
 	at--
-	for at >= 0 && s.tokens[at].is("(", "MATERIALIZED", "NOT") {
+	for at >= 0 && s.tokens[at].Is("(", "MATERIALIZED", "NOT") {
 		at--
 	}
-	if at < 1 || !s.tokens[at].is("AS") || !s.tokens[at-1].is(")") {
+	if at < 1 || !s.tokens[at].Is("AS") || !s.tokens[at-1].Is(")") {
 		return nil
 	}
 	open := at - 1
-	for open > 0 && !s.tokens[open].is("(") {
+	for open > 0 && !s.tokens[open].Is("(") {
 		open--
 	}
 	names, _ := list(s.tokens[open+1:])
@@ -167,7 +168,7 @@ func (s *Statement) renamed(items []item, at int) (aliased []item) {
 
 // itemAt returns the item that gives one of so many columns, or nil if a * does.
 func itemAt(items []item, column, columns int) item {
-	isStar := func(it item) bool { return len(it) > 0 && it[len(it)-1].is("*") }
+	isStar := func(it item) bool { return len(it) > 0 && it[len(it)-1].Is("*") }
 	if column < len(items) && !slices.ContainsFunc(items[:column+1], isStar) {
 		return items[column]
 	}
@@ -180,7 +181,7 @@ func itemAt(items []item, column, columns int) item {
 // Joins reports whether some FROM has several tables, so that a row can appear more than once.
 func (s *Statement) Joins() bool {
 	for at, t := range s.tokens {
-		if t.is("FROM") {
+		if t.Is("FROM") {
 			if tables, _ := list(s.tokens[at+1:]); len(tables) > 1 || tables[0].has("JOIN") {
 				return true
 			}

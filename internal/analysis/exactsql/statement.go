@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"nsx/internal/sqltoken"
 )
 
 const (
@@ -29,19 +31,19 @@ func Parse(sql string) (*Statement, error) {
 	if strings.ContainsRune(sql, 0) {
 		return nil, errors.New("the statement holds a NUL character; save it as UTF-8")
 	}
-	tokens := scan(sql)
-	for len(tokens) > 0 && tokens[len(tokens)-1].is(";") {
+	tokens := sqltoken.Split(sql)
+	for len(tokens) > 0 && tokens[len(tokens)-1].Is(";") {
 		tokens = tokens[:len(tokens)-1]
 	}
 	if len(tokens) == 0 {
 		return nil, errors.New("the statement is empty; give a SELECT over a result's id")
 	}
-	if !tokens[0].is("SELECT", "WITH", "VALUES") {
+	if !tokens[0].Is("SELECT", "WITH", "VALUES") {
 		return nil, errNotRead
 	}
 	depth := 0
 	for _, t := range tokens {
-		if t.is(";") {
+		if t.Is(";") {
 			return nil, errors.New("there is more than one statement; run one at a time")
 		}
 		depth += nesting(t)
@@ -54,9 +56,9 @@ func Parse(sql string) (*Statement, error) {
 
 func nesting(t token) int {
 	switch {
-	case t.is("("):
+	case t.Is("("):
 		return 1
-	case t.is(")"):
+	case t.Is(")"):
 		return -1
 	}
 	return 0
@@ -69,7 +71,7 @@ func namesIn(tokens []token) []string {
 	var names []string
 	seen := map[string]bool{"": true}
 	for _, t := range tokens {
-		if name := strings.ToLower(t.name()); !seen[name] {
+		if name := nameOf(t); !seen[name] {
 			seen[name], names = true, append(names, name)
 		}
 	}

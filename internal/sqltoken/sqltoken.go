@@ -1,64 +1,71 @@
-package notion
+// Package sqltoken cuts SQL into tokens exactly as SQLite does, which offers none to its callers.
+package sqltoken
 
 import "strings"
 
-type tokenKind uint8
+// Kind is what a token is.
+type Kind uint8
 
+// The kinds.
 const (
-	blank    tokenKind = iota // white space or a comment
-	word                      // a keyword or a bare name
-	quoted                    // 'x', "x", `x` or [x]: SQLite takes any of them for a name
-	literal                   // a number, a blob or a parameter
-	symbol                    // one character of an operator, or punctuation
-	illegal                   // what SQLite calls an unrecognized token
-	unclosed                  // a quote that never ends
+	Blank    Kind = iota // white space or a comment, and the zero token
+	Word                 // a keyword or a bare name
+	Quoted               // 'x', "x", `x` or [x]: SQLite takes any of them for a name
+	Literal              // a number, a blob or a parameter
+	Symbol               // an operator, or punctuation
+	Illegal              // what SQLite calls an unrecognized token
+	Unclosed             // a quote that never ends
 )
 
-type token struct {
-	kind   tokenKind
-	text   string
-	offset int
+// Token is a piece of SQL, and the byte at which it starts.
+type Token struct {
+	Kind   Kind
+	Text   string
+	Offset int
 }
 
-// is reports whether the token is one of the symbols or lower-case keywords.
-func (t token) is(texts ...string) bool {
-	if t.kind != word && t.kind != symbol {
+// Is reports whether the token is one of the symbols or keywords, in any case.
+func (t Token) Is(texts ...string) bool {
+	if t.Kind != Word && t.Kind != Symbol {
 		return false
 	}
 	for _, text := range texts {
 		// Equal lengths keep Unicode's folding out: to SQLite, ſelect is a name.
-		if len(text) == len(t.text) && strings.EqualFold(text, t.text) {
+		if len(text) == len(t.Text) && strings.EqualFold(text, t.Text) {
 			return true
 		}
 	}
 	return false
 }
 
-// name returns the token as a lower-case name, or "" if it cannot be one.
-func (t token) name() string {
+// IsText reports whether the token is in single quotes, which in an expression make it a value.
+func (t Token) IsText() bool { return t.Kind == Quoted && t.Text[0] == '\'' }
+
+// Name returns the token as a lower-case name, or "" if it cannot be one.
+func (t Token) Name() string {
 	switch {
-	case t.kind == word:
-		return strings.ToLower(t.text)
-	case t.kind != quoted:
+	case t.Kind == Word:
+		return strings.ToLower(t.Text)
+	case t.Kind != Quoted:
 		return ""
 	}
-	quote, inside := t.text[:1], strings.ToLower(t.text[1:len(t.text)-1])
+	quote, inside := t.Text[:1], strings.ToLower(t.Text[1:len(t.Text)-1])
 	if quote == "[" {
 		return inside
 	}
 	return strings.ReplaceAll(inside, quote+quote, quote)
 }
 
-// tokenize cuts SQL where SQLite's tokenizer cuts it, and drops the blanks.
+// Split cuts SQL where SQLite's tokenizer cuts it, and drops the blanks.
 // Any difference between the two is a place to hide a statement, so this
 // follows SQLite in its oddities too. A NUL, where SQLite stops reading, is
 // the caller's to refuse.
-func tokenize(sql string) []token {
-	var tokens []token
+func Split(sql string) []Token {
+	var tokens []Token
 	for offset := 0; offset < len(sql); {
 		kind, length := scan(sql[offset:])
-		if kind != blank {
-			tokens = append(tokens, token{kind, sql[offset : offset+length], offset})
+		if kind != Blank {
+			tokens = append(tokens, Token{Kind: kind, Text: sql[offset : offset+length], Offset: offset})
 		}
 		offset += length
 	}
@@ -67,17 +74,17 @@ func tokenize(sql string) []token {
 
 const byteOrderMark = "\uFEFF"
 
-func scan(s string) (tokenKind, int) {
+func scan(s string) (Kind, int) {
 	switch c := s[0]; {
 	case isSpace(c) && c != '\v': // a vertical tab continues white space, but cannot begin it
-		return blank, skip(s, 1, isSpace)
+		return Blank, skip(s, 1, isSpace)
 	case strings.HasPrefix(s, byteOrderMark):
-		return blank, len(byteOrderMark)
+		return Blank, len(byteOrderMark)
 	case strings.HasPrefix(s, "--"):
-		return blank, skip(s, 2, func(c byte) bool { return c != '\n' })
+		return Blank, skip(s, 2, func(c byte) bool { return c != '\n' })
 	case strings.HasPrefix(s, "/*") && len(s) > 2:
 		_, rest, _ := strings.Cut(s[2:], "*/") // an unclosed comment runs to the end
-		return blank, len(s) - len(rest)
+		return Blank, len(s) - len(rest)
 	case c == '\'', c == '"', c == '`', c == '[':
 		return scanQuoted(s)
 	case (c == 'x' || c == 'X') && at(s, 1) == '\'':
@@ -85,19 +92,25 @@ func scan(s string) (tokenKind, int) {
 	case isDigit(c), c == '.' && isDigit(at(s, 1)):
 		return scanNumber(s)
 	case c == '?':
-		return literal, skip(s, 1, isDigit)
+		return Literal, skip(s, 1, isDigit)
 	case c == '$', c == '@', c == ':', c == '#':
 		return scanParameter(s)
 	case isNamePart(c):
-		return word, skip(s, 1, isNamePart)
-	case strings.IndexByte("()+-*/%=<>|,;&~.", c) >= 0, strings.HasPrefix(s, "!="):
-		return symbol, 1
+		return Word, skip(s, 1, isNamePart)
 	}
-	return illegal, 1
+	for _, operator := range []string{"->>", "->", "||", "<=", ">=", "<>", "!=", "==", "<<", ">>"} {
+		if strings.HasPrefix(s, operator) {
+			return Symbol, len(operator)
+		}
+	}
+	if strings.IndexByte("()+-*/%=<>|,;&~.", s[0]) >= 0 {
+		return Symbol, 1
+	}
+	return Illegal, 1
 }
 
 // scanQuoted knows one escape, the doubled quote. A backslash is a character like any other.
-func scanQuoted(s string) (tokenKind, int) {
+func scanQuoted(s string) (Kind, int) {
 	closing := s[0]
 	if closing == '[' {
 		closing = ']'
@@ -107,25 +120,25 @@ func scanQuoted(s string) (tokenKind, int) {
 			continue
 		}
 		if closing == ']' || at(s, i+1) != closing {
-			return quoted, i + 1
+			return Quoted, i + 1
 		}
 		i++
 	}
-	return unclosed, len(s)
+	return Unclosed, len(s)
 }
 
-func scanBlob(s string) (tokenKind, int) {
+func scanBlob(s string) (Kind, int) {
 	end := skip(s, 2, func(c byte) bool { return c != '\'' })
 	switch {
 	case end == len(s):
-		return unclosed, end
+		return Unclosed, end
 	case end%2 != 0, skip(s, 2, isHex) != end:
-		return illegal, end + 1
+		return Illegal, end + 1
 	}
-	return literal, end + 1
+	return Literal, end + 1
 }
 
-func scanNumber(s string) (tokenKind, int) {
+func scanNumber(s string) (Kind, int) {
 	digits := func(c byte) bool { return isDigit(c) || c == '_' }
 	end := skip(s, 0, digits)
 	if s[0] == '0' && at(s, 1)|lowerCase == 'x' && isHex(at(s, 2)) {
@@ -140,27 +153,27 @@ func scanNumber(s string) (tokenKind, int) {
 		}
 	}
 	if isNamePart(at(s, end)) {
-		return illegal, skip(s, end, isNamePart)
+		return Illegal, skip(s, end, isNamePart)
 	}
-	return literal, end
+	return Literal, end
 }
 
 // scanParameter also reads Tcl's forms, $a::b and $a(anything), in which a
 // quote opens no string and /* no comment.
-func scanParameter(s string) (tokenKind, int) {
-	kind := illegal
+func scanParameter(s string) (Kind, int) {
+	kind := Illegal
 	for i := 1; ; {
 		switch c := at(s, i); {
 		case isNamePart(c):
-			kind, i = literal, i+1
+			kind, i = Literal, i+1
 		case c == ':' && at(s, i+1) == ':':
 			i += 2
-		case c == '(' && kind == literal:
+		case c == '(' && kind == Literal:
 			i = skip(s, i, func(c byte) bool { return c != ')' && !isSpace(c) })
 			if at(s, i) != ')' {
-				return illegal, i
+				return Illegal, i
 			}
-			return literal, i + 1
+			return Literal, i + 1
 		default:
 			return kind, i
 		}
