@@ -55,6 +55,7 @@ func (g *Guard) Introduce(ctx context.Context, session Call, tools []string) err
 func (g *Guard) Refuse(ctx context.Context, call Call, rule, reason string) Decision {
 	call.Input = nil
 	request, _ := NewRequest(g.store, call) // only the scope is needed
+	g.splitPrefix(ctx, request)
 	decision := Denied(rule, reason)
 	_ = g.record(ctx, beforeEvent(request, decision)) // the denial stands either way
 	return decision
@@ -71,6 +72,7 @@ type Answer struct {
 // Answered audits an answer.
 func (g *Guard) Answered(ctx context.Context, call Call, answer Answer) error {
 	request, _ := NewRequest(g.store, call) // only the scope is needed
+	g.splitPrefix(ctx, request)
 	event := newEvent(audit.Approval, request)
 	event.Outcome, event.Message, event.By = answer.Outcome, answer.Means, answer.By
 	return g.record(ctx, event)

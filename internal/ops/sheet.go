@@ -164,7 +164,7 @@ func originFacts(label string, result results.Result) []sheet.Fact {
 		rest := args.JSON()
 		_ = rest.Format(jsontext.SpaceAfterComma(true), jsontext.SpaceAfterColon(true)) // unformatted will do
 		facts = append(facts,
-			sheet.Fact{Label: "Connector", Text: fmt.Sprintf("%s (%s)", scope.Connector, strings.TrimSpace(scope.AccountID+" "+scope.Environment))},
+			sheet.Fact{Label: "Connector", Text: fmt.Sprintf("%s (%s)", scope.Connector, strings.TrimSpace(scope.AccountID+" "+scope.ShownEnvironment()))},
 			sheet.Fact{Label: "Call", Text: result.Tool + " " + string(rest)},
 			sheet.Fact{Label: "Query", Text: query})
 	}

@@ -65,7 +65,7 @@ func readRecord(after guard.Call, recordType, recordID, why string) guard.Next {
 
 // wayToSettle words the look-up of a write that is still open.
 func (w *Write) wayToSettle() string {
-	if next := w.followUp(guard.Call{}); next != nil && w.State.isOpen() {
+	if next := w.followUp(guard.Call{Prefix: w.Scope.ToolPrefix}); next != nil && w.State.isOpen() {
 		return next[0].Words(guard.Call{})
 	}
 	return ""
