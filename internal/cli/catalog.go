@@ -20,6 +20,7 @@ func catalogCommands(e *env) []*cobra.Command {
 		fieldsCommand(e),
 		wordsCommand(e, &ops.LookupRequest{What: string(catalog.Subsidiaries)}, "subsidiaries", "List the subsidiaries with their currencies"),
 		periodsCommand(e),
+		accountsCommand(e),
 		plainCommand(e, "profile", "Show the subsidiaries, books, fiscal year, open periods and approvals"),
 		group("cache", "Check, fill and clear what nsx remembers of the account",
 			plainCommand(e, "status", "Show what is cached, and how old it is"), planCommand(e), cacheShowCommand(e), cacheClearCommand(e)),
@@ -105,9 +106,15 @@ func periodsCommand(e *env) *cobra.Command {
 	return cmd
 }
 
+func accountsCommand(e *env) *cobra.Command {
+	cmd := wordsCommand(e, &ops.LookupRequest{What: string(catalog.Accounts)}, "accounts", "Search the chart of accounts by name, number or type, or list it")
+	cmd.Example = "  nsx accounts accrued payroll\n  nsx accounts 6000-6999\n  nsx accounts bank\n  nsx accounts id 212"
+	return cmd
+}
+
 func cacheShowCommand(e *env) *cobra.Command {
 	var request ops.LookupRequest
-	cmd := withSubject(wordsCommand(e, &request, "show SECTION", "List or search any section, such as books or record_types"), func(name string) error {
+	cmd := withSubject(wordsCommand(e, &request, "show SECTION", "List or search any section, such as books, departments or budget_categories"), func(name string) error {
 		section, err := catalog.ParseSection(name)
 		request.What = string(section)
 		return err

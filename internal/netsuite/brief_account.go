@@ -28,12 +28,15 @@ func accountBrief(ctx context.Context, request *guard.Request, room int) ([]stri
 	if err != nil {
 		return nil, err
 	}
-	lookUp := "`nsx reports|searches|tables search WORDS`, `nsx fields TABLE`, `nsx profile`"
+	lookUp := "`nsx reports|searches|tables search WORDS`, `nsx accounts WORDS`, `nsx fields TABLE`, `nsx profile`"
 	if request.NoShell {
 		lookUp = "nsx_lookup"
 	}
 	var lines []string
-	for _, line := range []string{"Look in the cache first: " + lookUp + ".", dueLine(status, voice), calendarLine(profile), booksLine(profile)} {
+	for _, line := range []string{
+		"Look in the cache first: " + lookUp + ".", limitsLine(status), dueLine(status, voice),
+		calendarLine(profile.Calendar, voice), booksLine(profile), identityLine(profile.Identity),
+	} {
 		// Of lines that do not all fit, the subsidiaries' count is the last to go.
 		const keptForSubsidiaries = 80
 		if line != "" && len(line)+1 <= room-keptForSubsidiaries {
@@ -70,22 +73,52 @@ func dueLine(status []catalog.Standing, voice catalog.Voice) string {
 	return fmt.Sprintf("%s %s gives the calls.", strings.Join(parts, " "), voice.Plan())
 }
 
+// limitsLine names what the role lacks of the two tables that most questions need.
+func limitsLine(status []catalog.Standing) string {
+	var limits []string
+	for _, standing := range status {
+		if standing.Limit != "" && (standing.Section == catalog.Periods || standing.Section == catalog.BaseCurrencies) {
+			limits = append(limits, standing.Limit)
+		}
+	}
+	return strings.Join(limits, " ")
+}
+
+func identityLine(identity catalog.Identity) string {
+	const width = 20
+	if identity.AccountID == "" {
+		return ""
+	}
+	line := "Signed in to account " + table.Quote(identity.AccountID, width)
+	if identity.Environment != "" {
+		line += ", " + table.Quote(identity.Environment, width)
+	}
+	return line + "."
+}
+
 // briefedWidth is the most characters of one of the account's names in a briefing.
 const briefedWidth = 40
 
-func calendarLine(profile catalog.Profile) string {
+func calendarLine(calendar catalog.Calendar, voice catalog.Voice) string {
 	const listed, width = 2, 20
+	if calendar.Inferred() {
+		return fmt.Sprintf("%s has periods inferred from postings; which are closed is unknown.", voice.LookUp(calendar.Key))
+	}
 	var parts []string
-	if starts := profile.Calendar.FiscalYearStarts(time.Now()); starts != nil {
+	if starts := calendar.FiscalYearStarts(time.Now()); starts != nil {
 		parts = append(parts, "Fiscal year from "+table.List(starts, listed)+".")
 	}
-	switch open := profile.Calendar.Open(); {
+	switch open := calendar.Open(); {
 	case len(open) == 1:
 		parts = append(parts, "Open period: "+table.Quote(open[0].Name, width)+".")
 	case len(open) > 1:
 		parts = append(parts, fmt.Sprintf("Open periods: %s to %s (%d).", table.Quote(open[0].Name, width), table.Quote(open[len(open)-1].Name, width), len(open)))
-	case profile.Calendar.Cached():
+	case calendar.Cached():
 		parts = append(parts, "No period is open.")
+	}
+	locked := calendar.Locked()
+	for _, period := range locked[max(len(locked)-listed, 0):] {
+		parts = append(parts, fmt.Sprintf("Locked in %s: %s.", table.Quote(period.Name, width), period.Locks))
 	}
 	return strings.Join(parts, " ")
 }
@@ -97,6 +130,9 @@ func booksLine(profile catalog.Profile) string {
 		parts = append(parts, fmt.Sprintf("%d accounting books: pin one in ledger queries.", count))
 	} else if count == 1 {
 		parts = append(parts, "One accounting book.")
+	}
+	if count := len(profile.BudgetCategories); count > 1 {
+		parts = append(parts, fmt.Sprintf("%d rival budget categories: pin one.", count))
 	}
 	if types := profile.WithApprovals(); types != nil {
 		parts = append(parts, "Approvals (inferred): "+table.List(types, listed)+".")
@@ -115,6 +151,9 @@ func subsidiariesLine(all []catalog.Subsidiary, room int) string {
 		named := table.Cell(s.ID, currencyWidth) + " " + table.Quote(s.Name, briefedWidth)
 		if s.Currency != "" && s.Kind != catalog.Consolidated {
 			named += " " + currencyOf(s, currencyWidth)
+		}
+		if s.Kind == catalog.Elimination && s.KindBasis == catalog.Known {
+			named += " (elimination)"
 		}
 		if s.Kind == catalog.Consolidated && len(views) < firstViews {
 			views = append(views, named)

@@ -1,9 +1,11 @@
 package netsuite
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
@@ -19,8 +21,8 @@ type known struct {
 	lists map[catalog.Key]catalog.List
 	// ownQuery is set for a query of the plan, which needs no fields fetched.
 	ownQuery bool
-	// hidden is the first table that the role lacks.
-	hidden string
+	// hidden are the tables that the role lacks.
+	hidden []string
 	// unfetched are the tables whose fields are worth fetching.
 	unfetched []string
 }
@@ -58,8 +60,8 @@ func (k *known) has(section catalog.Section, id string) rules.Answer {
 
 func (k *known) HasTable(table string) rules.Answer {
 	has := k.has(catalog.Tables, table)
-	if has == rules.No && k.hidden == "" {
-		k.hidden = table
+	if has == rules.No && !slices.Contains(k.hidden, table) {
+		k.hidden = append(k.hidden, table)
 	}
 	return has
 }
@@ -113,14 +115,23 @@ func (k *known) BaseCurrencies() int {
 }
 
 // settle adds the cache's own advice to a denial, or else remembers what the agent has now been told.
-func (k *known) settle(decision guard.Decision, voice catalog.Voice) (guard.Decision, error) {
+func (k *known) settle(call guard.Call, decision guard.Decision, voice catalog.Voice) (guard.Decision, error) {
 	if decision.Verdict != guard.Deny && k.unfetched != nil {
 		return decision, k.cache.Suggested(k.ctx, k.unfetched)
 	}
-	if decision.Verdict == guard.Deny && k.hidden != "" {
-		tables := k.list(catalog.Key{Section: catalog.Tables})
-		decision.Reason += fmt.Sprintf("\nFind the table with %s%s. If it is new or the role has changed, %s first.",
-			voice.LookUp(tables.Key), didYouMean(k.hidden, tables), voice.Fetch(tables.Key))
+	if decision.Verdict != guard.Deny || k.hidden == nil {
+		return decision, nil
 	}
+	if source, planned := catalog.SourceOf(call); planned {
+		decision.Reason = planDenial(k.ctx, k.cache, source, call)
+		return decision, nil
+	}
+	tables := k.list(catalog.Key{Section: catalog.Tables})
+	var advice []string
+	for _, table := range k.hidden {
+		find := fmt.Sprintf("Find the table with %s%s.", voice.LookUp(tables.Key), didYouMean(table, tables))
+		advice = append(advice, cmp.Or(withoutTable(k.ctx, k.cache, table, voice), find))
+	}
+	decision.Reason += fmt.Sprintf("\n%s If the table is new or the role has changed, %s first.", strings.Join(slices.Compact(advice), " "), voice.Fetch(tables.Key))
 	return decision, nil
 }

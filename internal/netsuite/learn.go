@@ -118,6 +118,11 @@ func learnFromFault(ctx context.Context, request *guard.Request, fault faults.Fa
 		say("The cached %s are unchanged.", source.Noun())
 		return goRoundFault(ctx, request, source, fault, reading)
 	}
+	if fault.Class == faults.HiddenTable && cache.TableRefused(ctx, fault.Subject) == nil {
+		if way := withoutTable(ctx, cache, fault.Subject, catalog.Voice{NoShell: request.NoShell}); way != "" {
+			say("%s", way)
+		}
+	}
 	if fault.Class == faults.SearchType {
 		reading.Next = append(reading.Next, withSearchType(ctx, request)...)
 	}
@@ -134,31 +139,6 @@ func learnFromFault(ctx context.Context, request *guard.Request, fault faults.Fa
 			refresh.Tool, refresh.Input = standing.Call.Tool, standing.Call.Input
 			reading.Next = append(reading.Next, guard.Next{Step: guard.Refresh, Call: refresh, Why: "To refresh them"})
 		}
-	}
-	return reading
-}
-
-// goRoundFault replaces the advice on a refused call of the plan, which is not
-// the agent's to mend, with what the account lacks and the calls that get the rest.
-func goRoundFault(ctx context.Context, request *guard.Request, source catalog.Source, fault faults.Fault, reading guard.Reading) guard.Reading {
-	cache := catalog.For(request)
-	instead, noted, _ := cache.Refused(ctx, source, fault) // if it is not noted, the usual advice stands
-	if !noted {
-		return reading
-	}
-	standing, _ := cache.Standing(ctx, source.Key) // it was just read
-	said := []string{fmt.Sprintf("The call failed with an error (%s) and returned no data. The cached %s are unchanged.", fault.Class, source.Noun())}
-	if standing.Limit != "" {
-		said = append(said, standing.Limit)
-	}
-	if instead == nil {
-		said = append(said, "Do not retry: go on without them, and tell the user.")
-	}
-	reading.Notes = []string{strings.Join(said, " ")}
-	for _, call := range instead {
-		next := request.Call
-		next.Tool, next.Input = call.Tool, call.Input
-		reading.Next = append(reading.Next, guard.Next{Step: guard.Refresh, Call: next, Why: "For another way to the " + source.Noun()})
 	}
 	return reading
 }

@@ -35,12 +35,12 @@ func checkQuery(ctx context.Context, request *guard.Request, args guard.Args) (g
 	decision := guard.Decision{Rules: report.Rules(), Overrides: report.Overridden}
 	if report.Verdict == rules.Deny {
 		decision.Verdict, decision.Reason = guard.Deny, report.Denial()
-		return account.settle(decision, voice)
+		return account.settle(request.Call, decision, voice)
 	}
 	decision.Notes = report.Warnings()
 	fetchFirst := 0
 	if report.Analysis != nil {
 		fetchFirst = report.Analysis.Root.FetchFirst()
 	}
-	return account.settle(decision.Then(capQuery(args, request.Settings, fetchFirst)), voice)
+	return account.settle(request.Call, decision.Then(capQuery(args, request.Settings, fetchFirst)), voice)
 }

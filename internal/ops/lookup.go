@@ -14,7 +14,7 @@ import (
 
 // LookupRequest asks the account's cache a question.
 type LookupRequest struct {
-	What    string `json:"what" jsonschema:"reports, searches, tables, fields, record_fields, record_types, subsidiaries, periods, books, contexts, nexuses, currencies, approvals or profile; status for the cache's ages; plan for the calls that fill it; clear to forget a section"`
+	What    string `json:"what" jsonschema:"reports, searches, tables, fields, record_fields, record_types, subsidiaries, periods, accounts, departments, classes, locations, budget_categories, books, contexts, nexuses, currencies, approvals or profile; status for the cache's ages; plan for the calls that fill it; clear to forget a section"`
 	Words   string `json:"words,omitzero" jsonschema:"what to search for, in plain words; without them, everything is listed"`
 	Table   string `json:"table,omitzero" jsonschema:"the table or record type, for fields and record_fields"`
 	Section string `json:"section,omitzero" jsonschema:"for plan and clear: just this section"`
@@ -62,9 +62,7 @@ func (l lookup) answer(ctx context.Context) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if section == catalog.BaseCurrencies {
-		section = catalog.Subsidiaries
-	}
+	section = shownAs(section)
 	list, err := l.list(ctx, section)
 	if err != nil {
 		return nil, err
@@ -74,8 +72,19 @@ func (l lookup) answer(ctx context.Context) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer.Notes = slices.Concat(notes, answer.Notes, l.staleness(list))
-	return answer, nil
+	standing, err := l.cache.Standing(ctx, list.Key)
+	answer.Notes = slices.Concat(notes, answer.Notes, l.caveats(standing))
+	return answer, err
+}
+
+// shownAs returns the section whose listing has another's details.
+func shownAs(section catalog.Section) catalog.Section {
+	for _, main := range catalog.Sections() {
+		if details, _ := main.Details(); details == section {
+			return main
+		}
+	}
+	return section
 }
 
 // list returns the list that the request is about, or says how to get it cached.
@@ -91,9 +100,22 @@ func (l lookup) list(ctx context.Context, section catalog.Section) (catalog.List
 		list, err = l.fieldsOtherwise(ctx, key)
 	}
 	if err == nil && !list.Cached() {
-		err = fmt.Errorf("the %s are not cached yet; to cache them, %s, then look again", key.Noun(), l.voice.Fetch(key))
+		err = l.notCached(ctx, key)
 	}
 	return list, err
+}
+
+func (l lookup) notCached(ctx context.Context, key catalog.Key) error {
+	standing, err := l.cache.Standing(ctx, key)
+	switch {
+	case err != nil:
+		return err
+	case !standing.Due():
+		return fmt.Errorf("the %s cannot be fetched. %s", key.Noun(), strings.Join(l.caveats(standing), " "))
+	case standing.Limit != "":
+		return fmt.Errorf("the %s are not cached yet. %s To cache what can be had without that, %s, then look again", key.Noun(), standing.Limit, l.voice.Fetch(key))
+	}
+	return fmt.Errorf("the %s are not cached yet; to cache them, %s, then look again", key.Noun(), l.voice.Fetch(key))
 }
 
 // fieldsOtherwise stands in for a table's missing fields: with those of the
@@ -151,11 +173,36 @@ func (l lookup) most(list catalog.List) int {
 	return best
 }
 
-func (l lookup) staleness(lists ...catalog.List) (notes []string) {
-	for _, list := range lists {
-		if list.Stale {
-			notes = append(notes, fmt.Sprintf("These %s are stale (fetched %s). To refresh them, %s.", list.Noun(), humanize.Time(list.Fetched), l.voice.Fetch(list.Key)))
+// caveats say why a list may be out of date or not the whole truth.
+func (l lookup) caveats(standing catalog.Standing) []string {
+	return slices.Concat(l.staleness(standing), l.limits([]catalog.Standing{standing}))
+}
+
+func (l lookup) staleness(standing catalog.Standing) []string {
+	if standing.State != catalog.Stale {
+		return nil
+	}
+	note := fmt.Sprintf("These %s are stale (fetched %s).", standing.Noun(), humanize.Time(standing.Fetched))
+	if standing.Due() {
+		note += fmt.Sprintf(" To refresh them, %s.", l.voice.Fetch(standing.Key))
+	}
+	return []string{note}
+}
+
+// limits say what the role lacks for some lists, and what to do once it is granted.
+func (l lookup) limits(status []catalog.Standing) (notes []string) {
+	var retry string
+	for _, standing := range status {
+		if standing.Limit == "" {
+			continue
 		}
+		notes = append(notes, standing.Limit)
+		if retry == "" && standing.Limit != catalog.NoOneWorld {
+			retry = l.voice.Retry(standing.Key)
+		}
+	}
+	if retry != "" {
+		notes = append(notes, fmt.Sprintf("If a NetSuite admin changes that, %s.", retry))
 	}
 	return notes
 }

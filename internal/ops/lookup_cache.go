@@ -35,6 +35,7 @@ func (l lookup) status(ctx context.Context) (*table.Table, error) {
 	if slices.ContainsFunc(status, catalog.Standing.Due) {
 		answer.Notes = []string{fmt.Sprintf("%s gives the calls that are still to make.", l.voice.Plan())}
 	}
+	answer.Notes = append(answer.Notes, l.limits(status)...)
 	for _, name := range slices.Sorted(maps.Keys(l.overrides)) {
 		if _, unknown := catalog.ParseSection(name); unknown != nil {
 			answer.Notes = append(answer.Notes, fmt.Sprintf("ttl_overrides has an entry without effect: %v.", unknown))
@@ -57,21 +58,26 @@ func (l lookup) key() (catalog.Key, error) {
 
 // plan lists the calls for what is stale or missing, or for all that the request names.
 func (l lookup) plan(ctx context.Context) (*table.Table, error) {
-	steps, err := l.steps(ctx)
+	named, err := l.named(ctx)
 	if err != nil {
 		return nil, err
 	}
+	steps := slices.DeleteFunc(slices.Clone(named), func(s catalog.Standing) bool { return s.Call.Tool == "" || l.Section == "" && !s.Due() })
+	limits := l.limits(named)
 	answer := listing(steps, func(s catalog.Standing) []string {
 		return []string{string(s.Section), string(s.State), s.Call.Tool, string(s.Call.Input)}
 	}, "section", "state", "tool", "arguments")
 	switch {
 	case len(steps) > 0:
 		answer.Notes = []string{"Make each call once, one at a time, with exactly these arguments. Skip a tool that the connector lacks. nsx caches the answers as they pass."}
+	case limits != nil:
+		answer.Notes = []string{"Nothing to fetch: the rest cannot be had."}
 	case l.Section == "":
 		answer.Notes = []string{"Nothing to fetch: the cache is fresh."}
 	default:
-		answer.Notes = []string{"Nothing to fetch: none of it is cached by table yet, or the connector's role may not read it."}
+		answer.Notes = []string{"Nothing to fetch: none of it is cached by table yet."}
 	}
+	answer.Notes = append(answer.Notes, limits...)
 	return answer, nil
 }
 
@@ -89,20 +95,24 @@ func (r LookupRequest) Text(answer *table.Table) string {
 	return text.String() + guard.Say(answer.Notes...) + "\n"
 }
 
-func (l lookup) steps(ctx context.Context) ([]catalog.Standing, error) {
-	wanted := func(s catalog.Standing) bool { return s.Due() }
-	if catalog.Fold(l.Section) == "profile" {
-		wanted = func(s catalog.Standing) bool { return slices.Contains(profileSections(), s.Section) }
-	} else if key, err := l.key(); err != nil {
-		return nil, err
-	} else if key.Subject != "" {
-		standing, err := l.cache.Standing(ctx, key)
-		return slices.DeleteFunc([]catalog.Standing{standing}, func(s catalog.Standing) bool { return s.Call.Tool == "" }), err
-	} else if l.Section != "" {
-		wanted = func(s catalog.Standing) bool { return key.Section == "" || s.Section == key.Section }
+// named returns the standing of the lists that the request's section and table name.
+func (l lookup) named(ctx context.Context) ([]catalog.Standing, error) {
+	sections := profileSections()
+	if catalog.Fold(l.Section) != "profile" {
+		key, err := l.key()
+		switch {
+		case err != nil:
+			return nil, err
+		case key.Subject != "":
+			standing, err := l.cache.Standing(ctx, key)
+			return []catalog.Standing{standing}, err
+		case key.Section == "":
+			return l.cache.Status(ctx)
+		}
+		sections = []catalog.Section{key.Section}
 	}
 	status, err := l.cache.Status(ctx)
-	return slices.DeleteFunc(status, func(s catalog.Standing) bool { return !wanted(s) || s.Call.Tool == "" }), err
+	return slices.DeleteFunc(status, func(s catalog.Standing) bool { return !slices.Contains(sections, s.Section) }), err
 }
 
 func (l lookup) clear(ctx context.Context) (*table.Table, error) {

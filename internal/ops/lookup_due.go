@@ -19,7 +19,12 @@ func (o Ops) LookupNeeds(ctx context.Context, request LookupRequest) (needs []gu
 		return nil
 	}
 	request.Section = request.What
-	steps, _ := lookup{LookupRequest: request, cache: catalog.For(account)}.steps(ctx)
+	cache := catalog.For(account)
+	steps, _ := lookup{LookupRequest: request, cache: cache}.named(ctx)
+	if details, has := section.Details(); has {
+		more, _ := cache.Due(ctx, details)
+		steps = append(steps, more...)
+	}
 	for _, step := range steps {
 		if step.Due() {
 			needs = append(needs, guard.Next{Step: guard.Refresh, Call: step.Call, Why: "To cache the " + step.Noun()})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -32,54 +33,71 @@ func (l lookup) profile(ctx context.Context) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	standings := map[catalog.Section]catalog.Standing{}
+	for _, standing := range status {
+		standings[standing.Section] = standing
+	}
 	var f facts
 	f.addCalendar(profile.Calendar)
-	books, err := l.cache.Load(ctx, catalog.Books)
-	if err != nil {
-		return nil, err
-	}
-	f.addList("book", books)
-	f.add("currencies", strings.Join(namesOf(profile.Currencies), ", "), catalog.Known)
-	approvals := strings.Join(profile.WithApprovals(), ", ")
-	if profile.Approvals.Cached() {
-		approvals = cmp.Or(approvals, "none")
-	}
-	f.add("types with approvals", approvals, catalog.Inferred)
+	f.addBooks(profile.Books, standings[catalog.Books].Cached())
+	f.addCurrencies(profile.Currencies)
+	f.addApprovals(profile)
 	for _, s := range profile.Subsidiaries {
-		f.addSubsidiary(s)
+		f.add(fmt.Sprint(s.Kind, " ", s.ID), s.Name, nameBasis(s))
+		f.add("currency of "+s.ID, s.Currency, s.CurrencyBasis)
 	}
-
-	answer := table.OfText([]string{"fact", "value", "basis"}, f...)
-	var missing []string
-	for _, standing := range status {
-		if slices.Contains(profileSections(), standing.Section) {
-			answer.Notes = append(answer.Notes, l.staleness(standing.List)...)
-			if standing.State == catalog.Missing {
-				missing = append(missing, string(standing.Section))
-			}
+	if len(profile.Subsidiaries) == 0 && standings[catalog.Subsidiaries].Cached() {
+		f.add("subsidiaries", "none", catalog.Known)
+		f.add("base currency", profile.SoleCurrency, catalog.Inferred)
+	}
+	f.addLocks(profile.Calendar)
+	f.addBudgetCategories(profile.BudgetCategories)
+	for _, section := range []catalog.Section{catalog.Accounts, catalog.Departments, catalog.Classes, catalog.Locations} {
+		if standings[section].Cached() {
+			f.add(string(section), strconv.Itoa(standings[section].Count), catalog.Known)
 		}
 	}
-	if missing != nil {
-		answer.Notes = append(answer.Notes, fmt.Sprintf("Not cached yet: %s. %s gives the calls.", strings.Join(missing, ", "), l.voice.Plan()))
-	}
+	f.add("account id", profile.Identity.AccountID, catalog.Known)
+	f.add("environment", profile.Identity.Environment, catalog.Known)
+
+	answer := table.OfText([]string{"fact", "value", "basis"}, f...)
+	answer.Notes = slices.Concat(l.profileGaps(standings), l.limits(status))
 	return answer, nil
 }
 
-func profileSections() []catalog.Section {
-	return []catalog.Section{catalog.Subsidiaries, catalog.BaseCurrencies, catalog.Books, catalog.Currencies, catalog.Periods, catalog.Approvals}
+func (l lookup) profileGaps(standings map[catalog.Section]catalog.Standing) (notes []string) {
+	var missing []string
+	for _, section := range profileSections() {
+		notes = append(notes, l.staleness(standings[section])...)
+		if standings[section].State == catalog.Missing {
+			missing = append(missing, string(section))
+		}
+	}
+	if missing != nil {
+		notes = append(notes, fmt.Sprintf("Not cached yet: %s. %s gives the calls.", strings.Join(missing, ", "), l.voice.Plan()))
+	}
+	return notes
 }
 
-func namesOf(list []catalog.Currency) (names []string) {
-	for _, entry := range list {
-		names = append(names, entry.Name)
+func profileSections() []catalog.Section {
+	return []catalog.Section{
+		catalog.Subsidiaries, catalog.Books, catalog.Periods, catalog.Currencies, catalog.BaseCurrencies, catalog.Approvals,
+		catalog.BookDetails, catalog.BudgetCategories, catalog.Session,
 	}
-	return names
+}
+
+// nameBasis doubts a subsidiary's row only where it claims more than the name.
+func nameBasis(s catalog.Subsidiary) catalog.Basis {
+	if s.Kind == catalog.Elimination {
+		return s.KindBasis
+	}
+	return catalog.Known
 }
 
 func (f *facts) addCalendar(calendar catalog.Calendar) {
 	f.add("fiscal year starts", strings.Join(calendar.FiscalYearStarts(time.Now()), ", "), catalog.Known)
 	var open, closed string
-	if calendar.Cached() {
+	if calendar.Cached() && !calendar.Inferred() {
 		open, closed = "none", "none"
 	}
 	const few = 3
@@ -97,25 +115,52 @@ func (f *facts) addCalendar(calendar catalog.Calendar) {
 	}
 	f.add("open periods", open, catalog.Known)
 	f.add("last closed period", closed, catalog.Known)
+	if calendar.Inferred() {
+		f.add("periods with postings", calendar.Periods[0].Name+" to "+calendar.Periods[len(calendar.Periods)-1].Name, catalog.Inferred)
+	}
 }
 
-func (f *facts) addList(noun string, list catalog.List) {
-	for _, entry := range list.Entries() {
-		f.add(noun+" "+entry.ID, entry.Name, catalog.Known)
+func (f *facts) addLocks(calendar catalog.Calendar) {
+	for _, period := range calendar.Locked() {
+		f.add("locked in "+period.Name, period.Locks.String(), catalog.Known)
+	}
+}
+
+func (f *facts) addBooks(books []catalog.Book, cached bool) {
+	for _, book := range books {
+		f.add("book "+book.ID, book.Name, catalog.Known)
+		if book.AdjustmentOnly {
+			f.add("book "+book.ID+" only adjusts book", book.Base, catalog.Known)
+		}
 	}
 	switch {
-	case !list.Cached():
-		f.add(noun+"s", "", catalog.Unknown)
-	case list.Count == 0:
-		f.add(noun+"s", "none listed, so only the primary", catalog.Inferred)
+	case len(books) > 0:
+	case cached:
+		f.add("books", "none listed, so only the primary", catalog.Inferred)
+	default:
+		f.add("books", "", catalog.Unknown)
 	}
 }
 
-func (f *facts) addSubsidiary(s catalog.Subsidiary) {
-	basis := catalog.Known
-	if s.Kind == catalog.Elimination {
-		basis = catalog.Inferred
+func (f *facts) addCurrencies(currencies []catalog.Currency) {
+	var names []string
+	for _, currency := range currencies {
+		names = append(names, currency.Name)
 	}
-	f.add(fmt.Sprint(s.Kind, " ", s.ID), s.Name, basis)
-	f.add("currency of "+s.ID, s.Currency, s.CurrencyBasis)
+	f.add("currencies", strings.Join(names, ", "), catalog.Known)
+}
+
+func (f *facts) addApprovals(profile catalog.Profile) {
+	approvals := strings.Join(profile.WithApprovals(), ", ")
+	if profile.Approvals.Cached() {
+		approvals = cmp.Or(approvals, "none")
+	}
+	f.add("types with approvals", approvals, catalog.Inferred)
+}
+
+func (f *facts) addBudgetCategories(categories []catalog.BudgetCategory) {
+	for _, category := range categories {
+		f.add("budget category "+category.ID, category.Name, catalog.Known)
+		f.add("scope of budget category "+category.ID, string(category.Scope), catalog.Inferred)
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
@@ -25,6 +24,18 @@ func (l lookup) show(ctx context.Context, list catalog.List, hits []catalog.Entr
 		return l.showSubsidiaries(ctx, hits)
 	case catalog.Periods:
 		return l.showPeriods(ctx, hits)
+	case catalog.Books:
+		return l.showBooks(ctx, hits)
+	case catalog.Currencies:
+		return l.showCurrencies(ctx, hits)
+	case catalog.Accounts:
+		return showAccounts(hits), nil
+	case catalog.Departments, catalog.Classes, catalog.Locations:
+		return showSegments(hits), nil
+	case catalog.BudgetCategories:
+		return showBudgetCategories(hits), nil
+	case catalog.Session:
+		return listing(hits, func(e catalog.Entry) []string { return []string{e.ID, e.Name, e.Detail} }, "account_id", "environment", "version"), nil
 	case catalog.Fields, catalog.RecordFields:
 		return l.showFields(list, hits), nil
 	case catalog.Tables, catalog.RecordTypes:
@@ -151,50 +162,4 @@ func (l lookup) showFields(list catalog.List, hits []catalog.Entry) *table.Table
 		answer.Notes = []string{"NetSuite leaves some working columns out of its metadata, so a one-row query is the last word."}
 	}
 	return answer
-}
-
-func (l lookup) showSubsidiaries(ctx context.Context, hits []catalog.Entry) (*table.Table, error) {
-	all, err := l.cache.Subsidiaries(ctx)
-	if err != nil {
-		return nil, err
-	}
-	byID := map[string]catalog.Subsidiary{}
-	for _, s := range all {
-		byID[s.ID] = s
-	}
-	answer := listing(hits, func(e catalog.Entry) []string {
-		s := byID[e.ID]
-		return []string{s.ID, s.Name, string(s.Kind), s.Currency, string(s.CurrencyBasis), s.Parent}
-	}, "id", "name", "kind", "currency", "currency_is", "parent")
-	bases, err := l.cache.Load(ctx, catalog.BaseCurrencies)
-	answer.Notes = l.staleness(bases)
-	if !bases.Cached() && len(all) > 0 {
-		answer.Notes = []string{fmt.Sprintf("For the currencies, %s.", l.voice.Fetch(bases.Key))}
-	}
-	return answer, err
-}
-
-// showPeriods lists the latest first, since a long calendar is cut at its end.
-func (l lookup) showPeriods(ctx context.Context, hits []catalog.Entry) (*table.Table, error) {
-	calendar, err := l.cache.Calendar(ctx)
-	hit := map[string]bool{}
-	for _, entry := range hits {
-		hit[entry.ID] = true
-	}
-	periods := slices.DeleteFunc(calendar.Periods, func(p catalog.Period) bool { return !hit[p.ID] || l.Open && !p.Open() })
-	if !l.Open {
-		slices.Reverse(periods)
-	}
-	if l.Limit > 0 {
-		periods = periods[:min(l.Limit, len(periods))]
-	}
-	return listing(periods, func(p catalog.Period) []string {
-		status := "open"
-		if p.Closed {
-			status = "closed"
-		} else if p.Span == catalog.Year || p.Span == catalog.Quarter {
-			status = "" // they take no postings
-		}
-		return []string{p.ID, p.Name, string(p.Span), p.From.Format(time.DateOnly), p.To.Format(time.DateOnly), status}
-	}, "id", "name", "span", "from", "to", "status"), err
 }

@@ -70,6 +70,14 @@ func (v Voice) Fetch(key Key) string {
 	}
 }
 
+// Retry says how to have the plan ask again for a list that was refused.
+func (v Voice) Retry(key Key) string {
+	if key.Section.isQueried() {
+		return fmt.Sprintf("%s, then make the calls that %s prints", v.Fetch(Key{Section: Tables}), v.Plan())
+	}
+	return v.Fetch(key)
+}
+
 // subjectWord keeps the name, which an agent or an error message gave, to one word of a command.
 func subjectWord(key Key) string {
 	const longest = 60

@@ -13,6 +13,17 @@ type Book struct {
 	Basis Basis
 }
 
+// Kind is "primary", "adjustment-only" or "secondary".
+func (b Book) Kind() string {
+	switch {
+	case b.Primary:
+		return "primary"
+	case b.AdjustmentOnly:
+		return "adjustment-only"
+	}
+	return "secondary"
+}
+
 // Books returns those that the connector lists, then any others that the
 // accountingbook table has. An account with one book may list none.
 func (c Cache) Books(ctx context.Context) ([]Book, error) {
@@ -40,6 +51,9 @@ func bookOf(entry, detail Entry) Book {
 	}
 	if !detail.says(primary) {
 		book.Primary, book.Basis = entry.ID == "1", Inferred
+	}
+	if !book.Primary && !detail.says(adjustmentOnly) {
+		book.Basis = Inferred
 	}
 	return book
 }

@@ -49,12 +49,13 @@ var schema = store.Schema{Database: store.State, Owner: "catalog", Migrations: [
 type Cache struct {
 	store     *store.Store
 	scope     string
+	connector string
 	overrides map[string]int
 }
 
 // For returns the cache of a request's scope.
 func For(request *guard.Request) Cache {
-	return Cache{store: request.Store, scope: request.Scope.Key(), overrides: request.Settings.TTLOverrides}
+	return Cache{store: request.Store, scope: request.Scope.Key(), connector: request.Connector, overrides: request.Settings.TTLOverrides}
 }
 
 // Load returns a section's list, stale or not.
@@ -65,24 +66,28 @@ func (c Cache) Load(ctx context.Context, section Section) (List, error) {
 // Get returns one list, stale or not, and reads no other.
 func (c Cache) Get(ctx context.Context, key Key) (List, error) { return c.get(ctx, key, "NULL") }
 
-// Searchable is [Cache.Get] for a list that is about to be searched.
-func (c Cache) Searchable(ctx context.Context, key Key) (List, error) {
-	return c.get(ctx, key, "search_index")
-}
-
 func (c Cache) get(ctx context.Context, key Key, indexColumn string) (List, error) {
 	lists, err := c.lists(ctx, `SELECT section, subject, fetched, doubted, count, source, body, `+indexColumn+` FROM catalog_lists
-		WHERE scope = ? AND section = ? AND subject = ?`, c.scope, key.Section, key.Subject)
+		WHERE scope = ? AND section = ? AND subject = ?`, c.scope, key.Section, c.subject(key))
 	if len(lists) == 0 {
 		return List{Key: key}, err
 	}
 	return lists[0], err
 }
 
+// subject is what a list is stored under. A session belongs to one connector,
+// so that a sandbox which was given production's account_id cannot label it.
+func (c Cache) subject(key Key) string {
+	if key.Section == Session {
+		return c.connector
+	}
+	return key.Subject
+}
+
 // inventory returns every cached list without its entries.
 func (c Cache) inventory(ctx context.Context) ([]List, error) {
 	return c.lists(ctx, `SELECT section, subject, fetched, doubted, count, source, '', NULL FROM catalog_lists
-		WHERE scope = ? ORDER BY section, subject`, c.scope)
+		WHERE scope = ? AND (section <> ? OR subject = ?) ORDER BY section, subject`, c.scope, Session, c.connector)
 }
 
 func (c Cache) lists(ctx context.Context, query string, args ...any) ([]List, error) {
@@ -92,6 +97,9 @@ func (c Cache) lists(ctx context.Context, query string, args ...any) ([]List, er
 		var fetched int64
 		if err := rows.Scan(&list.Section, &list.Subject, &fetched, &list.Stale, &list.Count, &list.source, &list.body, (*[]byte)(&list.index)); err != nil {
 			return err
+		}
+		if list.Section == Session {
+			list.Subject = ""
 		}
 		list.Fetched = time.Unix(fetched, 0)
 		list.Stale = list.Stale || c.expired(list.Section, list.Fetched)
@@ -150,7 +158,7 @@ func (c Cache) replace(ctx context.Context, source Source, entries []Entry) erro
 	return c.store.Update(ctx, schema, func(tx *sql.Tx) error {
 		var had int
 		err := tx.QueryRowContext(ctx, `SELECT count FROM catalog_lists WHERE scope = ? AND section = ? AND subject = ?`,
-			c.scope, key.Section, key.Subject).Scan(&had)
+			c.scope, key.Section, c.subject(key)).Scan(&had)
 		switch {
 		case err != nil && !errors.Is(err, sql.ErrNoRows):
 			return err
@@ -160,7 +168,7 @@ func (c Cache) replace(ctx context.Context, source Source, entries []Entry) erro
 			return rejectf("it is empty, and every account has some")
 		}
 		_, err = tx.ExecContext(ctx, `REPLACE INTO catalog_lists VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?)`,
-			c.scope, key.Section, key.Subject, time.Now().Unix(), list.Count, list.body, index, source.own.name)
+			c.scope, key.Section, c.subject(key), time.Now().Unix(), list.Count, list.body, index, source.own.name)
 		if err != nil {
 			return err
 		}
@@ -176,7 +184,7 @@ func (c Cache) Doubt(ctx context.Context, key Key) (bool, error) {
 	}
 	return true, c.store.Update(ctx, schema, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `UPDATE catalog_lists SET doubted = 1 WHERE scope = ? AND section = ? AND subject = ?`,
-			c.scope, key.Section, key.Subject)
+			c.scope, key.Section, c.subject(key))
 		return err
 	})
 }

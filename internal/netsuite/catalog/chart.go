@@ -60,7 +60,7 @@ func AccountOf(entry Entry) Account {
 		ID: entry.ID, Number: entry.attribute("acctnumber"), Name: entry.Name, FullName: entry.attribute("full_name"),
 		Type: AccountType(entry.Type), Parent: entry.attribute("parent"),
 		Rate: RateType(strings.ToUpper(entry.attribute("generalrate"))), Special: entry.attribute("sspecacct"),
-		Summary: entry.Is(summary), Inactive: entry.Is(inactive), Eliminate: entry.Is(eliminate),
+		Summary: entry.Is(Summary), Inactive: entry.Is(Inactive), Eliminate: entry.Is(Eliminate),
 	}
 }
 
@@ -127,7 +127,7 @@ func parseAccounts(rows []row) ([]Entry, error) {
 		if row.text("accttype") == "" && row.text("full_name") == "" {
 			return nil, errShape
 		}
-		entry := row.entry(lastLevel(row.text("full_name")), []Flag{summary, inactive, eliminate},
+		entry := row.entry(lastLevel(row.text("full_name")), []Flag{Summary, Inactive, Eliminate},
 			"acctnumber", "full_name", "parent", "generalrate", "sspecacct")
 		entry.Type = row.text("accttype")
 		if entry.attribute("acctnumber") == "" {

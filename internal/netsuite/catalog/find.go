@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"context"
 	"strings"
 
 	"nsx/internal/netsuite/search"
@@ -15,10 +16,48 @@ type Matches struct {
 	Unmatched []string
 }
 
+// Searchable is [Cache.Get] for a list that is about to be searched. The
+// subsidiaries and the books include those that only their tables gave.
+func (c Cache) Searchable(ctx context.Context, key Key) (List, error) {
+	list, err := c.get(ctx, key, "search_index")
+	details, joined := key.Section.Details()
+	if err != nil || !joined {
+		return list, err
+	}
+	entries, err := c.joinedEntries(ctx, key.Section)
+	if err != nil || len(entries) == list.Count {
+		return list, err
+	}
+	if !list.Cached() {
+		list, err = c.Load(ctx, details)
+	}
+	return List{Key: key, Fetched: list.Fetched, Stale: list.Stale, Count: len(entries), body: encode(entries)}, err
+}
+
+func (c Cache) joinedEntries(ctx context.Context, section Section) (entries []Entry, err error) {
+	if section == Books {
+		books, err := c.Books(ctx)
+		for _, book := range books {
+			entries = append(entries, Entry{ID: book.ID, Name: book.Name})
+		}
+		return entries, err
+	}
+	tree, err := c.Subsidiaries(ctx)
+	for _, s := range tree {
+		entries = append(entries, Entry{ID: s.ID, Name: s.Name})
+	}
+	return entries, err
+}
+
 // Search returns at most so many of the entries that answer some words. Without words, all do.
 func (l List) Search(words string, most int) Matches {
 	if strings.TrimSpace(words) == "" {
 		return Matches{Best: l.Entries()[:min(most, l.Count)], Count: l.Count}
+	}
+	if l.Section == Accounts {
+		if found := byNumber(l.Entries(), words); len(found) > 0 {
+			return Matches{Best: found[:min(most, len(found))], Count: len(found)}
+		}
 	}
 	index := l.index
 	if !index.Covers(l.Count) {

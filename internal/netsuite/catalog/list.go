@@ -49,9 +49,9 @@ const (
 
 // These flags are named after their columns.
 const (
-	inactive          Flag = "isinactive"
-	summary           Flag = "issummary"
-	eliminate         Flag = "eliminate"
+	Inactive          Flag = "isinactive"
+	Summary           Flag = "issummary"
+	Eliminate         Flag = "eliminate"
 	elimination       Flag = "iselimination"
 	primary           Flag = "isprimary"
 	adjustmentOnly    Flag = "isadjustmentonly"

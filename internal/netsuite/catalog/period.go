@@ -213,6 +213,11 @@ func (c Calendar) Open() []Period {
 	return slices.DeleteFunc(slices.Clone(c.Periods), func(p Period) bool { return !p.Open() })
 }
 
+// Locked returns the posting periods that have a lock but are not closed yet, earliest first.
+func (c Calendar) Locked() []Period {
+	return slices.DeleteFunc(slices.Clone(c.Periods), func(p Period) bool { return !p.Posting() || p.Closed || p.Locks.String() == "" })
+}
+
 // LastClosed returns the latest ordinary period that is closed.
 func (c Calendar) LastClosed() (Period, bool) {
 	for _, period := range slices.Backward(c.Periods) {

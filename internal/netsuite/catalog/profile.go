@@ -14,10 +14,12 @@ const (
 
 // Profile is what someone must know of an account before asking it anything.
 type Profile struct {
-	Identity         Identity
-	Subsidiaries     Tree
-	Books            []Book
-	Currencies       []Currency
+	Identity     Identity
+	Subsidiaries Tree
+	Books        []Book
+	Currencies   []Currency
+	// SoleCurrency is the base currency of an account without subsidiaries.
+	SoleCurrency     string
 	Calendar         Calendar
 	BudgetCategories []BudgetCategory
 	Approvals        List
@@ -35,6 +37,9 @@ func (c Cache) Profile(ctx context.Context) (p Profile, err error) {
 		return p, err
 	}
 	if p.Currencies, err = c.Currencies(ctx); err != nil {
+		return p, err
+	}
+	if p.SoleCurrency, err = c.SoleCurrency(ctx); err != nil {
 		return p, err
 	}
 	if p.Calendar, err = c.Calendar(ctx); err != nil {

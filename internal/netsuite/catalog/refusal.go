@@ -22,9 +22,9 @@ func (c Cache) Refused(ctx context.Context, source Source, fault faults.Fault) (
 	own := source.own
 	switch fault.Class {
 	case faults.HiddenTable:
-		err = c.refuse(ctx, cannotRead(own.tables[0], ""), own.refusal())
+		err = c.refuse(ctx, CannotRead(own.tables[0], ""), own.refusal())
 	case faults.Permission:
-		err = c.refuse(ctx, cannotRead(own.tables[0], fault.Subject), own.refusal())
+		err = c.refuse(ctx, CannotRead(own.tables[0], fault.Subject), own.refusal())
 	case faults.TooHeavy:
 		if !own.hasFallback() {
 			return nil, false, nil

@@ -112,9 +112,9 @@ func (r role) limit(key Key) string {
 	best := all[0]
 	if r.was(best.refusal()) || r.hidden(best.tables[0]) {
 		if key.Section == BaseCurrencies && r.noSubsidiaries {
-			return noOneWorld
+			return NoOneWorld
 		}
-		return cmp.Or(r.refused[best.refusal()], cannotRead(best.tables[0], ""))
+		return cmp.Or(r.refused[best.refusal()], CannotRead(best.tables[0], ""))
 	}
 	var lacked []string
 	for _, column := range best.optional {
@@ -128,7 +128,8 @@ func (r role) limit(key Key) string {
 	return fmt.Sprintf("The table %s is read without %s, which NetSuite refused.", best.tables[0], strings.Join(lacked, ", "))
 }
 
-const noOneWorld = "The account lists no subsidiaries, as without OneWorld, so it has no table subsidiary."
+// NoOneWorld is the limit of an account that is one company.
+const NoOneWorld = "The account lists no subsidiaries, as without OneWorld, so it has no table subsidiary."
 
 // permissionFor returns the permission that a table needs, where its name is on record.
 func permissionFor(table string) string {
@@ -141,8 +142,8 @@ func permissionFor(table string) string {
 	return ""
 }
 
-// cannotRead words a hidden table. permission is the one that NetSuite named, if it did.
-func cannotRead(table, permission string) string {
+// CannotRead words a hidden table. permission is the one that NetSuite named, if it did.
+func CannotRead(table, permission string) string {
 	if permission = cmp.Or(clean(permission), permissionFor(table)); permission != "" {
 		return fmt.Sprintf("The role cannot read the table %s: it lacks the permission %.80q.", table, permission)
 	}

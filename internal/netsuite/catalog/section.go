@@ -116,6 +116,17 @@ func ParseSection(name string) (Section, error) {
 // PerSubject reports whether the section holds one list for each table or record type.
 func (s Section) PerSubject() bool { return s == Fields || s == RecordFields }
 
+// Details returns the section that says more about this one's entries, if there is one.
+func (s Section) Details() (Section, bool) {
+	switch s {
+	case Subsidiaries:
+		return BaseCurrencies, true
+	case Books:
+		return BookDetails, true
+	}
+	return "", false
+}
+
 func (s Section) isQueried() bool { return s.about().tool == tool.SuiteQL }
 
 // Optional reports whether some connectors cannot supply the section.

@@ -34,7 +34,7 @@ func (c Cache) Segments(ctx context.Context, section Section) (Segments, error) 
 func SegmentOf(entry Entry) Segment {
 	return Segment{
 		ID: entry.ID, Name: entry.Name, FullName: cmp.Or(entry.attribute("fullname"), entry.Name),
-		Parent: entry.attribute("parent"), Inactive: entry.Is(inactive),
+		Parent: entry.attribute("parent"), Inactive: entry.Is(Inactive),
 	}
 }
 
@@ -52,7 +52,7 @@ func (s Segments) Under(id string) []Segment {
 func parseSegments(rows []row) ([]Entry, error) {
 	var entries []Entry
 	for _, row := range rows {
-		entries = append(entries, row.entry(row.text("own_name"), []Flag{inactive}, "fullname", "parent"))
+		entries = append(entries, row.entry(row.text("own_name"), []Flag{Inactive}, "fullname", "parent"))
 	}
 	return entries, nil
 }

@@ -64,7 +64,7 @@ func (c Cache) Subsidiaries(ctx context.Context) (Tree, error) {
 
 func subsidiaryOf(id, name string, detail Entry) Subsidiary {
 	s := Subsidiary{
-		ID: id, Name: name, Kind: Operating, KindBasis: Known, Parent: detail.Detail, Inactive: detail.Is(inactive),
+		ID: id, Name: name, Kind: Operating, KindBasis: Known, Parent: detail.Detail, Inactive: detail.Is(Inactive),
 		Currency: detail.Name, CurrencyID: detail.attribute("currency"), CurrencyBasis: Known,
 	}
 	switch {
@@ -159,7 +159,7 @@ func (t Tree) ViewsOf(id string) Tree {
 func parseBaseCurrencies(rows []row) ([]Entry, error) {
 	var entries []Entry
 	for _, row := range rows {
-		entry := row.entry(row["currency_name"].Str, []Flag{elimination, inactive}, "name", "currency")
+		entry := row.entry(row["currency_name"].Str, []Flag{elimination, Inactive}, "name", "currency")
 		entry.Detail = row.text("parent")
 		entries = append(entries, entry)
 	}
