@@ -16,7 +16,7 @@ import (
 // accountBrief returns what the cache knows of an account, in at most room
 // characters. The subsidiaries get what the other lines leave.
 func accountBrief(ctx context.Context, request *guard.Request, room int) ([]string, error) {
-	cache, voice := catalog.For(request), catalog.Voice{NoShell: request.NoShell}
+	cache, voice := catalog.For(request), catalog.VoiceOf(request)
 	status, err := cache.Status(ctx)
 	if err != nil {
 		return nil, err

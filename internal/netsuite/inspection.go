@@ -30,7 +30,7 @@ const citedWidth = 60
 func cite(text string) string { return table.Quote(text, citedWidth) }
 
 func inspect(ctx context.Context, request *guard.Request, args guard.Args) *inspection {
-	in := &inspection{args: maps.Clone(args), voice: catalog.Voice{NoShell: request.NoShell}}
+	in := &inspection{args: maps.Clone(args), voice: catalog.VoiceOf(request)}
 	in.load = func(key catalog.Key) catalog.List {
 		list, err := catalog.For(request).Get(ctx, key)
 		if err != nil {

@@ -30,7 +30,7 @@ func readAndLearn(ctx context.Context, request *guard.Request, result guard.Resu
 		doubtTables(ctx, request)
 		return reading, nil
 	}
-	voice := catalog.Voice{NoShell: request.NoShell}
+	voice := catalog.VoiceOf(request)
 	learned, err := catalog.For(request).Learn(ctx, source, result)
 	if err != nil {
 		reading.Notes = append(reading.Notes, sayNotCached(source.Key, err, voice))
@@ -119,7 +119,7 @@ func learnFromFault(ctx context.Context, request *guard.Request, fault faults.Fa
 		return goRoundFault(ctx, request, source, fault, reading)
 	}
 	if fault.Class == faults.HiddenTable && cache.TableRefused(ctx, fault.Subject) == nil {
-		if way := withoutTable(ctx, cache, fault.Subject, catalog.Voice{NoShell: request.NoShell}); way != "" {
+		if way := withoutTable(ctx, cache, fault.Subject, catalog.VoiceOf(request)); way != "" {
 			say("%s", way)
 		}
 	}

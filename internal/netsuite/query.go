@@ -28,7 +28,7 @@ func callOptions(args guard.Args) rules.Options {
 }
 
 func checkQuery(ctx context.Context, request *guard.Request, args guard.Args) (guard.Decision, error) {
-	query, options, voice := args.Text("sqlQuery"), callOptions(args), catalog.Voice{NoShell: request.NoShell}
+	query, options, voice := args.Text("sqlQuery"), callOptions(args), catalog.VoiceOf(request)
 	account := knownTo(ctx, request, query)
 	options.Catalog = account
 	report := CheckSQL(ctx, request, query, options)

@@ -36,7 +36,7 @@ func (o Ops) Lookup(ctx context.Context, request LookupRequest) (*table.Table, e
 	if err != nil {
 		return nil, err
 	}
-	l := lookup{request, catalog.For(account), catalog.Voice{NoShell: o.NoShell}, account.Settings.TTLOverrides}
+	l := lookup{request, catalog.For(account), catalog.Voice{NoShell: o.NoShell, Prefix: account.Prefix}, account.Settings.TTLOverrides}
 	answer, err := l.answer(ctx)
 	if err != nil && note != "" {
 		return nil, fmt.Errorf("%w. %s", err, note)

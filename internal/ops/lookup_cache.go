@@ -65,7 +65,7 @@ func (l lookup) plan(ctx context.Context) (*table.Table, error) {
 	steps := slices.DeleteFunc(slices.Clone(named), func(s catalog.Standing) bool { return s.Call.Tool == "" || l.Section == "" && !s.Due() })
 	limits := l.limits(named)
 	answer := listing(steps, func(s catalog.Standing) []string {
-		return []string{string(s.Section), string(s.State), s.Call.Tool, string(s.Call.Input)}
+		return []string{string(s.Section), string(s.State), s.Call.Name(), string(s.Call.Input)}
 	}, "section", "state", "tool", "arguments")
 	switch {
 	case len(steps) > 0:

@@ -41,7 +41,7 @@ func (l lookup) show(ctx context.Context, list catalog.List, hits []catalog.Entr
 	case catalog.Tables, catalog.RecordTypes:
 		answer := listing(hits, func(e catalog.Entry) []string { return []string{e.ID, e.Name} }, "name", "title")
 		if list.Section == catalog.Tables && len(hits) > 0 {
-			answer.Notes = []string{fmt.Sprintf("Query a table with %s (sqlQuery: string). For its columns: %s.", tool.SuiteQL, l.voice.LookUp(catalog.Fields.Of(hits[0].ID)))}
+			answer.Notes = []string{fmt.Sprintf("Query a table with %s (sqlQuery: string). For its columns: %s.", l.voice.Prefix+tool.SuiteQL, l.voice.LookUp(catalog.Fields.Of(hits[0].ID)))}
 		}
 		return answer, nil
 	case catalog.Approvals:
@@ -70,13 +70,13 @@ func (l lookup) showReports(ctx context.Context, hits []catalog.Entry) (*table.T
 	})
 	answer := listing(hits, func(report catalog.Entry) []string {
 		required, _ := split(arguments, report)
-		return []string{report.ID, report.Name, tool.Report + " reportId=" + report.ID, typed(required)}
+		return []string{report.ID, report.Name, l.voice.Prefix + tool.Report + " reportId=" + report.ID, typed(required)}
 	}, "id", "title", "call", "also_required")
 	if len(hits) == 0 {
 		return answer, nil
 	}
 	required, optional := split(arguments, hits[0])
-	note := fmt.Sprintf("For the first hit, call %s with %s.", tool.Report, reportCall(hits[0], required))
+	note := fmt.Sprintf("For the first hit, call %s with %s.", l.voice.Prefix+tool.Report, reportCall(hits[0], required))
 	if optional != nil {
 		note += " Optional: " + typed(optional) + "."
 	}
@@ -138,7 +138,7 @@ func idsAndNames(entries []catalog.Entry) string {
 
 func (l lookup) showSearches(hits []catalog.Entry) *table.Table {
 	answer := listing(hits, func(search catalog.Entry) []string {
-		call := tool.SavedSearch + " searchId=" + search.ID
+		call := l.voice.Prefix + tool.SavedSearch + " searchId=" + search.ID
 		if needed := catalog.SearchType(search.Type); needed != "" {
 			call += " type=" + needed
 		}
@@ -149,7 +149,7 @@ func (l lookup) showSearches(hits []catalog.Entry) *table.Table {
 		if needed := catalog.SearchType(hits[0].Type); needed != "" {
 			args = args.WithText("type", needed)
 		}
-		answer.Notes = []string{fmt.Sprintf("For the first hit, call %s with %s. searchId and type are strings. Optional: range_start: number, range_end: number.", tool.SavedSearch, args.JSON())}
+		answer.Notes = []string{fmt.Sprintf("For the first hit, call %s with %s. searchId and type are strings. Optional: range_start: number, range_end: number.", l.voice.Prefix+tool.SavedSearch, args.JSON())}
 	}
 	return answer
 }

@@ -39,7 +39,7 @@ const (
 
 func (t Tools) all() []tool {
 	return []tool{
-		{lookupTool, "Look up the account's reports, saved searches, tables, fields, subsidiaries and periods. What nsx has not cached it fetches first. " +
+		{lookupTool, "Look up the account's reports, saved searches, tables, fields, subsidiaries, periods, chart of accounts and segments. What nsx has not cached it fetches first. " +
 			"Use it before guessing an id or a column, and in place of listing them again.", true, saying(lookup)},
 		{"nsx_results", "Work on saved results (r_…) without querying again: read rows, filter, total, pivot, compare and reconcile. " +
 			"Sums are exact, and a total that would be wrong is refused with the reason.", true, results()},

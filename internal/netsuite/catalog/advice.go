@@ -10,7 +10,16 @@ import (
 
 // Voice words the ways into the cache for one reader: as commands, or for a
 // client without a shell as calls to the gateway's look-up tool.
-type Voice struct{ NoShell bool }
+type Voice struct {
+	NoShell bool
+	// Prefix is what an aggregator puts before the connector's tools.
+	Prefix string
+}
+
+// VoiceOf returns the voice for whoever made a request.
+func VoiceOf(request *guard.Request) Voice {
+	return Voice{NoShell: request.NoShell, Prefix: request.Prefix}
+}
 
 // Say returns the command, or the tool with these arguments, given as names and values in turn.
 func (v Voice) Say(command string, arguments ...string) string {
@@ -60,13 +69,13 @@ func (v Voice) Clear(key Key) string {
 // Fetch says how to fetch a list: by its call where that is short, else through the plan.
 func (v Voice) Fetch(key Key) string {
 	section := string(key.Section)
-	switch call := (role{}).call(key); {
+	switch call := (role{prefix: v.Prefix}).call(key); {
 	case key.Section.isQueried():
 		return "make the call that " + v.Say("cache plan "+section, "what", "plan", "section", section) + " prints"
 	case key.Subject == "":
-		return "call " + call.Tool + " with no arguments"
+		return "call " + call.Name() + " with no arguments"
 	default:
-		return fmt.Sprintf("call %s with %s", call.Tool, call.Input)
+		return fmt.Sprintf("call %s with %s", call.Name(), call.Input)
 	}
 }
 

@@ -50,12 +50,14 @@ type Cache struct {
 	store     *store.Store
 	scope     string
 	connector string
+	// prefix is what an aggregator puts before the connector's tools.
+	prefix    string
 	overrides map[string]int
 }
 
 // For returns the cache of a request's scope.
 func For(request *guard.Request) Cache {
-	return Cache{store: request.Store, scope: request.Scope.Key(), connector: request.Connector, overrides: request.Settings.TTLOverrides}
+	return Cache{store: request.Store, scope: request.Scope.Key(), connector: request.Connector, prefix: request.Prefix, overrides: request.Settings.TTLOverrides}
 }
 
 // Load returns a section's list, stale or not.

@@ -19,6 +19,7 @@ type role struct {
 	refused map[refusal]string
 	// noSubsidiaries is set for an account without OneWorld.
 	noSubsidiaries bool
+	prefix         string
 }
 
 // refusal names a call that NetSuite turned down, or a column of one.
@@ -42,7 +43,7 @@ func (c Cache) role(ctx context.Context) (role, error) {
 	if err != nil {
 		return role{}, err
 	}
-	r := role{tables: tables, refused: map[refusal]string{}, noSubsidiaries: subsidiaries.Cached() && subsidiaries.Count == 0}
+	r := role{tables: tables, prefix: c.prefix, refused: map[refusal]string{}, noSubsidiaries: subsidiaries.Cached() && subsidiaries.Count == 0}
 	return r, c.each(ctx, `SELECT section, source, at, reason FROM catalog_refusals WHERE scope = ?`, []any{c.scope}, func(rows *sql.Rows) error {
 		var refused refusal
 		var at int64
@@ -88,7 +89,7 @@ const largestPage = 1000
 
 // call returns the call that fetches a list. Its Tool is "" if there is none for this role.
 func (r role) call(key Key) guard.Call {
-	call, args := guard.Call{Tool: key.Section.about().tool}, guard.Args{}
+	call, args := guard.Call{Prefix: r.prefix, Tool: key.Section.about().tool}, guard.Args{}
 	switch own, ok := r.query(key.Section); {
 	case ok:
 		return call.With(args.WithText("sqlQuery", own.sql()).WithInt("pageSize", largestPage).WithInt("pageIndex", 0))
