@@ -112,15 +112,16 @@ func (t Tree) linkViews() {
 // "Elim - Group" and "EMEA Eliminations" are; "Pest Elimination Services Ltd",
 // where the word describes a trade, is not.
 func namesElimination(name string) bool {
-	words := wordsOf(strings.ToLower(lastLevel(name)))
-	for at, word := range words {
-		switch strings.TrimLeft(word, "xz") { // such prefixes sort it last
-		case "elim", "elims", "eliminations":
-			return true
-		case "elimination":
+	// In "Acme Elimination - Americas", what follows the dash describes no trade.
+	for phrase := range strings.FieldsFuncSeq(strings.ToLower(lastLevel(name)), func(r rune) bool { return strings.ContainsRune("-–(,", r) }) {
+		words := wordsOf(phrase)
+		for at, word := range words {
+			word = strings.TrimLeft(word, "xz") // such prefixes sort it last
 			rest := slices.DeleteFunc(slices.Clone(words[at+1:]), isEntityWord)
-			setOff := strings.ContainsAny(name[max(strings.LastIndex(strings.ToLower(name), word), 0):], "-–(:")
-			return len(rest) == 0 || setOff || at == 0 && !slices.Contains(rest, "services")
+			standsAlone := len(rest) == 0 || at == 0 && !slices.Contains(rest, "services")
+			if word == "elimination" && standsAlone || slices.Contains([]string{"elim", "elims", "eliminations"}, word) {
+				return true
+			}
 		}
 	}
 	return false
