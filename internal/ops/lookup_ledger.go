@@ -96,10 +96,6 @@ func (l lookup) showPeriods(ctx context.Context, hits []catalog.Entry) (*table.T
 	for _, entry := range hits {
 		hit[entry.ID] = true
 	}
-	names := map[string]string{}
-	for _, period := range calendar.Periods {
-		names[period.ID] = period.Name
-	}
 	var notes []string
 	onlyOpen, basis := l.Open, catalog.Known
 	if calendar.Inferred() {
@@ -114,8 +110,8 @@ func (l lookup) showPeriods(ctx context.Context, hits []catalog.Entry) (*table.T
 		periods = periods[:min(l.Limit, len(periods))]
 	}
 	answer := listing(periods, func(p catalog.Period) []string {
-		return []string{p.ID, p.Name, string(p.Span), dayOrBlank(p.From), dayOrBlank(p.To), periodStatus(p), locksOf(p), names[p.Quarter], names[p.Year], string(basis)}
-	}, "id", "name", "span", "from", "to", "status", "locks", "quarter", "year", "basis")
+		return []string{p.ID, p.Name, string(p.Span), dayOrBlank(p.From), dayOrBlank(p.To), periodStatus(p), locksOf(p), p.Quarter, p.Year, string(basis)}
+	}, "id", "name", "span", "from", "to", "status", "locks", "quarter_id", "year_id", "basis")
 	answer.Notes = notes
 	return answer, err
 }

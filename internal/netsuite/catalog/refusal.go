@@ -26,11 +26,12 @@ func (c Cache) Refused(ctx context.Context, source Source, fault faults.Fault) (
 	case faults.Permission:
 		err = c.refuse(ctx, CannotRead(own.tables[0], fault.Subject), own.refusal())
 	case faults.TooHeavy:
-		if !own.hasFallback() {
+		// A time-out of the best query is no reason to settle for less.
+		if !own.hasFallback() || own.name == queriesFor(own.section)[0].name {
 			return nil, false, nil
 		}
 		err = c.refuse(ctx, fmt.Sprintf("The query on the table %s timed out.", own.tables[0]), own.refusal())
-	case faults.BadField, faults.Unexpected, faults.Unsupported, faults.Metadata:
+	case faults.BadField, faults.NotExposed, faults.Unexpected, faults.Unsupported, faults.Metadata:
 		instead, err = c.columnRefused(ctx, own, fault)
 	default:
 		return nil, false, nil
@@ -64,7 +65,7 @@ func (c Cache) toolRefused(ctx context.Context, source Source, fault faults.Faul
 // columnRefused drops the column that an error names. Where it names none, the
 // table's fields may tell which: it then returns the call for those, once.
 func (c Cache) columnRefused(ctx context.Context, own query, fault faults.Fault) (first []guard.Call, err error) {
-	named := fault.Class == faults.BadField && fault.Subject != ""
+	named := (fault.Class == faults.BadField || fault.Class == faults.NotExposed) && fault.Subject != ""
 	suspects := slices.DeleteFunc(slices.Clone(own.optional), func(column string) bool {
 		return named && columnName(column) != columnName(fault.Subject)
 	})
@@ -128,20 +129,32 @@ func (c Cache) refuse(ctx context.Context, reason string, refusals ...refusal) e
 	})
 }
 
-// forgetRefusals drops those that an answer disproves. A new list of tables
-// lets every query be tried again, since that is how a granted permission shows.
+// forgetRefusals drops those that an answer disproves.
 func (c Cache) forgetRefusals(ctx context.Context, tx *sql.Tx, source Source) error {
+	if source.Section == Tables {
+		return c.allowRetries(ctx, tx)
+	}
 	disproved := []refusal{{source.Section, source.Subject + source.own.name}}
 	for _, column := range source.own.optional {
 		disproved = append(disproved, source.own.refusalOf(column))
 	}
-	if source.Section == Tables {
-		for _, own := range queries() {
-			disproved = append(disproved, own.refusal())
-		}
-	}
 	for _, refused := range disproved {
 		_, err := tx.ExecContext(ctx, `DELETE FROM catalog_refusals WHERE scope = ? AND section = ? AND source = ?`, c.scope, refused.section, refused.source)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// allowRetries has the plan try each refused query in full again. A new list
+// of tables is the sign that the role or the account may have changed.
+func (c Cache) allowRetries(ctx context.Context, tx *sql.Tx) error {
+	for _, section := range slices.DeleteFunc(Sections(), func(s Section) bool { return !s.isQueried() }) {
+		_, err := tx.ExecContext(ctx, `
+			UPDATE catalog_lists SET doubted = 1 WHERE scope = ?1 AND section = ?2
+				AND EXISTS (SELECT 1 FROM catalog_refusals WHERE scope = ?1 AND section = ?2);
+			DELETE FROM catalog_refusals WHERE scope = ?1 AND section = ?2`, c.scope, section)
 		if err != nil {
 			return err
 		}

@@ -17,14 +17,16 @@ type Identity struct {
 	Stale       bool
 }
 
-// Identity returns what is cached of the session.
+// Identity returns the connector's latest answer. It looks in every scope,
+// since a change of settings does not change what the connector is signed in to.
 func (c Cache) Identity(ctx context.Context) (Identity, error) {
-	list, err := c.Load(ctx, Session)
-	if list.Count == 0 {
+	lists, err := c.lists(ctx, `SELECT section, subject, fetched, doubted, count, source, body, NULL FROM catalog_lists
+		WHERE section = ? AND subject = ? ORDER BY fetched DESC, rowid DESC LIMIT 1`, Session, c.connector)
+	if len(lists) == 0 {
 		return Identity{}, err
 	}
-	entry := list.Entries()[0]
-	return Identity{AccountID: entry.ID, Environment: entry.Name, Version: entry.Detail, Stale: list.Stale}, err
+	entry := decode(lists[0].body)
+	return Identity{AccountID: entry.ID, Environment: entry.Name, Version: entry.Detail, Stale: lists[0].Stale}, err
 }
 
 func parseSession(payload gjson.Result) ([]Entry, error) {
@@ -46,8 +48,8 @@ func parseSession(payload gjson.Result) ([]Entry, error) {
 // forgetOtherAccount empties the cache if the connector has been pointed at
 // another account since, and reports whether it did.
 func (c Cache) forgetOtherAccount(ctx context.Context, session Entry) (bool, error) {
-	was, err := c.Identity(ctx)
-	if err != nil || was.AccountID == "" || strings.EqualFold(was.AccountID, session.ID) {
+	was, err := c.Load(ctx, Session)
+	if _, same := was.Find(session.ID); err != nil || same || !was.Cached() {
 		return false, err
 	}
 	_, err = c.Clear(ctx, Key{})
