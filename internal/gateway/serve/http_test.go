@@ -27,7 +27,7 @@ type word struct {
 	Word string `json:"word"`
 }
 
-const guarded = "ns_getSessionInfo"
+const guarded = "ns_getPathFromId"
 
 // echoServer gives a word back, through a guarded tool and through a prompt.
 func echoServer() *mcp.Server {
