@@ -27,6 +27,6 @@ company. It needs no account or network, and neither reads nor changes your data
 			return shown.WriteText(out, isTerminal(out) && os.Getenv("NO_COLOR") == "")
 		},
 	}
-	cmd.AddCommand(demoServeCommand())
+	cmd.AddCommand(demoServeCommand(e))
 	return cmd
 }

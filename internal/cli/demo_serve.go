@@ -15,7 +15,7 @@ import (
 	"nsx/internal/demo/server"
 )
 
-func demoServeCommand() *cobra.Command {
+func demoServeCommand(e *env) *cobra.Command {
 	var options connector.Options
 	var address, logPath string
 	companies := strings.Join(company.Names(), ", ")
@@ -32,6 +32,9 @@ Every start begins from the same books; what is written lasts until the server s
 				return fmt.Errorf("there is no sample company %q; give --company one of %s", options.Company, companies)
 			}
 			if logPath != "" {
+				if err := e.store.CheckUserFile(logPath); err != nil {
+					return err
+				}
 				log, err := os.OpenFile(logPath, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 				if err != nil {
 					return fmt.Errorf("%w; give --log a file that you can write", err)
