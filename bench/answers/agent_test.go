@@ -213,12 +213,11 @@ func (s *session) keep(ctx context.Context, c call) error {
 	if !givesRows(c.tool) || s.name == "init" {
 		return nil
 	}
-	const opening = "(id "
-	at := strings.LastIndex(s.said, opening)
+	at := strings.LastIndex(s.said, "(id r_")
 	if at < 0 {
 		return fmt.Errorf("nsx named no result: %s", s.said)
 	}
-	id, _, _ := strings.Cut(s.said[at+len(opening):], ")")
+	id, _, _ := strings.Cut(s.said[at+len("(id "):], ")")
 	t, err := s.load(ctx, id)
 	if err != nil {
 		return err

@@ -63,7 +63,26 @@ func List(c *company.Company) []Search {
 			}
 		}
 	}
+	if !c.OneWorld {
+		for i := range searches {
+			searches[i].Run = withoutSubsidiary(searches[i].Run)
+		}
+	}
 	return searches
+}
+
+func withoutSubsidiary(run func() ([]string, [][]any)) func() ([]string, [][]any) {
+	return func() ([]string, [][]any) {
+		labels, rows := run()
+		at := slices.IndexFunc(labels, func(label string) bool { return strings.HasSuffix(label, "Subsidiary") })
+		if at < 0 {
+			return labels, rows
+		}
+		for i, row := range rows {
+			rows[i] = slices.Delete(row, at, at+1)
+		}
+		return slices.Delete(labels, at, at+1), rows
+	}
 }
 
 func documents(c *company.Company, wanted func(transaction) bool) func() ([]string, [][]any) {
