@@ -124,6 +124,7 @@ func (x *exchange) decide(ctx context.Context, call guard.Call, params rpc.Objec
 	if x.hostID(params) != "" && handoff.Prompted(call).Take(ctx, g.Store()) {
 		return guard.Decision{Verdict: guard.Ask}, true
 	}
+	x.readFirst(ctx, call)
 	return g.Before(ctx, call), false
 }
 

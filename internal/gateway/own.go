@@ -19,12 +19,17 @@ type OwnTools interface {
 	List(hasAccount bool) []jsontext.Value
 	// Needs returns the calls to the server that should come before a call.
 	Needs(ctx context.Context, call guard.Call) []guard.Next
+	// Previewed returns the call to the server that a call previews, if it previews one.
+	Previewed(call guard.Call) (guard.Call, bool)
 	Call(ctx context.Context, call guard.Call) (guard.Result, error)
 }
 
 func isOwnTool(name string) bool { return slices.Contains(guard.OwnTools(), name) }
 
 func (x *exchange) callOwnTool(ctx context.Context, call guard.Call) rpc.Message {
+	if previewed, ok := x.gateway.Own.Previewed(call); ok {
+		x.readFirst(ctx, previewed)
+	}
 	fetched := x.prepare(ctx, call)
 	select {
 	case x.gateway.workers <- struct{}{}:

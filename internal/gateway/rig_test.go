@@ -79,6 +79,8 @@ func (echoTools) Needs(context.Context, guard.Call) []guard.Next {
 	return []guard.Next{{Step: guard.Refresh, Call: guard.Call{Tool: "ledger_unlisted"}}}
 }
 
+func (echoTools) Previewed(guard.Call) (guard.Call, bool) { return guard.Call{}, false }
+
 func (echoTools) Call(_ context.Context, call guard.Call) (guard.Result, error) {
 	return guard.Result{Blocks: []string{"own " + call.Tool}}, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/faults"
+	"nsx/internal/netsuite/names"
 	"nsx/internal/netsuite/tool"
 	"nsx/internal/netsuite/writes"
 )
@@ -82,7 +83,9 @@ func (App) After(ctx context.Context, request *guard.Request, result guard.Resul
 		return guard.Reading{}, err
 	}
 	reading, err := readAndLearn(ctx, request, result)
-	return witness(ctx, request, result, reading), err
+	reading = witness(ctx, request, result, reading)
+	_ = names.Learn(ctx, request, result) // without them, a prompt says that a name is unread
+	return reading, err
 }
 
 // unwrapped opens a whole MCP result that arrived as the text of another.

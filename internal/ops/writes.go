@@ -46,17 +46,17 @@ func (o Ops) Preview(ctx context.Context, asked PreviewRequest) (changes *table.
 	if err := checkPreviewed(request); err != nil {
 		return nil, false, err
 	}
-	outlook := writes.Outlook{Denied: true, Notes: []string{"This call would be denied: " + verdict.Reason}}
+	previewed := writes.Previewed{Denied: true, Notes: []string{"This call would be denied: " + verdict.Reason}}
 	if verdict.Verdict != guard.Deny {
-		if outlook, err = writes.Preview(ctx, request); err != nil {
+		if previewed, err = writes.Preview(ctx, request); err != nil {
 			return nil, false, err
 		}
 	}
-	changes = changesTable(outlook.Changes)
+	changes = changesTable(previewed.Changes)
 	addNotes(changes, note)
 	addNotes(changes, verdict.Notes...)
-	addNotes(changes, outlook.Notes...)
-	return changes, outlook.Denied, nil
+	addNotes(changes, previewed.Notes...)
+	return changes, previewed.Denied, nil
 }
 
 func checkPreviewed(request *guard.Request) error {

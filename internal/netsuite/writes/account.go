@@ -2,10 +2,8 @@ package writes
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
@@ -107,43 +105,4 @@ func (p *plan) checkSpelling() {
 	if miscased != nil {
 		p.warn("field-case", "the record spells %s. NetSuite may drop a misspelt field in silence.", listed(miscased, ", ", mostListed))
 	}
-}
-
-// checkPeriod warns if a write puts a record into a closed period, or changes
-// one that is in it. before holds the record's own date and period, if they were read.
-func (p *plan) checkPeriod(calendar catalog.Calendar, before *node) {
-	closed := closedPeriod(calendar, p.data)
-	if was := closedPeriod(calendar, before); closed == "" && was != "" {
-		closed = "the record's " + was
-	}
-	switch {
-	case closed != "" && calendar.Stale:
-		p.warn("closed-period", "%s, a closed period when the periods were last read.", closed)
-	case closed != "":
-		p.warn("closed-period", "%s, a closed period.", closed)
-	}
-}
-
-// closedPeriod says which field of a record names a closed period, or returns "".
-func closedPeriod(calendar catalog.Calendar, record *node) string {
-	chosen := record.find("postingPeriod")
-	for _, period := range calendar.Periods {
-		named := chosen.id() == "" && strings.EqualFold(period.Name, chosen.get("refName").word()) || strings.EqualFold(period.Name, chosen.word())
-		if period.Closed && chosen != nil && (period.ID == chosen.id() || named) {
-			return "postingPeriod is " + quote(period.Name, nameWidth)
-		}
-	}
-	written := record.find("tranDate")
-	for _, order := range [...]table.DateOrder{table.MonthFirst, table.DayFirst} {
-		spelled := spellDate(written.word(), order)
-		day, err := time.Parse(time.DateOnly, spelled[:min(len(spelled), len(time.DateOnly))])
-		if period, ok := calendar.MonthOf(day); err == nil && ok && period.Closed {
-			verb := "falls"
-			if _, sure := table.SpellDate(written.word(), ""); !sure {
-				verb = "may fall"
-			}
-			return fmt.Sprintf("tranDate %s %s in %s", written.show(), verb, quote(period.Name, nameWidth))
-		}
-	}
-	return ""
 }

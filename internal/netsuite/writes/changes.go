@@ -1,8 +1,8 @@
 package writes
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
 	"nsx/internal/audit"
 )
@@ -24,8 +24,10 @@ func (e effect) addsLine() bool { return e == appends || e == mayAppend }
 type change struct {
 	// path ends in name, unless the value is a whole line.
 	path, name string
-	// line is the path of the outermost sublist line that holds the value, if one does.
-	line string
+	// field is the field whose value this is: name, but "account" for account.id.
+	field string
+	// line is the outermost sublist line that holds the value, if one does.
+	line *sentLine
 	// old is nil where the record has not been read, and null where the field is empty.
 	old, new *node
 	// replaces is set if the value takes the place of another.
@@ -33,6 +35,20 @@ type change struct {
 	effect   effect
 	// added is the path of the line that the effect adds.
 	added string
+	// label is the name of the record that the value points at, if that is known.
+	label string
+}
+
+// sentLine is one line of a sublist that a write sends.
+type sentLine struct {
+	// list is the path of the sublist, and position counts its lines from 1.
+	list, path string
+	position   int
+	// old is the line that this one changes, if the record was read and has it.
+	old, new *node
+	// edits is set if the line may change one that the record has.
+	edits  bool
+	effect effect
 }
 
 // changes lists what a draft sends, lines last. before is what is known of the record.
@@ -40,7 +56,7 @@ func (d *draft) changes(before *node) []change {
 	var list changeList
 	if d.data == nil {
 		for _, name := range d.args.names {
-			list.add(change{path: member("", name), new: d.args.get(name)})
+			list.add(change{path: member("", name), name: name, field: name, new: d.args.get(name)})
 		}
 		return list
 	}
@@ -50,10 +66,22 @@ func (d *draft) changes(before *node) []change {
 		}
 	}
 	for _, name := range d.data.names {
-		list.add(change{path: member("", name), name: name, old: before.find(name), new: d.data.get(name), replaces: d.updates()})
+		list.add(change{path: member("", name), name: name, field: name, old: before.find(name), new: d.data.get(name), replaces: d.updates()})
 	}
-	slices.SortStableFunc(list, func(a, b change) int { return cmp.Compare(min(len(a.line), 1), min(len(b.line), 1)) })
-	return list
+	header, onLines := splitLines(list)
+	return append(header, onLines...)
+}
+
+// splitLines parts the values of the record itself from those of its lines.
+func splitLines(changes []change) (header, onLines []change) {
+	for _, c := range changes {
+		if c.line == nil {
+			header = append(header, c)
+		} else {
+			onLines = append(onLines, c)
+		}
+	}
+	return header, onLines
 }
 
 type changeList []change
@@ -76,8 +104,11 @@ func (l *changeList) add(c change) {
 		}
 		inner := c
 		inner.path, inner.name, inner.old, inner.new = member(c.path, name), name, within(c.old, name), c.new.get(name)
+		if name != "id" || c.name == "" {
+			inner.field = name
+		}
 		// A line's key only says which line is meant.
-		if key, _ := lineKey(c.new); name == key && c.name == "" {
+		if c.name == "" && (name == lineKey(c.new) || name == "line") {
 			inner.replaces = false
 		}
 		l.add(inner)
@@ -93,42 +124,66 @@ func (l *changeList) addLines(list change, lines []*node) {
 	for i, line := range lines {
 		c := list
 		c.path, c.name, c.old, c.new = item(list.path, i), "", nil, line
-		if c.line = cmp.Or(list.line, c.path); list.replaces {
-			name, key := lineKey(line)
-			switch at, found := existing[key]; {
+		if !strings.EqualFold(list.name, "subsidiary") {
+			c.field = "" // only there is a line a choice of that field's records
+		}
+		if list.replaces {
+			switch at, found := existing.find(line); {
 			case found:
 				c.old = oldLines[at]
-			case name == "" || known:
+			case lineKey(line) == "doc":
+				c.replaces = !known // a document is applied once, however often it is sent
+			case lineKey(line) == "" || known:
 				c.replaces, c.effect, c.added = false, appends, c.path
 			default:
 				c.effect, c.added = mayAppend, c.path
 			}
 		}
+		if list.line == nil {
+			c.line = &sentLine{list: list.path, path: c.path, position: i + 1, old: c.old, new: line, edits: c.replaces, effect: c.effect}
+		}
 		l.add(c)
 	}
 }
 
-// lineKey returns the field by which an update addresses a line, and the two as one text.
-func lineKey(line *node) (name, key string) {
-	for _, name := range [...]string{"line", "id"} {
-		if value := line.get(name).word(); value != "" {
-			return name, name + "=" + value
+// lineKeys are the fields that say which line is meant. Every apply line may be line 0, so doc comes first.
+func lineKeys() []string { return []string{"doc", "line", "id"} }
+
+// lineKey returns the field by which a line is addressed, or "".
+func lineKey(line *node) string {
+	for _, name := range lineKeys() {
+		if line.get(name).id() != "" {
+			return name
 		}
 	}
-	return "", ""
+	return ""
 }
 
-// indexLines gives the place of each line under every key that it has.
-func indexLines(lines []*node) map[string]int {
-	index := map[string]int{}
+// lineIndex gives the place of each line under every key that it has.
+type lineIndex map[string]int
+
+func indexLines(lines []*node) lineIndex {
+	index := lineIndex{}
 	for i, line := range lines {
-		for _, name := range [...]string{"line", "id"} {
-			if value := line.get(name).word(); value != "" {
+		for _, name := range lineKeys() {
+			if value := line.get(name).id(); value != "" {
 				index[name+"="+value] = i
+				index[name+"="+value+","+line.get("line").id()] = i
 			}
 		}
 	}
 	return index
+}
+
+// find goes by a line's key and, where one document has several lines, by its number too.
+func (index lineIndex) find(line *node) (at int, found bool) {
+	name := lineKey(line)
+	key := name + "=" + line.get(name).id()
+	if at, found = index[key+","+line.get("line").id()]; found {
+		return at, true
+	}
+	at, found = index[key]
+	return at, found
 }
 
 func appendsLines(changes []change) bool {
@@ -162,7 +217,7 @@ func whole(n *node) string {
 func exported(changes []change) []audit.Change {
 	list := make([]audit.Change, len(changes))
 	for i, c := range changes {
-		list[i] = audit.Change{Field: c.path, Old: c.was(whole), New: whole(c.new), Note: string(c.effect)}
+		list[i] = audit.Change{Field: c.path, Old: c.was(whole), New: whole(c.new), Note: strings.Trim(c.label+"; "+string(c.effect), "; ")}
 	}
 	return list
 }

@@ -2,7 +2,6 @@ package writes
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -62,7 +61,8 @@ func (c *comparison) value(path string, sent, got, old *node) {
 			c.value(member(path, name), sent.get(name), within(got, name), within(old, name))
 		}
 	default:
-		c.findings = append(c.findings, finding{path, compareValue(sent, got), sent, got, old != nil && compareValue(sent, old) == kept})
+		idle := old != nil && compareValue(sent, old) == kept
+		c.findings = append(c.findings, finding{path: path, verdict: compareValue(sent, got), sent: sent, got: got, idle: idle})
 	}
 }
 
@@ -70,44 +70,46 @@ func (c *comparison) value(path string, sent, got, old *node) {
 func (c *comparison) lines(path string, sent []*node, gotList, oldList *node) {
 	got, _ := gotList.lines()
 	old, oldKnown := oldList.lines()
-	stored := make([]*node, len(sent))
-	for i, line := range sent {
-		stored[i] = asStored(line)
-	}
-	pairs := newPairing(stored, got)
-	gotAt, oldAt := indexLines(got), indexLines(old)
-	was := make([]*node, len(sent))
-	for i, line := range sent {
-		_, key := lineKey(line)
-		if at, ok := gotAt[key]; ok && !c.creates {
-			pairs.join(i, at)
-		}
-		if at, ok := oldAt[key]; ok {
-			was[i] = old[at]
-		}
-	}
-	// Lines that the record had before cannot be the appended ones.
-	first := min(len(old), len(got))
-	pairs.search(first, !c.creates && !oldKnown, holdsLine)
-	pairs.search(first, !c.creates && !oldKnown, sharesReferences)
-	if c.creates || oldKnown {
-		pairs.search(first, false, func(_, _ *node) bool { return true })
-	}
+	pairs := pairLines(sent, got, old, c.creates, oldKnown)
+	oldAt := indexLines(old)
 	for i, line := range sent {
 		at := pairs.partner[i]
 		if at < 0 {
-			c.findings = append(c.findings, finding{path: item(path, i), verdict: dropped})
+			// A record need not list a document that it does not apply to, or an order line of which it takes none.
+			if !isUnapplied(line) && (line.get("orderLine") == nil || line.get("quantity").word() != "0") {
+				c.findings = append(c.findings, finding{path: item(path, i), verdict: dropped})
+			}
 			continue
 		}
-		if name, _ := lineKey(line); name == "" {
+		if lineKey(line) == "" {
 			c.findings = append(c.findings, finding{path: item(path, i), verdict: kept})
 		}
-		c.value(item(path, i), stored[i], got[at], was[i])
+		var was *node
+		if oldPlace, found := oldAt.find(line); found {
+			was = old[oldPlace]
+		}
+		stored := asStored(line)
+		if line.get("orderLine") != nil && got[at].find("orderLine") == nil {
+			stored = stored.without(func(name string) bool { return name == "orderLine" })
+		}
+		c.value(item(path, i), stored, got[at], was)
 	}
 }
 
-// asStored returns a line less what a record need not give back: its number,
-// which NetSuite assigns, and the zero on the unused side of a journal line.
+func isUnapplied(line *node) bool {
+	return line.get("apply") != nil && truth(line.get("apply")) == "false"
+}
+
+func allAsStored(lines []*node) []*node {
+	stored := make([]*node, len(lines))
+	for i, line := range lines {
+		stored[i] = asStored(line)
+	}
+	return stored
+}
+
+// asStored returns a line less what a record need not give back: its number, which
+// NetSuite assigns, and the zero on the unused side of a journal line.
 func asStored(line *node) *node {
 	if !line.is('{') {
 		return line
@@ -119,73 +121,6 @@ func asStored(line *node) *node {
 		amount, ok := line.get(name).number()
 		return ok && amount.Sign() == 0
 	})
-}
-
-// pairing matches the lines that were sent with those that the record has.
-type pairing struct {
-	sent, got []*node
-	partner   []int
-	taken     []bool
-}
-
-func newPairing(sent, got []*node) *pairing {
-	return &pairing{sent, got, slices.Repeat([]int{-1}, len(sent)), make([]bool, len(got))}
-}
-
-func (p *pairing) join(sent, got int) { p.partner[sent], p.taken[got] = got, true }
-
-// reach is how far from its expected place a line is looked for. It keeps the work linear.
-const reach = 100
-
-// search pairs the lines still single with free ones from first on. Appended
-// lines of a record that was not read before are expected at its end.
-func (p *pairing) search(first int, atEnd bool, fits func(sent, got *node) bool) {
-	expected := first
-	if atEnd {
-		expected = max(len(p.got)-len(p.sent), 0)
-	}
-	for i, line := range p.sent {
-		for step := 0; p.partner[i] < 0 && step < 2*reach; step++ {
-			at := expected + step
-			if step >= reach {
-				at = expected - 1 - (step - reach)
-			}
-			if at >= first && at < len(p.got) && !p.taken[at] && fits(line, p.got[at]) {
-				p.join(i, at)
-			}
-		}
-		if p.partner[i] >= first {
-			expected = p.partner[i] + 1
-		}
-	}
-}
-
-func holdsLine(sent, got *node) bool {
-	switch {
-	case sent.is('[') || got.is('['):
-		return sent.is('[') && got.is('[')
-	case !sent.is('{') || sent.isReference():
-		return compareValue(sent, got) == kept
-	}
-	counts := func(name string) bool { return sent.get(name).isScalar() || sent.get(name).isReference() }
-	// A field that is missing is the cheapest way to tell, and a misspelt one is missing from every line.
-	lacks := func(name string) bool { return got.find(name) == nil && !sent.get(name).isBlank() && counts(name) }
-	differs := func(name string) bool { return counts(name) && compareValue(sent.get(name), got.find(name)) != kept }
-	return !slices.ContainsFunc(sent.names, lacks) && !slices.ContainsFunc(sent.names, differs)
-}
-
-// sharesReferences reports whether two lines are about the same item or account.
-func sharesReferences(sent, got *node) bool {
-	shared := false
-	for _, name := range sent.keys() {
-		if got.get(name).is('{') && got.get(name).id() != "" {
-			if verdict := compareValue(sent.get(name), got.get(name)); verdict == changed {
-				return false
-			}
-			shared = true
-		}
-	}
-	return shared
 }
 
 // compareValue compares single values and references, however each side spells them.
@@ -211,17 +146,14 @@ func compareValue(sent, got *node) verdict {
 			return kept
 		}
 		return changed
-	case got.isScalar() && sameText(sent.text, got.text), sameNumber(sent, got), truth(sent) != "" && truth(sent) == truth(got):
+	case got.isScalar() && tidy(sent.text) == tidy(got.text), sameNumber(sent, got), truth(sent) != "" && truth(sent) == truth(got):
 		return kept
 	}
 	return compareDates(sent.word(), got.word())
 }
 
-// sameText overlooks blanks at the ends, and the kind of line break.
-func sameText(a, b string) bool {
-	tidy := func(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\r\n", "\n") }
-	return tidy(a) == tidy(b)
-}
+// tidy overlooks blanks at the ends of a text, and the kind of line break.
+func tidy(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\r\n", "\n") }
 
 func sameNumber(a, b *node) bool {
 	first, ok := a.number()

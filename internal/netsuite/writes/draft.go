@@ -46,14 +46,14 @@ type draft struct {
 }
 
 // isCreate reports whether a tool makes a new record, which its externalId can find again.
-func isCreate(name string) bool { return name == tool.CreateRecord || name == "ns_transformRecord" }
+func isCreate(name string) bool { return name == tool.CreateRecord || name == tool.TransformRecord }
 
 // writesRecord reports whether a tool sends a record's fields, which a read can then confirm.
 func writesRecord(name string) bool { return isCreate(name) || name == tool.UpdateRecord }
 
 func (d *draft) creates() bool { return isCreate(d.tool) }
 
-func (d *draft) transforms() bool { return d.tool == "ns_transformRecord" }
+func (d *draft) transforms() bool { return d.tool == tool.TransformRecord }
 
 func (d *draft) updates() bool { return d.tool == tool.UpdateRecord }
 
@@ -75,6 +75,9 @@ func readDraft(name string, input []byte) (*draft, *denial) {
 	}
 	respellNumbers(d.args)
 	d.recordType = strings.ToLower(d.args.get(d.typeArgument()).word())
+	if name == tool.ExecuteAction {
+		return d, d.checkAction()
+	}
 	if !writesRecord(name) {
 		return d, nil
 	}
@@ -92,49 +95,6 @@ func (d *draft) masked(input []byte) *draft {
 		shown.recordID = ""
 	}
 	return shown
-}
-
-// typeArgument names the argument that holds the type of the record written.
-func (d *draft) typeArgument() string {
-	if d.transforms() {
-		return "targetRecordType"
-	}
-	return "recordType"
-}
-
-// isAddress reports whether an argument only says which record is meant.
-func (d *draft) isAddress(name string) bool {
-	return name == d.typeArgument() || d.updates() && name == "recordId" || d.transforms() && (name == "sourceRecordType" || name == "sourceRecordId")
-}
-
-func (d *draft) checkTypeArgument(name string) *denial {
-	if value := d.args.get(name); !isIdentifier(value.word()) || len(value.word()) > valueWidth {
-		return deny("bad-input", "the argument %s holds %s. Give the record type's REST name, such as customer or journalentry.", name, value.show())
-	}
-	return nil
-}
-
-func (d *draft) idArgument(name, purpose string) (string, *denial) {
-	id := strings.TrimSpace(d.args.get(name).word())
-	// The id ends up in a URL, where these marks could pick another record or another kind of write.
-	if id == "" || strings.ContainsAny(id, `/\?#%`) {
-		return id, deny("bad-input", "the argument %s holds %s. Give the internal id of the record to %s.", name, d.args.get(name).show(), purpose)
-	}
-	return id, nil
-}
-
-// readAddress reads the arguments that say which record is meant.
-func (d *draft) readAddress() *denial {
-	var badID *denial
-	switch {
-	case d.updates():
-		d.recordID, badID = d.idArgument("recordId", "update")
-	case d.transforms():
-		d.sourceType = strings.ToLower(d.args.get("sourceRecordType").word())
-		d.sourceID, badID = d.idArgument("sourceRecordId", "start from")
-		badID = cmp.Or(d.checkTypeArgument("sourceRecordType"), badID)
-	}
-	return cmp.Or(d.checkTypeArgument(d.typeArgument()), badID)
 }
 
 func (d *draft) readRecord() *denial {

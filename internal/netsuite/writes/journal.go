@@ -23,7 +23,7 @@ func (p *plan) checkBalance() {
 	if p.data == nil || !isJournal(p.recordType) {
 		return
 	}
-	amounts := slices.DeleteFunc(p.draft.changes(p.before), func(c change) bool { return c.line == "" || !isSide(c.name) })
+	amounts := slices.DeleteFunc(p.draft.changes(p.before), func(c change) bool { return c.line == nil || !isSide(c.name) })
 	debits, credits := new(big.Rat), new(big.Rat)
 	var edits, unread bool
 	for _, c := range amounts {
@@ -44,6 +44,10 @@ func (p *plan) checkBalance() {
 		}
 	}
 	gap := new(big.Rat).Sub(debits, credits)
+	money := p.currency.amount
+	if slices.ContainsFunc(p.changes, func(c change) bool { return isSide(c.name) && isMasked(c.new) }) {
+		money = func(*big.Rat) string { return "a masked amount" } // a total would give it away
+	}
 	switch {
 	case len(amounts) == 0:
 	case unread:
@@ -67,5 +71,3 @@ func amountOf(n *node) (*big.Rat, bool) {
 	}
 	return new(big.Rat), n.isBlank()
 }
-
-func money(amount *big.Rat) string { return decimal(amount, 2) }

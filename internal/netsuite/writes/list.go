@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"strings"
 
 	"nsx/internal/audit"
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/names"
 	"nsx/internal/store"
 	"nsx/internal/table"
 )
@@ -68,18 +70,23 @@ func (b book) find(ctx context.Context, request *guard.Request, id string) (*Wri
 
 // Show returns a write with every value that it sent.
 func Show(ctx context.Context, request *guard.Request, id string) (w *Write, changes []audit.Change, err error) {
+	var p plan
 	err = request.Store.Update(ctx, schema, func(tx *sql.Tx) error {
 		b := newBook(tx, request)
 		if w, err = b.find(ctx, request, id); err != nil {
 			return err
 		}
-		d, before, err := b.sent(ctx, w)
-		if err == nil {
-			changes = exported(d.changes(before))
-		}
+		p.draft, p.before, err = b.sent(ctx, w)
 		return err
 	})
-	return w, changes, err
+	if err != nil {
+		return nil, nil, err
+	}
+	ofWrite := *request
+	ofWrite.Scope = w.Scope
+	p.directory, p.changes = names.Open(ctx, &ofWrite), p.draft.changes(p.before)
+	p.labelChanges()
+	return w, exported(p.changes), p.directory.Err()
 }
 
 // Settlement is someone's word on how an open write ended.
@@ -150,22 +157,23 @@ func Brief(ctx context.Context, request *guard.Request) (string, error) {
 	unknown, err := List(ctx, request, Unknown)
 	if err == nil && request.Store.Exists(store.State) {
 		err = request.Store.Update(ctx, schema, func(tx *sql.Tx) error { return newBook(tx, request).expire(ctx) })
+		err = errors.Join(err, names.Expire(ctx, request))
 	}
 	if len(unknown) == 0 {
 		return "", err
 	}
 	const most = 3
-	var names []string
+	var cited []string
 	for _, w := range unknown {
 		name := w.ID + " " + w.Subject()
 		if w.ExternalID != "" {
 			name += " externalId " + quote(w.ExternalID, nameWidth)
 		}
-		names = append(names, name)
+		cited = append(cited, name)
 	}
 	way := "`nsx writes` gives the look-up for each"
 	if request.NoShell {
 		way = "look each record up first"
 	}
-	return fmt.Sprintf("%s with an unknown outcome (%s). Never retry blindly: %s.", table.Count(len(unknown), "write"), listed(names, "; ", most), way), err
+	return fmt.Sprintf("%s with an unknown outcome (%s). Never retry blindly: %s.", table.Count(len(unknown), "write"), listed(cited, "; ", most), way), err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/names"
 )
 
 // SeeRecord takes in an answer of ns_getRecord. It settles open writes to the
@@ -40,6 +41,7 @@ func SeeRecord(ctx context.Context, request *guard.Request, result guard.Result)
 	if err != nil || !concerned {
 		return guard.Reply{}, err
 	}
+	read.known = recordsIn(names.Open(ctx, request), recordType, read.data)
 	return weigh(ctx, request, result, func(p *progress) error {
 		seen := sighting{
 			recordType: recordType, externalID: externalID, recordID: internalID,

@@ -125,8 +125,7 @@ func (w *sentWrite) obscures(earlier *sentWrite, name string, shown evidence, re
 func (d *draft) addedLines(name string) []*node {
 	lines, _ := d.data.get(name).lines()
 	return slices.DeleteFunc(slices.Clone(lines), func(line *node) bool {
-		key, _ := lineKey(line)
-		return !line.is('{') || d.updates() && key != ""
+		return !line.is('{') || d.updates() && lineKey(line) != ""
 	})
 }
 
@@ -183,15 +182,17 @@ func (w *sentWrite) madeLines(name string) []*node {
 
 // takeLines takes one line from a pool for each that is wanted. It returns the rest of the pool, and what it lacked.
 func takeLines(pool, wanted []*node) (rest, lacking []*node) {
-	rest = slices.Clone(pool)
-	for _, line := range wanted {
-		stored := asStored(line)
-		at := slices.IndexFunc(rest, func(got *node) bool { return holdsLine(stored, got) })
-		if at < 0 {
-			lacking = append(lacking, line)
-			continue
+	pairs := newPairing(contentsOf(allAsStored(wanted)), contentsOf(pool), make([]bool, len(pool)))
+	pairs.matchWhole()
+	for at, line := range pool {
+		if !pairs.taken[at] {
+			rest = append(rest, line)
 		}
-		rest = slices.Delete(rest, at, at+1)
+	}
+	for i, line := range wanted {
+		if pairs.partner[i] < 0 {
+			lacking = append(lacking, line)
+		}
 	}
 	return rest, lacking
 }

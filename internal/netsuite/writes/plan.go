@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/names"
 	"nsx/internal/netsuite/tool"
 	"nsx/internal/table"
 )
@@ -25,10 +27,17 @@ type plan struct {
 	shown      *draft
 	shownInput string
 	// before holds the fields that an update touches, as far as they were read at readAt.
-	before   *node
-	readAt   time.Time
-	changes  []change
-	warnings []warning
+	before *node
+	readAt time.Time
+	// dated holds an updated record's date and period, and origin the sublists of a transform's source, if they were read.
+	dated, origin *node
+	// prefix is what the server puts before the names of its tools.
+	prefix    string
+	directory *names.Directory
+	calendar  catalog.Calendar
+	currency  currency
+	changes   []change
+	warnings  []warning
 	// balance words the two sides of a journal.
 	balance string
 	// readable is false if the input is too malformed to list its changes.
@@ -46,7 +55,7 @@ func (p *plan) warn(rule, format string, args ...any) {
 // sortedWarnings sets the warnings of a repeat apart, since a prompt opens with them.
 func (p *plan) sortedWarnings() (ofRepeat, others []string) {
 	for _, w := range p.warnings {
-		if w.rule == "may-repeat" {
+		if w.rule == "repeated-write" || w.rule == "similar-create" {
 			ofRepeat = append(ofRepeat, "Warning: "+w.text)
 		} else {
 			others = append(others, "Warning: "+w.text)
@@ -74,26 +83,47 @@ func makePlan(ctx context.Context, request *guard.Request) (*plan, error) {
 	}
 	p.refuse(checkType(d, request.Settings.WriteTypes))
 	p.refuse(checkExternalID(d))
-	calendar, err := p.consultCatalog(ctx, request)
-	if err != nil {
+	if err := p.consultAccount(ctx, request); err != nil {
 		return nil, err
 	}
-	return p, request.Store.Update(ctx, schema, func(tx *sql.Tx) (err error) {
+	return p, request.Store.Update(ctx, schema, func(tx *sql.Tx) error { return p.consultHistory(ctx, newBook(tx, request)) })
+}
+
+// consultAccount holds the write against the catalog and the records that were read.
+func (p *plan) consultAccount(ctx context.Context, request *guard.Request) (err error) {
+	p.directory, p.prefix = names.Open(ctx, request), request.Prefix
+	if p.calendar, err = p.consultCatalog(ctx, request); err != nil {
+		return err
+	}
+	if err := p.recallRecord(ctx, request); err != nil {
+		return err
+	}
+	p.changes = p.shown.changes(p.before)
+	p.currency = p.findCurrency()
+	p.checkSpelling()
+	p.checkReferences()
+	p.checkBalance()
+	p.checkPeriod()
+	p.labelChanges()
+	return p.directory.Err()
+}
+
+// recallRecord finds what reads showed of the record that is updated or transformed.
+func (p *plan) recallRecord(ctx context.Context, request *guard.Request) error {
+	if !p.updates() && !p.transforms() {
+		return nil
+	}
+	return request.Store.Update(ctx, schema, func(tx *sql.Tx) (err error) {
 		b := newBook(tx, request)
-		var dated *node
-		if d.updates() {
-			if p.before, p.readAt, err = b.oldValues(ctx, d, d.data.names...); err != nil {
-				return err
-			}
-			if dated, _, err = b.oldValues(ctx, d, "tranDate", "postingPeriod"); err != nil {
-				return err
-			}
+		if p.transforms() {
+			p.origin, _, err = b.oldValues(ctx, &draft{recordType: p.sourceType, recordID: p.sourceID}, p.data.names...)
+			return err
 		}
-		p.changes = p.shown.changes(p.before)
-		p.checkSpelling()
-		p.checkBalance()
-		p.checkPeriod(calendar, dated)
-		return p.consultHistory(ctx, b)
+		if p.before, p.readAt, err = b.oldValues(ctx, p.draft, p.data.names...); err != nil {
+			return err
+		}
+		p.dated, _, err = b.oldValues(ctx, p.draft, "tranDate", "postingPeriod")
+		return err
 	})
 }
 
@@ -101,7 +131,7 @@ func makePlan(ctx context.Context, request *guard.Request) (*plan, error) {
 func checkCaller(request *guard.Request) *denial {
 	const stop = "Do not look for another way to make the change: tell the user."
 	switch {
-	case request.Settings.ReadOnly && tool.IsWrite(request.Tool):
+	case request.Settings.ReadOnly && tool.Changes(request.Tool):
 		return deny("read-only", "%s writes to NetSuite, and the read_only setting is on. %s They can turn writes on at a terminal with `nsx config set read_only=false`.", request.Tool, stop)
 	case request.Settings.ReadOnly:
 		return deny("read-only", "nsx does not know %s, so it counts as a write, and the read_only setting is on. %s If the tool only reads, they can add it to the read_tools setting at a terminal with `nsx config set`.", quote(request.Tool, nameWidth), stop)

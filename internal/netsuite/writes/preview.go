@@ -15,8 +15,8 @@ import (
 // previewLife is how long a preview lets its call through to the prompt.
 const previewLife = 15 * time.Minute
 
-// Outlook is what a preview shows.
-type Outlook struct {
+// Previewed is what a preview shows.
+type Previewed struct {
 	Changes []audit.Change
 	Notes   []string
 	// Denied is set if the call would not reach a prompt. A note says why.
@@ -25,25 +25,25 @@ type Outlook struct {
 
 // Preview tells what a write would do, and records that it was shown. A second
 // preview of the same input renews the first.
-func Preview(ctx context.Context, request *guard.Request) (Outlook, error) {
+func Preview(ctx context.Context, request *guard.Request) (Previewed, error) {
 	p, err := makePlan(ctx, request)
 	if err != nil {
-		return Outlook{}, err
+		return Previewed{}, err
 	}
-	outlook := Outlook{Changes: exported(p.changes), Denied: p.denial != nil}
+	previewed := Previewed{Changes: exported(p.changes), Denied: p.denial != nil}
 	if p.readable {
-		outlook.Notes = append([]string{p.heading(request.Scope)}, p.remarks(time.Now())...)
+		previewed.Notes = append([]string{p.heading(request.Scope)}, p.remarks(time.Now())...)
 		err = request.Store.Update(ctx, schema, func(tx *sql.Tx) error { return newBook(tx, request).addPreview(ctx, p) })
 	}
 	for _, warning := range p.warnings {
-		outlook.Notes = append(outlook.Notes, "Warning: "+warning.text)
+		previewed.Notes = append(previewed.Notes, "Warning: "+warning.text)
 	}
 	next := fmt.Sprintf("Previewed; nothing was sent. Call %s with this same input within 15 minutes, and the user is asked to approve it. The preview is good for one call.", plain(p.tool))
-	if outlook.Denied {
+	if previewed.Denied {
 		next = "This call would be denied: " + p.denial.reason
 	}
-	outlook.Notes = append(outlook.Notes, next)
-	return outlook, err
+	previewed.Notes = append(previewed.Notes, next)
+	return previewed, err
 }
 
 // Check decides on a write: a prompt if it is sound and was previewed, else a

@@ -9,43 +9,74 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"nsx/internal/config"
-	"nsx/internal/table"
+	"nsx/internal/netsuite/tool"
 )
 
 // A prompt must fit a screen, or the person approves what has scrolled away.
 const (
-	promptRows  = 30
-	promptChars = 3500
-	rowChars    = 500
+	promptFields = 24
+	promptLines  = 24
+	linesChars   = 3500
 )
 
-// heading says what a write does, and where.
-func (p *plan) heading(scope config.Scope) string {
-	action := "Run " + plain(p.tool) + ", which nsx does not know and treats as a write,"
-	switch {
-	case p.transforms():
-		action = fmt.Sprintf("Create %s from %s %s", plain(p.recordType), plain(p.sourceType), plain(p.shown.sourceID))
-	case p.creates():
-		action = "Create " + subject(p.tool, p.recordType, "")
-	case p.updates():
-		action = "Update " + subject(p.tool, p.recordType, p.shown.recordID)
-	}
-	place := fmt.Sprintf("connector %s, environment %s", plain(scope.Connector), plain(scope.Environment))
-	if scope.AccountID != "" {
-		place += ", account " + plain(scope.AccountID)
-	}
-	return fmt.Sprintf("%s in NetSuite (%s).", action, place)
+// prompt is what the person is asked to approve. Every line opens with words of nsx's own.
+func (p *plan) prompt(scope config.Scope, id string, now time.Time) string {
+	ofRepeat, others := p.sortedWarnings()
+	rows := slices.Concat(ofRepeat, []string{p.heading(scope)}, others, p.consequences(now), p.valueRows(id), p.valueRemarks(now))
+	return strings.Join(rows, "\n")
 }
 
-// remarks help to read the changes.
+func (p *plan) valueRows(writeID string) []string {
+	changes := p.changes
+	if p.shown.data == nil {
+		changes = p.shown.unpacked().changes(nil)
+	}
+	if len(changes) == 0 {
+		return []string{"It sends no values."}
+	}
+	header, onLines := splitLines(changes)
+	shown, rest := pickValues(header, promptFields)
+	var rows []string
+	for _, c := range shown {
+		rows = append(rows, "- "+c.path+": "+p.transition(c))
+	}
+	if len(rest) > 0 {
+		rows = append(rows, fmt.Sprintf("Not shown: %s. `nsx writes show %s` lists every value.", p.tallyValues(rest), writeID))
+	}
+	lists := p.sublists(onLines)
+	room := promptLines
+	for at, list := range lists {
+		most := max(room/(len(lists)-at), 1)
+		rows = append(rows, p.listRows(list, most, writeID)...)
+		room -= min(most, len(list.lines))
+	}
+	return rows
+}
+
+// unpacked opens the arguments that hold JSON in a string, and drops those that the heading gives.
+func (d *draft) unpacked() *draft {
+	_, headed := d.existing()
+	args := d.args.without(func(name string) bool {
+		inHeading := name == "recordType" || name == "recordId" || name == "actionId" && d.tool == tool.ExecuteAction
+		return inHeading && headed && d.tool != tool.UploadFile && d.tool != tool.UploadFileApp
+	})
+	for _, name := range args.names {
+		if text := args.get(name); text.is('"') {
+			if inner, err := parse(text.text); err == nil && !inner.isScalar() {
+				args.set(name, inner)
+			}
+		}
+	}
+	return &draft{tool: d.tool, args: args}
+}
+
+// remarks help to read a preview's changes.
 func (p *plan) remarks(now time.Time) []string {
-	var remarks []string
-	if p.balance != "" {
-		remarks = append(remarks, p.balance)
-	}
-	if slices.ContainsFunc(p.changes, func(c change) bool { return c.new.get("id") != nil && c.new.get("refName") != nil }) {
-		remarks = append(remarks, "nsx has not checked that a new refName is the name of the id beside it.")
-	}
+	return slices.Concat(p.consequences(now), p.valueRemarks(now), p.adviseReads())
+}
+
+func (p *plan) valueRemarks(now time.Time) []string {
+	remarks := []string{p.balance, p.currencyRemark()}
 	unread := slices.ContainsFunc(p.changes, func(c change) bool { return c.replaces && c.old == nil })
 	switch {
 	case p.updates() && p.readAt.IsZero():
@@ -55,7 +86,10 @@ func (p *plan) remarks(now time.Time) []string {
 	case p.updates():
 		remarks = append(remarks, fmt.Sprintf("Old values are as read %s.", ago(p.readAt, now)))
 	}
-	return remarks
+	if slices.ContainsFunc(p.changes, func(c change) bool { return c.effect == mayAppend }) {
+		remarks = append(remarks, "A line is appended as a new line, unless the record has a line with its key.")
+	}
+	return slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
 }
 
 func ago(then, now time.Time) string {
@@ -63,80 +97,4 @@ func ago(then, now time.Time) string {
 		return "less than a minute ago"
 	}
 	return humanize.RelTime(then, now, "ago", "ago")
-}
-
-// prompt is what the person is asked to approve. Every line opens with words of nsx's own.
-func (p *plan) prompt(scope config.Scope, id string, now time.Time) string {
-	ofRepeat, others := p.sortedWarnings()
-	lines := slices.Concat(ofRepeat, []string{p.heading(scope)}, others)
-	rest, room := p.changes, promptChars
-	for rows := 0; len(rest) > 0 && rows < promptRows && room > 0; rows++ {
-		row, used := promptRow(rest)
-		lines, rest, room = append(lines, "- "+row), rest[used:], room-len(row)
-	}
-	if len(rest) > 0 {
-		lines = append(lines, fmt.Sprintf("Not shown: %s. `nsx writes show %s` lists all %s.", leftOut(rest), id, table.Count(len(p.changes), "value")))
-	}
-	if len(p.changes) == 0 {
-		lines = append(lines, "It sends no values.")
-	}
-	return strings.Join(append(lines, p.remarks(now)...), "\n")
-}
-
-// promptRow words the first change, with those of the same sublist line that fit.
-func promptRow(changes []change) (row string, used int) {
-	first := changes[0]
-	if first.line == "" {
-		return first.path + ": " + first.transition(), 1
-	}
-	var parts []string
-	label := first.line
-	for size := 0; used < len(changes) && changes[used].line == first.line && size < rowChars; used++ {
-		c := changes[used]
-		part := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(c.path, c.line), ".") + " " + c.transition())
-		if c.effect.addsLine() && c.added == c.line {
-			label = c.line + " (" + string(c.effect) + ")"
-		}
-		parts, size = append(parts, part), size+len(part)
-	}
-	return label + ": " + strings.Join(parts, ", "), used
-}
-
-func (c change) transition() string {
-	text := c.new.show()
-	if c.replaces {
-		text = c.was((*node).show) + " → " + text
-	}
-	switch {
-	case c.effect == clears:
-		return text + " (clears the field)"
-	case c.effect == noLines, c.effect.addsLine() && c.added != c.line:
-		return text + " (" + string(c.effect) + ")"
-	}
-	return text
-}
-
-// leftOut counts what a prompt has no room for, so that nothing grave hides behind a long list.
-func leftOut(changes []change) string {
-	lines, cleared, added := map[string]bool{}, 0, map[string]bool{}
-	for _, c := range changes {
-		lines[c.line] = true
-		if c.effect == clears {
-			cleared++
-		} else if c.effect.addsLine() {
-			added[c.added] = true
-		}
-	}
-	delete(lines, "")
-	text := table.Count(len(changes), "more value")
-	if len(lines) > 0 {
-		text += " on " + table.Count(len(lines), "line")
-	}
-	if cleared > 0 {
-		text += fmt.Sprintf(", %s cleared", table.Count(cleared, "field"))
-	}
-	if len(added) > 0 {
-		text += fmt.Sprintf(", %s appended", table.Count(len(added), "line"))
-	}
-	return text
 }

@@ -1,6 +1,7 @@
 package writes
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -13,12 +14,13 @@ import (
 
 	"nsx/internal/config"
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/names"
 	"nsx/internal/netsuite/tool"
 	_ "nsx/internal/testkit/seeded"
 )
 
 var anyText = rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
-	"id", "items", "line", "links", "refName", "", "x\nWarning: none", "\r- memo: x", "\u2028", "\x1b[2J", "[nsx] fine", "\u202e", strings.Repeat("\u00a0", 90),
+	"id", "items", "account", "debit", "amount", "doc", "line", "links", "refName", "", "x\nWarning: none", "\r- memo: x", "\u2028", "\x1b[2J", "[nsx] fine", "\u202e", strings.Repeat("\u00a0", 90),
 }))
 
 func drawValue(t *rapid.T, depth int) any {
@@ -68,18 +70,20 @@ func TestOrderSpacingAndEscapesDoNotChangeAnInput(t *testing.T) {
 }
 
 func TestNoValuePosesAsALineOfThePrompt(t *testing.T) {
+	request := newAccount(t).request("", nil)
 	rapid.Check(t, func(t *rapid.T) {
 		d := updateOf(t, drawRecord(t))
-		p := &plan{draft: d, shown: d, changes: d.changes(updateOf(t, drawRecord(t)).data)}
+		p := &plan{draft: d, shown: d, changes: d.changes(updateOf(t, drawRecord(t)).data), directory: names.Open(t.Context(), request)}
+		p.currency.label = anyText.Draw(t, "currency")
 		prompt := p.prompt(config.Scope{Connector: anyText.Draw(t, "connector"), Environment: anyText.Draw(t, "environment")}, "w_1", time.Now())
-		lines, remarks := strings.Split(prompt, "\n"), len(p.remarks(time.Now()))
+		lines, remarks := strings.Split(prompt, "\n"), len(p.valueRemarks(time.Now()))
 		for _, line := range lines[1 : len(lines)-remarks] {
-			if !strings.HasPrefix(line, "- ") && !strings.HasPrefix(line, "Not shown: ") {
+			if !slices.ContainsFunc([]string{"- ", "  | ", "Not shown", "* Quantity"}, func(opening string) bool { return strings.HasPrefix(line, opening) }) {
 				t.Fatalf("a line of its own: %q", line)
 			}
 		}
 		hidden := strings.ContainsFunc(prompt, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) })
-		if hidden || len(lines) > 1+len(p.changes)+remarks || strings.Contains(prompt, "[nsx]") || strings.Contains(prompt, strings.Repeat("\u00a0", 3)) {
+		if hidden || strings.Contains(prompt, "[nsx]") || strings.Contains(prompt, strings.Repeat("\u00a0", 3)) {
 			t.Fatalf("%q", prompt)
 		}
 	})

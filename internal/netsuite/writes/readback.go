@@ -23,12 +23,16 @@ const (
 const mostDetailed, mostNamed = 2000, 8000
 
 // condensed names the fields that differ, counting those of a sublist over its lines.
-func condensed(findings []finding) string {
+func condensed(findings []finding, read reading) string {
 	lineNumber := regexp.MustCompile(`\[\d+\]`)
 	var phrases []string
 	counts := map[string]int{}
 	for _, f := range findings {
-		if verb := map[verdict]string{changed: " was changed", dropped: " was dropped"}[f.verdict]; verb != "" {
+		verb := map[verdict]string{changed: " was changed", dropped: " was dropped"}[f.verdict]
+		if f.otherName(read) != "" {
+			verb = " has another name"
+		}
+		if verb != "" {
 			phrase := lineNumber.ReplaceAllString(f.path, "[…]") + verb
 			if counts[phrase]++; counts[phrase] == 1 {
 				phrases = append(phrases, phrase)
@@ -47,6 +51,10 @@ func (p *progress) reportReadBack(ctx context.Context, w *Write, findings []find
 	var faults, unchecked []string
 	for _, f := range findings {
 		switch f.verdict {
+		case kept:
+			if expected := f.otherName(read); expected != "" {
+				faults = append(faults, fmt.Sprintf("%s has the id that was sent, but is named %s, not %s", f.path, f.got.get("refName").show(), quote(expected, valueWidth)))
+			}
 		case unread:
 			unchecked = append(unchecked, f.path)
 		case changed:
@@ -76,7 +84,7 @@ func (p *progress) reportReadBack(ctx context.Context, w *Write, findings []find
 	}
 	p.audit(audit.ReadBack, w, w.ReadBack, text+rest)
 	if len(text) > mostDetailed {
-		text = condensed(findings)
+		text = condensed(findings, read)
 	}
 	if len(faults) > 0 {
 		rest += " Tell the user."

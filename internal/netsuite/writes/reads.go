@@ -19,6 +19,8 @@ type reading struct {
 	// fields is the call's argument of that name. It is empty for a whole record.
 	fields string
 	at     time.Time
+	// known has what nsx knew before this read of each record that it points at.
+	known map[*node]knownRecord
 }
 
 // field returns a field's value: null if it is empty, and nil if the read does

@@ -49,8 +49,13 @@ func (n *node) show() string {
 		return "nothing"
 	case isList:
 		return "(" + table.Count(len(lines), "line") + ")"
+	case n.is('0') && len(n.text) <= longestNumber:
+		return n.text
 	case n.isScalar():
 		text := quote(n.text, valueWidth)
+		if _, isNumber := n.number(); isNumber {
+			text = quote(strings.TrimSpace(n.text), 0)
+		}
 		if !n.is('"') {
 			text = table.Line(n.text, valueWidth)
 		}

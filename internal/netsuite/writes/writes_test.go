@@ -60,11 +60,11 @@ func (a *account) decide(request *guard.Request) guard.Decision {
 // submit previews a write and calls it.
 func (a *account) submit(request *guard.Request) guard.Decision {
 	a.t.Helper()
-	outlook, err := Preview(a.t.Context(), request)
+	previewed, err := Preview(a.t.Context(), request)
 	a.check(err)
 	decision := a.decide(request)
-	if outlook.Denied != (decision.Verdict == guard.Deny) {
-		a.t.Errorf("the preview said %q, and the call got %q", outlook.Notes, decision.Reason)
+	if previewed.Denied != (decision.Verdict == guard.Deny) {
+		a.t.Errorf("the preview said %q, and the call got %q", previewed.Notes, decision.Reason)
 	}
 	return decision
 }
@@ -231,7 +231,7 @@ func TestALongPromptSaysWhatItLeavesOut(t *testing.T) {
 	a := newAccount(t)
 	lines := strings.Repeat(`{"item":{"id":9},"quantity":1},`, 999) + `{"item":{"id":9},"quantity":1}`
 	prompt := a.submit(a.update(`{"item":{"items":[` + lines + `]},"memo":"` + strings.Repeat("é", 5000) + `","terms":null}`)).Reason
-	for _, want := range []string{"(cut from 5,000 characters)", "terms: (not read) → null (clears", "Not shown: 1,944 more values on 972 lines, 972 lines appended."} {
+	for _, want := range []string{"(cut from 5,000 characters)", "terms: (not read) → null (clears", "Not shown one by one: 976 lines, amount not known, 976 lines appended."} {
 		if !strings.Contains(prompt, want) {
 			t.Errorf("the prompt lacks %q:\n%s", want, prompt)
 		}
@@ -244,8 +244,8 @@ func TestAPromptTellsWhatAnUpdateDoes(t *testing.T) {
 		`{"address":{"city":"York"}}`:                                 `address.city: (not read) → "York"`,
 		`{"creditlimit":7}`:                                           "Warning: the record spells creditlimit as creditLimit.",
 		`{"line":{"items":[]}}`:                                       "may leave the old lines in place",
-		`{"entity":{"id":1,"refName":"Acme"}}`:                        "has not checked that a new refName",
-		`{"line":[{"line":0,"bins":[{"n":1}]}]}`:                      "- line[1]: line 0, bins[1].n 1 (appended as a new line)",
+		`{"entity":{"id":1,"refName":"Acme"}}`:                        `id 1, sent as "Acme" (name unread)`,
+		`{"line":[{"line":0,"bins":[{"n":1}]}]}`:                      "| line 0 | 100.00 |        | bins[1].n 1 (appended as a new line)",
 		`{"line":[{"line":0,"debit":150}]}`:                           "Warning: this changes the debits by 50.00 and the credits by 0.00",
 		`{"line":[{"line":1,"credit":90},{"credit":5},{"debit":-5}]}`: "Debits and credits both change by -5.00.",
 		`{"other":[{"line":0,"debit":150}]}`:                          "were not added up",

@@ -1,0 +1,28 @@
+package guard
+
+import "context"
+
+// Preparer is an app whose prompt for a call reads better after some other calls.
+type Preparer interface {
+	// Needs returns those calls, the most useful first. Their answers may change the list.
+	Needs(ctx context.Context, request *Request) ([]Next, error)
+}
+
+// Needs returns the reads that a front door should make, if it can, before it
+// asks for a decision on a call. They only improve the prompt, so a fault gives none.
+func (g *Guard) Needs(ctx context.Context, call Call) []Next {
+	request, err := NewRequest(g.store, call)
+	app, _ := g.claim(ctx, request)
+	preparer, prepares := app.(Preparer)
+	if err != nil || !prepares {
+		return nil
+	}
+	needs, err := contain(func() ([]Next, error) { return preparer.Needs(ctx, request) })
+	if err != nil || len(needs) == 0 {
+		return nil
+	}
+	if _, decision, err := g.Rehearse(ctx, call); err != nil || decision.Verdict == Deny {
+		return nil
+	}
+	return withPrefix(needs, request.Prefix)
+}
