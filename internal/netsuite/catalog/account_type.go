@@ -1,5 +1,7 @@
 package catalog
 
+import "slices"
+
 // AccountType is a code of account.accttype, such as AcctRec.
 type AccountType string
 
@@ -54,6 +56,28 @@ func (t AccountType) facts() accountTypeFacts {
 		}
 	}
 	return accountTypeFacts{code: t, title: string(t)}
+}
+
+// TypesNamed returns the account types that words name: a code, a title, a
+// category such as "liabilities", or a common word such as "cash".
+func TypesNamed(words string) []AccountType {
+	wanted := Fold(words)
+	switch wanted {
+	case "cash":
+		return []AccountType{"Bank"}
+	case "revenue", "revenues":
+		return []AccountType{"Income"}
+	case "opex", "operatingexpense", "operatingexpenses":
+		return []AccountType{"Expense"}
+	}
+	var types []AccountType
+	for _, facts := range accountTypes() {
+		names := []string{string(facts.code), facts.title, string(facts.category)}
+		if slices.ContainsFunc(names, func(name string) bool { return isSameNoun(wanted, Fold(name)) || isSameNoun(Fold(name), wanted) }) {
+			types = append(types, facts.code)
+		}
+	}
+	return types
 }
 
 // Title is the type in words: "Accounts Receivable".

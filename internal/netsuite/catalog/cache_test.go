@@ -153,7 +153,8 @@ func TestAnAnswerIsReadInAnyEnvelope(t *testing.T) {
 func TestSectionsAreNamedAsPeopleTypeThem(t *testing.T) {
 	for name, want := range map[string]catalog.Section{
 		"Saved Searches": catalog.Searches, "search": catalog.Searches, "subsidiary": catalog.Subsidiaries,
-		"record-types": catalog.RecordTypes, "recordtypes": catalog.RecordTypes, "nexus": catalog.Nexuses, "": "", "s": "",
+		"record-types": catalog.RecordTypes, "recordtypes": catalog.RecordTypes, "nexus": catalog.Nexuses,
+		"Chart of Accounts": catalog.Accounts, "class": catalog.Classes, "": "", "s": "",
 	} {
 		if got, _ := catalog.ParseSection(name); got != want {
 			t.Errorf("%q is %q, want %q", name, got, want)

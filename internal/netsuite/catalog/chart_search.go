@@ -5,6 +5,44 @@ import (
 	"strings"
 )
 
+// searchAccounts takes words as numbers, types or a whole name before it tries
+// synonyms, which suit reports better: they lead from "retained earnings" to every asset.
+func (l List) searchAccounts(words string, most int) Matches {
+	accounts := l.Entries()
+	found := byNumber(accounts, words)
+	if len(found) == 0 {
+		found = byTypeOrName(accounts, words)
+	}
+	if len(found) == 0 {
+		return l.rank(words, most)
+	}
+	return Matches{Best: found[:min(most, len(found))], Count: len(found)}
+}
+
+// byTypeOrName returns the accounts with just that name and those of that type,
+// and if there are any, also those that have the words in their full names.
+func byTypeOrName(accounts []Entry, words string) []Entry {
+	spaced := func(text string) string { return " " + strings.Join(wordsOf(strings.ToLower(text)), " ") + " " }
+	phrase, types := spaced(words), TypesNamed(words)
+	var named, retired, typed, mentioning []Entry
+	for _, account := range accounts {
+		switch isNamed := spaced(account.Name) == phrase; {
+		case isNamed && account.Is(Inactive):
+			retired = append(retired, account)
+		case isNamed:
+			named = append(named, account)
+		case slices.Contains(types, AccountType(account.Type)):
+			typed = append(typed, account)
+		case strings.Contains(spaced(account.attribute("full_name")), phrase):
+			mentioning = append(mentioning, account)
+		}
+	}
+	if len(named)+len(retired)+len(typed) == 0 {
+		return nil
+	}
+	return slices.Concat(named, retired, typed, mentioning)
+}
+
 // byNumber returns the accounts that words such as "6100", "61xx", "4000, 4100",
 // "6000-6999" or "id 212" name, and none for other words.
 func byNumber(accounts []Entry, words string) []Entry {

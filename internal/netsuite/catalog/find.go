@@ -55,10 +55,12 @@ func (l List) Search(words string, most int) Matches {
 		return Matches{Best: l.Entries()[:min(most, l.Count)], Count: l.Count}
 	}
 	if l.Section == Accounts {
-		if found := byNumber(l.Entries(), words); len(found) > 0 {
-			return Matches{Best: found[:min(most, len(found))], Count: len(found)}
-		}
+		return l.searchAccounts(words, most)
 	}
+	return l.rank(words, most)
+}
+
+func (l List) rank(words string, most int) Matches {
 	index := l.index
 	if !index.Covers(l.Count) {
 		index = l.newIndex()

@@ -4,7 +4,9 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,6 +47,8 @@ type about struct {
 	section Section
 	// noun names the entries in a sentence.
 	noun string
+	// alias is another name that people have for it.
+	alias string
 	// days is how long the section stays fresh by default.
 	days int
 	tool string
@@ -70,9 +74,9 @@ func abouts() []about {
 		{section: BaseCurrencies, noun: "base currencies", days: 7, tool: tool.SuiteQL, optional: true},
 		{section: Approvals, noun: "transaction types", days: 7, tool: tool.SuiteQL, optional: true},
 		{section: BookDetails, noun: "book details", days: 7, tool: tool.SuiteQL, optional: true},
-		{section: Accounts, noun: "accounts", days: 7, tool: tool.SuiteQL, neverEmpty: true, optional: true},
+		{section: Accounts, noun: "accounts", alias: "chart of accounts", days: 7, tool: tool.SuiteQL, neverEmpty: true, optional: true},
 		{section: Departments, noun: "departments", days: 7, tool: tool.SuiteQL, optional: true},
-		{section: Classes, noun: "classes", days: 7, tool: tool.SuiteQL, optional: true},
+		{section: Classes, noun: "classes", alias: "classifications", days: 7, tool: tool.SuiteQL, optional: true},
 		{section: Locations, noun: "locations", days: 7, tool: tool.SuiteQL, optional: true},
 		{section: BudgetCategories, noun: "budget categories", days: 7, tool: tool.SuiteQL, optional: true},
 		{section: Fields, noun: "fields", days: 30, tool: tool.SuiteQLMetadata},
@@ -103,14 +107,19 @@ func ParseSection(name string) (Section, error) {
 	wanted := Fold(name)
 	var names []string
 	for _, about := range abouts() {
-		for _, plural := range []string{Fold(string(about.section)), Fold(about.noun)} {
-			if plural == wanted || plural == wanted+"s" || plural == wanted+"es" || plural == strings.TrimSuffix(wanted, "y")+"ies" {
+		for _, plural := range []string{Fold(string(about.section)), Fold(about.noun), Fold(cmp.Or(about.alias, about.noun))} {
+			if isSameNoun(wanted, plural) {
 				return about.section, nil
 			}
 		}
 		names = append(names, string(about.section))
 	}
 	return "", fmt.Errorf("the cache has no section %.40q; the sections are %s", name, strings.Join(names, ", "))
+}
+
+// isSameNoun reports whether plural is the word itself, or its plural.
+func isSameNoun(word, plural string) bool {
+	return slices.Contains([]string{word, word + "s", word + "es", strings.TrimSuffix(word, "y") + "ies"}, plural)
 }
 
 // PerSubject reports whether the section holds one list for each table or record type.
