@@ -66,6 +66,13 @@ func (s Scope) Key() string {
 // NetSuite writes one account as 123_SB1 and as 123-sb1.
 func foldAccount(id string) string { return strings.ReplaceAll(strings.ToLower(id), "_", "-") }
 
+// Route is equal for two scopes exactly when their calls take the same way to a
+// server: one connector and, behind an aggregator, one prefix. No setting changes it.
+func (s Scope) Route() string {
+	// A host spells a dot in a tool's name as "_".
+	return foldConnector(s.Connector) + "/" + strings.ReplaceAll(s.ToolPrefix, ".", "_")
+}
+
 // SameConnector reports whether two names mean one MCP server. The host shows
 // "claude.ai NetSuite (prod)" but calls it claude_ai_NetSuite_prod.
 func SameConnector(a, b string) bool { return foldConnector(a) == foldConnector(b) }

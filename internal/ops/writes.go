@@ -154,7 +154,7 @@ func (o Ops) ShowWrite(ctx context.Context, id string) (*table.Table, error) {
 	}
 	t := changesTable(changes)
 	addNotes(t, fmt.Sprintf("Write %s (%s) through %s, %s, at %s: %s.", w.ID, w.Subject(), table.Quote(w.Scope.Connector, 60),
-		w.Scope.Environment, w.Time.Format(time.RFC3339), w.State.Label()), w.Note, w.NextStep())
+		w.Scope.ShownEnvironment(), w.Time.Format(time.RFC3339), w.State.Label()), w.Note, w.NextStep())
 	return t, nil
 }
 

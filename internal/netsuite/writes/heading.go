@@ -13,11 +13,7 @@ import (
 
 // heading says what a write does, and where.
 func (p *plan) heading(scope config.Scope) string {
-	place := fmt.Sprintf("connector %s, environment %s", plain(scope.Connector), plain(scope.Environment))
-	if scope.AccountID != "" {
-		place += ", account " + plain(scope.AccountID)
-	}
-	return fmt.Sprintf("%s in NetSuite (%s).", p.action(), place)
+	return fmt.Sprintf("%s in NetSuite (%s).", p.action(), place(scope))
 }
 
 func (p *plan) action() string {

@@ -91,7 +91,7 @@ func Finish(ctx context.Context, request *guard.Request, result guard.Result, fa
 		w = asked
 		if result.Held {
 			// Nobody has been asked yet, so the preview is still good for its one call.
-			_, err = p.tx.ExecContext(ctx, `UPDATE write_previews SET spent = 0 WHERE scope = ? AND fingerprint = ?`, p.scope.Key(), asked.fingerprint)
+			_, err = p.tx.ExecContext(ctx, `UPDATE write_previews SET spent = 0 WHERE scope = ? AND fingerprint = ?`, previewKey(p.scope), asked.fingerprint)
 		}
 		return err
 	})

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"nsx/internal/audit"
@@ -26,6 +27,7 @@ type Previewed struct {
 // Preview tells what a write would do, and records that it was shown. A second
 // preview of the same input renews the first.
 func Preview(ctx context.Context, request *guard.Request) (Previewed, error) {
+	noteReported(ctx, request)
 	p, err := makePlan(ctx, request)
 	if err != nil {
 		return Previewed{}, err
@@ -38,7 +40,7 @@ func Preview(ctx context.Context, request *guard.Request) (Previewed, error) {
 	for _, warning := range p.warnings {
 		previewed.Notes = append(previewed.Notes, "Warning: "+warning.text)
 	}
-	next := fmt.Sprintf("Previewed; nothing was sent. Call %s with this same input within 15 minutes, and the user is asked to approve it. The preview is good for one call.", plain(p.tool))
+	next := fmt.Sprintf("Previewed; nothing was sent. Call %s with this same input within 15 minutes, and the user is asked to approve it. The preview is good for one call.", plain(request.Name()))
 	if previewed.Denied {
 		next = "This call would be denied: " + p.denial.reason
 	}
@@ -52,6 +54,7 @@ func Check(ctx context.Context, request *guard.Request) (guard.Decision, error) 
 	if refusal := checkCaller(request); refusal != nil {
 		return refusal.decision(), nil
 	}
+	noteReported(ctx, request)
 	p, err := makePlan(ctx, request)
 	if err != nil {
 		return guard.Decision{}, err
@@ -87,7 +90,7 @@ func (b book) addPreview(ctx context.Context, p *plan) error {
 		return err
 	}
 	_, err := b.tx.ExecContext(ctx, `REPLACE INTO write_previews (scope, fingerprint, caller, connector, tool, record, at, spent, input) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)`,
-		b.scope.Key(), p.fingerprint(), b.scope.Caller, b.scope.Connector+" ("+b.scope.Environment+")",
+		previewKey(b.scope), p.fingerprint(), b.scope.Caller, b.scope.Connector+" ("+b.scope.ShownEnvironment()+")",
 		p.tool, recordKey(p.recordType, p.shown.recordID), b.now.UnixMilli(), p.shownInput)
 	return err
 }
@@ -95,10 +98,12 @@ func (b book) addPreview(ctx context.Context, p *plan) error {
 // spendPreview uses up the preview of a draft, or says why there is none to use.
 func (b book) spendPreview(ctx context.Context, p *plan, call guard.Call) (*denial, error) {
 	const clockSlack = time.Minute // a clock that was set back further must not prolong a preview
-	spent, err := b.changeOne(ctx, `UPDATE write_previews SET spent = 1 WHERE scope = ? AND fingerprint = ? AND NOT spent AND at BETWEEN ? AND ?`,
-		b.scope.Key(), p.fingerprint(), b.now.Add(-previewLife).UnixMilli(), b.now.Add(clockSlack).UnixMilli())
-	if err != nil || spent {
-		return nil, err
+	for _, key := range previewKeys(b.scope) {
+		spent, err := b.changeOne(ctx, `UPDATE OR REPLACE write_previews SET spent = 1, scope = ? WHERE scope = ? AND fingerprint = ? AND NOT spent AND at BETWEEN ? AND ?`,
+			previewKey(b.scope), key, p.fingerprint(), b.now.Add(-previewLife).UnixMilli(), b.now.Add(clockSlack).UnixMilli())
+		if err != nil || spent {
+			return nil, err
+		}
 	}
 	return b.explainNoPreview(ctx, p, call)
 }
@@ -107,14 +112,14 @@ func (b book) explainNoPreview(ctx context.Context, p *plan, call guard.Call) (*
 	var scope, connector string
 	var spent bool
 	err := b.tx.QueryRowContext(ctx, `SELECT scope, connector, spent FROM write_previews WHERE fingerprint = ? AND caller = ? ORDER BY scope = ? DESC, at DESC`,
-		p.fingerprint(), b.scope.Caller, b.scope.Key()).Scan(&scope, &connector, &spent)
+		p.fingerprint(), b.scope.Caller, previewKey(b.scope)).Scan(&scope, &connector, &spent)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return b.explainMismatch(ctx, p.shown, call)
 	case err != nil:
 		return nil, err
-	case scope != b.scope.Key():
-		return deny("preview-scope", "this input was previewed for another scope, %s, and a preview holds only for its own connector, environment and role. If this connector is the right one, %s.",
+	case !slices.Contains(previewKeys(b.scope), scope):
+		return deny("preview-scope", "this input was previewed for another scope, %s, and a preview holds only for its own connector, environment and role. Connectors share one only if their account_id and environment are confirmed. If this connector is the right one, %s.",
 			quote(connector, nameWidth), howToPreview(call)), nil
 	case spent:
 		return deny("preview-used", "the preview of this input has already been used, and a preview is good for one call. Make sure that the earlier call did not go through. To send it again, %s.", howToPreview(call)), nil
@@ -131,7 +136,7 @@ func (b book) explainMismatch(ctx context.Context, d *draft, call guard.Call) (*
 		previewed, _ := readDraft(name, []byte(input)) // only readable drafts are stored
 		return previewed, err
 	}, `SELECT tool, input FROM write_previews WHERE scope = ? AND NOT spent AND at >= ? ORDER BY tool = ? DESC, record = ? DESC, rowid DESC LIMIT ?`,
-		b.scope.Key(), b.now.Add(-previewLife).UnixMilli(), d.tool, recordKey(d.recordType, d.recordID), candidates)
+		previewKey(b.scope), b.now.Add(-previewLife).UnixMilli(), d.tool, recordKey(d.recordType, d.recordID), candidates)
 	if err != nil || len(waiting) == 0 {
 		return deny("no-preview", "a write must be previewed first. To do so, %s. Then repeat this call unchanged.", howToPreview(call)), err
 	}
