@@ -20,6 +20,8 @@ func accountFacts(ctx context.Context, request *guard.Request) rows.Account {
 	}
 	books, subsidiaries := count(catalog.Books), count(catalog.Subsidiaries)
 	account := rows.Account{OneCurrency: count(catalog.Currencies) == 1, OneBook: books == 0 || books == 1}
+	categories := count(catalog.BudgetCategories)
+	account.OneBudgetCategory = categories == 0 || categories == 1
 	if subsidiaries < 0 {
 		return account
 	}
@@ -41,4 +43,8 @@ func accountFacts(ctx context.Context, request *guard.Request) rows.Account {
 	}
 	account.OneBaseCurrency = len(bases) <= 1
 	return account
+}
+
+func (k *known) BudgetCategories() int {
+	return k.list(catalog.Key{Section: catalog.BudgetCategories}).Count
 }

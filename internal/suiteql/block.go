@@ -153,17 +153,26 @@ func (b *Block) GroupKeys() []Expr {
 				continue
 			}
 			keys = append(keys, x)
-			if n, ok := NumberOf(x); ok && n >= 1 && n <= float64(len(b.Items)) {
-				keys = append(keys, b.Items[int(n)-1].X)
-			} else if c, ok := Unparen(x).(*Column); ok && c.Path == nil {
-				if i, ok := b.keys()[c.Name.Name]; ok {
-					keys = append(keys, b.Items[i].X)
-				}
+			if item := b.ItemOr(x); item != x {
+				keys = append(keys, item)
 			}
 		}
 	}
 	add(b.GroupBy)
 	return keys
+}
+
+// ItemOr returns the item of the select list that x names by its position or alias, or else x.
+func (b *Block) ItemOr(x Expr) Expr {
+	if n, ok := NumberOf(x); ok && n >= 1 && n <= float64(len(b.Items)) {
+		return b.Items[int(n)-1].X
+	}
+	if c, ok := Unparen(x).(*Column); ok && c.Path == nil {
+		if i, ok := b.keys()[c.Name.Name]; ok {
+			return b.Items[i].X
+		}
+	}
+	return x
 }
 
 func subtotalled(x Expr) []Expr {

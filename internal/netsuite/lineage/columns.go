@@ -19,7 +19,7 @@ type Column struct {
 // Source is one origin of a result's column, with what decides whether its rows can be added up.
 type Source struct {
 	Origin
-	// Evidence is indexed by Dimension, and is set for the columns of transactions, lines and budgets.
+	// Evidence is indexed by Dimension, and is set for the columns of the ledger, links and budgets.
 	Evidence [model.Dimensions]Evidence
 	// LinesPicked is set if a filter or grouping tells main lines from other lines.
 	LinesPicked bool
@@ -27,6 +27,11 @@ type Source struct {
 	Repeated bool
 	// Inflated is set if the query itself added up values that a join had repeated.
 	Inflated bool
+	// Overlaps is set if the query made totals that may each include the same value.
+	Overlaps bool
+	// Journals is set if filters ask for journals, and NegativeOn has the types asked for on which the value is negative.
+	Journals   bool
+	NegativeOn []string
 	// Subtotals is set if some rows total others, through ROLLUP, CUBE or GROUPING SETS.
 	Subtotals bool
 }
@@ -84,24 +89,28 @@ func (l *resultTracer) source(o Origin) Source {
 	if rows == nil {
 		return p
 	}
-	kind := o.Model().Kind
-	if kind == model.Entity { // its balance, say, is repeated on each of its transactions
-		p.Inflated = o.sum != nil && o.call.Name == "sum" && !o.call.Distinct && len(rows.children(o.sum.block, o)) > 0
-		p.Repeated = l.repeated(rows, o)
+	if o.Model().Kind == 0 {
+		return p
 	}
-	if kind != model.Ledger && kind != model.Budget {
+	p.Repeated = l.repeated(rows, o)
+	if o.Model().Kind == model.Entity { // its balance, say, is repeated on each of its transactions
+		p.Inflated = o.sum != nil && !o.call.Distinct && len(rows.repeaters(o.sum.block, o, rows.pinnedFor(o))) > 0
 		return p
 	}
 	for d := range model.Dimensions {
 		p.Evidence[d] = l.evidence(rows, o, d)
 	}
-	p.LinesPicked = slices.ContainsFunc(rows.testedFields(), o.picksLines) || rows.OneLine(o.Relation)
-	if o.sum != nil {
-		sum := Sum{o, o.call, o.sum.block, rows}
-		p.LinesPicked = p.LinesPicked || sum.Tests(o.picksLines)
-		p.Inflated = len(sum.RepeatedBy()) > 0 || rows.JoinsBudgetToLedger(sum.Block) || sum.RepeatsYear()
+	p.Journals = rows.HasJournals(o)
+	if o.IsSignedTotal() {
+		p.NegativeOn = rows.NegativeTypes(o)
 	}
-	p.Repeated = l.repeated(rows, o)
+	p.LinesPicked = slices.ContainsFunc(rows.testedFields(), rows.picksLines(o)) || rows.OneLine(o.Relation) || rows.testsSign(l.reader, o)
+	if o.sum != nil {
+		sum := Sum{Origin: o, Call: o.call, Block: o.sum.block, Rows: rows}
+		p.LinesPicked = p.LinesPicked || sum.takesOneSide()
+		p.Inflated = len(sum.RepeatedBy()) > 0 || rows.JoinsBudgetToLedger(sum.Block)
+		p.Overlaps = slices.ContainsFunc(rows.repeaters(sum.Block, o, rows.pinnedFor(o)), func(joined Repeater) bool { return !isLine(joined.Relation) })
+	}
 	return p
 }
 
@@ -155,9 +164,7 @@ func (l *resultTracer) repeated(rows *Rows, o Origin) bool {
 			repeated = false
 			continue
 		}
-		lines := rows.repeaters(b, o)
-		joined := len(lines) > 0 || o.IsAmount() && rows.JoinsBudgetToLedger(b) || l.ledgerRepeats(rows, b, o) || o.Model().Kind == model.Entity && len(rows.children(b, o)) > 0 ||
-			rows.joinsMonths(b, o, func(f suiteql.Field) bool { _, pinned := rows.Pinned(f); return pinned })
+		joined := len(rows.repeaters(b, o, rows.pinnedFor(o))) > 0 || o.IsAmount() && rows.JoinsBudgetToLedger(b) || l.ledgerRepeats(rows, b, o)
 		if b.Distinct || b.Aggregated() {
 			repeated = (repeated || joined) && l.keepsOtherTables(rows, b, o)
 		} else {
@@ -169,7 +176,7 @@ func (l *resultTracer) repeated(rows *Rows, o Origin) bool {
 
 // ledgerRepeats reports whether lines and accounting lines are joined on the transaction alone.
 func (l *resultTracer) ledgerRepeats(rows *Rows, b *suiteql.Block, o Origin) bool {
-	if o.Table() != model.Lines && o.Table() != model.AccountingLines {
+	if !isLine(o.Relation) {
 		return false
 	}
 	return slices.ContainsFunc(rows.Joined(b), func(other *suiteql.Relation) bool {

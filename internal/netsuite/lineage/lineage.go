@@ -31,10 +31,21 @@ func tableHas(table, column string) suiteql.Certainty {
 
 func kindOf(rel *suiteql.Relation) model.Kind { return model.Find(rel.Table).Kind }
 
-// DocumentOf returns the field that holds a relation's transaction id.
+// DocumentOf returns the field that holds the id of a relation's transaction or budget.
 func DocumentOf(rel *suiteql.Relation) suiteql.Field {
-	if rel.Table == model.Transactions {
+	if rel.Table == model.Transactions || rel.Table == model.Budgets {
 		return rel.Field("id")
 	}
+	if joins := model.Find(rel.Table).Joins; len(joins) > 0 {
+		return rel.Field(joins[0].Column)
+	}
 	return rel.Field("transaction")
+}
+
+// documentsOf is DocumentOf with both ends of a link, which share their currency and subsidiary.
+func documentsOf(rel *suiteql.Relation) []suiteql.Field {
+	if kindOf(rel) == model.Link {
+		return []suiteql.Field{rel.Field("previousdoc"), rel.Field("nextdoc")}
+	}
+	return []suiteql.Field{DocumentOf(rel)}
 }

@@ -26,6 +26,7 @@ const (
 	Divisor          // divided by, so that the value is a ratio
 	Allocated        // multiplied or divided with a line's amount, or divided by a count
 	Defaulted        // by NVL, CASE, ROUND or another form that keeps what the value measures
+	Unsigned         // by ABS
 	Computed         // by any other function, after which it measures something else
 	Grouped          // passed through a block that groups, or selects DISTINCT
 )
@@ -47,15 +48,6 @@ type Origin struct {
 	call       *suiteql.Call
 	mean       *step // where it was first averaged
 }
-
-// Model returns what is known of the origin's table.
-func (o Origin) Model() *model.Table { return model.Find(o.Table()) }
-
-// Unit returns whose currency the column is in, or zero if it is not known to be money.
-func (o Origin) Unit() model.Unit { return o.Model().Meaning(o.Name).Unit }
-
-// IsAmount reports whether the column is known to be money.
-func (o Origin) IsAmount() bool { return o.Unit() != 0 }
 
 // step leads into a subquery; up leads back out.
 type step struct {
@@ -276,7 +268,9 @@ func effect(c *suiteql.Call) (Ops, []suiteql.Expr) {
 		return Defaulted, c.Args
 	case "nvl2":
 		return Defaulted, c.Args[len(first):]
-	case "abs", "round", "trunc", "floor", "ceil", "nullif", "to_number", "lag", "lead", "first_value", "last_value":
+	case "abs":
+		return Defaulted | Unsigned, first
+	case "round", "trunc", "floor", "ceil", "nullif", "to_number", "lag", "lead", "first_value", "last_value":
 		return Defaulted, first
 	}
 	switch {

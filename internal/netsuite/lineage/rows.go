@@ -21,6 +21,7 @@ type Rows struct {
 	pins     map[suiteql.Field]string             // by root
 	absent   []*suiteql.Relation                  // anti-joined
 	tested   []suiteql.Field
+	types    map[*suiteql.Relation][]string
 	grouping map[*suiteql.Block]map[suiteql.Field]bool
 }
 
@@ -34,6 +35,9 @@ func (a *Analysis) Rows(b *suiteql.Block) *Rows {
 	}
 	return a.rows[b]
 }
+
+// RowsOf is Rows for an origin of one of b's expressions.
+func (a *Analysis) RowsOf(b *suiteql.Block, o Origin) *Rows { return a.rowsVia(b, o.via) }
 
 // rowsVia is Rows for a value that came through the given subqueries, which
 // settles the branch to read of each union on its way.

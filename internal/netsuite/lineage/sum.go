@@ -43,7 +43,7 @@ func (a *Analysis) addSums(b *suiteql.Block, call *suiteql.Call) {
 			continue
 		}
 		if rows := a.rowsVia(b, o.via); rows != nil && rows.Reads(o.Relation) {
-			a.sums = append(a.sums, Sum{o, call, b, rows})
+			a.sums = append(a.sums, Sum{Origin: o, Call: call, Block: b, Rows: rows})
 		}
 	}
 }
@@ -71,64 +71,106 @@ func (s Sum) Tests(match func(suiteql.Field) bool) bool {
 	return slices.ContainsFunc(fields, match) || r.a.Exhausted()
 }
 
-// MixesCurrencies reports whether the call adds amounts that may be in several transaction currencies.
-func (s Sum) MixesCurrencies() bool {
-	return s.AddsAmount(s.Table()) && s.Unit() == model.Foreign && !s.Ops.Has(Converted|Divisor) && !s.Holds(model.Currency) && !s.Holds(model.Document)
+// Mixes reports whether the call adds amounts that must share a dimension, and may not.
+func (s Sum) Mixes(d model.Dimension) bool {
+	if !s.AddsAmount(s.Table()) || !s.Needs(d) || s.Holds(d) {
+		return false
+	}
+	return !s.DocumentFixes(d) || !s.Holds(model.Document)
 }
 
 // LinesCancel reports whether the call adds main lines to the lines that they offset.
 func (s Sum) LinesCancel() bool {
-	return s.AddsAmount(model.Lines) && !s.Ops.Has(Summed|Extreme) && !s.Tests(s.picksLines) && !s.Rows.OneLine(s.Relation)
+	return s.AddsAmount(model.Lines) && s.Needs(model.MainLine) && !s.Ops.Has(Summed|Extreme) && !s.takesOneSide() && !s.Rows.OneLine(s.Relation)
 }
 
-// picksLines reports whether a test of f can tell the origin's main line from its other lines.
-func (o Origin) picksLines(f suiteql.Field) bool {
-	if f.Table() == model.Transactions || f.Table() == model.Lines && f.Relation != o.Relation {
-		return false
+// takesOneSide reports whether the sum keeps the two sides of a transaction from cancelling or doubling.
+func (s Sum) takesOneSide() bool {
+	return s.Tests(s.Rows.picksLines(s.Origin)) || s.Ops.Has(Unsigned) && s.isHalved() || s.Rows.testsSign(s.Block, s.Origin)
+}
+
+// testsSign reports whether WHERE or a CASE compares an amount with a number, and so picks debits or credits.
+func (r *Rows) testsSign(b *suiteql.Block, o Origin) bool {
+	var tests []suiteql.Expr
+	for c := o.conditions; c != nil && r.a.Spend(1); c = c.up {
+		tests = append(tests, suiteql.Conjuncts(c.cond)...)
 	}
-	return model.LineKinds.Has(f.Name) || f.Name == "type" && f.Relation == o.Relation
+	for _, block := range []*suiteql.Block{b, o.Relation.Block} {
+		for _, f := range block.Filters {
+			tests = append(tests, f.Terms...)
+		}
+	}
+	isAmount := func(x suiteql.Expr) bool {
+		f, _ := r.a.keyField(x)
+		return r.source(f) == o.Field
+	}
+	return r.a.Spend(len(tests)) && slices.ContainsFunc(tests, func(test suiteql.Expr) bool {
+		c, ok := test.(*suiteql.Compare)
+		if !ok {
+			return false
+		}
+		_, op, other, faces := c.Facing(isAmount)
+		_, isNumber := suiteql.NumberOf(other)
+		return faces && isNumber && op != "<>"
+	})
 }
 
-// RepeatedBy returns the joined tables of lines or links that make the call
-// read a transaction's value once for each of their rows.
-func (s Sum) RepeatedBy() []*suiteql.Relation {
+// isHalved recognises SUM(ABS(x)) / 2, with the 2 inside the sum or outside.
+func (s Sum) isHalved() bool {
+	return s.Rows.a.Spend(len(s.Block.Exprs)/8) && slices.ContainsFunc(s.Block.Exprs, func(x suiteql.Expr) bool {
+		product, ok := x.(*suiteql.Arith)
+		return ok && (product.Contains(s.Call.Span) || s.Call.Contains(product.Span)) && slices.ContainsFunc(product.Terms, func(term suiteql.Expr) bool {
+			n, _ := suiteql.NumberOf(term)
+			return n == 2 && slices.Contains(product.Ops, "/") || n == 0.5
+		})
+	})
+}
+
+// picksLines returns a test of whether a field can tell the origin's main line from its other lines.
+func (r *Rows) picksLines(o Origin) func(suiteql.Field) bool {
+	return func(f suiteql.Field) bool {
+		switch {
+		case f.Table() == model.Transactions, f.Table() == model.Lines && f.Relation != o.Relation:
+			return false
+		case f.Name == "mainline":
+			return !slices.Equal(r.Types(o), []string{model.Journal})
+		}
+		return model.LineKinds.Has(f.Name) || f.Name == "type" && f.Relation == o.Relation
+	}
+}
+
+// RepeatedBy returns the joined tables that make the call read a value once for each of their rows.
+func (s Sum) RepeatedBy() []Repeater {
 	r := s.Rows
-	lines := r.repeaters(s.Block, s.Origin)
-	if len(lines) == 0 || !r.groups(s.Block, DocumentOf(s.Relation)) && !s.PinsDocument() {
-		return lines
-	}
-	if s.Call.Name == "avg" || s.Call.Distinct {
+	found := r.repeaters(s.Block, s.Origin, r.pinnedFor(s.Origin))
+	if len(found) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(lines, func(line *suiteql.Relation) bool {
-		return picksOne(line, model.Transactions, r.fixedIn(s.Block, s.Origin))
+	oneDocument := s.Holds(model.Document)
+	if oneDocument && (s.Call.Name == "avg" || s.Call.Distinct) {
+		return nil
+	}
+	inEachGroup := r.repeaters(s.Block, s.Origin, r.fixedIn(s.Block, s.Origin))
+	return slices.DeleteFunc(found, func(joined Repeater) bool {
+		// A group of one line number is no group that anyone means, but one of a linked document or a month is.
+		return (oneDocument || !isLine(joined.Relation)) && !slices.Contains(inEachGroup, joined)
 	})
 }
 
 // PinsDocument reports whether the sum covers a single transaction.
 func (s Sum) PinsDocument() bool {
-	_, pinned := s.Rows.Pinned(DocumentOf(s.Relation))
-	return pinned
-}
-
-// JoinsBudgetToLedger reports whether b joins budget rows to transactions or lines, so that each repeats the other.
-func (r *Rows) JoinsBudgetToLedger(b *suiteql.Block) bool {
-	var budget, ledger bool
-	for _, rel := range r.Joined(b) {
-		budget, ledger = budget || kindOf(rel) == model.Budget, ledger || kindOf(rel) == model.Ledger
-	}
-	return budget && ledger
+	return slices.ContainsFunc(documentsOf(s.Relation), s.Rows.pinnedFor(Origin{}))
 }
 
 // RepeatsYear reports whether the call adds a budget's total for the year once for each of its months.
 func (s Sum) RepeatsYear() bool {
-	return s.Call.Name == "sum" && !s.Call.Distinct && !s.Ops.Has(Counted) && s.Rows.joinsMonths(s.Block, s.Origin, s.Rows.fixedIn(s.Block, s.Origin))
+	return s.AddsAmount(model.Budgets) && !s.Call.Distinct && len(s.RepeatedBy()) > 0
 }
 
-// joinsMonths reports whether o is a budget's total, and b joins more than one
-// of its months. isFixed tells the fields that have one value.
-func (r *Rows) joinsMonths(b *suiteql.Block, o Origin, isFixed func(suiteql.Field) bool) bool {
-	isOnePeriod := func(f suiteql.Field) bool { return slices.ContainsFunc(r.withLabels(model.Periods, f), isFixed) }
-	return o.Model().Kind == model.Budget && o.IsAmount() &&
-		slices.ContainsFunc(r.children(b, o), func(months *suiteql.Relation) bool { return !picksOne(months, o.Table(), isOnePeriod) })
+// GroupsByDocument reports whether each of a call's groups is of one transaction.
+func (a *Analysis) GroupsByDocument(b *suiteql.Block, call *suiteql.Call) bool {
+	return slices.ContainsFunc(a.Origins(call), func(o Origin) bool {
+		rows := a.RowsOf(b, o)
+		return rows != nil && o.Relation != nil && (rows.holds(b, o, model.Document) || rows.groups(b, o.Relation.Field("tranid")))
+	})
 }

@@ -15,6 +15,8 @@ type Table struct {
 	Unit Unit
 	// Versions are the dimensions in which the table repeats its amounts, as each book repeats the ledger.
 	Versions []Dimension
+	// SubsidiaryAt says where a query finds the subsidiary of a row, if not in its own column of that name.
+	SubsidiaryAt string
 	// Labels are the columns that tell a row as well as its id does.
 	Labels   Names
 	Joins    []Join
@@ -26,7 +28,7 @@ type Kind uint8
 
 // The kinds of table. Any other is a plain list.
 const (
-	Ledger Kind = iota + 1 // transactions and their lines
+	Ledger Kind = iota + 1 // transactions, their lines, and figures made from those
 	Link
 	Budget
 	Entity
@@ -37,6 +39,10 @@ const (
 type Join struct {
 	Column, To string
 	OneBy      Names
+	// Line is the column that says which line of a transaction is meant, if there is one.
+	Line string
+	// Seldom is set if most rows of the other table match only one.
+	Seldom bool
 }
 
 // Meaning is what some columns of a table hold.
@@ -45,6 +51,7 @@ type Meaning struct {
 	// Prefix extends the meaning to any column that starts with it.
 	Prefix string
 	Unit   Unit
+	Sign   Sign
 	// Unconfirmed is set if some accounts may lack the columns.
 	Unconfirmed bool
 }
@@ -59,6 +66,16 @@ const (
 	Disputed                 // one or the other: accounts disagree
 )
 
+// Sign says which amounts of a column are negative. It is zero where no rule depends on that.
+type Sign uint8
+
+// The signs of an amount.
+const (
+	CreditsNegative Sign = iota + 1 // so the lines of a transaction add up to zero
+	DebitsOnly                      // and NULL on a credit
+	CreditsOnly
+)
+
 // Dimension is something that amounts must share before they can be added.
 type Dimension uint8
 
@@ -67,16 +84,17 @@ const (
 	Currency Dimension = iota
 	Subsidiary
 	Book
+	Category // of a budget
 	MainLine
 	Document
 	Dimensions
 )
 
-// Names is a set of columns.
+// Names is a set of columns or codes.
 type Names []string
 
-// Has reports whether a column is in the set.
-func (n Names) Has(column string) bool { return slices.Contains(n, column) }
+// Has reports whether a name is in the set.
+func (n Names) Has(name string) bool { return slices.Contains(n, name) }
 
 var unknownTable Table
 

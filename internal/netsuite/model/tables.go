@@ -8,10 +8,14 @@ const (
 	Lines           = "transactionline"
 	AccountingLines = "transactionaccountingline"
 	Periods         = "accountingperiod"
+	Budgets         = "budgets"
 )
 
+// firstLine is the way to a transaction's subsidiary that repeats nothing, even on a journal.
+const firstLine = "transactionline.subsidiary (of the line with linesequencenumber = 0)"
+
 var tables = [...]Table{
-	{Name: Transactions, Kind: Ledger, Unit: Foreign,
+	{Name: Transactions, Kind: Ledger, Unit: Foreign, SubsidiaryAt: firstLine,
 		Joins: []Join{{Column: "entity", To: "customer"}, {Column: "entity", To: "vendor"}},
 		Meanings: []Meaning{
 			{Columns: Names{"id", "type", "recordtype", "status", "tranid", "trandate", "duedate", "createddate", "currency", "entity",
@@ -20,25 +24,51 @@ var tables = [...]Table{
 			{Columns: Names{"foreigntotal", "foreignamountpaid", "foreignamountunpaid"}, Prefix: "foreign", Unit: Foreign},
 		}},
 	{Name: Lines, Kind: Ledger, Unit: Foreign,
-		Joins: []Join{{Column: "transaction", To: Transactions, OneBy: Names{"id", "linesequencenumber", "uniquekey"}}},
+		Joins: []Join{{Column: "transaction", To: Transactions, Line: "id", OneBy: Names{"id", "linesequencenumber", "uniquekey"}}},
 		Meanings: []Meaning{
 			{Columns: Names{"id", "transaction", "linesequencenumber", "mainline", "taxline", "iscogs", "item", "itemtype", "quantity",
 				"subsidiary", "department", "class", "location"}},
-			{Columns: Names{"foreignamount", "netamount"}, Prefix: "foreign", Unit: Foreign},
-			{Columns: Names{"amount"}, Unit: Disputed, Unconfirmed: true},
+			{Columns: Names{"foreignamount", "netamount"}, Unit: Foreign, Sign: CreditsNegative},
+			{Columns: Names{"amount"}, Unit: Disputed, Sign: CreditsNegative, Unconfirmed: true},
+			{Columns: Names{"debitforeignamount"}, Unit: Foreign, Sign: DebitsOnly, Unconfirmed: true},
+			{Columns: Names{"creditforeignamount"}, Unit: Foreign, Sign: CreditsOnly, Unconfirmed: true},
+			{Prefix: "foreign", Unit: Foreign},
 		}},
-	{Name: AccountingLines, Kind: Ledger, Unit: Base, Versions: []Dimension{Book},
-		Joins: []Join{{Column: "transaction", To: Transactions, OneBy: Names{"transactionline"}}},
+	{Name: AccountingLines, Kind: Ledger, Unit: Base, Versions: []Dimension{Book}, SubsidiaryAt: "transactionline.subsidiary",
+		Joins: []Join{{Column: "transaction", To: Transactions, Line: "transactionline", OneBy: Names{"transactionline"}}},
 		Meanings: []Meaning{
 			{Columns: Names{"transaction", "transactionline", "accountingbook", "account", "posting"}},
-			{Columns: Names{"amount", "debit", "credit"}, Unit: Base},
+			{Columns: Names{"amount"}, Unit: Base, Sign: CreditsNegative},
+			{Columns: Names{"debit"}, Unit: Base, Sign: DebitsOnly},
+			{Columns: Names{"credit"}, Unit: Base, Sign: CreditsOnly},
+			{Columns: Names{"netamount", "amountunpaid", "amountpaid", "paymentamountunused", "paymentamountused"}, Unit: Base, Unconfirmed: true},
 		}},
-	{Name: "nexttransactionlinelink", Kind: Link, Joins: lineLinkJoins, Meanings: lineLinkMeanings},
-	{Name: "previoustransactionlinelink", Kind: Link, Joins: lineLinkJoins, Meanings: lineLinkMeanings},
-	{Name: "budgets", Kind: Budget, Unit: Base, Meanings: []Meaning{{Columns: Names{"total"}, Unit: Base, Unconfirmed: true}}},
-	{Name: "budgetsmachine", Kind: Budget, Unit: Base,
-		Joins:    []Join{{Column: "budget", To: "budgets", OneBy: Names{"period"}}},
+	{Name: "accountperiodactivity", Kind: Ledger, Unit: Base, Versions: []Dimension{Book},
+		Meanings: []Meaning{
+			{Columns: Names{"accountingperiod", "account", "subsidiary", "accountingbook", "department"}},
+			{Columns: Names{"amount"}, Unit: Base},
+		}},
+	{Name: "accountsreceivableaging", Kind: Ledger, Unit: Base, Versions: []Dimension{Book}, Joins: openItemJoins, Meanings: openItemMeanings},
+	{Name: "accountspayableaging", Kind: Ledger, Unit: Base, Versions: []Dimension{Book}, Joins: openItemJoins, Meanings: openItemMeanings},
+
+	{Name: "nexttransactionlink", Kind: Link, Unit: Foreign, SubsidiaryAt: firstLine, Joins: linkJoins, Meanings: linkMeanings},
+	{Name: "previoustransactionlink", Kind: Link, Unit: Foreign, SubsidiaryAt: firstLine, Joins: linkJoins, Meanings: linkMeanings},
+	{Name: "nexttransactionlinelink", Kind: Link, Unit: Foreign, SubsidiaryAt: firstLine, Joins: lineLinkJoins, Meanings: lineLinkMeanings},
+	{Name: "previoustransactionlinelink", Kind: Link, Unit: Foreign, SubsidiaryAt: firstLine, Joins: lineLinkJoins, Meanings: lineLinkMeanings},
+	{Name: "nexttransactionaccountinglinelink", Kind: Link, Unit: Base, SubsidiaryAt: firstLine, Versions: []Dimension{Book},
+		Joins: lineLinkJoins, Meanings: accountingLinkMeanings},
+	{Name: "previoustransactionaccountinglinelink", Kind: Link, Unit: Base, SubsidiaryAt: firstLine, Versions: []Dimension{Book},
+		Joins: lineLinkJoins, Meanings: accountingLinkMeanings},
+
+	{Name: Budgets, Kind: Budget, Unit: Base, Versions: []Dimension{Category},
+		Meanings: []Meaning{
+			{Columns: Names{"category", "subsidiary"}, Unconfirmed: true},
+			{Columns: Names{"total"}, Unit: Base, Unconfirmed: true},
+		}},
+	{Name: "budgetsmachine", Kind: Budget, Unit: Base, Versions: []Dimension{Category}, SubsidiaryAt: "budgets.subsidiary",
+		Joins:    []Join{{Column: "budget", To: Budgets, OneBy: Names{"period"}}},
 		Meanings: []Meaning{{Columns: Names{"amount"}, Unit: Base, Unconfirmed: true}}},
+
 	{Name: "customer", Kind: Entity},
 	{Name: "vendor", Kind: Entity},
 	{Name: "account", Meanings: []Meaning{{Columns: Names{"id", "accttype", "acctnumber"}}}},
@@ -47,11 +77,38 @@ var tables = [...]Table{
 	{Name: "subsidiary", Labels: Names{"name", "fullname", "legalname"}},
 	{Name: "currency", Labels: Names{"name", "symbol"}},
 	{Name: "accountingbook", Labels: Names{"name"}},
+	{Name: "budgetcategory", Labels: Names{"name"}},
 }
 
+// What twin tables share.
 var (
-	lineLinkJoins    = []Join{{Column: "previousdoc", To: Transactions}, {Column: "nextdoc", To: Transactions}}
-	lineLinkMeanings = []Meaning{{Columns: Names{"previousdoc", "previousline", "nextdoc", "nextline", "linktype"}}}
+	// An open document has a row in each book.
+	openItemJoins    = []Join{{Column: "transaction", To: Transactions, Line: "transactionline", OneBy: Names{"accountingbook"}, Seldom: true}}
+	openItemMeanings = []Meaning{
+		{Columns: Names{"transaction", "transactionline", "subsidiary", "subsidiarybookcurrency", "accountingbook", "account", "entity"}},
+		{Columns: Names{"openbalance"}, Unit: Base},
+		{Columns: Names{"transactionamounttransactioncurrency"}, Unit: Foreign},
+	}
+
+	linkJoins = []Join{
+		{Column: "previousdoc", To: Transactions, OneBy: Names{"nextdoc"}},
+		{Column: "nextdoc", To: Transactions, OneBy: Names{"previousdoc"}, Seldom: true},
+	}
+	lineLinkJoins = []Join{{Column: "previousdoc", To: Transactions, Line: "previousline"}, {Column: "nextdoc", To: Transactions, Line: "nextline"}}
+
+	linkMeanings = []Meaning{
+		{Columns: Names{"previousdoc", "nextdoc", "linktype"}},
+		{Columns: Names{"foreignamount"}, Unit: Foreign, Unconfirmed: true},
+	}
+	lineLinkMeanings = []Meaning{
+		{Columns: Names{"previousdoc", "previousline", "nextdoc", "nextline", "linktype"}},
+		{Columns: Names{"foreignamount"}, Unit: Foreign, Unconfirmed: true},
+	}
+	accountingLinkMeanings = []Meaning{
+		{Columns: Names{"previousdoc", "nextdoc", "linktype", "accountingbook"}},
+		{Columns: Names{"amount"}, Unit: Base},
+		{Columns: Names{"foreignamount"}, Unit: Foreign, Unconfirmed: true},
+	}
 )
 
 // These columns mean the same in every table that has them.
@@ -65,7 +122,10 @@ var (
 	// LineKinds can tell a main line from the other lines.
 	LineKinds = Names{"mainline", "taxline", "iscogs", "item", "itemtype", "account", "expenseaccount", "accttype",
 		"linetype", "accountinglinetype", "transactionlinetype"}
-	Timestamps = Names{"createddate", "datecreated", "lastmodifieddate"}
+	// TypeColumns tell the type of a transaction, and Totals what it comes to.
+	TypeColumns = Names{"type", "recordtype", "abbrevtype", "status"}
+	Totals      = Names{"foreigntotal", "total"}
+	Timestamps  = Names{"createddate", "datecreated", "lastmodifieddate"}
 )
 
 // IsDate reports whether a column holds days or timestamps.

@@ -23,6 +23,12 @@ var transactionTypes = [...]TransactionType{
 	{"Build", "assemblybuild"}, {"RevArrng", "revenuearrangement"},
 }
 
+// Journal is the type on which every line is a main line.
+const Journal = "Journal"
+
+// NegativeTotals are the types whose Totals NetSuite reports negative.
+var NegativeTotals = Names{"VendBill", "VendPymt", "PurchOrd", "ItemRcpt", "RtnAuth"}
+
 // TransactionTypes lists the common types of transaction. NetSuite has more.
 func TransactionTypes() []TransactionType { return slices.Clone(transactionTypes[:]) }
 

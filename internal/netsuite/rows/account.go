@@ -1,6 +1,10 @@
 package rows
 
-import "nsx/internal/table"
+import (
+	"strings"
+
+	"nsx/internal/table"
+)
 
 // Account is what is known of the account that bears on its rows. The zero
 // value knows nothing, and so refuses the most.
@@ -32,7 +36,8 @@ func (a Account) rulesOut(hazard table.Hazard) bool {
 // share a base currency count as one.
 func (a Account) seeing(hazard table.Hazard, witness *table.Column) table.Check {
 	check := table.Check{Hazard: hazard, By: []string{witness.Name}}
-	if hazard != table.Subsidiaries || len(a.BaseCurrency) == 0 {
+	// The id of a currency must not be read as that of a subsidiary.
+	if hazard != table.Subsidiaries || len(a.BaseCurrency) == 0 || strings.HasSuffix(witness.Meaning.Source, "currency") {
 		return check.Seeing(witness)
 	}
 	var bases table.Builder

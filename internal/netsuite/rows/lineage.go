@@ -30,6 +30,7 @@ func traced(text *table.Table, quoted []bool, origins []lineage.Column, account 
 	for i, c := range columns {
 		if c.Kind == table.Number {
 			c.Meaning.Role = roleOf(c.Name, origins[i].Sources)
+			c.Meaning.Doubt = cmp.Or(c.Meaning.Doubt, signDoubt(origins[i].Sources))
 			c.Meaning.Checks = tracer.checks(c, origins[i].Sources)
 		}
 	}
@@ -92,28 +93,20 @@ func isStatistic(o origin) bool {
 // isLinePrice reports whether o is a line's unit price, which times a quantity is money.
 func isLinePrice(o origin) bool { return o.Table() == model.Lines && o.Name == "rate" && isRate(o) }
 
-// hazardsOf lists what the rows must share for an amount to add up.
-func hazardsOf(o origin) (hazards []table.Hazard) {
-	known := o.Model()
-	if !isMoney(o) && !isLinePrice(o) || known.Unit == 0 {
-		return nil
+// needs reports whether the rows must share a dimension for an amount to add up.
+func needs(o origin, d model.Dimension) bool {
+	if d == model.MainLine && o.LinesPicked && (o.Journals || len(o.Evidence[d].Keys) == 0) {
+		return false
 	}
-	switch unit := cmp.Or(o.Unit(), known.Unit); {
-	case o.Ops.Has(lineage.Consolidated):
-	case unit == model.Base, o.Ops.Has(lineage.Converted):
-		hazards = append(hazards, table.Subsidiaries)
-	case unit == model.Disputed:
-		hazards = append(hazards, table.Currencies, table.Subsidiaries)
-	default:
-		hazards = append(hazards, table.Currencies)
+	return (isMoney(o) || isLinePrice(o)) && o.Needs(d)
+}
+
+// signDoubt warns of totals that are negative where a reader expects them positive.
+func signDoubt(sources []origin) string {
+	if len(sources) == 0 || !every(sources, origin.IsSignedTotal) || len(sources[0].NegativeOn) == 0 {
+		return ""
 	}
-	if slices.Contains(known.Versions, model.Book) {
-		hazards = append(hazards, table.Books)
-	}
-	if main := o.Evidence[model.MainLine]; o.Table() == model.Lines && o.IsAmount() && (!o.LinesPicked || len(main.Keys) > 0) {
-		hazards = append(hazards, table.MainLines)
-	}
-	return hazards
+	return "NetSuite reports it negative on " + strings.Join(sources[0].NegativeOn, " and ") + ", so the largest is the lowest"
 }
 
 // tracer finds the evidence for a column's checks among the result's other columns.
@@ -125,9 +118,10 @@ type tracer struct {
 
 func (t tracer) checks(c *table.Column, sources []origin) (checks []table.Check) {
 	for dimension, hazard := range []table.Hazard{
-		model.Currency: table.Currencies, model.Subsidiary: table.Subsidiaries, model.Book: table.Books, model.MainLine: table.MainLines,
+		model.Currency: table.Currencies, model.Subsidiary: table.Subsidiaries, model.Book: table.Books,
+		model.Category: table.BudgetCategories, model.MainLine: table.MainLines,
 	} {
-		exposed := slices.DeleteFunc(slices.Clone(sources), func(o origin) bool { return !slices.Contains(hazardsOf(o), hazard) })
+		exposed := slices.DeleteFunc(slices.Clone(sources), func(o origin) bool { return !needs(o, model.Dimension(dimension)) })
 		if len(exposed) > 0 && !t.account.rulesOut(hazard) {
 			checks = append(checks, t.agreement(hazard, model.Dimension(dimension), exposed))
 		}
@@ -146,9 +140,13 @@ func (t tracer) checks(c *table.Column, sources []origin) (checks []table.Check)
 
 func (t tracer) agreement(hazard table.Hazard, dimension model.Dimension, sources []origin) table.Check {
 	check := table.Check{Hazard: hazard, Requery: requery(hazard)}
-	// One document has one currency, and one subsidiary for its own total.
-	byDocument := hazard == table.Currencies ||
-		hazard == table.Subsidiaries && every(sources, func(o origin) bool { return o.Table() == model.Transactions })
+	switch {
+	case hazard == table.Subsidiaries:
+		check.Requery = strings.Replace(check.Requery, "transactionline.subsidiary", sources[0].SubsidiaryAt(), 1)
+	case hazard == table.MainLines && sources[0].Journals:
+		check.Requery = "query again with the lines picked by account or by sign, since every line of a journal is a main line"
+	}
+	byDocument := every(sources, func(o origin) bool { return o.DocumentFixes(dimension) })
 	check.Spoiled = slices.ContainsFunc(sources, func(o origin) bool {
 		return o.Evidence[dimension].Mixed && (!byDocument || o.Evidence[model.Document].Mixed)
 	})
@@ -216,6 +214,10 @@ func (t tracer) repetition(c *table.Column, sources []origin) (table.Check, bool
 		check.Spoiled, check.Requery = true, "total each table before the join, or sum the lines' own amounts"
 		return check, true
 	}
+	if slices.ContainsFunc(sources, func(o origin) bool { return o.Overlaps }) {
+		check.Requery = "total each table before the join"
+		return check, true
+	}
 	if !slices.ContainsFunc(sources, func(o origin) bool { return o.Repeated }) {
 		return check, false
 	}
@@ -223,7 +225,9 @@ func (t tracer) repetition(c *table.Column, sources []origin) (table.Check, bool
 	if document := t.shown(model.Document, sources); document != nil && isHeader {
 		return t.account.seeing(table.Repeated, document), true
 	}
-	if !slices.ContainsFunc(sources, func(o origin) bool { return o.Model().Kind == model.Ledger }) {
+	if !slices.ContainsFunc(sources, func(o origin) bool {
+		return o.Table() == model.Transactions || o.Table() == model.Lines || o.Table() == model.AccountingLines
+	}) {
 		check.Requery = "total each table before the join"
 	}
 	// A repeat has the same figure, so figures that all differ hold none.

@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"cmp"
-
+	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 	"nsx/internal/table"
@@ -23,9 +22,9 @@ var approvalstatusNoWorkflow = Rule{
 			for _, term := range terms(b) {
 				for _, side := range operands(term) {
 					f := p.Base(side)
-					if f.Name == "approvalstatus" && f.Table() == model.Transactions && !seen[f.Relation] && len(seen) < maxFindings {
+					if f.Name == "approvalstatus" && f.Table() == model.Transactions && !seen[f.Relation] && len(seen) < maxFindings && p.Rows(b) != nil {
 						seen[f.Relation] = true
-						checkApprovals(p, term, p.typesOf(b, f.Relation))
+						checkApprovals(p, term, p.Rows(b).Types(lineage.Origin{Field: f}))
 					}
 				}
 			}
@@ -44,32 +43,4 @@ func checkApprovals(p *pass, term suiteql.Expr, codes []string) {
 			return
 		}
 	}
-}
-
-// typesOf returns the type codes that b's filters limit a transaction table to.
-func (p *pass) typesOf(b *suiteql.Block, r *suiteql.Relation) []string {
-	isType := func(x suiteql.Expr) bool {
-		f := p.Base(x)
-		return f.Relation == r && (f.Name == "type" || f.Name == "recordtype")
-	}
-	var values []suiteql.Expr
-	for _, term := range terms(b) {
-		for _, option := range suiteql.Disjuncts(term) {
-			if in := as[*suiteql.In](option); in != nil && !in.Not && isType(in.X) {
-				values = append(values, in.List...)
-			} else if c := as[*suiteql.Compare](option); c != nil && c.Op == "=" {
-				if _, _, other, ok := c.Facing(isType); ok {
-					values = append(values, other)
-				}
-			}
-		}
-	}
-	var codes []string
-	for _, value := range values {
-		if text, ok := textOf(value); ok {
-			known, _ := model.FindType(text)
-			codes = append(codes, cmp.Or(known.Code, text))
-		}
-	}
-	return codes
 }

@@ -23,9 +23,10 @@ type Catalog interface {
 	IsText(table, column string) bool
 	// ShouldFetch reports whether to suggest fetching a table's columns. It says so once for a table.
 	ShouldFetch(table string) bool
-	// Books counts the accounting books, and BaseCurrencies the distinct
+	// These count the accounting books, the budget categories, and the distinct
 	// currencies of the subsidiaries. Each is 0 if not known.
 	Books() int
+	BudgetCategories() int
 	BaseCurrencies() int
 }
 

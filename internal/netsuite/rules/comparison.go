@@ -12,6 +12,7 @@ import (
 // operator, as an item of IN, a bound of BETWEEN, a pattern of LIKE or a branch
 // of a simple CASE or DECODE. An operator gives two, one for each side.
 type comparison struct {
+	block          *suiteql.Block
 	subject, value suiteql.Expr // without brackets
 	// op reads with the subject on the left. It is "like", "is", or a comparison operator.
 	op string
@@ -26,8 +27,12 @@ func (p *pass) compared() []comparison {
 	if p.comparisons == nil {
 		p.comparisons = make([]comparison, 0, 48)
 		for _, b := range p.Blocks {
+			first := len(p.comparisons)
 			for _, x := range b.Exprs {
 				p.addComparisons(x)
+			}
+			for i := first; i < len(p.comparisons); i++ {
+				p.comparisons[i].block = b
 			}
 		}
 	}
@@ -75,7 +80,7 @@ func (p *pass) compare(subject suiteql.Expr, op string, values ...suiteql.Expr) 
 	case *suiteql.Column, *suiteql.Call:
 		field := p.Base(subject)
 		for _, value := range values {
-			p.comparisons = append(p.comparisons, comparison{subject, suiteql.Unparen(value), op, field})
+			p.comparisons = append(p.comparisons, comparison{subject: subject, value: suiteql.Unparen(value), op: op, field: field})
 		}
 	case *suiteql.Tuple:
 		for _, value := range values {

@@ -9,7 +9,7 @@ var debitCreditNull = Rule{
 	Name: "debit-credit-null", Action: Deny,
 	Summary:  "Debit minus credit without NVL",
 	Effect:   "A line has a debit or a credit and the other is NULL, so the difference is NULL and the line drops out of any total.",
-	Advice:   "Use amount, which is debit minus credit, or wrap each side in NVL(…, 0).",
+	Advice:   "Wrap each side in NVL(…, 0). On accounting lines, amount is debit minus credit.",
 	Wrong:    "SELECT SUM(debit - credit) AS net FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline WHERE tl.subsidiary = 1 AND tal.account = 12 AND tal.posting = 'T' AND tal.accountingbook = 1",
 	Right:    "SELECT SUM(NVL(debit, 0) - NVL(credit, 0)) AS net FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline WHERE tl.subsidiary = 1 AND tal.account = 12 AND tal.posting = 'T' AND tal.accountingbook = 1",
 	Evidence: publicCode,
@@ -33,6 +33,7 @@ func isNegated(x suiteql.Expr) bool {
 func checkSides(p *pass, left, right suiteql.Expr) {
 	var edits []edit
 	var fields []suiteql.Field
+	var meaning model.Meaning
 	for _, side := range [...]suiteql.Expr{left, right} {
 		if isNegated(side) {
 			side = as[*suiteql.Unary](side).X
@@ -42,7 +43,8 @@ func checkSides(p *pass, left, right suiteql.Expr) {
 			side = call.Args[0]
 		}
 		f := p.Base(side)
-		if f.Table() != model.AccountingLines || f.Name != "debit" && f.Name != "credit" {
+		meaning = model.Find(f.Table()).Meaning(f.Name)
+		if meaning.Sign != model.DebitsOnly && meaning.Sign != model.CreditsOnly {
 			return
 		}
 		fields = append(fields, f)
@@ -52,6 +54,11 @@ func checkSides(p *pass, left, right suiteql.Expr) {
 	}
 	if edits != nil && fields[0].Relation == fields[1].Relation && fields[0].Name != fields[1].Name {
 		at := suiteql.Span{Start: left.Pos().Start, End: right.Pos().End}
-		p.report(at, p.quote(at)+" subtracts with a side that can be NULL.", edits...)
+		detail := p.quote(at) + " subtracts with a side that can be NULL."
+		if meaning.Unconfirmed {
+			p.suspect(at, detail)
+		} else {
+			p.report(at, detail, edits...)
+		}
 	}
 }

@@ -33,6 +33,7 @@ func (account) HasRecordType(id string) rules.Answer   { return answer(id, "bill
 func (account) UsesApprovals(code string) rules.Answer { return answer(code, "CustInvc", "CustCred") }
 func (account) IsText(_, column string) bool           { return column == "companyname" }
 func (account) ShouldFetch(table string) bool          { return table == "department" }
+func (account) BudgetCategories() int                  { return 2 }
 func (account) Books() int                             { return 2 }
 func (account) BaseCurrencies() int                    { return 3 }
 

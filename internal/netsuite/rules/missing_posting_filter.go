@@ -16,12 +16,13 @@ var missingPostingFilter = Rule{
 	Evidence: dataModel,
 
 	check: func(p *pass) {
-		p.reportSums(func(s lineage.Sum) bool { return ledgerSumIgnores(s, "posting") && !s.PinsDocument() }, "adds posting and non-posting lines.")
+		p.reportSums(func(s lineage.Sum) bool {
+			return s.Table() == model.AccountingLines && sumIgnores(s, "posting") && !s.PinsDocument()
+		}, "adds posting and non-posting lines.")
 	},
 }
 
-// ledgerSumIgnores reports whether ledger amounts are first summed here, with no test of a column.
-func ledgerSumIgnores(s lineage.Sum, column string) bool {
-	return s.AddsAmount(model.AccountingLines) && !s.Ops.Has(lineage.Summed) &&
-		!s.Tests(func(f suiteql.Field) bool { return f.Name == column })
+// sumIgnores reports whether amounts are first summed here, with no test of a column.
+func sumIgnores(s lineage.Sum, column string) bool {
+	return s.AddsAmount(s.Table()) && !s.Ops.Has(lineage.Summed) && !s.Tests(func(f suiteql.Field) bool { return f.Name == column })
 }

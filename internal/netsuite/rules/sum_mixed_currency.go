@@ -1,6 +1,9 @@
 package rules
 
-import "nsx/internal/netsuite/lineage"
+import (
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
+)
 
 var sumMixedCurrency = Rule{
 	Name: "sum-mixed-currency", Action: Warn,
@@ -12,6 +15,8 @@ var sumMixedCurrency = Rule{
 	Evidence: dataModel,
 
 	check: func(p *pass) {
-		p.reportSums(lineage.Sum.MixesCurrencies, "adds amounts that are each in their transaction's currency.")
+		p.reportSums(func(s lineage.Sum) bool {
+			return s.Mixes(model.Currency) && s.Meaning().Unit == model.Foreign && !s.Ops.Has(lineage.Divisor)
+		}, "adds amounts that are each in their transaction's currency.")
 	},
 }

@@ -17,7 +17,7 @@ var sumWithoutType = Rule{
 
 	check: func(p *pass) {
 		p.reportSums(func(s lineage.Sum) bool {
-			total := s.AddsAmount(model.Transactions) && (s.Name == "foreigntotal" || s.Name == "total")
+			total := s.AddsAmount(model.Transactions) && model.Totals.Has(s.Name)
 			return total && !s.Ops.Has(lineage.Summed|lineage.Divisor) && !s.Holds(model.Document) && !s.Tests(func(f suiteql.Field) bool {
 				return (f.Name == "type" || f.Name == "recordtype" || f.Name == "abbrevtype") && (f.Table() == model.Transactions || f.Table() == "")
 			})

@@ -72,11 +72,12 @@ func (j linePair) missingKey(p *pass, rows *lineage.Rows, keyed bool) string {
 		matched := rows.Matched(j.line.Field("id"), j.accounting.Field("transactionline"))
 		return choose(matched, line+".transaction = "+accounting+".transaction", "")
 	}
-	if keyed || rows.OneLine(j.line) {
+	// Main lines repeat only on journals, which journal-mainline reports.
+	if keyed || rows.OneLine(j.line) || rows.OnlyMainLines(j.line) {
 		return ""
 	}
 	// One accounting line beside each line multiplies nothing, unless it is added up.
-	if rows.OneLine(j.accounting) && !slices.ContainsFunc(p.Sums(), func(s lineage.Sum) bool { return s.Relation == j.accounting }) {
+	if (rows.OneLine(j.accounting) || rows.OnlyMainLines(j.accounting)) && !slices.ContainsFunc(p.Sums(), func(s lineage.Sum) bool { return s.Relation == j.accounting }) {
 		return ""
 	}
 	return line + ".id = " + accounting + ".transactionline"

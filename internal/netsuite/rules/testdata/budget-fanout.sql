@@ -11,3 +11,5 @@ SELECT SUM(b.total) FROM budgets b JOIN budgetsmachine m ON m.budget = b.id WHER
 SELECT p.periodname, SUM(b.total) FROM budgets b JOIN budgetsmachine m ON m.budget = b.id JOIN accountingperiod p ON p.id = m.period GROUP BY p.periodname
 
 SELECT b.id, MAX(b.total), SUM(m.amount) FROM budgets b JOIN budgetsmachine m ON m.budget = b.id GROUP BY b.id
+
+SELECT SUM(b.total) FROM budgets b JOIN accountperiodactivity p ON p.account = b.account -- want

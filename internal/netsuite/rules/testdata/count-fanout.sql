@@ -7,3 +7,7 @@ SELECT COUNT(*), COUNT(tl.id), COUNT(1) FROM transaction t JOIN transactionline 
 SELECT COUNT(t.id) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id AND tl.mainline = 'T'
 
 SELECT COUNT(t.id) FROM transaction t LEFT JOIN nexttransactionlinelink k ON k.previousdoc = t.id WHERE k.previousdoc IS NULL
+
+SELECT COUNT(t.id) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id AND tl.mainline = 'T' WHERE t.type = 'Journal' -- want
+
+SELECT COUNT(t.id) FROM transaction t JOIN nexttransactionlink k ON k.previousdoc = t.id -- want

@@ -13,3 +13,5 @@ SELECT debit - credit FROM customrecord_accrual
 SELECT debit - credit FROM (SELECT NVL(debit, 0) debit, NVL(credit, 0) credit FROM transactionaccountingline)
 
 SELECT a.debit - b.credit FROM transactionaccountingline a, transactionaccountingline b
+
+SELECT SUM(debitforeignamount - creditforeignamount) FROM transactionline -- want

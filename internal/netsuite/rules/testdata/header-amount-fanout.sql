@@ -51,3 +51,33 @@ SELECT SUM(v) FROM (SELECT t.foreigntotal v, tl.mainline m FROM transaction t JO
 SELECT SUM(v) FROM (SELECT t.foreigntotal v, ROW_NUMBER() OVER (PARTITION BY t.id ORDER BY tl.id) n FROM transaction t JOIN transactionline tl ON tl.transaction = t.id) WHERE n = 1
 
 SELECT SUM(t.foreigntotal) FROM transaction t, transactionline tl WHERE t.id = tl.transaction(+) AND tl.id IS NULL
+
+SELECT SUM(o.foreigntotal) FROM transaction o JOIN nexttransactionlink k ON k.previousdoc = o.id -- want
+
+SELECT SUM(o.foreigntotal) FROM transaction o JOIN previoustransactionlink k ON k.nextdoc = o.id -- want
+
+SELECT SUM(o.foreigntotal) FROM transaction o JOIN nexttransactionaccountinglinelink k ON k.previousdoc = o.id -- want
+
+SELECT SUM(o.foreigntotal) FROM transaction o JOIN accountsreceivableaging k ON k.transaction = o.id -- want
+
+SELECT SUM(t.total) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id AND tl.mainline = 'T' WHERE t.type = 'Journal' -- want
+
+SELECT SUM(ar.openbalance) FROM accountsreceivableaging ar JOIN transactionline tl ON tl.transaction = ar.transaction -- want
+
+SELECT SUM(ar.openbalance) FROM accountsreceivableaging ar JOIN nexttransactionlink k ON k.previousdoc = ar.transaction -- want
+
+SELECT SUM(k.foreignamount) FROM nexttransactionlink k JOIN transactionline tl ON tl.transaction = k.nextdoc -- want
+
+SELECT SUM(ar.openbalance) FROM accountsreceivableaging ar JOIN transactionline tl ON tl.transaction = ar.transaction AND tl.id = ar.transactionline
+
+SELECT SUM(ar.openbalance) FROM accountsreceivableaging ar JOIN transaction t ON t.id = ar.transaction
+
+SELECT SUM(t.foreigntotal) FROM transaction t JOIN accountspayableaging ap ON ap.transaction = t.id AND ap.accountingbook = 1
+
+SELECT SUM(i.foreigntotal) FROM transaction i JOIN nexttransactionlink k ON k.previousdoc = i.id WHERE k.nextdoc = 7
+
+SELECT k.nextdoc, SUM(i.foreigntotal) FROM transaction i JOIN nexttransactionlink k ON k.previousdoc = i.id GROUP BY k.nextdoc
+
+SELECT SUM(o.foreigntotal) FROM transaction o LEFT JOIN nexttransactionlink k ON k.previousdoc = o.id WHERE k.nextdoc IS NULL
+
+SELECT SUM(t.total) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id AND tl.linesequencenumber = 0 WHERE t.type = 'Journal'

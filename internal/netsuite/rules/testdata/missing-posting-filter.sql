@@ -7,3 +7,7 @@ SELECT SUM(CASE WHEN posting = 'T' THEN amount END) FROM transactionaccountingli
 SELECT SUM(amount) FROM transactionaccountingline WHERE transaction IN (SELECT id FROM transaction WHERE posting = 'T')
 
 SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transaction t ON t.id = tal.transaction WHERE t.id = ?
+
+SELECT SUM(netamount) FROM transactionaccountingline -- want
+
+SELECT SUM(amount) FROM accountperiodactivity

@@ -21,3 +21,15 @@ SELECT (SELECT SUM(netamount) FROM transactionline tl WHERE tl.transaction = t.i
 SELECT k, SUM(v) FROM (SELECT currency k, foreigntotal v FROM transaction UNION ALL SELECT currency, -foreigntotal FROM transaction) GROUP BY k
 
 SELECT t.currency, SUM(l.v) FROM transaction t JOIN (SELECT transaction, SUM(netamount) v FROM transactionline GROUP BY transaction) l ON l.transaction = t.id GROUP BY t.currency
+
+SELECT SUM(l.foreignamount) FROM NextTransactionLineLink l WHERE l.linktype = 'Payment' -- want
+
+SELECT SUM(foreignamount) FROM previoustransactionlink -- want
+
+SELECT SUM(debitforeignamount) FROM transactionline -- want
+
+SELECT SUM(transactionamounttransactioncurrency) FROM accountsreceivableaging WHERE subsidiary = 1 -- want
+
+SELECT nextdoc, SUM(foreignamount) FROM nexttransactionlink GROUP BY nextdoc
+
+SELECT p.currency, SUM(l.foreignamount) FROM nexttransactionlinelink l JOIN transaction p ON p.id = l.nextdoc GROUP BY p.currency

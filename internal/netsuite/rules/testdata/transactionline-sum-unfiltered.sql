@@ -13,3 +13,15 @@ SELECT SUM(tl.netamount) FROM transaction t JOIN transactionline tl ON tl.transa
 SELECT SUM(v) FROM (SELECT netamount v FROM transactionline WHERE itemtype = 'InvtPart')
 
 SELECT SUM(CASE WHEN netamount > 0 THEN 1 END), SUM(quantity) FROM transactionline
+
+SELECT SUM(tl.foreignamount) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type = 'Journal' AND tl.mainline = 'T' -- want
+
+SELECT SUM(ABS(foreignamount)) / 2 FROM transactionline
+
+SELECT SUM(0.5 * ABS(foreignamount)) FROM transactionline
+
+SELECT SUM(foreignamount) FROM transactionline WHERE foreignamount > 0
+
+SELECT SUM(CASE WHEN foreignamount < 0 THEN -foreignamount END) FROM transactionline
+
+SELECT SUM(debitforeignamount) FROM transactionline

@@ -1,0 +1,52 @@
+package lineage
+
+import (
+	"cmp"
+	"slices"
+
+	"nsx/internal/netsuite/model"
+)
+
+// Model returns what is known of the origin's table.
+func (o Origin) Model() *model.Table { return model.Find(o.Table()) }
+
+// Meaning returns what is known of the origin's column.
+func (o Origin) Meaning() model.Meaning { return o.Model().Meaning(o.Name) }
+
+// IsAmount reports whether the column is known to be money.
+func (o Origin) IsAmount() bool { return o.Meaning().Unit != 0 }
+
+// Needs reports whether amounts from the origin must share a dimension before they can be added.
+func (o Origin) Needs(d model.Dimension) bool {
+	switch unit := cmp.Or(o.Meaning().Unit, o.Model().Unit); {
+	case unit == 0:
+		return false
+	case d == model.Currency:
+		return unit != model.Base && !o.Ops.Has(Converted)
+	case d == model.Subsidiary:
+		return (unit != model.Foreign || o.Ops.Has(Converted)) && !o.Ops.Has(Consolidated)
+	case d == model.MainLine:
+		return o.Table() == model.Lines && o.Meaning().Sign == model.CreditsNegative
+	}
+	return slices.Contains(o.Model().Versions, d)
+}
+
+// DocumentFixes reports whether the amounts of one transaction or budget share a dimension.
+// The lines of a journal can be in several subsidiaries.
+func (o Origin) DocumentFixes(d model.Dimension) bool {
+	kind := o.Model().Kind
+	return d == model.Currency || kind == model.Budget || d == model.Subsidiary && (o.Table() == model.Transactions || kind == model.Link)
+}
+
+// SubsidiaryAt says where a query finds the subsidiary of the origin's rows.
+func (o Origin) SubsidiaryAt() string { return cmp.Or(o.Model().SubsidiaryAt, o.Table()+".subsidiary") }
+
+// IsSignedTotal reports whether the value is a transaction's total, or a sum of those, with the sign that NetSuite gives it.
+func (o Origin) IsSignedTotal() bool {
+	return o.Table() == model.Transactions && model.Totals.Has(o.Name) && !o.Ops.Has(Unsigned|Scaled|Counted|Computed|Displayed)
+}
+
+// NegativeTypes returns those of [Rows.Types] whose totals are negative.
+func (r *Rows) NegativeTypes(o Origin) []string {
+	return slices.DeleteFunc(r.Types(o), func(code string) bool { return !model.NegativeTotals.Has(code) })
+}

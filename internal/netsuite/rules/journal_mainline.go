@@ -1,0 +1,61 @@
+package rules
+
+import (
+	"slices"
+
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
+)
+
+var journalMainline = Rule{
+	Name: "journal-mainline", Action: Warn,
+	Summary:  "A test of mainline that journals fail, or pass on every line",
+	Effect:   "Every line of a journal is a main line, so 'F' drops journals and 'T' repeats them.",
+	Advice:   "Write (mainline = 'F' OR type = 'Journal') to keep them, or linesequencenumber = 0 for one line of each transaction.",
+	Wrong:    "SELECT COUNT(*) AS n FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type = 'Journal' AND tl.mainline = 'F'",
+	Right:    "SELECT COUNT(*) AS n FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type = 'Journal' AND (tl.mainline = 'F' OR t.type = 'Journal')",
+	Evidence: liveReports,
+
+	check: func(p *pass) {
+		for _, b := range p.Blocks {
+			for _, line := range b.Relations {
+				if line.Table == model.Lines && p.Rows(b) != nil {
+					checkMainline(p, b, line)
+				}
+			}
+		}
+	},
+}
+
+func checkMainline(p *pass, b *suiteql.Block, line *suiteql.Relation) {
+	rows := p.Rows(b)
+	main, _ := rows.Pinned(line.Field("mainline"))
+	if main != "T" && main != "F" {
+		return
+	}
+	asked := rows.HasJournals(lineage.Origin{Field: line.Field("mainline")})
+	readsJournals := func(s lineage.Sum) bool {
+		isLedger := s.AddsAmount(model.AccountingLines) && s.Rows.Reads(line) && s.Rows.Same(lineage.DocumentOf(line), lineage.DocumentOf(s.Relation))
+		// With both keys, 'T' only picks accounting lines.
+		return isLedger && (main == "F" || !s.Rows.BothKeys(line, s.Relation)) && (asked || !s.PinsDocument() && !s.Tests(keepsJournalsOut))
+	}
+	switch {
+	case main == "F" && (asked || slices.ContainsFunc(p.Sums(), readsJournals)):
+		p.report(line.Node, "mainline = 'F' on "+p.quote(line.Alias)+" leaves out every journal.")
+	case main == "F", rows.HasOneLineNumber(line):
+	case asked && countsRows(b), slices.ContainsFunc(p.Sums(), readsJournals):
+		p.report(line.Node, "mainline = 'T' on "+p.quote(line.Alias)+" matches every line of a journal.")
+	}
+}
+
+func keepsJournalsOut(f suiteql.Field) bool {
+	return model.TypeColumns.Has(f.Name) || f.Name == "item" || f.Name == "itemtype"
+}
+
+// countsRows recognises COUNT(*) and COUNT(1).
+func countsRows(b *suiteql.Block) bool {
+	return slices.ContainsFunc(b.Aggregates, func(c *suiteql.Call) bool {
+		return c.Name == "count" && !c.Distinct && len(c.Args) == 1 && as[*suiteql.Column](c.Args[0]) == nil
+	})
+}
