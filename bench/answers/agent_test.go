@@ -99,23 +99,26 @@ func install(t *testing.T, a account) *installation {
 	return &installation{account: a, ops: ops.Ops{Store: data, Guard: guard.New(data, netsuite.App{}), Connector: "netsuite"}}
 }
 
-// initialise does what /nsx:init does: it makes the calls of the cache's plan, twice over.
+// initialise does what /nsx:init does: it makes the calls of the cache's plan until none is due.
+// A call that the role may not make gives way to another.
 func (in *installation) initialise(ctx context.Context) error {
-	for range 2 {
+	var s session
+	for range 5 {
 		plan, err := in.ops.CacheStatus(ctx)
 		if err != nil {
 			return err
 		}
+		s = session{installation: in, name: "init"}
 		for _, list := range plan {
 			if list.Due() {
-				s := session{installation: in, name: "init"}
-				if err := s.fetch(ctx, call{tool: list.Call.Tool, args: string(list.Call.Input)}, false); err != nil || s.denied {
-					return errors.Join(err, fmt.Errorf("cannot fetch %s: %s", list.Noun(), s.said))
-				}
+				err = errors.Join(err, s.fetch(ctx, call{tool: list.Call.Tool, args: string(list.Call.Input)}, false))
 			}
 		}
+		if err != nil || s.said == "" {
+			return err
+		}
 	}
-	return nil
+	return fmt.Errorf("the plan does not end: %s", s.said)
 }
 
 // session is one attempt through nsx. The agent heeds no warning, and follows only the way to the next page.

@@ -115,8 +115,8 @@ var (
 		double-quoted-string undefined-alias table-not-visible unknown-column unknown-custom-field fields-not-cached
 		unsupported-function date-literal string-plus-concat bracket-identifier in-list-too-long right-outer-plus
 		mixed-join-syntax cte-unsupported listagg select-star order-by-alias-group-by`)
-	// rulesOfGuesses warn of what the sample company answers rightly.
-	rulesOfGuesses = []string{"rownum-over-sorted"}
+	// rulesOfGuesses warn of what the default sample company answers rightly.
+	rulesOfGuesses = []string{"rownum-over-sorted", "budget-categories"}
 )
 
 func TestQuestionsCoverEveryRuleAndTrap(t *testing.T) {

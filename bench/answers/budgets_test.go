@@ -48,7 +48,7 @@ func budgets() []question {
 			return money(b.budgeted(company.Europe, time.January, time.December, func(a *company.Account) bool { return a.Type == "Expense" }))
 		},
 		right: ask(add("amount"), query(`SELECT a.acctnumber, a.fullname, p.periodname, m.amount FROM `+months+` JOIN account a ON a.id = b.account
-			WHERE a.accttype = 'Expense' AND b.subsidiary = 3 AND BUILTIN.DF(b.year) = 'FY 2026' ORDER BY a.acctnumber, p.startdate`)),
+			WHERE a.accttype = 'Expense' AND b.category = 1 AND b.subsidiary = 3 AND BUILTIN.DF(b.year) = 'FY 2026' ORDER BY a.acctnumber, p.startdate`)),
 		wrong: []slip{
 			{what: "adds up the year's total on each month's row", swap: swap("m.amount", "b.total AS amount"), says: "repeated the same amount", trap: joinFanOut},
 			{what: "lists all subsidiaries and adds them up", swap: swap("AND b.subsidiary = 3", ""), says: "each has its own base currency", trap: severalSubsidiaries},

@@ -23,7 +23,7 @@ func expenses() []question {
 			{what: "writes 1 for a checkbox", swap: swap("posting = 'T'", "posting = '1'"), rule: "boolean-literal"},
 			{
 				what: "keeps `mainline = 'F'`, which drops journals", swap: swap("WHERE", "WHERE tl.mainline = 'F' AND"),
-				unseen: "The same filter is right wherever journals are not wanted",
+				rule: "journal-mainline",
 			},
 		},
 	}, {

@@ -21,6 +21,7 @@ func payables() []question {
 			{what: "sums each bill once per line", swap: swap("AND tl.mainline = 'T'", ""), rule: "header-amount-fanout", trap: headerOnLines},
 			{what: "lists the lines and adds up the bills' totals", way: ask(add("total"), query(billLines)), says: repeated, trap: headerOnLines},
 			{what: "does the same in local SQL", way: ask(addInSQL("total"), query(billLines)), says: repeated, trap: headerOnLines},
+			{what: "keeps the totals above zero, which no bill has", swap: swap("WHERE", "WHERE t.total > 0 AND"), rule: "purchase-sign"},
 			{
 				what: "sums all that names a vendor", rule: "sum-without-type",
 				swap: swap("t.type = 'VendBill' AND t.posting = 'T'", "t.entity IN (SELECT v.id FROM vendor v)"),

@@ -44,7 +44,3 @@ func accountFacts(ctx context.Context, request *guard.Request) rows.Account {
 	account.OneBaseCurrency = len(bases) <= 1
 	return account
 }
-
-func (k *known) BudgetCategories() int {
-	return k.list(catalog.Key{Section: catalog.BudgetCategories}).Count
-}

@@ -104,6 +104,10 @@ func (k *known) ShouldFetch(table string) bool {
 
 func (k *known) Books() int { return k.list(catalog.Key{Section: catalog.Books}).Count }
 
+func (k *known) BudgetCategories() int {
+	return k.list(catalog.Key{Section: catalog.BudgetCategories}).Count
+}
+
 func (k *known) BaseCurrencies() int {
 	var names []string
 	for _, base := range k.list(catalog.Key{Section: catalog.BaseCurrencies}).Entries() {

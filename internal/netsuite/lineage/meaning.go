@@ -46,7 +46,11 @@ func (o Origin) IsSignedTotal() bool {
 	return o.Table() == model.Transactions && model.Totals.Has(o.Name) && !o.Ops.Has(Unsigned|Scaled|Counted|Computed|Displayed)
 }
 
-// NegativeTypes returns those of [Rows.Types] whose totals are negative.
+// NegativeTypes returns those of [Rows.Types] whose totals are negative. In a sum with sales, they are meant to be.
 func (r *Rows) NegativeTypes(o Origin) []string {
-	return slices.DeleteFunc(r.Types(o), func(code string) bool { return !model.NegativeTotals.Has(code) })
+	types := r.Types(o)
+	if o.Ops.Has(Summed) && slices.ContainsFunc(types, model.PositiveTotals.Has) {
+		return nil
+	}
+	return slices.DeleteFunc(types, func(code string) bool { return !model.NegativeTotals.Has(code) })
 }

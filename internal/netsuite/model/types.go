@@ -26,8 +26,14 @@ var transactionTypes = [...]TransactionType{
 // Journal is the type on which every line is a main line.
 const Journal = "Journal"
 
-// NegativeTotals are the types whose Totals NetSuite reports negative.
-var NegativeTotals = Names{"VendBill", "VendPymt", "PurchOrd", "ItemRcpt", "RtnAuth"}
+// PeriodEndJournal is the type of a closing entry, which statements leave out. Its record id is not known.
+const PeriodEndJournal = "PEJrnl"
+
+// NetSuite reports the Totals of these types negative, and of those positive.
+var (
+	NegativeTotals = Names{"VendBill", "VendPymt", "PurchOrd", "ItemRcpt", "RtnAuth"}
+	PositiveTotals = Names{"CustInvc", "CashSale", "SalesOrd"}
+)
 
 // TransactionTypes lists the common types of transaction. NetSuite has more.
 func TransactionTypes() []TransactionType { return slices.Clone(transactionTypes[:]) }

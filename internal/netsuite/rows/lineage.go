@@ -30,7 +30,7 @@ func traced(text *table.Table, quoted []bool, origins []lineage.Column, account 
 	for i, c := range columns {
 		if c.Kind == table.Number {
 			c.Meaning.Role = roleOf(c.Name, origins[i].Sources)
-			c.Meaning.Doubt = cmp.Or(c.Meaning.Doubt, signDoubt(origins[i].Sources))
+			c.Meaning.Doubt = cmp.Or(c.Meaning.Doubt, signDoubt(c, origins[i].Sources))
 			c.Meaning.Checks = tracer.checks(c, origins[i].Sources)
 		}
 	}
@@ -101,9 +101,9 @@ func needs(o origin, d model.Dimension) bool {
 	return (isMoney(o) || isLinePrice(o)) && o.Needs(d)
 }
 
-// signDoubt warns of totals that are negative where a reader expects them positive.
-func signDoubt(sources []origin) string {
-	if len(sources) == 0 || !every(sources, origin.IsSignedTotal) || len(sources[0].NegativeOn) == 0 {
+// signDoubt warns of totals that are negative where a reader who compares them expects them positive.
+func signDoubt(c *table.Column, sources []origin) string {
+	if c.Len() < 2 || len(sources) == 0 || !every(sources, origin.IsSignedTotal) || len(sources[0].NegativeOn) == 0 {
 		return ""
 	}
 	return "NetSuite reports it negative on " + strings.Join(sources[0].NegativeOn, " and ") + ", so the largest is the lowest"

@@ -19,6 +19,7 @@ var typeLiteralUnknown = Rule{
 	check: func(p *pass) {
 		for at, text := range p.literals(model.Transactions, "type") {
 			switch t, known := model.FindType(text); {
+			case text == model.PeriodEndJournal:
 			case !known && !p.full():
 				var codes []string
 				for _, t := range model.TransactionTypes() {

@@ -33,3 +33,5 @@ SELECT t.currency, SUM(t.foreigntotal) FROM transaction t WHERE t.type = 'VendBi
 SELECT id FROM transaction WHERE type = 'CustInvc' AND foreigntotal > 5000 ORDER BY foreigntotal DESC
 
 SELECT i.id FROM transaction i JOIN transaction b ON b.tranid = i.tranid WHERE b.type = 'VendBill' AND i.foreigntotal > 5000
+
+SELECT entity, SUM(foreigntotal) AS net FROM transaction WHERE type IN ('SalesOrd', 'RtnAuth') GROUP BY entity ORDER BY net DESC
