@@ -20,9 +20,16 @@ type Account struct {
 	GeneralRate RateType
 	// Eliminate is set on an intercompany account.
 	Eliminate bool
-	// Special is account.sspecacct: RetEarnings, CumulTransAdj or CTA-E.
+	// Special is account.sspecacct.
 	Special string
 }
+
+// The special accounts.
+const (
+	SpecialRetainedEarnings = "RetEarnings"
+	SpecialTranslation      = "CumulTransAdj"
+	SpecialElimination      = "CTA-E"
+)
 
 // Label returns the account as reports name it: "4010 - Tents and Shelters".
 func (a *Account) Label() string { return a.numbered(" - ") }

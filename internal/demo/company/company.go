@@ -26,6 +26,8 @@ type Company struct {
 	DateFormat, DateLayout string
 	// FiscalMonth is the first month of the fiscal year.
 	FiscalMonth time.Month
+	// ReportsShowCurrency is set if reports come with the symbol of their currency.
+	ReportsShowCurrency bool
 	// HiddenTables are those that the role cannot read.
 	HiddenTables []string
 

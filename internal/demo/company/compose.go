@@ -134,7 +134,7 @@ func (c *Company) Reverse(journal *Transaction, day time.Time) *Transaction {
 	for _, line := range journal.Lines {
 		line.Foreign, line.Base, line.Cleared = -line.Foreign, -line.Base, time.Time{}
 		reversal.Lines = append(reversal.Lines, line)
-		if c.isOpenItem(journal, &line) {
+		if c.IsOpenItem(journal, &line) {
 			c.Links = append(c.Links, &Link{PaymentLink, journal.ID, line.ID, reversal.ID, line.ID, line.Foreign.Abs(), line.Base.Abs()})
 		}
 	}

@@ -6,6 +6,7 @@ import "time"
 func (g *generator) group() *Company {
 	g.Name, g.OneWorld = Group, true
 	g.DateFormat, g.DateLayout = "M/D/YYYY", "1/2/2006"
+	g.ReportsShowCurrency = true
 	g.addCurrencies(JPY, months+4) // to the closing rate of the last fiscal year
 	g.addGroupSubsidiaries()
 	g.Books = []*Book{primaryBook(), taxBook(), {Named: Named{AdjustmentBook, "IFRS Adjustments"}, AdjustmentOnly: true, Base: PrimaryBook}}

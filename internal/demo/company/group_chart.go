@@ -43,9 +43,9 @@ func (g *generator) addGroupAccounts() {
 	} {
 		Find(g.Accounts, id).Eliminate = true
 	}
-	Find(g.Accounts, RetainedEarnings).Special = "RetEarnings"
-	Find(g.Accounts, TranslationAdjustment).Special = "CumulTransAdj"
-	Find(g.Accounts, EliminationAdjustment).Special = "CTA-E"
+	Find(g.Accounts, RetainedEarnings).Special = SpecialRetainedEarnings
+	Find(g.Accounts, TranslationAdjustment).Special = SpecialTranslation
+	Find(g.Accounts, EliminationAdjustment).Special = SpecialElimination
 	Find(g.Accounts, Land).GeneralRate = Historical // unlike the other assets
 
 	const (

@@ -1,5 +1,7 @@
 package company
 
+import "slices"
+
 func (g *generator) planJournals() {
 	for _, subsidiary := range g.trading() {
 		size := g.size(subsidiary)
@@ -30,15 +32,24 @@ func (g *generator) openMonth(s *Subsidiary, size Cents) {
 	if g.day.Month()%3 == 1 {
 		g.journal(s, "Rent for the quarter", 0, Approved, transfer(Prepayments, Bank, size*3*9_500_00)...)
 	}
-	var tax Cents
-	for t, line := range g.Posted(PrimaryBook) {
-		if line.Account == SalesTax && line.Subsidiary == s.ID && t.Date.Before(g.day) {
-			tax -= line.Base
-		}
-	}
-	if tax > 0 {
+	if tax := g.taxOfLastMonth(s); tax > 0 {
 		g.journal(s, "Sales tax paid", 0, Approved, transfer(SalesTax, Bank, tax)...)
 	}
+}
+
+// taxOfLastMonth returns the tax on the sales that were entered in the month before today's.
+func (g *generator) taxOfLastMonth(s *Subsidiary) (tax Cents) {
+	start := g.day.AddDate(0, -1, 0)
+	for _, t := range slices.Backward(g.Transactions) {
+		if t.Created.Before(start) {
+			break
+		}
+		last := t.Lines[len(t.Lines)-1]
+		if last.Tax && t.Posting && t.Subsidiary == s.ID && t.Created.Before(g.day) {
+			tax -= last.Base
+		}
+	}
+	return tax
 }
 
 func (g *generator) closeMonth(s *Subsidiary, size Cents) {

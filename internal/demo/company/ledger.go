@@ -50,7 +50,7 @@ func (c *Company) OpenItems(day time.Time) []OpenItem {
 
 	var items []OpenItem
 	for t, line := range c.Posted(PrimaryBook) {
-		if !counts(t) || !c.isOpenItem(t, line) {
+		if !counts(t) || !c.IsOpenItem(t, line) {
 			continue
 		}
 		used, sign := settled[lineKey{t.ID, line.ID}], Cents(1)
@@ -65,8 +65,8 @@ func (c *Company) OpenItems(day time.Time) []OpenItem {
 	return items
 }
 
-// isOpenItem reports whether a line is one that waits to be settled. A revaluation's is not.
-func (c *Company) isOpenItem(t *Transaction, line *Line) bool {
+// IsOpenItem reports whether a line is one that waits to be settled. A revaluation's is not.
+func (c *Company) IsOpenItem(t *Transaction, line *Line) bool {
 	kind := Find(c.Accounts, line.Account).Type
 	return t.Type != Revaluation && (kind == "AcctRec" || kind == "AcctPay")
 }

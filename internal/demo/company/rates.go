@@ -38,6 +38,9 @@ func (c *Company) ConsolidatedRate(key RateKey, kind RateType) Rate {
 // An account at the current rate takes that of the period reported, and any
 // other account its rate in the transaction's own period.
 func (c *Company) Translate(t *Transaction, line *Line, parent, reported, book int) Cents {
+	if line.Subsidiary == parent {
+		return line.Base
+	}
 	kind := Find(c.Accounts, line.Account).GeneralRate
 	key := RateKey{line.Subsidiary, parent, t.Period, book}
 	if kind == Current {

@@ -1,5 +1,6 @@
 // Package report runs the sample company's financial reports from its ledger,
-// and lays them out as the connector does.
+// and lays them out as the connector does. Like the connector's, they choose
+// transactions by date and know nothing of posting periods.
 package report
 
 import (
@@ -18,6 +19,11 @@ const (
 	PayableAging    = 286
 	// ParentIncomeStatement is a customised copy, with the same title, that covers the parent alone.
 	ParentIncomeStatement = 612
+
+	// NetSuite's own ids for these three are not known.
+	TrialBalance          = 900
+	IncomeStatementDetail = 901
+	GeneralLedger         = 902
 )
 
 // Listing is a report's entry in the connector's list.
@@ -38,20 +44,29 @@ type Listing struct {
 	build func(run) *sheet
 }
 
-// List returns every report.
-func List() []Listing {
+// List returns every report of an account with OneWorld.
+func List() []Listing { return ListFor(&company.Company{OneWorld: true}) }
+
+// ListFor returns every report of a company.
+func ListFor(c *company.Company) []Listing {
 	reports := []Listing{
-		{ID: ParentIncomeStatement, Title: "Income Statement", SupportsRange: true, SupportsBook: true, build: incomeStatement},
 		{ID: IncomeStatement, Title: "Income Statement", SupportsRange: true, SupportsBook: true, build: incomeStatement},
 		{ID: BalanceSheet, Title: "Balance Sheet", AsOf: true, SupportsRange: true, SupportsBook: true, build: balanceSheet},
 		{ID: ReceivableAging, Title: "A/R Aging Summary", AsOf: true, build: receivableAging},
 		{ID: PayableAging, Title: "A/P Aging Summary", AsOf: true, build: payableAging},
+		{ID: TrialBalance, Title: "Trial Balance", AsOf: true, SupportsBook: true, build: trialBalance},
+		{ID: IncomeStatementDetail, Title: "Income Statement Detail", SupportsBook: true, build: incomeStatementDetail},
+		{ID: GeneralLedger, Title: "General Ledger", SupportsBook: true, build: generalLedger},
 	}
 	for i := range reports {
-		filtered := reports[i].ID != ParentIncomeStatement
-		reports[i].HasSubsidiaryFilter, reports[i].SupportsConsolidation = filtered, filtered
+		reports[i].HasSubsidiaryFilter, reports[i].SupportsConsolidation = c.OneWorld, c.OneWorld
+		reports[i].SupportsBook = reports[i].SupportsBook && c.OneWorld
 	}
-	return reports
+	if !c.OneWorld {
+		return reports
+	}
+	parentAlone := Listing{ID: ParentIncomeStatement, Title: "Income Statement", SupportsRange: true, SupportsBook: true, build: incomeStatement}
+	return append([]Listing{parentAlone}, reports...)
 }
 
 // Request holds the arguments of ns_runReport that have an effect. The book is
@@ -71,8 +86,10 @@ const maxYears = 10
 // run is a request that has been checked.
 type run struct {
 	*company.Company
-	from, to   time.Time
-	subsidiary int
+	from, to time.Time
+	// subsidiary is reported on, in its currency: alone or, if consolidated, with all below it.
+	subsidiary   int
+	consolidated bool
 	// monthsAColumn is 0 for a single column.
 	monthsAColumn int
 }
@@ -82,25 +99,34 @@ func Run(c *company.Company, request Request) (*Report, error) {
 	if request.ReportID == nil {
 		return nil, required("reportId")
 	}
-	for _, listing := range List() {
+	for _, listing := range ListFor(c) {
 		if listing.ID == *request.ReportID {
 			r, err := check(c, listing, request)
 			if err != nil {
 				return nil, err
 			}
-			return listing.build(r).report(listing.Title), nil
+			return r.report(listing), nil
 		}
 	}
 	return nil, invalid("reportId", fmt.Sprintf("There is no report %d.", *request.ReportID))
 }
 
+func (r run) report(listing Listing) *Report {
+	s := listing.build(r)
+	report := &Report{Rows: s.rows, Columns: s.columns, Title: listing.Title}
+	if r.ReportsShowCurrency {
+		report.Currency = company.Find(r.Currencies, r.BaseCurrency(r.subsidiary)).Symbol
+	}
+	return report
+}
+
 func check(c *company.Company, listing Listing, request Request) (r run, err error) {
-	r = run{Company: c, subsidiary: company.US}
+	r = run{Company: c, subsidiary: company.Root}
 	if r.to, err = parseDay("dateTo", request.DateTo); err != nil {
 		return r, err
 	}
 	if listing.AsOf && request.DateFrom == "" {
-		r.from = company.Day(r.to.Year(), time.January, 1)
+		r.from = c.YearStart(r.to)
 	} else if r.from, err = parseDay("dateFrom", request.DateFrom); err != nil {
 		return r, err
 	}
@@ -119,7 +145,11 @@ func check(c *company.Company, listing Listing, request Request) (r run, err err
 	if request.SubsidiaryID == nil {
 		return r, required("subsidiaryId")
 	}
-	if r.subsidiary = *request.SubsidiaryID; r.subsidiary != company.Consolidated && company.Find(c.Subsidiaries, r.subsidiary) == nil {
+	r.subsidiary = *request.SubsidiaryID
+	if view := c.View(r.subsidiary); view != nil {
+		r.subsidiary, r.consolidated = view.Parent, true
+	}
+	if company.Find(c.Subsidiaries, r.subsidiary) == nil {
 		return r, invalid("subsidiaryId", fmt.Sprintf("There is no subsidiary %d.", r.subsidiary))
 	}
 	return r, nil
@@ -139,42 +169,3 @@ func parseDay(argument, text string) (time.Time, error) {
 func required(argument string) error { return invalid(argument, "Value is required.") }
 
 func invalid(argument, why string) error { return errors.New("Invalid " + argument + ": " + why) }
-
-// covers reports whether a transaction belongs to the subsidiary or view.
-func (r run) covers(t *company.Transaction) bool {
-	return r.subsidiary == company.Consolidated || r.subsidiary == t.Subsidiary
-}
-
-// translate returns a transaction's base amount in the report's currency, at a day's rate.
-func (r run) translate(t *company.Transaction, base company.Cents, day time.Time) company.Cents {
-	return r.Rate(r.BaseCurrency(t.Subsidiary), r.BaseCurrency(r.subsidiary), day).Convert(base)
-}
-
-// span is the days that one column covers.
-type span struct {
-	Column
-	from, to time.Time
-}
-
-// spans returns the columns of a statement. The last covers the whole run.
-func (r run) spans() []span {
-	column := func(id string) Column { return Column{ID: id, Label: "Amount", Path: id} }
-	months := r.monthsAColumn
-	if months == 0 {
-		return []span{{column("Amount"), r.from, r.to}}
-	}
-	var spans []span
-	for from := r.from; !from.After(r.to); {
-		nth := (int(from.Month())-1)/months + 1
-		name, next := fmt.Sprintf("%d-%d", from.Year(), nth), company.Day(from.Year(), time.Month(nth*months+1), 1)
-		if months == 1 {
-			name = from.Format("2006-01")
-		}
-		to := next.AddDate(0, 0, -1)
-		if to.After(r.to) {
-			to = r.to
-		}
-		spans, from = append(spans, span{column(name + " > Amount"), from, to}), next
-	}
-	return append(spans, span{column("empty > Amount"), r.from, r.to})
-}

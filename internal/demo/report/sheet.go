@@ -13,10 +13,12 @@ import (
 type Report struct {
 	Rows    Rows     `json:"reportData"`
 	Columns []Column `json:"reportColumns"`
-	Title   string   `json:"title"`
+	// Currency is a symbol, which only some accounts send.
+	Currency string `json:"currency,omitzero"`
+	Title    string `json:"title"`
 }
 
-// Column is a column of amounts. Only its id is unique.
+// Column is a column of amounts or, in a detail report, of text. Only its id is unique.
 type Column struct {
 	ID    string `json:"id"`
 	Label string `json:"label"`
@@ -38,8 +40,30 @@ type Row struct {
 	Detail      []Cell  `json:"detailLineValues,omitzero"`
 }
 
-// Cell holds one amount under the id of its column.
-type Cell map[string]*float64
+// Cell is sent as an object with one member: an amount, a text or null, under the id of its column.
+type Cell struct {
+	column string
+	value  jsontext.Token
+}
+
+// MarshalJSONTo writes the cell.
+func (c Cell) MarshalJSONTo(out *jsontext.Encoder) error {
+	for _, token := range []jsontext.Token{jsontext.BeginObject, jsontext.String(c.column), c.value, jsontext.EndObject} {
+		if err := out.WriteToken(token); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func amountValue(amount company.Cents) jsontext.Token { return jsontext.Float(amount.Float()) }
+
+func textValue(text string) jsontext.Token {
+	if text == "" {
+		return jsontext.Null
+	}
+	return jsontext.String(text)
+}
 
 // Rows are sent as an object with the keys "0", "1" and so on.
 type Rows []Row
@@ -92,17 +116,33 @@ type sheet struct {
 	rows    Rows
 }
 
-func (s *sheet) report(title string) *Report { return &Report{s.rows, s.columns, title} }
+// newSheet starts a report whose columns are labelled with their ids.
+func newSheet(ids ...string) *sheet {
+	s := &sheet{}
+	for _, id := range ids {
+		s.columns = append(s.columns, Column{ID: id, Label: id, Path: id})
+	}
+	return s
+}
 
 func (s *sheet) summary(label, alias, name, parent string, figures amounts) {
-	s.rows = append(s.rows, Row{Label: orNull(label), Alias: orNull(alias), Name: orNull(name), Parent: orNull(parent), Summary: s.cells(figures)})
+	s.summaryOf(label, alias, name, parent, s.cells(figures))
+}
+
+func (s *sheet) summaryOf(label, alias, name, parent string, cells []Cell) {
+	s.rows = append(s.rows, Row{Label: orNull(label), Alias: orNull(alias), Name: orNull(name), Parent: orNull(parent), Summary: cells})
+}
+
+func (s *sheet) detail(parent string, cells []Cell) {
+	s.rows = append(s.rows, Row{IsDetail: true, Parent: &parent, Detail: cells})
 }
 
 func (s *sheet) nodes(alias, parent string, nodes ...node) {
 	for _, n := range nodes {
 		s.summary("", alias, n.name, parent, n.amounts)
-		if s.nodes(alias, alias, n.children...); len(n.children) == 0 {
-			s.rows = append(s.rows, Row{IsDetail: true, Parent: &alias, Detail: s.cells(n.amounts)})
+		s.nodes(alias, alias, n.children...)
+		if len(n.children) == 0 {
+			s.detail(alias, s.cells(n.amounts))
 		}
 	}
 }
@@ -110,10 +150,19 @@ func (s *sheet) nodes(alias, parent string, nodes ...node) {
 func (s *sheet) cells(figures amounts) []Cell {
 	cells := make([]Cell, len(s.columns))
 	for i, column := range s.columns {
-		cells[i] = Cell{column.ID: nil}
+		cells[i] = Cell{column.ID, jsontext.Null}
 		if amount, has := figures[i]; has {
-			cells[i][column.ID] = new(amount.Float())
+			cells[i].value = amountValue(amount)
 		}
+	}
+	return cells
+}
+
+// lastCells puts values into the last columns, and leaves those before them blank.
+func (s *sheet) lastCells(values ...jsontext.Token) []Cell {
+	cells := s.cells(nil)
+	for i, value := range values {
+		cells[len(cells)-len(values)+i].value = value
 	}
 	return cells
 }

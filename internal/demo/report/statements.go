@@ -1,10 +1,6 @@
 package report
 
-import (
-	"slices"
-
-	"nsx/internal/demo/company"
-)
+import "nsx/internal/demo/company"
 
 const (
 	sectionLabel = "Financial Row"
@@ -51,17 +47,26 @@ func (s *statement) zeros() amounts {
 	return zeros
 }
 
-// accounts returns the tree under a parent, of accounts of some types that have postings.
-func (s *statement) accounts(parent int, sign company.Cents, types ...string) []node {
+// accounts returns the tree of the accounts of some types that have postings.
+func (s *statement) accounts(sign company.Cents, types ...string) []node {
+	return s.tree(s.chart(types...), 0, sign)
+}
+
+// tree returns what lies under a parent. An account's own postings come first among its children, under its name.
+func (s *statement) tree(accounts []*company.Account, parent int, sign company.Cents) []node {
 	var nodes []node
-	for _, account := range s.Accounts {
-		if account.Parent != parent || !slices.Contains(types, account.Type) {
+	for _, account := range accounts {
+		if account.Parent != parent {
 			continue
 		}
-		if children := s.accounts(account.ID, sign, types...); children != nil {
-			nodes = append(nodes, group(account.Label(), children))
-		} else if balance := s.balances[account.ID]; balance != nil {
-			nodes = append(nodes, node{name: account.Label(), amounts: amounts{}.add(sign, balance)})
+		var own []node
+		if balance := s.balances[account.ID]; balance != nil {
+			own = []node{{name: account.Label(), amounts: amounts{}.add(sign, balance)}}
+		}
+		if children := s.tree(accounts, account.ID, sign); children != nil {
+			nodes = append(nodes, group(account.Label(), append(own, children...)))
+		} else {
+			nodes = append(nodes, own...)
 		}
 	}
 	return nodes
@@ -88,75 +93,68 @@ func (s *statement) subtotal(name string, figures amounts) {
 	s.nodes(accountAlias, sectionAlias, node{})
 }
 
-// incomeStatement translates each line at the rate of its own month.
+// incomeSection is a part of the income statement, with the accounts of one type.
+type incomeSection struct {
+	name, accountType string
+	// sign is -1 where the heading shows minus the sum of its lines.
+	sign company.Cents
+	// subtotal, if any, follows it with the profit so far.
+	subtotal string
+}
+
+func incomeSections() []incomeSection {
+	return []incomeSection{
+		{"Sales", "Income", 1, ""},
+		{"Purchases", "COGS", -1, "Gross Profit"},
+		{"Overheads", "Expense", -1, "Operating Profit"},
+		{"Other Income", "OthIncome", 1, ""},
+		{"Other Expenses", "OthExpense", 1, "Net Profit/(Loss)"},
+	}
+}
+
 func incomeStatement(r run) *sheet {
 	s := newStatement(r)
 	for column, span := range r.spans() {
-		for t, line := range r.Posted(company.PrimaryBook) {
-			if r.covers(t) && !t.Date.Before(span.from) && !t.Date.After(span.to) {
-				s.post(line.Account, column, r.translate(t, line.Base, t.Date))
-			}
+		for entry := range r.entries(span.from, span.to) {
+			s.post(entry.Account, column, entry.amount)
 		}
 	}
-	const asIs, flipped = 1, -1
 	profit := s.zeros()
-	profit.add(1, s.section("Sales", asIs, s.accounts(0, credit, "Income")))
-	profit.add(1, s.section("Purchases", flipped, s.accounts(0, credit, "COGS")))
-	s.subtotal("Gross Profit", profit)
-	profit.add(1, s.section("Overheads", flipped, s.accounts(0, credit, "Expense")))
-	s.subtotal("Operating Profit", profit)
-	profit.add(1, s.section("Other Income", asIs, s.accounts(0, credit, "OthIncome")))
-	profit.add(1, s.section("Other Expenses", asIs, s.accounts(0, credit, "OthExpense")))
-	s.subtotal("Net Profit/(Loss)", profit)
+	for _, section := range incomeSections() {
+		profit.add(1, s.section(section.name, section.sign, s.accounts(credit, section.accountType)))
+		if section.subtotal != "" {
+			s.subtotal(section.subtotal, profit)
+		}
+	}
 	return &s.sheet
 }
 
-// balanceSheet translates assets and liabilities at the closing rate, and
-// equity and earnings at the rates of their months. What that leaves over is
-// the translation adjustment.
 func balanceSheet(r run) *sheet {
 	s := newStatement(r)
 	retained, earned, adjustment := s.zeros(), s.zeros(), s.zeros()
-	aged := []int{company.Receivables, company.Payables}
 	for column, span := range r.spans() {
-		for _, account := range aged { // item by item, to tie to the agings
-			for _, amount := range r.openItems(account, span.to) {
-				s.post(account, column, amount)
-				adjustment[column] += amount
-			}
-		}
-		for t, line := range r.Posted(company.PrimaryBook) {
-			if !r.covers(t) || t.Date.After(span.to) || slices.Contains(aged, line.Account) {
-				continue
-			}
-			account, rateDay := company.Find(r.Accounts, line.Account), span.to
-			earning := account.OnIncomeStatement()
-			if earning || account.Type == "Equity" {
-				rateDay = t.Date
-			}
-			amount := r.translate(t, line.Base, rateDay)
-			adjustment[column] += amount
-			switch {
-			case !earning:
-				s.post(account.ID, column, amount)
-			case t.Date.Year() < span.to.Year():
-				retained[column] -= amount
-			default:
-				earned[column] -= amount
+		position := r.position(span.to)
+		retained[column], adjustment[column] = -position.retained, -position.adjustment
+		for account, balance := range position.balances {
+			if company.Find(r.Accounts, account).OnIncomeStatement() {
+				earned[column] -= balance
+			} else {
+				s.post(account, column, balance)
 			}
 		}
 	}
-	equity := append(s.accounts(0, credit, "Equity"), node{name: "Retained Earnings", amounts: retained}, node{name: "Net Income", amounts: earned})
-	if r.subsidiary == company.Consolidated {
-		equity = append(equity, node{name: "Cumulative Translation Adjustment", amounts: adjustment})
+	equity := append(s.accounts(credit, "Equity"), node{name: retainedEarnings, amounts: retained}, node{name: "Net Income", amounts: earned})
+	if r.consolidated || adjustment[len(s.columns)-1] != 0 {
+		equity = append(equity, node{name: translationAdjustment, amounts: adjustment})
 	}
 
 	assets, claims := s.zeros(), s.zeros()
-	assets.add(1, s.section("Current Assets", 1, s.accounts(0, debit, "Bank", "AcctRec", "OthCurrAsset")))
-	assets.add(1, s.section("Fixed Assets", 1, s.accounts(0, debit, "FixedAsset")))
+	assets.add(1, s.section("Current Assets", 1, s.accounts(debit, "Bank", "AcctRec", "UnbilledRec", "OthCurrAsset")))
+	assets.add(1, s.section("Fixed Assets", 1, s.accounts(debit, "FixedAsset")))
+	assets.add(1, s.section("Other Assets", 1, s.accounts(debit, "OthAsset", "DeferExpense")))
 	s.subtotal("Total Assets", assets)
-	claims.add(1, s.section("Current Liabilities", 1, s.accounts(0, credit, "AcctPay", "OthCurrLiab")))
-	claims.add(1, s.section("Long Term Liabilities", 1, s.accounts(0, credit, "LongTermLiab")))
+	claims.add(1, s.section("Current Liabilities", 1, s.accounts(credit, "AcctPay", "CredCard", "OthCurrLiab")))
+	claims.add(1, s.section("Long Term Liabilities", 1, s.accounts(credit, "LongTermLiab", "DeferRevenue")))
 	claims.add(1, s.section("Equity", 1, equity))
 	s.subtotal("Total Liabilities & Equity", claims)
 	return &s.sheet
