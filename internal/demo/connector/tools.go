@@ -63,7 +63,7 @@ func Tools() []Tool {
 			"searchId": text("An id from " + tool.ListSavedSearches + "."), "type": text("The search's type, which some need."),
 			"range_start": number("The first row, from 0."), "range_end": number("The row after the last."),
 		}, "searchId"), decoded((*Connector).runSearch), false},
-		{tool.ListReports, "List the reports.", takes(nil), listing(func(*company.Company) any { return report.List() }), false},
+		{tool.ListReports, "List the reports.", takes(nil), listing(func(c *company.Company) any { return report.List(c) }), false},
 		{tool.Report, "Run a report.", takes(reportArguments, "reportId", "dateTo"), decoded((*Connector).runReport), false},
 		{tool.Subsidiaries, "List the subsidiaries and consolidated views.", takes(nil), listing(subsidiaries), false},
 		{tool.Books, "List the accounting books.", takes(nil), listing(books), false},

@@ -44,11 +44,8 @@ type Listing struct {
 	build func(run) *sheet
 }
 
-// List returns every report of an account with OneWorld.
-func List() []Listing { return ListFor(&company.Company{OneWorld: true}) }
-
-// ListFor returns every report of a company.
-func ListFor(c *company.Company) []Listing {
+// List returns every report of a company.
+func List(c *company.Company) []Listing {
 	reports := []Listing{
 		{ID: IncomeStatement, Title: "Income Statement", SupportsRange: true, SupportsBook: true, build: incomeStatement},
 		{ID: BalanceSheet, Title: "Balance Sheet", AsOf: true, SupportsRange: true, SupportsBook: true, build: balanceSheet},
@@ -99,7 +96,7 @@ func Run(c *company.Company, request Request) (*Report, error) {
 	if request.ReportID == nil {
 		return nil, required("reportId")
 	}
-	for _, listing := range ListFor(c) {
+	for _, listing := range List(c) {
 		if listing.ID == *request.ReportID {
 			r, err := check(c, listing, request)
 			if err != nil {

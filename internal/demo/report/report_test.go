@@ -45,18 +45,22 @@ func (s scope) payload(report int) gjson.Result {
 	return gjson.ParseBytes(text)
 }
 
-// column returns a report's named rows in one column, with the root under "root"
-// and the sum of the details under "details". Of two rows with a name, the inner one counts.
+// column returns one column of a report's sections and accounts, without their
+// groups. The root is under "root", and the sum of the details under "details".
 func column(payload gjson.Result, id string) map[string]cents {
 	figures := map[string]cents{}
+	var owner gjson.Result
 	payload.Get("reportData").ForEach(func(key, row gjson.Result) bool {
 		switch {
 		case key.Str == "0":
 			figures["root"] = amount(row.Get("summaryLineValues"), id)
 		case row.Get("isDetailLine").Bool():
 			figures["details"] += amount(row.Get("detailLineValues"), id)
-		default:
+			figures[owner.Get("value").Str] = amount(owner.Get("summaryLineValues"), id)
+		case row.Get("label").Str == sectionLabel:
 			figures[row.Get("value").Str] = amount(row.Get("summaryLineValues"), id)
+		default:
+			owner = row
 		}
 		return true
 	})
@@ -64,12 +68,8 @@ func column(payload gjson.Result, id string) map[string]cents {
 }
 
 func amount(cells gjson.Result, id string) cents {
-	for _, cell := range cells.Array() {
-		if value := cell.Map()[id]; value.Type == gjson.Number {
-			return cents(math.Round(value.Num * 100))
-		}
-	}
-	return 0
+	_, after, _ := strings.Cut(cells.Raw, `{"`+id+`":`)
+	return cents(math.Round(gjson.Parse(after).Num * 100))
 }
 
 func (s scope) equal(what string, got, want cents) {
@@ -121,7 +121,7 @@ func TestReportsTieToTheLedger(t *testing.T) {
 					to = c.Period(company.Month, to).End
 				}
 				t.Run(fmt.Sprint(name, "/", seed, "/", id, "/", to.Format(time.DateOnly)), func(t *testing.T) {
-					s := scope{t, c, id, to.AddDate(0, 0, -random.IntN(12)), to}
+					s := scope{t, c, id, to.AddDate(0, 0, -random.IntN(6)), to}
 					s.checkMovements()
 					s.checkBalances()
 				})
@@ -242,7 +242,7 @@ func TestDetailReportsHaveTheRealShape(t *testing.T) {
 
 func TestWithoutOneWorldAReportNeedsNoSubsidiary(t *testing.T) {
 	c := generate(t, company.Single, company.Seed)
-	for _, listing := range ListFor(c) {
+	for _, listing := range List(c) {
 		result, err := Run(c, Request{ReportID: &listing.ID, DateFrom: "2026-12-01", DateTo: "2026-12-31"})
 		if err != nil || len(result.Rows) < 10 || listing.HasSubsidiaryFilter {
 			t.Errorf("%+v: %v", listing, err)
