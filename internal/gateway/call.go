@@ -68,7 +68,7 @@ func (x *exchange) callGuarded(ctx context.Context, call guard.Call, params rpc.
 	x.log.Debug("guarded a call", "call", call.ID, "tool", call.Tool, "verdict", decision.Verdict.String())
 	switch decision.Verdict {
 	case guard.Pass:
-		return present(x.followUp(ctx, x.perform(ctx, call, errand{request: request}), decision.Notes))
+		return present(x.followUp(ctx, x.perform(ctx, call, outgoing{request: request}), decision.Notes))
 	case guard.Ask:
 		if prompted {
 			original = nil // the hook saw it, and the gateway only what policies made of it
@@ -97,7 +97,7 @@ func (x *exchange) sendApproved(ctx context.Context, approved guard.Approved, re
 		return context.Cause(ctx)
 	}
 	began := time.Now()
-	response, err := x.inSlot(ctx, errand{request: request, once: true, beforeSend: release})
+	response, err := x.inSlot(ctx, outgoing{request: request, once: true, beforeSend: release})
 	if left && !upstream.NeverArrived(err) {
 		first := x.readResponse(ctx, call, response, err, time.Since(began))
 		first.once = true
@@ -159,7 +159,7 @@ type outcome struct {
 }
 
 // perform sends a call that the guard has passed, and has the guard read what comes of it.
-func (x *exchange) perform(ctx context.Context, call guard.Call, out errand) outcome {
+func (x *exchange) perform(ctx context.Context, call guard.Call, out outgoing) outcome {
 	began := time.Now()
 	response, err := x.inSlot(ctx, out)
 	return x.readResponse(ctx, call, response, err, time.Since(began))
@@ -178,7 +178,7 @@ func (x *exchange) readResponse(ctx context.Context, call guard.Call, response r
 	return outcome{call: call, response: response, result: result, reply: reply}
 }
 
-func (x *exchange) inSlot(ctx context.Context, out errand) (rpc.Message, error) {
+func (x *exchange) inSlot(ctx context.Context, out outgoing) (rpc.Message, error) {
 	g := x.gateway
 	out.related = x.noteProgress
 	select {

@@ -16,8 +16,8 @@ import (
 // maxOtherSteps caps the follow-ups of one call that are not pages.
 const maxOtherSteps = 12
 
-// story is a call with its follow-ups.
-type story struct {
+// callChain is a call with its follow-ups.
+type callChain struct {
 	// outcomes begins with the client's own call.
 	outcomes []outcome
 	notes    []string
@@ -28,10 +28,10 @@ type story struct {
 
 // followUp runs what the guard asks for after a call. A step that it may not
 // run is left to the agent, in words.
-func (x *exchange) followUp(ctx context.Context, first outcome, notes []string) story {
-	s := story{outcomes: []outcome{first}, notes: notes, pages: 1}
-	for at := 0; at < len(s.outcomes); {
-		from := &s.outcomes[at]
+func (x *exchange) followUp(ctx context.Context, first outcome, notes []string) callChain {
+	chain := callChain{outcomes: []outcome{first}, notes: notes, pages: 1}
+	for at := 0; at < len(chain.outcomes); {
+		from := &chain.outcomes[at]
 		if len(from.reply.Next) == 0 {
 			at++
 			continue
@@ -41,7 +41,7 @@ func (x *exchange) followUp(ctx context.Context, first outcome, notes []string) 
 		if from.once && next.Step == guard.Retry {
 			continue
 		}
-		done, ok := x.step(ctx, &s, first.call, next)
+		done, ok := x.step(ctx, &chain, first.call, next)
 		switch {
 		case !ok:
 			from.reply.Notes = append(from.reply.Notes, next.Words(first.call))
@@ -51,17 +51,17 @@ func (x *exchange) followUp(ctx context.Context, first outcome, notes []string) 
 			*from = done
 		default:
 			done.after, done.parent = next, at
-			s.outcomes = append(s.outcomes, done)
+			chain.outcomes = append(chain.outcomes, done)
 		}
 	}
-	if s.pages > 1 {
-		s.notes = append(s.notes, fmt.Sprintf("The gateway then asked for further pages itself: %d in all.", s.pages))
+	if chain.pages > 1 {
+		chain.notes = append(chain.notes, fmt.Sprintf("The gateway then asked for further pages itself: %d in all.", chain.pages))
 	}
-	if s.capped {
-		s.notes = append(s.notes, fmt.Sprintf("The gateway stopped at its cap of %s for one call.", table.Count(x.gateway.MaxPages, "page")))
+	if chain.capped {
+		chain.notes = append(chain.notes, fmt.Sprintf("The gateway stopped at its cap of %s for one call.", table.Count(x.gateway.MaxPages, "page")))
 	}
-	s.outcomes = withoutCoveredPages(s.outcomes)
-	return s
+	chain.outcomes = withoutCoveredPages(chain.outcomes)
+	return chain
 }
 
 // withoutCoveredPages lets the summary of a page take the place of the pages before it, which it covers.
@@ -87,8 +87,8 @@ func withoutCoveredPages(outcomes []outcome) []outcome {
 }
 
 // step runs one follow-up, and reports whether it did.
-func (x *exchange) step(ctx context.Context, s *story, original guard.Call, next guard.Next) (outcome, bool) {
-	if !s.allows(next, x.gateway.MaxPages) {
+func (x *exchange) step(ctx context.Context, chain *callChain, original guard.Call, next guard.Next) (outcome, bool) {
+	if !chain.allows(next, x.gateway.MaxPages) {
 		return outcome{}, false
 	}
 	x.report(next)
@@ -98,7 +98,7 @@ func (x *exchange) step(ctx context.Context, s *story, original guard.Call, next
 		return outcome{}, false
 	}
 	call := original
-	call.ID = fmt.Sprintf("%s/%d", original.ID, s.pages+s.others)
+	call.ID = fmt.Sprintf("%s/%d", original.ID, chain.pages+chain.others)
 	call.Tool, call.Input = next.Call.Name(), next.Call.Input
 	call.Gathered = next.Step == guard.NextPage || next.Step == guard.Retry && next.Call.Gathered
 	// Nobody is asked about a follow-up, so a write can never be one.
@@ -110,29 +110,29 @@ func (x *exchange) step(ctx context.Context, s *story, original guard.Call, next
 		call.Input = decision.Input
 	}
 	for _, note := range decision.Notes {
-		if !slices.Contains(s.notes, note) {
-			s.notes = append(s.notes, note)
+		if !slices.Contains(chain.notes, note) {
+			chain.notes = append(chain.notes, note)
 		}
 	}
 	params := rpc.Object{}.With("name", rpc.JSON(call.Tool))
 	if call.Input != nil {
 		params = params.With("arguments", call.Input)
 	}
-	return x.perform(ctx, call, errand{request: rpc.NewRequest(x.request.ID, rpc.CallTool, params.JSON())}), true
+	return x.perform(ctx, call, outgoing{request: rpc.NewRequest(x.request.ID, rpc.CallTool, params.JSON())}), true
 }
 
 // allows counts a follow-up against its cap.
-func (s *story) allows(next guard.Next, maxPages int) bool {
+func (chain *callChain) allows(next guard.Next, maxPages int) bool {
 	switch {
-	case next.Step == guard.NextPage && s.pages >= maxPages:
-		s.capped = true
+	case next.Step == guard.NextPage && chain.pages >= maxPages:
+		chain.capped = true
 		return false
 	case next.Step == guard.NextPage:
-		s.pages++
-	case s.others >= maxOtherSteps:
+		chain.pages++
+	case chain.others >= maxOtherSteps:
 		return false
 	default:
-		s.others++
+		chain.others++
 	}
 	return true
 }

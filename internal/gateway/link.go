@@ -52,8 +52,8 @@ type connection struct {
 	suspect atomic.Bool
 }
 
-// errand is a request for the server.
-type errand struct {
+// outgoing is a request for the server.
+type outgoing struct {
 	request rpc.Message
 	// keepID is set if the gateway will not look at the response. Any other request
 	// gets an id that is never used again, so that a late answer cannot pass for another's.
@@ -73,7 +73,7 @@ func newLink(g *Gateway, questions *questions, log *slog.Logger) *link {
 func (l *link) newID() jsontext.Value { return rpc.JSON(fmt.Sprint(ownIDs, l.lastID.Add(1))) }
 
 // request sends a request and returns its response.
-func (l *link) request(ctx context.Context, out errand) (rpc.Message, error) {
+func (l *link) request(ctx context.Context, out outgoing) (rpc.Message, error) {
 	if !out.keepID || !canKeep(out.request.ID) {
 		out.request = out.request.With("id", l.newID())
 	}
@@ -87,7 +87,7 @@ func (l *link) request(ctx context.Context, out errand) (rpc.Message, error) {
 	return response, err
 }
 
-func (l *link) attempt(ctx context.Context, out errand) (rpc.Message, error) {
+func (l *link) attempt(ctx context.Context, out outgoing) (rpc.Message, error) {
 	ctx, watch := l.watch(ctx)
 	defer watch.stop()
 	conn, err := l.acquire(ctx, out.request.Method != rpc.Initialize)

@@ -24,7 +24,7 @@ func (x *exchange) identity() guard.Call {
 // initialize adds the briefing to the server's instructions. It keeps its turn
 // until the server has answered, since what follows needs the session.
 func (x *exchange) initialize(ctx context.Context) (rpc.Message, error) {
-	response, err := x.link.request(ctx, errand{request: x.request, keepID: true, related: x.send})
+	response, err := x.link.request(ctx, outgoing{request: x.request, keepID: true, related: x.send})
 	if err != nil || response.Failed() {
 		return response, err
 	}
@@ -96,7 +96,7 @@ func (t *toolList) anyGuarded() bool {
 // listTools adapts the guarded tools and, if there are any, adds the gateway's
 // own to the last page.
 func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
-	response, err := x.link.request(ctx, errand{request: x.request, related: x.send, started: x.yield})
+	response, err := x.link.request(ctx, outgoing{request: x.request, related: x.send, started: x.yield})
 	if err != nil || response.Failed() {
 		return response, err
 	}

@@ -48,7 +48,7 @@ func (x *exchange) callOwnTool(ctx context.Context, call guard.Call) rpc.Message
 }
 
 // prepare makes the calls that an own tool needs, unless the server lacks their tools.
-func (x *exchange) prepare(ctx context.Context, call guard.Call) story {
+func (x *exchange) prepare(ctx context.Context, call guard.Call) callChain {
 	var needs []guard.Next
 	if x.belongsToApp(ctx, call.Connector) {
 		needs = x.gateway.Guard.Addressed(ctx, x.identity(), x.gateway.Own.Needs(ctx, call))
@@ -58,8 +58,8 @@ func (x *exchange) prepare(ctx context.Context, call guard.Call) story {
 }
 
 // account tells what came of each follow-up, which may explain why an own tool failed.
-func (s story) account() (notes []string) {
-	for _, done := range s.outcomes[1:] {
+func (chain callChain) account() (notes []string) {
+	for _, done := range chain.outcomes[1:] {
 		note := fmt.Sprintf("%s, the gateway called %s and got %.300q.", done.after.Why, done.call.Tool, strings.Join(done.texts(), " "))
 		notes = append(append(notes, note), done.reply.Notes...)
 	}

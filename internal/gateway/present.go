@@ -12,13 +12,13 @@ import (
 )
 
 // present returns the response that the client gets for a call and its follow-ups.
-func present(s story) rpc.Message {
-	first := s.outcomes[0]
+func present(chain callChain) rpc.Message {
+	first := chain.outcomes[0]
 	var added []string
-	if notes := guard.Say(slices.Concat(s.notes, first.reply.Notes)...); notes != "" {
+	if notes := guard.Say(slices.Concat(chain.notes, first.reply.Notes)...); notes != "" {
 		added = append(added, notes)
 	}
-	for _, later := range s.outcomes[1:] {
+	for _, later := range chain.outcomes[1:] {
 		added = append(added, guard.Say(fmt.Sprintf("%s, the gateway called %s:", later.after.Why, later.call.Tool)))
 		added = append(added, later.texts()...)
 		if notes := guard.Say(later.reply.Notes...); notes != "" {

@@ -173,7 +173,7 @@ func (x *exchange) respond(ctx context.Context) (response rpc.Message) {
 
 // relay passes the request on as it came.
 func (x *exchange) relay(ctx context.Context) (rpc.Message, error) {
-	return x.link.request(ctx, errand{request: x.request, keepID: true, related: x.send, started: x.yield})
+	return x.link.request(ctx, outgoing{request: x.request, keepID: true, related: x.send, started: x.yield})
 }
 
 func failure(request rpc.Message, cause error) rpc.Message {

@@ -83,7 +83,7 @@ func (App) After(ctx context.Context, request *guard.Request, result guard.Resul
 		return guard.Reading{}, err
 	}
 	reading, err := readAndLearn(ctx, request, result)
-	reading = witness(ctx, request, result, reading)
+	reading = withWriteOutcomes(ctx, request, result, reading)
 	_ = names.Learn(ctx, request, result) // without them, a prompt says that a name is unread
 	return reading, err
 }

@@ -34,8 +34,8 @@ func (App) Release(ctx context.Context, request *guard.Request) (guard.Decision,
 	return writes.Release(ctx, request)
 }
 
-// witness adds to the reading of a result what the result tells of earlier writes.
-func witness(ctx context.Context, request *guard.Request, result guard.Result, reading guard.Reading) guard.Reading {
+// withWriteOutcomes adds to the reading of a result what the result tells of earlier writes.
+func withWriteOutcomes(ctx context.Context, request *guard.Request, result guard.Result, reading guard.Reading) guard.Reading {
 	var reply guard.Reply
 	var err error
 	switch request.Tool {
