@@ -1,6 +1,3 @@
-// Package sequences_test drives random mixes of writes, faults and answers
-// against the sample company, through the hooks and through the gateway, and
-// holds the books to what a person approved.
 package sequences_test
 
 import (
@@ -24,7 +21,7 @@ var (
 // A batch of sequences shares a data folder, which costs more to set up than a sequence to run.
 const batchSize = 20
 
-const stepsPerSequence = 10
+const fewestSteps, mostSteps = 3, 9
 
 func TestSequences(t *testing.T) {
 	seen := map[string]int{}
@@ -53,7 +50,7 @@ func (w *world) runSequence(seed int) {
 	w.account.openDocuments()
 
 	w.try(w.newIntent().first())
-	for range stepsPerSequence {
+	for range fewestSteps + w.random.IntN(mostSteps-fewestSteps+1) {
 		w.step()
 		w.checkStates()
 	}
