@@ -57,7 +57,7 @@ type Cache struct {
 
 // For returns the cache of a request's scope.
 func For(request *guard.Request) Cache {
-	return Cache{store: request.Store, scope: request.Scope.Key(), connector: request.Connector, prefix: request.Prefix, overrides: request.Settings.TTLOverrides}
+	return Cache{store: request.Store, scope: request.Scope.Key(), connector: request.Scope.Route(), prefix: request.Prefix, overrides: request.Settings.TTLOverrides}
 }
 
 // Load returns a section's list, stale or not.

@@ -40,7 +40,7 @@ func Preview(ctx context.Context, request *guard.Request) (Previewed, error) {
 	for _, warning := range p.warnings {
 		previewed.Notes = append(previewed.Notes, "Warning: "+warning.text)
 	}
-	next := fmt.Sprintf("Previewed; nothing was sent. Call %s with this same input within 15 minutes, and the user is asked to approve it. The preview is good for one call.", plain(request.Name()))
+	next := fmt.Sprintf("Previewed; nothing was sent. Call %s with this same input within 15 minutes, and the user is asked to approve it. The preview is good for one call.", plainTool(request.Name()))
 	if previewed.Denied {
 		next = "This call would be denied: " + p.denial.reason
 	}

@@ -84,15 +84,23 @@ func listed(phrases []string, separator string, most int) string {
 	return strings.Join(phrases, separator)
 }
 
+// plainTool is [plain] for a tool, whose prefix may end in a dot.
+func plainTool(name string) string {
+	if word := strings.ReplaceAll(name, ".", "_"); plain(word) == word {
+		return name
+	}
+	return plain(name)
+}
+
 // howToPreview is the step that every write begins with, in the terms of the agent's client.
 func howToPreview(call guard.Call) string {
 	if call.NoShell {
-		return fmt.Sprintf("call nsx_preview with the tool %s and this input", plain(call.Tool))
+		return fmt.Sprintf("call nsx_preview with the tool %s and this input", plainTool(call.Name()))
 	}
-	if plain(call.Connector) != call.Connector || plain(call.Tool) != call.Tool {
+	if plain(call.Connector) != call.Connector || plainTool(call.Name()) != call.Name() {
 		return "run `nsx preview TOOL INPUT` with this tool and input"
 	}
-	return fmt.Sprintf("run `nsx preview %s INPUT --connector %s`, where INPUT is this call's input as JSON, a file or -", call.Tool, call.Connector)
+	return fmt.Sprintf("run `nsx preview %s INPUT --connector %s`, where INPUT is this call's input as JSON, a file or -", call.Name(), call.Connector)
 }
 
 // howToSettle is the way out where no look-up can tell how a write ended.
