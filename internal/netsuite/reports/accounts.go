@@ -53,7 +53,7 @@ func (t *tree) isByAccount(title string) bool {
 		return false
 	}
 	title = strings.ToLower(title)
-	return t.rows[0].Label == statementLabel || t.rows[0].Label == "Account" ||
+	return t.rows[0].Label == statementLabel || t.rows[0].Label == accountLabel ||
 		strings.Contains(title, "trial balance") || strings.Contains(title, "general ledger")
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/quagmt/udecimal"
+
 	"nsx/internal/table"
 )
 
@@ -136,6 +138,9 @@ func (t *tree) outline(flat *table.Table) *table.Table {
 		}
 		rows = deeper
 	}
+	if len(rows)*(perName+perAmount*len(amounts)) > room {
+		rows = t.mostTelling(rows)
+	}
 	name, _ := flat.Column(NameColumn) // both come before any amount of the same name
 	depth, _ := flat.Column(DepthColumn)
 	columns := append([]*table.Column{depth, name}, amounts...)
@@ -143,4 +148,17 @@ func (t *tree) outline(flat *table.Table) *table.Table {
 		columns = append(columns, t.notes())
 	}
 	return table.New(columns...).Take(rows)
+}
+
+// mostTelling is for a top level that will be cut short, such as a trial
+// balance's: it puts the total first, and leaves out the accounts with no figure.
+func (t *tree) mostTelling(rows []int) []int {
+	rows = slices.DeleteFunc(rows, func(row int) bool {
+		n := t.nodes[row]
+		return n.kind == Account && len(n.own) > 0 && !slices.ContainsFunc(n.own, func(figure udecimal.Decimal) bool { return !figure.IsZero() })
+	})
+	if last := len(rows) - 1; last > 0 && t.nodes[rows[last]].kind == Total {
+		return append([]int{rows[last]}, rows[:last]...)
+	}
+	return rows
 }

@@ -12,6 +12,9 @@ const maxDepth = 40
 // statementLabel marks the sections of a financial statement, nested ones too.
 const statementLabel = "Financial Row"
 
+// accountLabel marks the rows of a list of accounts, such as a trial balance.
+const accountLabel = "Account"
+
 type tree struct {
 	rows    []wireRow
 	columns []*column
@@ -90,8 +93,9 @@ func (t *tree) place(at, end int) {
 		name = "(no name)"
 	}
 	kind, hasDetails := Group, end > at+1
+	isLedgerAccount := hasDetails && (t.hasLines || row.Label == accountLabel)
 	switch {
-	case row.Label == statementLabel, row.Parent == "" && (!t.hasLines || !hasDetails):
+	case row.Label == statementLabel, row.Parent == "" && !isLedgerAccount:
 		kind = Section
 	case hasDetails:
 		kind = Account
