@@ -13,6 +13,7 @@ import (
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
 	"nsx/internal/netsuite/faults"
+	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/tool"
 	"nsx/internal/results"
 	"nsx/internal/suiteql"
@@ -180,7 +181,7 @@ func tablesWithColumn(sql, identifier string) []string {
 		return nil
 	}
 	name := identifier[strings.LastIndex(identifier, ".")+1:]
-	analysis := suiteql.Resolve(tree)
+	analysis := lineage.Analyze(tree)
 	var tables []string
 	suiteql.Walk(tree, func(node suiteql.Node) bool {
 		if column, ok := node.(*suiteql.Column); ok && strings.EqualFold(column.Name.Name, strings.Trim(name, `"`)) {

@@ -27,17 +27,17 @@ func checkRoundTrip(t *testing.T, text string) {
 	if err != nil {
 		t.Fatalf("%s\n%v", text, err)
 	}
-	printed := suiteql.Print(tree)
+	printed := suiteql.Lex(text).Code(tree)
 	again, err := suiteql.Parse(printed)
 	if err != nil {
-		t.Fatalf("%s\nprints as %s\n%v", text, printed, err)
+		t.Fatalf("%s\nwithout comments is %s\n%v", text, printed, err)
 	}
 	if diff := cmp.Diff(tree, again, cmpopts.IgnoreTypes(suiteql.Span{})); diff != "" {
-		t.Fatalf("%s\nprints as %s\n%s", text, printed, diff)
+		t.Fatalf("%s\nwithout comments is %s\n%s", text, printed, diff)
 	}
 }
 
-func TestGrammarParsesAndPrints(t *testing.T) {
+func TestGrammarParses(t *testing.T) {
 	for _, text := range grammar(t) {
 		checkRoundTrip(t, text)
 	}
@@ -87,8 +87,5 @@ func FuzzParse(f *testing.F) {
 			}
 			return true
 		})
-		if suiteql.Print(tree) == "" {
-			t.Fatal("the tree prints as nothing")
-		}
 	})
 }

@@ -326,3 +326,12 @@ func (a *Analysis) declarePivot(b *Block, pivot *Pivot) {
 		r.Alias = input.Relations[0].Alias
 	}
 }
+
+// soleSubquery returns the argument of a call such as ANY (SELECT …), which shares its brackets.
+func soleSubquery(c *Call) *Subquery {
+	if len(c.Args) != 1 || c.Distinct {
+		return nil
+	}
+	sub, _ := c.Args[0].(*Subquery)
+	return sub
+}

@@ -4,6 +4,7 @@
 package suiteql
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -66,6 +67,29 @@ func (s *Source) Slice(n Node) string {
 	return s.Text[at.Start:at.End]
 }
 
+// Code returns the text of n without its comments, and with one space wherever tokens stood apart.
+func (s *Source) Code(n Node) string {
+	var code strings.Builder
+	tokens := s.TokensOf(n)
+	for i, t := range tokens {
+		if i > 0 && tokens[i-1].End < t.Start {
+			code.WriteByte(' ')
+		}
+		code.WriteString(s.Slice(t))
+	}
+	return code.String()
+}
+
+// Same reports whether two nodes are written alike, apart from spacing and the letter case of words.
+func (s *Source) Same(a, b Node) bool {
+	return slices.EqualFunc(s.TokensOf(a), s.TokensOf(b), func(x, y Token) bool { return x.Kind == y.Kind && x.Text == y.Text })
+}
+
+// TokensOf returns the tokens that n was read from.
+func (s *Source) TokensOf(n Node) []Token {
+	return s.Tokens[s.Index(n.Pos().Start):s.Index(n.Pos().End)]
+}
+
 // Index returns the index of the first token that starts at or after offset.
 func (s *Source) Index(offset int) int {
 	return sort.Search(len(s.Tokens)-1, func(i int) bool { return s.Tokens[i].Start >= offset })
@@ -78,6 +102,9 @@ func (s *Source) At(i int) *Token {
 	}
 	return &s.Tokens[i]
 }
+
+// Quote returns text as a SuiteQL string literal.
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 // Position returns the line and column of a byte offset in text. Both count
 // from 1, and columns count characters.

@@ -101,7 +101,7 @@ func (e *Engine) Run(ctx context.Context, text string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	statement, err := translate.Query(tree, e.Schema())
+	statement, err := translate.Query(suiteql.Lex(text), tree, e.Schema())
 	if err != nil {
 		return nil, err
 	}

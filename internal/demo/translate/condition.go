@@ -43,7 +43,7 @@ func (s *scope) condition(x suiteql.Expr) string {
 			return s.scalar(x.Name, s.values(x.Args)...).sql
 		}
 	}
-	panic(invalid("%s is not a condition", suiteql.Print(x)))
+	panic(invalid("%s is not a condition", s.src.Code(x)))
 }
 
 func negated(not bool, condition string) string {

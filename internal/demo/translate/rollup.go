@@ -38,7 +38,7 @@ func (s *scope) rollup(block *suiteql.Select, q *suiteql.Query, rowCap int) rela
 	tail := &suiteql.Query{Fetch: q.Fetch}
 	for _, key := range q.OrderBy {
 		byOutput := *key
-		if at := slices.IndexFunc(block.Items, func(i *suiteql.Item) bool { return suiteql.Print(i.X) == suiteql.Print(key.X) }); at >= 0 {
+		if at := slices.IndexFunc(block.Items, func(i *suiteql.Item) bool { return s.src.Same(i.X, key.X) }); at >= 0 {
 			byOutput.X = &suiteql.Literal{Kind: suiteql.Number, Value: strconv.Itoa(at + 1)}
 		} else if _, position := constant(key.X); !position && !isBareName(key.X) {
 			panic(unsupported("ROLLUP sorted by something that is not selected"))

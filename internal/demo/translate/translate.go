@@ -20,8 +20,8 @@ type Statement struct {
 	Columns []string
 }
 
-// Query translates a query. Its error is worded as NetSuite would word it.
-func Query(q *suiteql.Query, schema tables.Schema) (statement Statement, err error) {
+// Query translates a query that was read from src. Its error is worded as NetSuite would word it.
+func Query(src *suiteql.Source, q *suiteql.Query, schema tables.Schema) (statement Statement, err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -31,7 +31,7 @@ func Query(q *suiteql.Query, schema tables.Schema) (statement Statement, err err
 			panic(cause)
 		}
 	}()
-	root := &scope{translator: &translator{schema: schema, functions: oracle.Functions()}}
+	root := &scope{translator: &translator{src: src, schema: schema, functions: oracle.Functions()}}
 	rows := root.query(q, uncapped)
 	statement.SQL = rows.sql
 	for i, column := range rows.columns {
@@ -65,6 +65,7 @@ func unsupported(what string) refusal {
 
 // translator is what all the blocks of one query share.
 type translator struct {
+	src       *suiteql.Source
 	schema    tables.Schema
 	functions []oracle.Function
 	aliases   int

@@ -26,7 +26,7 @@ func (s *scope) expression(x suiteql.Expr) value {
 	case *suiteql.Column:
 		return s.column(x)
 	case *suiteql.Literal:
-		return literal(x)
+		return s.literal(x)
 	case *suiteql.Pseudo:
 		if x.Name == "rownum" {
 			return value{sql: s.rownum(), kind: oracle.Number}
@@ -55,7 +55,7 @@ func (s *scope) expression(x suiteql.Expr) value {
 	case *suiteql.Call:
 		return s.call(x)
 	}
-	panic(unsupported(suiteql.Print(x) + " as a value"))
+	panic(unsupported(s.src.Code(x) + " as a value"))
 }
 
 // apply calls one of the functions that the database was given.
@@ -85,7 +85,7 @@ func text(content string) value {
 	return value{sql: suiteql.Quote(content), kind: oracle.Text}
 }
 
-func literal(x *suiteql.Literal) value {
+func (s *scope) literal(x *suiteql.Literal) value {
 	switch number, isNumber := constant(x); {
 	case x.Kind == suiteql.Null:
 		return null()
@@ -96,7 +96,7 @@ func literal(x *suiteql.Literal) value {
 	case x.Kind == suiteql.Interval:
 		panic(unsupported("INTERVAL"))
 	}
-	panic(invalid("%s is not a literal of SuiteQL", suiteql.Print(x)))
+	panic(invalid("%s is not a literal of SuiteQL", s.src.Code(x)))
 }
 
 // as converts a value as Oracle does when it is given one kind and needs another.
@@ -191,7 +191,7 @@ func (s *scope) cast(c *suiteql.Cast) value {
 			return v.as(oracle.Date)
 		}
 	}
-	panic(unsupported(suiteql.Print(c)))
+	panic(unsupported(s.src.Code(c)))
 }
 
 // single is a subquery used as a value. A second row is an error, where SQLite would take the first.

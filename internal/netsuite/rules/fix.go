@@ -129,7 +129,7 @@ func lineEnd(text string) string {
 func (p *pass) code(n suiteql.Node) string {
 	text := p.src.Slice(n)
 	if strings.Contains(text, "--") || strings.Contains(text, "/*") {
-		return suiteql.Print(n)
+		return p.src.Code(n)
 	}
 	return text
 }
@@ -139,7 +139,7 @@ func (p *pass) tokenAfter(n suiteql.Node) *suiteql.Token { return p.src.At(p.src
 
 // hasPlaceholder reports whether a span holds a placeholder, whose place in the order of values must not change.
 func (p *pass) hasPlaceholder(start, end int) bool {
-	return slices.ContainsFunc(p.src.Tokens[p.src.Index(start):p.src.Index(end)], func(t suiteql.Token) bool {
+	return slices.ContainsFunc(p.src.TokensOf(suiteql.Span{Start: start, End: end}), func(t suiteql.Token) bool {
 		return t.Kind == suiteql.Placeholder
 	})
 }

@@ -89,7 +89,7 @@ func (p *pass) identity(x suiteql.Expr) any {
 			return p.identity(x.Args[0])
 		}
 	}
-	return strings.ToLower(suiteql.Print(suiteql.Unparen(x)))
+	return strings.ToLower(p.src.Code(suiteql.Unparen(x)))
 }
 
 func toIsNull(c *suiteql.Compare, null suiteql.Expr, op string, other suiteql.Expr) []edit {

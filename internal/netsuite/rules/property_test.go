@@ -107,12 +107,12 @@ func TestDisguisesChangeNothing(t *testing.T) {
 	}
 }
 
-func TestPrintedQueriesReadTheSame(t *testing.T) {
+func TestQueriesReadTheSameWithoutComments(t *testing.T) {
 	for _, query := range parsedCorpus(t) {
 		tree, _ := suiteql.Parse(query)
-		again, err := suiteql.Parse(suiteql.Print(tree))
+		again, err := suiteql.Parse(suiteql.Lex(query).Code(tree))
 		if err != nil || !cmp.Equal(tree, again, cmpopts.IgnoreTypes(suiteql.Span{})) {
-			t.Errorf("%s\nprints as\n%s\nwhich reads differently (%v)", query, suiteql.Print(tree), err)
+			t.Errorf("%s\nwithout comments is\n%s\nwhich reads differently (%v)", query, suiteql.Lex(query).Code(tree), err)
 		}
 	}
 }
