@@ -36,9 +36,9 @@ func isForUser(inside string) bool {
 // link, or as a symbolic link to it or to a folder above it.
 func (s *Store) hasLinkTo(target string) (found bool) {
 	root := realPath(s.Path())
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error { // what cannot be listed is passed over
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error { // what cannot be listed is passed over
 		inside, _ := filepath.Rel(root, path)
-		if err != nil || entry.IsDir() || inside == ExportsDir || isForUser(inside) {
+		if entry == nil || entry.IsDir() || inside == ExportsDir || isForUser(inside) {
 			return nil
 		}
 		found = sameFile(path, target)
@@ -87,7 +87,7 @@ func realPath(path string) string {
 // followLinks never cleans a path before it has followed its links: "link/.." is not ".".
 func followLinks(path string, linksLeft int) string {
 	const separator = string(filepath.Separator)
-	dir, name := filepath.Split(strings.TrimRight(path, "/"+separator))
+	dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), separator))
 	if name == "" {
 		return filepath.Clean(path)
 	}
