@@ -5,7 +5,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"nsx/internal/netsuite/model"
 )
+
+// AccountType is a code of account.accttype, which knows its title and category.
+type AccountType = model.AccountType
 
 // RateType names the consolidated rate that translates an account.
 type RateType string

@@ -3,6 +3,8 @@ package catalog
 import (
 	"slices"
 	"strings"
+
+	"nsx/internal/netsuite/model"
 )
 
 // searchAccounts takes words as numbers, types or a whole name before it tries
@@ -23,7 +25,7 @@ func (l List) searchAccounts(words string, most int) Matches {
 // and if there are any, also those that have the words in their full names.
 func byTypeOrName(accounts []Entry, words string) []Entry {
 	spaced := func(text string) string { return " " + strings.Join(wordsOf(strings.ToLower(text)), " ") + " " }
-	phrase, types := spaced(words), TypesNamed(words)
+	phrase, types := spaced(words), model.AccountTypesNamed(words)
 	var named, retired, typed, mentioning []Entry
 	for _, account := range accounts {
 		switch isNamed := spaced(account.Name) == phrase; {

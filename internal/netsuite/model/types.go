@@ -47,24 +47,3 @@ func FindType(name string) (TransactionType, bool) {
 	}
 	return TransactionType{}, false
 }
-
-// accountTypes pairs each code with its name spelt out.
-var accountTypes = [...][2]string{
-	{"Bank", "bank"}, {"AcctRec", "accountsreceivable"}, {"OthCurrAsset", "othercurrentasset"}, {"FixedAsset", "fixedasset"},
-	{"OthAsset", "otherasset"}, {"DeferExpense", "deferredexpense"}, {"UnbilledRec", "unbilledreceivable"},
-	{"AcctPay", "accountspayable"}, {"CredCard", "creditcard"}, {"OthCurrLiab", "othercurrentliability"},
-	{"LongTermLiab", "longtermliability"}, {"DeferRevenue", "deferredrevenue"}, {"Equity", "equity"}, {"Income", "income"},
-	{"COGS", "costofgoodssold"}, {"Expense", "expense"}, {"OthIncome", "otherincome"}, {"OthExpense", "otherexpense"},
-	{"NonPosting", "nonposting"}, {"Stat", "statistical"},
-}
-
-// AccountType returns the code of account.accttype that text is or spells out, or "".
-func AccountType(text string) string {
-	text = strings.ReplaceAll(text, " ", "")
-	for _, pair := range &accountTypes {
-		if strings.EqualFold(text, pair[0]) || strings.EqualFold(text, pair[1]) {
-			return pair[0]
-		}
-	}
-	return ""
-}

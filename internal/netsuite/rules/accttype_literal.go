@@ -16,7 +16,7 @@ var accttypeLiteral = Rule{
 
 	check: func(p *pass) {
 		for at, text := range p.literals("account", "accttype") {
-			switch code := model.AccountType(text); code {
+			switch code := string(model.FindAccountType(text)); code {
 			case text:
 			case "":
 				p.report(at, p.quote(at)+" is not a code of accttype.")

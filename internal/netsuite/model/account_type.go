@@ -1,27 +1,30 @@
-package catalog
+package model
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // AccountType is a code of account.accttype, such as AcctRec.
 type AccountType string
 
-// Category is the part of the statements that an account belongs to.
-type Category string
+// AccountCategory is the part of the statements that an account belongs to.
+type AccountCategory string
 
 // Statistical and non-posting accounts are in no statement.
 const (
-	Asset      Category = "asset"
-	Liability  Category = "liability"
-	Equity     Category = "equity"
-	Income     Category = "income"
-	Expense    Category = "expense"
-	NonPosting Category = "non-posting"
+	Asset      AccountCategory = "asset"
+	Liability  AccountCategory = "liability"
+	Equity     AccountCategory = "equity"
+	Income     AccountCategory = "income"
+	Expense    AccountCategory = "expense"
+	NonPosting AccountCategory = "non-posting"
 )
 
 type accountTypeFacts struct {
 	code     AccountType
 	title    string
-	category Category
+	category AccountCategory
 }
 
 func accountTypes() []accountTypeFacts {
@@ -58,22 +61,39 @@ func (t AccountType) facts() accountTypeFacts {
 	return accountTypeFacts{code: t, title: string(t)}
 }
 
-// TypesNamed returns the account types that words name: a code, a title, a
+// isNamed reports whether text is one of the names or its plural, whatever its spaces and letter case.
+func isNamed(text string, names ...string) bool {
+	fold := strings.NewReplacer(" ", "", "-", "").Replace
+	return slices.ContainsFunc(names, func(name string) bool {
+		plural := strings.TrimSuffix(name, "y") + "ies"
+		return slices.ContainsFunc([]string{name, name + "s", plural}, func(form string) bool { return strings.EqualFold(fold(text), fold(form)) })
+	})
+}
+
+// FindAccountType returns the code that text is or spells out, or "".
+func FindAccountType(text string) AccountType {
+	for _, facts := range accountTypes() {
+		if isNamed(text, string(facts.code), facts.title) {
+			return facts.code
+		}
+	}
+	return ""
+}
+
+// AccountTypesNamed returns the types that words name: by a code, a title, a
 // category such as "liabilities", or a common word such as "cash".
-func TypesNamed(words string) []AccountType {
-	wanted := Fold(words)
-	switch wanted {
-	case "cash":
+func AccountTypesNamed(words string) []AccountType {
+	switch {
+	case isNamed(words, "cash"):
 		return []AccountType{"Bank"}
-	case "revenue", "revenues":
+	case isNamed(words, "revenue"):
 		return []AccountType{"Income"}
-	case "opex", "operatingexpense", "operatingexpenses":
+	case isNamed(words, "opex", "operating expense"):
 		return []AccountType{"Expense"}
 	}
 	var types []AccountType
 	for _, facts := range accountTypes() {
-		names := []string{string(facts.code), facts.title, string(facts.category)}
-		if slices.ContainsFunc(names, func(name string) bool { return isSameNoun(wanted, Fold(name)) || isSameNoun(Fold(name), wanted) }) {
+		if isNamed(words, string(facts.code), facts.title, string(facts.category)) {
 			types = append(types, facts.code)
 		}
 	}
@@ -84,4 +104,4 @@ func TypesNamed(words string) []AccountType {
 func (t AccountType) Title() string { return t.facts().title }
 
 // Category is "" for a type that nsx does not know.
-func (t AccountType) Category() Category { return t.facts().category }
+func (t AccountType) Category() AccountCategory { return t.facts().category }
