@@ -66,8 +66,10 @@ func (p *plan) readValue(field string, value *node) string {
 // transition words a change: its old value, its new one, and what else it does.
 func (p *plan) transition(c change) string {
 	text := p.sentValue(c.field, c.new)
-	if periods := periodsOf(p.calendar, c.new); c.path == "tranDate" && len(periods) == 1 && p.data.find("postingPeriod") == nil {
-		text += fmt.Sprintf(" (in %s)", quote(periods[0].Name, nameWidth))
+	if c.path == "tranDate" && p.data.find("postingPeriod") == nil {
+		if periods := periodsOf(p.calendar, c.new); len(periods) == 1 {
+			text += fmt.Sprintf(" (in %s)", quote(periods[0].Name, nameWidth))
+		}
 	}
 	if c.replaces {
 		text = c.was(func(old *node) string { return p.readValue(c.field, old) }) + " → " + text

@@ -29,7 +29,7 @@ func (p *plan) labelChanges() {
 	for i, c := range p.changes {
 		if ref, ok := p.refIn(c.field, c.new); ok {
 			if record, named := p.directory.Find(ref); named {
-				p.changes[i].label = recordName(record)
+				p.changes[i].label = "is " + recordName(record)
 			}
 		}
 	}
