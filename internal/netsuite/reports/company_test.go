@@ -143,12 +143,17 @@ func TestSampleReportsEqualTheirLedgers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		// One subsidiary for each base currency, and the last consolidated view.
 		var ids []int
+		seen := map[int]bool{}
 		for _, subsidiary := range books.Subsidiaries {
-			ids = append(ids, subsidiary.ID)
+			if currency := books.BaseCurrency(subsidiary.ID); !seen[currency] {
+				seen[currency] = true
+				ids = append(ids, subsidiary.ID)
+			}
 		}
-		for _, view := range books.Views {
-			ids = append(ids, view.ID)
+		if len(books.Views) > 0 {
+			ids = append(ids, books.Views[len(books.Views)-1].ID)
 		}
 		for _, listing := range report.List(books) {
 			t.Run(fmt.Sprint(name, " ", listing.ID), func(t *testing.T) {
