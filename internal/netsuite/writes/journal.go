@@ -45,7 +45,8 @@ func (p *plan) checkBalance() {
 	}
 	gap := new(big.Rat).Sub(debits, credits)
 	money := p.currency.amount
-	if slices.ContainsFunc(p.changes, func(c change) bool { return isSide(c.name) && isMasked(c.new) }) {
+	masked := slices.ContainsFunc(p.changes, func(c change) bool { return isSide(c.name) && isMasked(c.new) })
+	if masked {
 		money = func(*big.Rat) string { return "a masked amount" } // a total would give it away
 	}
 	switch {
@@ -59,6 +60,8 @@ func (p *plan) checkBalance() {
 	case gap.Sign() != 0:
 		p.refuse(deny("unbalanced-journal", "the journal does not balance: debits are %s and credits are %s, a difference of %s. Correct the lines.",
 			money(debits), money(credits), money(gap.Abs(gap))))
+	case masked:
+		p.balance = "Debits and credits balance, masked amounts included."
 	default:
 		p.balance = fmt.Sprintf("Debits %s, credits %s.", money(debits), money(credits))
 	}

@@ -43,8 +43,10 @@ func (p *plan) references() []names.Ref {
 
 // adviseReads words the reads that would name the write's ids, for an agent that must make them itself.
 func (p *plan) adviseReads() []string {
+	const mostAdvised = 400 // the agent reads every id, and the prompt shows only the first lines
+	refs := p.references()
 	var advice []string
-	for _, next := range p.missing(p.references()) {
+	for _, next := range p.missing(refs[:min(len(refs), mostAdvised)]) {
 		next.Call.Prefix = p.prefix
 		advice = append(advice, next.Words(guard.Call{}))
 	}

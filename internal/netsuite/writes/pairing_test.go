@@ -41,13 +41,13 @@ func journalLines(count int) (sent, got []string) {
 
 func TestLinesPairInAnyOrder(t *testing.T) {
 	line := rapid.Custom(func(t *rapid.T) string {
-		fields := fmt.Sprintf(`"account":{"id":"%d"},"debit":%d`, rapid.IntRange(1, 3).Draw(t, "account"), rapid.IntRange(1, 3).Draw(t, "debit"))
+		fields := []string{fmt.Sprintf(`"account":{"id":"%d"},"debit":%d`, rapid.IntRange(1, 3).Draw(t, "account"), rapid.IntRange(1, 3).Draw(t, "debit"))}
 		for _, name := range []string{"memo", "department", "class"} {
 			if rapid.Bool().Draw(t, name) {
-				fields += fmt.Sprintf(`,%q:%d`, name, rapid.IntRange(1, 2).Draw(t, "value"))
+				fields = append(fields, fmt.Sprintf(`%q:%d`, name, rapid.IntRange(1, 2).Draw(t, "value")))
 			}
 		}
-		return "{" + fields + "}"
+		return "{" + strings.Join(fields, ",") + "}"
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		sent, old := rapid.SliceOfN(line, 1, 30).Draw(t, "sent"), rapid.SliceOfN(line, 1, 10).Draw(t, "old")

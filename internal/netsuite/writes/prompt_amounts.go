@@ -93,12 +93,12 @@ func magnitude(text string) (*big.Rat, bool) {
 // total adds up one column of some lines.
 type total struct {
 	now, was           big.Rat
-	lines, unknown     int
+	unknown            int
 	edits, wasNotKnown bool
 }
 
 func totalOf(lines []promptLine, column int) *total {
-	t := &total{lines: len(lines)}
+	t := &total{}
 	for _, line := range lines {
 		amount := line.amounts[column]
 		t.edits = t.edits || line.edits
@@ -116,7 +116,7 @@ func totalOf(lines []promptLine, column int) *total {
 }
 
 func (t *total) words(in currency) string {
-	if t.unknown == t.lines {
+	if t.unknown > 0 && t.now.Sign() == 0 {
 		return "not known"
 	}
 	var text strings.Builder

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 
 	"nsx/internal/table"
 )
@@ -59,9 +60,9 @@ func (l promptLine) size() *big.Rat {
 
 // leftOutLines gives the count and the totals of the lines that are not shown, and what else they set.
 func (p *plan) leftOutLines(list *sublist, rest []promptLine) string {
-	text := table.Count(len(rest), "line")
+	counts := []string{table.Count(len(rest), "line")}
 	for column, field := range list.amountFields {
-		text += fmt.Sprintf(", %s %s", field, totalOf(rest, column).words(p.currency))
+		counts = append(counts, field+" "+totalOf(rest, column).words(p.currency))
 	}
 	appended := 0
 	var details []change
@@ -72,9 +73,9 @@ func (p *plan) leftOutLines(list *sublist, rest []promptLine) string {
 		}
 	}
 	if appended > 0 {
-		text += ", " + table.Count(appended, "line") + " appended"
+		counts = append(counts, table.Count(appended, "line")+" appended")
 	}
-	text += "."
+	text := strings.Join(counts, ", ") + "."
 	if largest := slices.MaxFunc(rest, func(a, b promptLine) int { return a.size().Cmp(b.size()) }); largest.size().Sign() > 0 && len(rest) > 1 {
 		text += fmt.Sprintf(" The largest is %s.", p.currency.amount(largest.size()))
 	}

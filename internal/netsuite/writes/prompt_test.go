@@ -41,11 +41,11 @@ func TestAPromptTotalsEveryLine(t *testing.T) {
 
 func TestNoAmountIsCut(t *testing.T) {
 	a := newAccount(t)
-	var fields string
+	var texts strings.Builder
 	for i := range 60 {
-		fields += fmt.Sprintf(`"custbody_%d":"text",`, i)
+		fmt.Fprintf(&texts, `"custbody_%d":"text",`, i)
 	}
-	long := strings.Repeat("7", 180)
+	fields, long := texts.String(), strings.Repeat("7", 180)
 	packed := `{"note":"` + strings.Repeat("x", 400) + `","amount":48250}`
 	for want, request := range map[string]*guard.Request{
 		"- userTotal: 48,250.00":               a.create("vendorbill", `{"externalId":"a",`+fields+`"userTotal":48250}`),
@@ -58,6 +58,19 @@ func TestNoAmountIsCut(t *testing.T) {
 		if prompt := a.submit(request).Reason; !strings.Contains(prompt, want) || strings.Contains(prompt, `\"`) {
 			t.Errorf("want %q, and no escaped JSON:\n%s", want, prompt)
 		}
+	}
+}
+
+func TestAPreviewOfManyLinesAdvisesFewReads(t *testing.T) {
+	a := newAccount(t)
+	lines := make([]string, 3000)
+	for i := range lines {
+		lines[i] = fmt.Sprintf(`{"item":{"id":%d}}`, i+1)
+	}
+	previewed, err := Preview(t.Context(), a.update(`{"item":[`+strings.Join(lines, ",")+`]}`))
+	a.check(err)
+	if notes := strings.Join(previewed.Notes, "\n"); len(notes) > 5000 || !strings.Contains(notes, "FROM item WHERE id IN (1, ") {
+		t.Errorf("%d characters: %.2000s", len(notes), notes)
 	}
 }
 
