@@ -41,7 +41,7 @@ type Repeater struct {
 
 // repeaters returns the tables of b that repeat the rows of an origin. isFixed tells the fields that have one value.
 func (r *Rows) repeaters(b *suiteql.Block, o Origin, isFixed func(suiteql.Field) bool) []Repeater {
-	if o.Ops.Has(Allocated) {
+	if o.Ops.Has(Allocated) || r.a.Exhausted() {
 		return nil
 	}
 	var found []Repeater
@@ -91,6 +91,9 @@ func (r *Rows) matchesOne(rel *suiteql.Relation, join model.Join, isFixed func(s
 
 // linesOf returns rel if it is a table of lines, and for accounting lines those that they are matched to.
 func (r *Rows) linesOf(rel *suiteql.Relation) (lines []*suiteql.Relation) {
+	if !isLine(rel) || r.a.Exhausted() {
+		return nil
+	}
 	for _, line := range r.Tables {
 		if line.Table == model.Lines && (line == rel || rel.Table == model.AccountingLines && r.BothKeys(line, rel)) {
 			lines = append(lines, line)

@@ -55,6 +55,9 @@ func (s Sum) AddsAmount(table string) bool {
 
 // Holds reports whether each total has one value of a dimension, pinned or grouped.
 func (s Sum) Holds(d model.Dimension) bool {
+	if s.Rows.a.Exhausted() {
+		return true
+	}
 	return s.Rows.holds(s.Block, s.Origin, d) || s.Rows.a.Exhausted()
 }
 

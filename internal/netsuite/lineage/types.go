@@ -11,6 +11,9 @@ import (
 
 // Types returns the codes of the transaction types that filters ask for, for the rows of an origin.
 func (r *Rows) Types(o Origin) []string {
+	if r.a.Exhausted() {
+		return nil
+	}
 	given := r.given(o)
 	var codes []string
 	for _, header := range r.Tables {
@@ -20,7 +23,9 @@ func (r *Rows) Types(o Origin) []string {
 		if code, ok := given[r.root(header.Field("type"))]; ok {
 			return []string{code}
 		}
-		codes = append(codes, r.typesOf(header)...)
+		if asked := r.typesOf(header); r.a.Spend(len(asked)) {
+			codes = append(codes, asked...)
+		}
 	}
 	slices.Sort(codes)
 	return slices.Compact(codes)

@@ -103,6 +103,7 @@ func longQueries() []longQuery {
 		{"join", "SELECT SUM(t0.total) FROM transaction t0", " LEFT JOIN transactionline t# ON t#.transaction = t^.id AND c# = 1", ""},
 		{"cte", "WITH c0 AS (SELECT * FROM transaction)", ", c# AS (SELECT a.total + b.total total, a.* FROM c^ a, c^ b)", " SELECT SUM(total) FROM c# WHERE type = 'x'"},
 		{"in", "SELECT id FROM item WHERE id IN (0", ", #", ")"},
+		{"types", "SELECT 1 FROM transaction WHERE type = 'VendBill' AND (1 = 0", " OR type = 'T#' OR total > #", ")"},
 		{"brackets", "SELECT ", "[{", ""},
 	}
 }

@@ -18,17 +18,29 @@ var journalMainline = Rule{
 	Evidence: liveReports,
 
 	check: func(p *pass) {
+		ledgerSums := map[*suiteql.Relation][]lineage.Sum{} // by each table of lines that they read
+		for _, s := range p.Sums() {
+			if !s.AddsAmount(model.AccountingLines) {
+				continue
+			}
+			for _, line := range s.Rows.Tables {
+				if line.Table == model.Lines && !p.Exhausted() && s.Rows.Same(lineage.DocumentOf(line), lineage.DocumentOf(s.Relation)) {
+					ledgerSums[line] = append(ledgerSums[line], s)
+				}
+			}
+		}
 		for _, b := range p.Blocks {
 			for _, line := range b.Relations {
-				if line.Table == model.Lines && p.Rows(b) != nil {
-					checkMainline(p, b, line)
+				// Lines alone are of no type, so they can only matter to a sum.
+				if line.Table == model.Lines && (len(b.Relations) > 1 || ledgerSums[line] != nil) && p.Rows(b) != nil {
+					checkMainline(p, b, line, ledgerSums[line])
 				}
 			}
 		}
 	},
 }
 
-func checkMainline(p *pass, b *suiteql.Block, line *suiteql.Relation) {
+func checkMainline(p *pass, b *suiteql.Block, line *suiteql.Relation, ledgerSums []lineage.Sum) {
 	rows := p.Rows(b)
 	main, _ := rows.Pinned(line.Field("mainline"))
 	if main != "T" && main != "F" {
@@ -36,15 +48,14 @@ func checkMainline(p *pass, b *suiteql.Block, line *suiteql.Relation) {
 	}
 	asked := rows.HasJournals(lineage.Origin{Field: line.Field("mainline")})
 	readsJournals := func(s lineage.Sum) bool {
-		isLedger := s.AddsAmount(model.AccountingLines) && s.Rows.Reads(line) && s.Rows.Same(lineage.DocumentOf(line), lineage.DocumentOf(s.Relation))
 		// With both keys, 'T' only picks accounting lines.
-		return isLedger && (main == "F" || !s.Rows.BothKeys(line, s.Relation)) && (asked || !s.PinsDocument() && !s.Tests(keepsJournalsOut))
+		return (main == "F" || !s.Rows.BothKeys(line, s.Relation)) && (asked || !s.PinsDocument() && !s.Tests(keepsJournalsOut))
 	}
 	switch {
-	case main == "F" && (asked || slices.ContainsFunc(p.Sums(), readsJournals)):
+	case main == "F" && (asked || slices.ContainsFunc(ledgerSums, readsJournals)):
 		p.report(line.Node, "mainline = 'F' on "+p.quote(line.Alias)+" leaves out every journal.")
 	case main == "F", rows.HasOneLineNumber(line):
-	case asked && countsRows(b), slices.ContainsFunc(p.Sums(), readsJournals):
+	case asked && countsRows(b), slices.ContainsFunc(ledgerSums, readsJournals):
 		p.report(line.Node, "mainline = 'T' on "+p.quote(line.Alias)+" matches every line of a journal.")
 	}
 }

@@ -60,7 +60,10 @@ func checkTotalTests(p *pass) {
 func checkTotalRanks(p *pass) {
 	descending := func(b *suiteql.Block, order []*suiteql.OrderItem) {
 		for _, item := range order {
-			if types := p.negativeOn(b, b.ItemOr(item.X)); item.Desc && types != "" {
+			if !item.Desc {
+				continue
+			}
+			if types := p.negativeOn(b, b.ItemOr(item.X)); types != "" {
 				p.report(item, p.quote(item)+" puts the smallest "+types+" first.")
 			}
 		}
@@ -86,7 +89,7 @@ func checkTotalRanks(p *pass) {
 
 // negativeOn names the types that the query asks for and on which x is negative, or gives "".
 func (p *pass) negativeOn(b *suiteql.Block, x suiteql.Expr) string {
-	if p.full() {
+	if p.full() || p.Exhausted() {
 		return ""
 	}
 	origins := p.Origins(x)

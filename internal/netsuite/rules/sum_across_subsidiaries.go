@@ -19,7 +19,7 @@ var sumAcrossSubsidiaries = Rule{
 
 	check: func(p *pass) {
 		for _, s := range p.Sums() {
-			if s.Mixes(model.Subsidiary) && !s.Ops.Has(lineage.Divisor) && !s.PinsDocument() && !p.subsidiaryTested(s) && p.Catalog.BaseCurrencies() > 1 {
+			if s.Mixes(model.Subsidiary) && !s.Ops.Has(lineage.Divisor) && !s.PinsDocument() && p.Catalog.BaseCurrencies() > 1 && !p.subsidiaryTested(s) {
 				p.report(s.Call, p.quote(s.Call)+" adds amounts that are each in the base currency of "+s.SubsidiaryAt()+".")
 			}
 		}
@@ -28,7 +28,7 @@ var sumAcrossSubsidiaries = Rule{
 
 // subsidiaryTested reports whether EXISTS or IN keeps a sum of headers to the transactions of one subsidiary.
 func (p *pass) subsidiaryTested(s lineage.Sum) bool {
-	if s.Table() != model.Transactions {
+	if s.Table() != model.Transactions || !p.Spend(len(s.Relation.Block.Exprs)/8) {
 		return false
 	}
 	for _, term := range terms(s.Relation.Block) {
