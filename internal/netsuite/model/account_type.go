@@ -63,15 +63,19 @@ func (t AccountType) facts() accountTypeFacts {
 
 // isNamed reports whether text is one of the names or its plural, whatever its spaces and letter case.
 func isNamed(text string, names ...string) bool {
-	fold := strings.NewReplacer(" ", "", "-", "").Replace
+	fold := func(words string) string { return strings.ReplaceAll(strings.ReplaceAll(words, " ", ""), "-", "") }
+	text = fold(text)
 	return slices.ContainsFunc(names, func(name string) bool {
 		plural := strings.TrimSuffix(name, "y") + "ies"
-		return slices.ContainsFunc([]string{name, name + "s", plural}, func(form string) bool { return strings.EqualFold(fold(text), fold(form)) })
+		return slices.ContainsFunc([]string{name, name + "s", plural}, func(form string) bool { return strings.EqualFold(text, fold(form)) })
 	})
 }
 
 // FindAccountType returns the code that text is or spells out, or "".
 func FindAccountType(text string) AccountType {
+	if code := AccountType(text); code.Category() != "" {
+		return code // as in nearly every query, so it must be quick
+	}
 	for _, facts := range accountTypes() {
 		if isNamed(text, string(facts.code), facts.title) {
 			return facts.code
