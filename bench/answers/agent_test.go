@@ -11,12 +11,15 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nsx/internal/advice"
+	"nsx/internal/cli"
 	"nsx/internal/config"
 	"nsx/internal/demo/connector"
 	"nsx/internal/guard"
 	"nsx/internal/netsuite"
+	"nsx/internal/netsuite/catalog"
+	"nsx/internal/op"
 	"nsx/internal/ops"
-	"nsx/internal/results"
 	"nsx/internal/store"
 	"nsx/internal/table"
 )
@@ -89,14 +92,14 @@ func (a account) bare(ctx context.Context, w way) (at attempt, err error) {
 // installation is nsx with a data folder of its own, in front of the account.
 type installation struct {
 	account
-	ops   ops.Ops
+	env   op.Env
 	calls int
 }
 
 func install(t *testing.T, a account) *installation {
 	data := store.New(t.TempDir())
 	t.Cleanup(func() { data.Close() })
-	return &installation{account: a, ops: ops.Ops{Store: data, Guard: guard.New(data, netsuite.App{}), Connector: "netsuite"}}
+	return &installation{account: a, env: op.Env{Call: guard.Call{Connector: "netsuite", Wording: cli.AsCommand}, Store: data, Guard: guard.New(data, netsuite.App{})}}
 }
 
 // initialise does what /nsx:init does: it makes the calls of the cache's plan until none is due.
@@ -104,7 +107,11 @@ func install(t *testing.T, a account) *installation {
 func (in *installation) initialise(ctx context.Context) error {
 	var s session
 	for range 5 {
-		plan, err := in.ops.CacheStatus(ctx)
+		request, err := guard.NewRequest(in.env.Store, in.env.Call)
+		if err != nil {
+			return err
+		}
+		plan, err := catalog.For(request).Status(ctx)
 		if err != nil {
 			return err
 		}
@@ -151,7 +158,7 @@ func (in *installation) through(ctx context.Context, name string, w way) (attemp
 
 // hear counts a file's path at a usual length, whatever the temporary folder is called.
 func (s *session) hear(text string) {
-	text = strings.ReplaceAll(text, s.ops.Store.Path(), "/home/controller/.local/share/nsx")
+	text = strings.ReplaceAll(text, s.env.Store.Path(), "/home/controller/.local/share/nsx")
 	s.said += text + "\n"
 	s.chars += utf8.RuneCountInString(text)
 }
@@ -174,7 +181,8 @@ func (s *session) fetch(ctx context.Context, c call, onePage bool) error {
 }
 
 func (s *session) exchange(ctx context.Context, sent guard.Call) ([]guard.Next, error) {
-	decision := s.ops.Guard.Before(ctx, sent)
+	sent.Wording = s.env.Wording
+	decision := s.env.Guard.Before(ctx, sent)
 	s.warnings = append(s.warnings, decision.Rules...)
 	if s.denied = decision.Verdict != guard.Pass; s.denied {
 		s.hear(guard.Say(append([]string{decision.Reason}, decision.Notes...)...))
@@ -188,7 +196,7 @@ func (s *session) exchange(ctx context.Context, sent guard.Call) ([]guard.Next, 
 	if err != nil {
 		return nil, err
 	}
-	reply := s.ops.Guard.After(ctx, sent, guard.Result{Blocks: []string{payload}})
+	reply := s.env.Guard.After(ctx, sent, guard.Result{Blocks: []string{payload}})
 	worded := reply.Worded(sent)
 	s.hear(strings.Join(worded.Replacement, "\n") + guard.Say(worded.Notes...))
 	if reply.Replacement != nil {
@@ -236,7 +244,7 @@ func (s *session) keep(ctx context.Context, c call) error {
 }
 
 func (s *session) load(ctx context.Context, id string) (*table.Table, error) {
-	_, t, err := results.Open(s.ops.Store, "").Load(ctx, id)
+	_, t, err := s.env.Results().Load(ctx, id)
 	return t, err
 }
 
@@ -244,11 +252,10 @@ func (s *session) load(ctx context.Context, id string) (*table.Table, error) {
 func (s *session) analyse(ctx context.Context, t take) error {
 	id := s.ids[0]
 	if len(s.ids) > 1 {
-		stacked, err := s.ops.Concat(ctx, ops.ConcatRequest{IDs: s.ids, Finish: ops.Finish{Save: true}})
+		stacked, err := s.ask(ctx, advice.Suggest("results concat").With("ids", s.ids).With("save", true))
 		if err != nil {
 			return err
 		}
-		s.hear(stacked.Text())
 		id = stacked.ID
 	}
 	saved, err := s.load(ctx, id)
@@ -259,7 +266,6 @@ func (s *session) analyse(ctx context.Context, t take) error {
 	if err != nil {
 		return err
 	}
-	s.hear(answer.Text())
 	s.warnings = append(s.warnings, answer.Table.Warnings()...)
 	for _, c := range answer.Table.Columns {
 		if s.refused = answer.Table.Len() > 0 && c.IsRefused(0); s.refused || answer.Table.Len() == 0 {
@@ -274,19 +280,31 @@ func (s *session) analyse(ctx context.Context, t take) error {
 	return nil
 }
 
-func (s *session) operate(ctx context.Context, id string, t take) (ops.Answer, error) {
+func (s *session) operate(ctx context.Context, id string, t take) (op.Table, error) {
 	switch t.method {
 	case reading:
-		return s.ops.Filter(ctx, ops.FilterRequest{ID: id, Where: t.where, Finish: ops.Finish{Columns: t.columns, Limit: 1}})
+		return s.ask(ctx, advice.Suggest("results filter").With("id", id).With("where", t.where).With("columns", t.columns).With("limit", 1))
 	case adding:
-		return s.ops.Agg(ctx, ops.AggRequest{ID: id, Where: t.where, Measures: ops.Measures{Sum: t.columns}})
+		return s.ask(ctx, advice.Suggest("results agg").With("id", id).With("where", t.where).With("sum", t.columns))
 	case averaging:
-		return s.ops.Agg(ctx, ops.AggRequest{ID: id, Where: t.where, Measures: ops.Measures{Avg: t.columns}})
+		return s.ask(ctx, advice.Suggest("results agg").With("id", id).With("where", t.where).With("avg", t.columns))
 	}
 	clauses := []string{fmt.Sprintf(`SELECT SUM("%s") FROM %s WHERE 1`, strings.Join(t.columns, `" + "`), id)}
 	for _, condition := range t.where {
 		column, value, _ := strings.Cut(condition, "=")
 		clauses = append(clauses, fmt.Sprintf(`"%s" = '%s'`, column, value))
 	}
-	return s.ops.SQL(ctx, ops.SQLRequest{SQL: strings.Join(clauses, " AND ")})
+	return s.ask(ctx, advice.Suggest("results sql").With("sql", strings.Join(clauses, " AND ")))
+}
+
+// ask runs a command on saved results, and hears its answer.
+func (s *session) ask(ctx context.Context, command advice.Suggestion) (op.Table, error) {
+	answer, err := ops.All().Ask(ctx, s.env, command)
+	if err != nil {
+		return op.Table{}, err
+	}
+	var text strings.Builder
+	err = answer.Show(op.Display{Out: &text, Wording: s.env.Wording})
+	s.hear(text.String())
+	return answer.(op.Table), err
 }

@@ -10,24 +10,26 @@ import (
 // mayImport lists, for each part of nsx, the others that it may use besides
 // the ground that all stand on. A part includes its subpackages.
 var mayImport = map[string][]string{
-	"store": nil, "config": nil, "table": nil, "testkit": nil, "sqltoken": nil,
+	"store": nil, "config": nil, "table": nil, "advice": nil, "testkit": nil, "sqltoken": nil,
 
 	"suiteql": nil, "audit": nil, "results": nil, "analysis": {"sqltoken"}, "sheet": nil, "signin": nil,
 	"guard": {"audit", "results"},
 
-	"netsuite": {"audit", "guard", "results", "suiteql"},
+	"netsuite": {"audit", "guard", "op", "run", "results", "suiteql"},
 	"notion":   {"guard", "results", "sqltoken"},
 	"policy":   {"guard"},
 	"handoff":  {"guard"},
 	"install":  {"guard", "netsuite"},
-	"demo":     {"guard", "netsuite", "suiteql"},
+	"run":      {"guard"},
+	"op":       {"guard", "results", "run"},
+	"demo":     {"guard", "run", "netsuite", "suiteql"},
 
-	"ops":     {"analysis", "audit", "guard", "install", "netsuite", "policy", "results", "sheet", "signin", "suiteql"},
-	"hook":    {"guard", "handoff"},
-	"gateway": {"guard", "handoff", "ops"},
+	"ops":     {"analysis", "audit", "guard", "install", "netsuite", "op", "policy", "results", "sheet", "signin", "suiteql"},
+	"hook":    {"guard", "handoff", "run"},
+	"gateway": {"guard", "handoff", "op", "run"},
 }
 
-var ground = []string{"store", "config", "table"}
+var ground = []string{"store", "config", "table", "advice"}
 
 func TestImportsPointOneWay(t *testing.T) {
 	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "nsx/internal/...").Output()

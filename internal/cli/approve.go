@@ -37,7 +37,7 @@ answer goes into the audit log.`,
 			}
 			switch {
 			case e.json && !decline:
-				return printJSON(cmd.OutOrStdout(), map[string][]approval.Held{"waiting": waiting})
+				return e.display(cmd).WriteJSON(map[string][]approval.Held{"waiting": waiting})
 			case len(waiting) == 0:
 				fmt.Fprintln(cmd.OutOrStdout(), "No call waits for approval.")
 			}

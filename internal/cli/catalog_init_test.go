@@ -12,20 +12,20 @@ import (
 	"nsx/internal/demo/connector"
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
-	"nsx/internal/ops"
+	netsuiteops "nsx/internal/netsuite/ops"
 )
 
 // runInit does as the init skill says: it makes all the calls that the plan
 // prints, and then asks for the plan again. It returns the denials that it met.
 func (a sampleAccount) runInit() (denials string) {
 	a.t.Helper()
-	request := ops.LookupRequest{What: "plan"}
+	request := lookupRequest{What: "plan"}
 	for range 3 {
-		plan, err := a.ops.Lookup(a.t.Context(), request)
+		plan, err := a.show(request, false)
 		if err != nil {
 			a.t.Fatal(err)
 		}
-		calls := regexp.MustCompile(`(?m): (ns_\w+) (\{.*\})$`).FindAllStringSubmatch(request.Text(plan), -1)
+		calls := regexp.MustCompile(`(?m): (ns_\w+) (\{.*\})$`).FindAllStringSubmatch(plan, -1)
 		if calls == nil {
 			return denials
 		}
@@ -59,15 +59,15 @@ func TestInitLearnsEachSampleCompany(t *testing.T) {
 			truth := account.connector.Company()
 			for place, said := range map[string]string{
 				"the denials": denials, "the briefing": account.guard.Briefing(t.Context(), guard.Call{}),
-				"the plan": account.lookUp(ops.LookupRequest{What: "plan"}), "the profile": account.lookUp(ops.LookupRequest{What: "profile"}),
-				"the periods": account.lookUp(ops.LookupRequest{What: "periods"}),
+				"the plan": account.lookUp(lookupRequest{What: "plan"}), "the profile": account.lookUp(lookupRequest{What: "profile"}),
+				"the periods": account.lookUp(lookupRequest{What: "periods"}),
 			} {
 				if strings.Contains(said, permission) != (name == company.Single) {
 					t.Errorf("%s: %s", place, said)
 				}
 			}
 
-			request, _, err := account.ops.Account(t.Context())
+			request, _, err := netsuiteops.Account(t.Context(), &account.env)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -13,11 +13,16 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/go-json-experiment/json"
+
+	"nsx/internal/advice"
 	"nsx/internal/demo/connector"
+	"nsx/internal/gateway/owntools"
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
 	"nsx/internal/netsuite/tool"
-	"nsx/internal/ops"
+	"nsx/internal/op"
+	"nsx/internal/run"
 	"nsx/internal/store"
 	"nsx/plugin"
 )
@@ -25,14 +30,18 @@ import (
 // sampleAccount is the sample company behind the guard.
 type sampleAccount struct {
 	t         *testing.T
-	ops       ops.Ops
+	env       op.Env
 	guard     *guard.Guard
 	connector *connector.Connector
 }
 
 func newSampleAccount(t *testing.T, options connector.Options) sampleAccount {
 	s := store.New(t.TempDir())
-	account := sampleAccount{t, ops.Ops{Store: s, Connector: "netsuite"}, newGuard(s), connector.New(options)}
+	account := sampleAccount{t: t, guard: newGuard(s), connector: connector.New(options)}
+	account.env = op.Env{
+		Call: guard.Call{Connector: "netsuite", Wording: AsCommand}, Store: s, Guard: account.guard,
+		Connect: func(string) (*run.Runner, error) { return nil, nil },
+	}
 	t.Cleanup(func() { s.Close(); account.connector.Close() })
 	return account
 }
@@ -40,7 +49,7 @@ func newSampleAccount(t *testing.T, options connector.Options) sampleAccount {
 // call makes a call that must meet no rule, and returns its payload. It follows the pages of a query of the plan.
 func (a sampleAccount) call(name string, input jsontext.Value) string {
 	a.t.Helper()
-	call := guard.Call{Connector: "netsuite", Tool: name, Input: input}
+	call := guard.Call{Connector: "netsuite", Tool: name, Input: input, Wording: a.env.Wording}
 	decision := a.guard.Before(a.t.Context(), call)
 	if decision.Verdict != guard.Pass || len(decision.Rules) > 0 {
 		a.t.Errorf("%s %s met %v: %s %q", name, input, decision.Rules, decision.Reason, decision.Notes)
@@ -63,7 +72,7 @@ func (a sampleAccount) call(name string, input jsontext.Value) string {
 func (a sampleAccount) followPlan() int {
 	a.t.Helper()
 	for calls := range 100 {
-		status, err := a.ops.CacheStatus(a.t.Context())
+		status, err := a.cache().Status(a.t.Context())
 		if err != nil {
 			a.t.Fatal(err)
 		}
@@ -77,13 +86,45 @@ func (a sampleAccount) followPlan() int {
 	return 0
 }
 
-func (a sampleAccount) lookUp(request ops.LookupRequest) string {
-	a.t.Helper()
-	answer, err := a.ops.Lookup(a.t.Context(), request)
+func (a sampleAccount) cache() catalog.Cache {
+	request, _ := guard.NewRequest(a.env.Store, a.env.Call)
+	return catalog.For(request)
+}
+
+type lookupRequest struct {
+	What    string `json:"what"`
+	Words   string `json:"words"`
+	Table   string `json:"table"`
+	Section string `json:"section"`
+}
+
+func (a sampleAccount) show(request lookupRequest, asJSON bool) (string, error) {
+	answer, err := operations().Ask(a.t.Context(), a.env, advice.For("cache show", request))
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	err = answer.Show(op.Display{Out: &text, JSON: asJSON, Wording: a.env.Wording})
+	return text.String(), err
+}
+
+func (a sampleAccount) lookUp(request lookupRequest) string {
+	text, err := a.show(request, false)
 	if err != nil {
 		return err.Error()
 	}
-	return strings.Join(strings.Fields(request.Text(answer)), " ")
+	return strings.Join(strings.Fields(text), " ")
+}
+
+func (a sampleAccount) rows(request lookupRequest) ([][]string, error) {
+	var listing struct {
+		Rows [][]string `json:"rows"`
+	}
+	text, err := a.show(request, true)
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &listing)
+	}
+	return listing.Rows, err
 }
 
 func TestThePlanFillsTheProfile(t *testing.T) {
@@ -98,7 +139,7 @@ func TestThePlanFillsTheProfile(t *testing.T) {
 			if left := account.followPlan(); left > 0 {
 				t.Errorf("%d calls were still due", left)
 			}
-			profile := account.lookUp(ops.LookupRequest{What: "profile"})
+			profile := account.lookUp(lookupRequest{What: "profile"})
 			for _, want := range []string{
 				"fiscal year starts 1 January known", "open periods Nov 2026, Dec 2026 known", "book 2 ", "Journal, PurchOrd, VendBill inferred",
 				"currency of 1 USD " + basis, "currency of 2 GBP " + basis, "currency of 3 EUR " + basis, "currency of -1 USD inferred",
@@ -113,31 +154,31 @@ func TestThePlanFillsTheProfile(t *testing.T) {
 
 func TestACalendarOfSeveralPagesArrivesWhole(t *testing.T) {
 	account := newSampleAccount(t, connector.Options{})
-	plan := account.lookUp(ops.LookupRequest{What: "plan", Section: "periods"})
+	plan := account.lookUp(lookupRequest{What: "plan", Section: "periods"})
 	_, arguments, _ := strings.Cut(plan, tool.SuiteQL)
 	sql := gjson.Get(arguments, "sqlQuery").Str
 	account.call(tool.SuiteQL, guard.Args{}.WithText("sqlQuery", sql).WithInt("pageSize", 5).JSON())
 
-	periods, err := account.ops.Lookup(t.Context(), ops.LookupRequest{What: "periods"})
-	if want := len(account.connector.Company().Periods); err != nil || periods.Len() != want {
+	periods, err := account.rows(lookupRequest{What: "periods"})
+	if want := len(account.connector.Company().Periods); err != nil || len(periods) != want {
 		t.Fatalf("want %d periods, got %v, %v", want, periods, err)
 	}
 	for words, want := range map[string]string{"march 2026": "Mar 2026", "Q1 2026": "Q1 2026", "sept 2025": "Sep 2025"} {
-		found, err := account.ops.Lookup(t.Context(), ops.LookupRequest{What: "periods", Words: words})
-		if err != nil || found.Len() != 1 || found.Columns[1].Text(0) != want {
-			t.Errorf("%q finds %s", words, account.lookUp(ops.LookupRequest{What: "periods", Words: words}))
+		found, err := account.rows(lookupRequest{What: "periods", Words: words})
+		if err != nil || len(found) != 1 || found[0][1] != want {
+			t.Errorf("%q finds %s", words, account.lookUp(lookupRequest{What: "periods", Words: words}))
 		}
 	}
 }
 
 func TestAClientWithoutAShellIsToldOfNoCommand(t *testing.T) {
 	account := newSampleAccount(t, connector.Options{})
-	account.ops.NoShell = true
+	account.env.Wording = owntools.Tools{Operations: operations()}.Words
 	said := func() (all string) {
 		for _, what := range append(catalog.Sections(), "profile", "status", "plan") {
-			all += account.lookUp(ops.LookupRequest{What: string(what), Table: "nosuch"}) + account.lookUp(ops.LookupRequest{What: string(what)})
+			all += account.lookUp(lookupRequest{What: string(what), Table: "nosuch"}) + account.lookUp(lookupRequest{What: string(what)})
 		}
-		return all + account.guard.Briefing(t.Context(), guard.Call{Connector: "netsuite", NoShell: true})
+		return all + account.guard.Briefing(t.Context(), guard.Call{Connector: "netsuite", Wording: account.env.Wording})
 	}
 	before := said()
 	account.followPlan()
@@ -232,7 +273,7 @@ func TestEverythingThatTheSkillsNameExists(t *testing.T) {
 
 // checkCommand reports a command or a flag that nsx does not have.
 func checkCommand(words []string) error {
-	cmd, rest, err := newRoot(&env{}).Find(words)
+	cmd, rest, err := newRoot(&env{}, false).Find(words)
 	if err != nil {
 		return err
 	}

@@ -16,13 +16,13 @@ func demoCommand(e *env) *cobra.Command {
 company. It needs no account or network, and neither reads nor changes your data folder.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			shown, err := tour.Run(cmd.Context(), newGuard)
+			shown, err := tour.Run(cmd.Context(), newGuard, AsCommand)
 			if err != nil {
 				return err
 			}
 			out := cmd.OutOrStdout()
 			if e.json {
-				return printJSON(out, shown)
+				return e.display(cmd).WriteJSON(shown)
 			}
 			return shown.WriteText(out, isTerminal(out) && os.Getenv("NO_COLOR") == "")
 		},

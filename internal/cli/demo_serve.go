@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -28,8 +27,8 @@ Every start begins from the same books; what is written lasts until the server s
   nsx demo serve --company group --listen 127.0.0.1:8080`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !slices.Contains(company.Names(), options.Company) {
-				return fmt.Errorf("there is no sample company %q; give --company one of %s", options.Company, companies)
+			if err := checkCompany(options.Company); err != nil {
+				return err
 			}
 			if logPath != "" {
 				if err := e.store.CheckUserFile(logPath); err != nil {

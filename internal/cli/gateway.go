@@ -23,8 +23,10 @@ import (
 	"nsx/internal/gateway/owntools"
 	"nsx/internal/gateway/serve"
 	"nsx/internal/gateway/upstream"
-	"nsx/internal/store"
+	"nsx/internal/op"
+	"nsx/internal/run"
 	"nsx/internal/signin"
+	"nsx/internal/store"
 )
 
 // relayFlags say which server the gateway stands in front of, and how it treats it.
@@ -41,7 +43,7 @@ func (f *relayFlags) declare(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.headers, "header", nil, "a header for that server, as 'Name: value'; ${VAR} is read from the environment")
 	flags.StringVar(&f.exportDir, "export-dir", "", "where nsx_export saves files (default: exports in the data folder)")
 	flags.DurationVar(&f.options.Timeout, "timeout", gateway.DefaultTimeout, "how long the server may stay silent about a request")
-	flags.IntVar(&f.options.MaxPages, "max-pages", gateway.DefaultMaxPages, "how many pages one call may gather")
+	flags.IntVar(&f.options.MaxPages, "max-pages", run.DefaultMaxPages, "how many pages one call may gather")
 	flags.IntVar(&f.options.MaxInFlight, "max-in-flight", gateway.DefaultMaxInFlight, "how many guarded calls may be at the server at once")
 }
 
@@ -50,17 +52,17 @@ func (f *relayFlags) check(e *env, command []string) error {
 	address, err := url.Parse(f.url)
 	switch {
 	case strings.TrimSpace(f.options.Name) == "":
-		return usagef("give the server a name with --name, such as --name netsuite")
+		return op.Usagef("give the server a name with --name, such as --name netsuite")
 	case (f.url == "") == (len(command) == 0):
-		return usagef("give either --url URL or, after --, the command that starts the server")
+		return op.Usagef("give either --url URL or, after --, the command that starts the server")
 	case f.url != "" && (err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https"):
-		return usagef("--url must begin with https:// or http://")
+		return op.Usagef("--url must begin with https:// or http://")
 	case f.url == "" && len(f.headers) > 0:
-		return usagef("--header needs --url")
+		return op.Usagef("--header needs --url")
 	case slices.ContainsFunc(f.headers, isMalformedHeader):
-		return usagef("write --header as 'Name: value'")
+		return op.Usagef("write --header as 'Name: value'")
 	case f.options.Timeout <= 0 || f.options.MaxPages < 1 || f.options.MaxInFlight < 1:
-		return usagef("--timeout, --max-pages and --max-in-flight must be above zero")
+		return op.Usagef("--timeout, --max-pages and --max-in-flight must be above zero")
 	}
 	return nil
 }
@@ -80,14 +82,15 @@ HTTP with --listen. Logs go to stderr as JSON lines.`,
   nsx gateway config claude-desktop --name netsuite -- nsx demo serve`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
-				return usagef("gateway has no command %q; put -- before the command that starts the server", args[0])
+				return op.Usagef("gateway has no command %q; put -- before the command that starts the server", args[0])
 			}
 			if err := cmp.Or(relay.check(e, args), listen.check(cmd.Flags())); err != nil {
 				return err
 			}
 			options := relay.options
 			options.Guard = newGuard(e.store)
-			options.Own = owntools.Tools{Guard: options.Guard, ExportDir: absolutePath(cmp.Or(relay.exportDir, e.store.Path(store.ExportsDir)))}
+			own := owntools.Tools{Operations: operations(), Guard: options.Guard, ExportDir: absolutePath(cmp.Or(relay.exportDir, e.store.Path(store.ExportsDir)))}
+			options.Own, options.Wording = own, own.Words
 			options.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
 			var err error
 			if options.Server, options.Role, err = relay.server(e, cmd, args); err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"nsx/internal/config"
 	"nsx/internal/gateway/clients"
+	"nsx/internal/op"
 	"nsx/internal/signin"
 )
 
@@ -26,11 +27,11 @@ Without a server it uses the one that "nsx login" signed in to, or else the samp
 		ValidArgs: clients.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash != 1 && (dash >= 0 || len(args) != 1) {
-				return usagef("name one client: %s", strings.Join(clients.Names(), ", "))
+				return op.Usagef("name one client: %s", strings.Join(clients.Names(), ", "))
 			}
 			client, err := clients.Find(args[0])
 			if err != nil {
-				return usageError{err}
+				return op.Usage(err)
 			}
 			launch, err := relay.launch(e, cmd, args[1:])
 			if err != nil {
@@ -110,7 +111,7 @@ func (f *relayFlags) guessServer(e *env, cmd *cobra.Command, self string) ([]str
 		}
 	}
 	if len(signIns) > 0 {
-		return nil, usagef("name one of your sign-ins with --name, or give the server as --url URL or after --")
+		return nil, op.Usagef("name one of your sign-ins with --name, or give the server as --url URL or after --")
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), "No server is given and none is signed in to, so this entry is for the sample company.")
 	f.options.Name = cmp.Or(name, "netsuite-demo")

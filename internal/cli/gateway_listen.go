@@ -13,6 +13,7 @@ import (
 
 	"nsx/internal/gateway"
 	"nsx/internal/gateway/serve"
+	"nsx/internal/op"
 )
 
 const tokenVariable = "NSX_GATEWAY_TOKEN"
@@ -52,17 +53,17 @@ func (f *listenFlags) check(flags *pflag.FlagSet) error {
 	})
 	switch {
 	case flags.Changed("listen") && !isListenAddress(f.options.Address):
-		return usagef("give --listen a port, or a host and a port, such as 8800 or 127.0.0.1:8800")
+		return op.Usagef("give --listen a port, or a host and a port, such as 8800 or 127.0.0.1:8800")
 	case f.options.Address == "" && stray != "":
-		return usagef("--%s needs --listen", stray)
+		return op.Usagef("--%s needs --listen", stray)
 	case (f.issuer == "") != (f.audience == ""):
-		return usagef("--oidc-issuer and --oidc-audience go together")
+		return op.Usagef("--oidc-issuer and --oidc-audience go together")
 	case (f.cert == "") != (f.key == ""):
-		return usagef("--tls-cert and --tls-key go together")
+		return op.Usagef("--tls-cert and --tls-key go together")
 	case f.issuer != "" && f.tokenFile != "":
-		return usagef("give either --token-file or --oidc-issuer")
+		return op.Usagef("give either --token-file or --oidc-issuer")
 	case f.options.MaxSessions < 1 || f.options.Rate < 1:
-		return usagef("--max-sessions and --rate must be above zero")
+		return op.Usagef("--max-sessions and --rate must be above zero")
 	}
 	return nil
 }
@@ -90,7 +91,7 @@ func (f *listenFlags) serve(ctx context.Context, g *gateway.Gateway) (err error)
 	}
 	server, err := serve.Listen(g, options)
 	if errors.Is(err, serve.ErrOpenToAll) {
-		return usageError{err}
+		return op.Usage(err)
 	}
 	if err != nil {
 		return err

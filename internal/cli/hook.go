@@ -20,7 +20,7 @@ func hookCommand(e *env) *cobra.Command {
 			Args:  cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
 				deferCollection()
-				handler.Guard = newGuard(e.store)
+				handler.Guard, handler.Wording = newGuard(e.store), AsCommand
 				handler.EnvFile, handler.PathDir = os.Getenv("CLAUDE_ENV_FILE"), commandDir()
 				return handler.Serve(cmd.Context(), answer, cmd.InOrStdin(), cmd.OutOrStdout())
 			},

@@ -51,7 +51,7 @@ Run it again to upgrade or repair: settings and data stay, and so does --strict.
 
 func (e *env) printInstalled(cmd *cobra.Command, strict bool) error {
 	if e.json {
-		return printJSON(cmd.OutOrStdout(), struct {
+		return e.display(cmd).WriteJSON(struct {
 			Version string `json:"version"`
 			Plugin  string `json:"plugin"`
 			Strict  bool   `json:"strict"`
@@ -82,7 +82,7 @@ func uninstallCommand(e *env) *cobra.Command {
 				return err
 			}
 			if e.json {
-				return printJSON(cmd.OutOrStdout(), struct {
+				return e.display(cmd).WriteJSON(struct {
 					Data string `json:"data"`
 				}{e.store.Path()})
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nsx/internal/guard"
+	"nsx/internal/op"
 	"nsx/internal/signin"
 	"nsx/internal/table"
 )
@@ -44,7 +45,7 @@ Without --account or --url, renew the sign-in of that name. A confidential clien
 			// The gateway's first session is then briefed. Failing that, it lists the tools itself.
 			_ = newGuard(e.store).Introduce(cmd.Context(), guard.Call{Connector: signedIn.Name}, tools)
 			if e.json {
-				return printJSON(cmd.OutOrStdout(), signedIn)
+				return e.display(cmd).WriteJSON(signedIn)
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Signed in: %s. The server offers %s.\nNext: nsx gateway config claude-desktop --name %q\n",
 				signedIn.Describe(), table.Count(len(tools), "tool"), signedIn.Name)
@@ -66,16 +67,16 @@ Without --account or --url, renew the sign-in of that name. A confidential clien
 func completeLogin(cmd *cobra.Command, vault signin.Vault, login signin.Login, account string) (_ signin.Login, err error) {
 	switch {
 	case login.Port < 0 || login.Port > math.MaxUint16:
-		return login, usagef("--port is from 1 to %d", math.MaxUint16)
+		return login, op.Usagef("--port is from 1 to %d", math.MaxUint16)
 	case account != "":
 		if login.URL, err = signin.NetSuiteURL(account); err != nil {
-			return login, usageError{err}
+			return login, op.Usage(err)
 		}
 	case login.URL == "":
 		if login, err = vault.Again(login); !errors.Is(err, signin.ErrNotSignedIn) {
 			return login, err
 		}
-		err = usagef("name the server with --account or --url")
+		err = op.Usagef("name the server with --account or --url")
 	}
 	login.Port = cmp.Or(login.Port, signin.DefaultPort)
 	if login.URL == "" || signin.IsNetSuite(login.URL) {
@@ -116,7 +117,7 @@ func logoutCommand(e *env) *cobra.Command {
 				return err
 			}
 			if e.json {
-				return printJSON(cmd.OutOrStdout(), struct {
+				return e.display(cmd).WriteJSON(struct {
 					Name string `json:"name"`
 				}{name})
 			}

@@ -2,19 +2,31 @@ package cli
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"nsx/internal/guard"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 )
 
-// showProgress turns a spinner on a terminal once work has taken a noticeable
-// time. Call stop before printing anything: it wipes the line.
-func showProgress(cmd *cobra.Command, doing string) (stop func()) {
+// progress turns a spinner on a terminal once work has taken a noticeable time.
+type progress struct {
+	doing atomic.Pointer[string]
+	// stop wipes the line. Call it before printing anything.
+	stop func()
+}
+
+func (p *progress) follow(next guard.Next) { p.doing.Store(new(next.Doing())) }
+
+func startProgress(cmd *cobra.Command) *progress {
+	p := &progress{stop: func() {}}
 	if !isTerminal(cmd.ErrOrStderr()) {
-		return func() {}
+		return p
 	}
 	const patience, frame = 500 * time.Millisecond, 100 * time.Millisecond
+	p.doing.Store(new("Working"))
 	done := make(chan struct{})
 	var spinning sync.WaitGroup
 	spinning.Go(func() {
@@ -23,9 +35,10 @@ func showProgress(cmd *cobra.Command, doing string) (stop func()) {
 			return
 		case <-time.After(patience):
 		}
-		spinner := progressbar.NewOptions(-1, progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetDescription(doing),
+		spinner := progressbar.NewOptions(-1, progressbar.OptionSetWriter(cmd.ErrOrStderr()),
 			progressbar.OptionSpinnerType(9), progressbar.OptionSetSpinnerChangeInterval(0))
 		for {
+			spinner.Describe(*p.doing.Load())
 			_ = spinner.Add(1) // a spinner that cannot be drawn must not stop the work
 			select {
 			case <-done:
@@ -35,8 +48,9 @@ func showProgress(cmd *cobra.Command, doing string) (stop func()) {
 			}
 		}
 	})
-	return func() {
+	p.stop = sync.OnceFunc(func() {
 		close(done)
 		spinning.Wait()
-	}
+	})
+	return p
 }

@@ -47,8 +47,8 @@ uses the connector that its own Claude Code session called last, else the last o
 In JSON a table is ` + "`" + `{"columns":[…],"rows":[[…]],"notes":[…]}` + "`" + `. Decimals are strings. A blank or a refused figure is
 ` + "`null`" + `, and the notes say why it was refused. ` + "`nsx completion --help`" + ` explains shell completion.
 `)
-	root := newRoot(&env{})
-	for _, section := range append(root.Groups(), &cobra.Group{Title: "Other"}) {
+	root := newRoot(&env{}, false)
+	for _, section := range root.Groups() {
 		fmt.Fprintf(&page, "\n## %s\n", strings.TrimSuffix(section.Title, ":"))
 		for _, cmd := range root.Commands() {
 			if cmd.GroupID == section.ID {

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nsx/internal/config"
+	"nsx/internal/op"
 	"nsx/internal/store"
 	"nsx/plugin"
 )
@@ -22,38 +24,31 @@ const (
 	exitUsage  = 2
 )
 
-// errReported ends a command with status 1 after it has printed why.
-var errReported = errors.New("reported")
-
-// usageError is a mistake in how a command was typed.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 // Main runs nsx with the process's arguments and returns its exit status.
 func Main() int {
 	e := &env{store: store.New(config.DataDir())}
 	defer e.store.Close()
 
-	root := newRoot(e)
+	root := newRoot(e, len(os.Args) > 1 && os.Args[1] == "hook")
 	started := false
 	onStart(root, func() { started = true })
 	cmd, err := root.ExecuteContextC(context.Background())
 	if err == nil {
 		return exitFine
 	}
-	if errors.Is(err, errReported) {
+	if errors.Is(err, op.ErrFailed) {
 		return exitFailed
 	}
 	fmt.Fprintf(os.Stderr, "nsx: %v\n", err)
-	if _, isUsage := errors.AsType[usageError](err); isUsage || !started {
+	if _, isUsage := errors.AsType[op.UsageError](err); isUsage || !started {
 		fmt.Fprintf(os.Stderr, "Run `%s --help` for usage.\n", cmd.CommandPath())
 		return exitUsage
 	}
 	return exitFailed
 }
 
-func newRoot(e *env) *cobra.Command {
+// newRoot spares a hook, which starts on every call, the making of all other commands.
+func newRoot(e *env, onlyHook bool) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "nsx",
 		Short: "Guard an AI agent's calls to NetSuite and other business data",
@@ -71,20 +66,39 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 	root.PersistentFlags().BoolVar(&e.json, "json", false, "print JSON")
 	root.PersistentFlags().StringVar(&e.connector, "connector", "", "the MCP server to use (default: the one called last)")
 
-	section := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, cmd := range commands {
-			cmd.GroupID = title
-		}
-		root.AddCommand(commands...)
+	root.AddCommand(hookCommand(e))
+	if onlyHook {
+		return root
 	}
-	section("Start", demoCommand(e), installCommand(e), uninstallCommand(e), doctorCommand(e), configCommand(e))
-	section("Queries and results", sqlCommand(e), resultsCommand(e))
-	section("The account", catalogCommands(e)...)
-	section("Writes and control", previewCommand(e), writesCommand(e), auditCommand(e), policyCommand(e))
-	section("Other clients", gatewayCommand(e), loginCommand(e), logoutCommand(e), approveCommand(e))
-	root.AddCommand(hookCommand(e), versionCommand(e))
+	root.AddCommand(demoCommand(e), installCommand(e), uninstallCommand(e), gatewayCommand(e), loginCommand(e), logoutCommand(e), approveCommand(e), versionCommand(e))
+	e.addOperations(root, operations())
+	arrange(root)
 	return root
+}
+
+// arrange sorts the commands into the sections of the help. One that is not named here is about the account.
+func arrange(root *cobra.Command) {
+	const account = "The account"
+	sections := []struct{ title, commands string }{
+		{title: "Start", commands: "demo install uninstall doctor config"},
+		{title: "Queries and results", commands: "sql results"},
+		{title: account},
+		{title: "Writes and control", commands: "preview writes audit policy"},
+		{title: "Other clients", commands: "gateway login logout approve"},
+		{title: "Other", commands: "hook version"},
+	}
+	sectionOf := map[string]string{}
+	for _, section := range sections {
+		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title + ":"})
+		for name := range strings.FieldsSeq(section.commands) {
+			sectionOf[name] = section.title
+		}
+	}
+	for _, cmd := range root.Commands() {
+		cmd.GroupID = cmp.Or(sectionOf[cmd.Name()], account)
+	}
+	root.SetHelpCommandGroupID("Other")
+	root.SetCompletionCommandGroupID("Other")
 }
 
 // plainSwitches blanks what pflag prints after every flag that takes no value.
@@ -107,9 +121,9 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 				return cmd.Help()
 			}
 			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-				return usagef("%s has no command %q; did you mean %q?", name, args[0], near[0])
+				return op.Usagef("%s has no command %q; did you mean %q?", name, args[0], near[0])
 			}
-			return usagef("%s has no command %q", name, args[0])
+			return op.Usagef("%s has no command %q", name, args[0])
 		},
 	}
 	cmd.AddCommand(commands...)

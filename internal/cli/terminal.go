@@ -4,12 +4,9 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 )
@@ -33,10 +30,4 @@ func confirm(cmd *cobra.Command, change string) error {
 		return nil
 	}
 	return errors.New("nothing was changed")
-}
-
-// printJSON prints one value on one line.
-func printJSON(out io.Writer, value any) error {
-	options := json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	return json.MarshalEncode(jsontext.NewEncoder(out, options), value, options)
 }

@@ -21,7 +21,7 @@ func versionCommand(e *env) *cobra.Command {
 				Go       string `json:"go"`
 			}{plugin.Version(), runtime.GOOS + "/" + runtime.GOARCH, runtime.Version()}
 			if e.json {
-				return printJSON(cmd.OutOrStdout(), build)
+				return e.display(cmd).WriteJSON(build)
 			}
 			_, err := fmt.Fprintf(cmd.OutOrStdout(), "nsx %s (%s, %s)\n", build.Version, build.Platform, build.Go)
 			return err

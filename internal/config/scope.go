@@ -16,6 +16,8 @@ type Scope struct {
 	Reported Account `json:"reported,omitzero"`
 	// ToolPrefix is what an aggregator puts before the names of the connector's tools.
 	ToolPrefix string `json:"tool_prefix,omitzero"`
+	// Sample is set for a sample company, whose data no connector shares.
+	Sample bool `json:"sample,omitzero"`
 	// Only the gateway knows a role and a caller.
 	Role   string `json:"role,omitzero"`
 	Caller string `json:"caller,omitzero"`
@@ -53,7 +55,9 @@ func (s Settings) Scope(connector string) Scope {
 // its form never changes.
 func (s Scope) Key() string {
 	owner := "connector/" + foldConnector(s.Connector)
-	if s.AccountID != "" {
+	if s.Sample {
+		owner = "sample/" + s.Connector
+	} else if s.AccountID != "" {
 		owner = "account/" + url.PathEscape(foldAccount(s.AccountID))
 	}
 	key := owner + "/" + url.PathEscape(strings.ToLower(s.Environment))

@@ -25,12 +25,12 @@ const (
 
 // approve turns an Ask into a Pass or a Deny. Every way to a yes leads past the
 // model: the host's own prompt, a form in the client, or a terminal.
-func (x *exchange) approve(ctx context.Context, call guard.Call, decision guard.Decision, prompted bool) guard.Decision {
+func (x *exchange) approve(ctx context.Context, call guard.Call, decision guard.Decision) guard.Decision {
 	g, lasting := x.gateway.Guard, context.WithoutCancel(ctx)
 	answer := guard.Answer{Outcome: approval.Approved, Means: byHostPrompt, By: x.user()}
 	var heldID string
 	var err error
-	if !prompted {
+	if !decision.Prompted {
 		answer, heldID, err = x.seekAnswer(ctx, call, x.question(call, decision))
 	}
 	if err == nil {

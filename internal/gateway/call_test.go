@@ -206,16 +206,16 @@ func (censor) Redact(_ context.Context, texts []string) (redacted []string, err 
 	return redacted, nil
 }
 
-func (c censor) Result(ctx context.Context, result guard.Result) (guard.Screening, error) {
+func (c censor) Result(ctx context.Context, result guard.Result) (guard.PolicyResult, error) {
 	if result.Unreadable != nil {
-		return guard.Screening{}, result.Unreadable
+		return guard.PolicyResult{}, result.Unreadable
 	}
 	if strings.Contains(result.Text(), "forbidden") {
-		return guard.Screening{Refusal: "Withheld."}, nil
+		return guard.PolicyResult{Refusal: "Withheld."}, nil
 	}
 	result.Blocks, _ = c.Redact(ctx, result.Blocks)
 	result.Structured = nil
-	return guard.Screening{Changed: &result}, nil
+	return guard.PolicyResult{Changed: &result}, nil
 }
 
 func withCensor(o *gateway.Options) { o.Guard = o.Guard.WithPolicies(censor{}) }

@@ -7,14 +7,15 @@ import (
 	"log/slog"
 	"time"
 
+	"nsx/internal/advice"
 	"nsx/internal/gateway/upstream"
 	"nsx/internal/guard"
+	"nsx/internal/run"
 )
 
 // The limits that apply unless [Options] sets others.
 const (
 	DefaultTimeout     = 3 * time.Minute
-	DefaultMaxPages    = 20
 	DefaultMaxInFlight = 4
 )
 
@@ -32,7 +33,9 @@ type Options struct {
 	Server upstream.Server
 	Guard  *guard.Guard
 	Own    OwnTools
-	Log    *slog.Logger
+	// Wording gives a suggestion as a call to one of those.
+	Wording advice.Wording
+	Log     *slog.Logger
 
 	// Timeout is how long the server may stay silent about a request.
 	Timeout time.Duration
@@ -60,7 +63,7 @@ type Gateway struct {
 // New returns a gateway. It connects to the server once a session needs it.
 func New(options Options) *Gateway {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
-	options.MaxPages = cmp.Or(options.MaxPages, DefaultMaxPages)
+	options.MaxPages = cmp.Or(options.MaxPages, run.DefaultMaxPages)
 	options.MaxInFlight = cmp.Or(options.MaxInFlight, DefaultMaxInFlight)
 	return &Gateway{Options: options, slots: make(chan struct{}, options.MaxInFlight), workers: make(chan struct{}, ownWorkers)}
 }

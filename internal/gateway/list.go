@@ -13,7 +13,7 @@ import (
 
 // identity is a call of this exchange's caller, so far without a tool.
 func (x *exchange) identity() guard.Call {
-	call := guard.Call{Session: x.ID, Connector: x.gateway.Name, Caller: x.caller.ID, Claims: x.caller.Claims, NoShell: true}
+	call := guard.Call{Session: x.ID, Connector: x.gateway.Name, Caller: x.caller.ID, Claims: x.caller.Claims, Wording: x.gateway.Wording}
 	// Claude Code's hooks and commands know no role, and must find the same previews and cache.
 	if call.Caller != "" || !x.isClaudeCode.Load() {
 		call.Role = x.gateway.Role

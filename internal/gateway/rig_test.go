@@ -19,6 +19,7 @@ import (
 	"nsx/internal/gateway/serve"
 	"nsx/internal/gateway/upstream"
 	"nsx/internal/guard"
+	"nsx/internal/run"
 	"nsx/internal/store"
 )
 
@@ -48,7 +49,7 @@ func (ledger) Before(_ context.Context, request *guard.Request) (guard.Decision,
 }
 
 // After does what the server's text tells it to.
-func (ledger) After(_ context.Context, request *guard.Request, result guard.Result) (guard.Reading, error) {
+func (ledger) After(_ context.Context, request *guard.Request, result guard.Result) (guard.Reply, error) {
 	args, _ := request.Args()
 	page, _ := args.Int("page")
 	nextPage := []guard.Next{{Step: guard.NextPage, Call: request.With(args.WithInt("page", page+1)), Why: "For the next page"}}
@@ -68,21 +69,20 @@ func (ledger) After(_ context.Context, request *guard.Request, result guard.Resu
 	case result.Failed:
 		reply.Notes = []string{"It failed."}
 	}
-	return guard.Reading{Reply: reply, Outcome: "complete"}, nil
+	reply.Outcome = "complete"
+	return reply, nil
 }
 
 type echoTools struct{}
 
 func (echoTools) List(bool) []jsontext.Value { return []jsontext.Value{[]byte(`{"name":"nsx_sql"}`)} }
 
-func (echoTools) Needs(context.Context, guard.Call) []guard.Next {
-	return []guard.Next{{Step: guard.Refresh, Call: guard.Call{Tool: "ledger_unlisted"}}}
-}
-
-func (echoTools) Previewed(guard.Call) (guard.Call, bool) { return guard.Call{}, false }
-
-func (echoTools) Call(_ context.Context, call guard.Call) (guard.Result, error) {
-	return guard.Result{Blocks: []string{"own " + call.Tool}}, nil
+func (echoTools) Call(ctx context.Context, call guard.Call, runner *run.Runner) (guard.Result, error) {
+	account, _, err := runner.Guard.Rehearse(ctx, guard.Call{Connector: call.Connector})
+	if err == nil {
+		_, err = (&run.Fetcher{Guard: runner.Guard}).Fetch(ctx, runner, account, []run.Need{{Call: guard.Call{Tool: "ledger_unlisted"}}})
+	}
+	return guard.Result{Blocks: []string{"own " + call.Tool}}, err
 }
 
 // peer is the client or the server, as a test plays it.

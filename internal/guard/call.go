@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nsx/internal/advice"
 	"nsx/internal/config"
 	"nsx/internal/store"
 )
@@ -36,8 +37,12 @@ type Call struct {
 	Role   string
 	Caller string
 	Claims Claims
-	// NoShell is set for a client that has the gateway's nsx_* tools in place of commands.
-	NoShell bool
+	// Wording is how the front door gives its reader a suggestion.
+	Wording advice.Wording
+	// Sample is set for a sample company that a command stands in the place of a connector.
+	Sample bool
+	// Awaited is set if an operation is to read the result, so that the agent need not.
+	Awaited bool
 	// Gathered is set for a page that the gateway fetched itself. However small, it
 	// is summarised with the pages before it, so that many cannot flood the agent.
 	Gathered bool
@@ -65,6 +70,9 @@ func NewRequest(s *store.Store, call Call) (*Request, error) {
 		settings = file.For(call.Connector)
 	}
 	scope := settings.Scope(call.Connector)
+	if call.Sample {
+		scope = config.Scope{Connector: call.Connector, Environment: "sample", Sample: true}
+	}
 	scope.Role, scope.Caller, scope.ToolPrefix = call.Role, call.Caller, call.Prefix
 	return &Request{Call: call, Scope: scope, Settings: settings, Store: s, Sent: call.Input}, err
 }

@@ -37,6 +37,8 @@ type Decision struct {
 	Overrides []string
 	// Write names the write that a prompt is for. It is audited.
 	Write *audit.Write
+	// Prompted is set by a front door whose host has put an Ask to the person already.
+	Prompted bool
 }
 
 // Denied returns a denial under one rule.

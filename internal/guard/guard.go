@@ -24,7 +24,7 @@ type App interface {
 	// Claim cannot fail: where stored state is unreadable, it goes by names.
 	Claim(ctx context.Context, request *Request) Claim
 	Before(ctx context.Context, request *Request) (Decision, error)
-	After(ctx context.Context, request *Request, result Result) (Reading, error)
+	After(ctx context.Context, request *Request, result Result) (Reply, error)
 	// Brief returns what a new session should know. The request has no tool,
 	// and no connector unless the front door serves only one.
 	Brief(ctx context.Context, request *Request) (string, error)
@@ -101,33 +101,33 @@ func (g *Guard) After(ctx context.Context, call Call, result Result) Reply {
 	if claim == Unclaimed {
 		return Reply{}
 	}
-	screening := screenResult(ctx, request, result)
+	policed := screenResult(ctx, request, result)
 	shown := result
-	if screening.Changed != nil {
-		shown = *screening.Changed
+	if policed.Changed != nil {
+		shown = *policed.Changed
 	}
-	reading, err := contain(func() (Reading, error) {
-		if screening.Refusal != "" {
-			return Reading{Outcome: "withheld", Message: screening.Refusal}, nil
+	reply, err := contain(func() (Reply, error) {
+		if policed.Refusal != "" {
+			return Reply{Outcome: "withheld", Message: policed.Refusal}, nil
 		}
 		return g.read(ctx, app, request, shown)
 	})
 	if err != nil {
-		reading = Reading{Outcome: "unchecked", Message: err.Error()}
-		reading.Notes = []string{fmt.Sprintf("This result was neither checked nor saved: %v. Tell the user.", err)}
+		reply = Reply{Outcome: "unchecked", Message: err.Error()}
+		reply.Notes = []string{fmt.Sprintf("This result was neither checked nor saved: %v. Tell the user.", err)}
 	}
-	if err != nil || screening.Refusal != "" {
-		reading = lost(ctx, app, request, reading)
+	if err != nil || policed.Refusal != "" {
+		reply = lost(ctx, app, request, reply)
 	}
-	reading = screening.applyTo(reading)
-	reading.Next = withPrefix(restored(reading.Next, call, request.Call), request.Prefix)
+	reply = policed.applyTo(reply)
+	reply.Next = withPrefix(restored(reply.Next, call, request.Call), request.Prefix)
 
-	event := afterEvent(request, result, reading)
-	event.Rules = append(event.Rules, screening.Rules...)
+	event := afterEvent(request, result, reply)
+	event.Rules = append(event.Rules, policed.Rules...)
 	if auditErr := g.record(ctx, event); auditErr != nil && err == nil {
-		reading.Notes = append(reading.Notes, fmt.Sprintf("This result is missing from the audit log: %v. Tell the user.", auditErr))
+		reply.Notes = append(reply.Notes, fmt.Sprintf("This result is missing from the audit log: %v. Tell the user.", auditErr))
 	}
-	return reading.Reply
+	return reply
 }
 
 // Briefing returns what the apps want a new session to know.

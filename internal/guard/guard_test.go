@@ -17,9 +17,9 @@ type buggyApp struct{}
 func (buggyApp) Claim(_ context.Context, request *Request) Claim {
 	return map[string]Claim{"read": FailOpen, "write": FailClosed}[request.Tool]
 }
-func (buggyApp) Before(context.Context, *Request) (Decision, error)       { panic("before") }
-func (buggyApp) After(context.Context, *Request, Result) (Reading, error) { panic("after") }
-func (buggyApp) Brief(context.Context, *Request) (string, error)          { panic("brief") }
+func (buggyApp) Before(context.Context, *Request) (Decision, error)     { panic("before") }
+func (buggyApp) After(context.Context, *Request, Result) (Reply, error) { panic("after") }
+func (buggyApp) Brief(context.Context, *Request) (string, error)        { panic("brief") }
 
 func TestAPanicPassesAReadAndDeniesAWrite(t *testing.T) {
 	data := store.New(t.TempDir())

@@ -1,6 +1,10 @@
 package guard
 
-import "context"
+import (
+	"context"
+
+	"nsx/internal/config"
+)
 
 // Preparer is an app whose prompt for a call reads better after some other calls.
 type Preparer interface {
@@ -25,4 +29,21 @@ func (g *Guard) Needs(ctx context.Context, call Call) []Next {
 		return nil
 	}
 	return withPrefix(needs, request.Prefix)
+}
+
+// Identifier is an app whose calls can differ and still ask the same, as the pages of a query do.
+type Identifier interface {
+	// Identity is the same for exactly those calls to one tool.
+	Identity(call Call) string
+}
+
+// Identify returns what a call asks, and of whose data.
+func (g *Guard) Identify(ctx context.Context, call Call) (string, config.Scope) {
+	request, _ := NewRequest(g.store, call) // Before reports broken settings
+	app, _ := g.claim(ctx, request)
+	if identifier, ok := app.(Identifier); ok {
+		return request.Tool + " " + identifier.Identity(request.Call), request.Scope
+	}
+	args, _ := call.Args() // unreadable arguments count as none
+	return request.Tool + " " + string(args.JSON()), request.Scope
 }

@@ -24,7 +24,7 @@ type Screen interface {
 	// Call may deny the call or rewrite its input.
 	Call(ctx context.Context, tables TablesOf) (Decision, error)
 	// Result may refuse the result or change it.
-	Result(ctx context.Context, result Result) (Screening, error)
+	Result(ctx context.Context, result Result) (PolicyResult, error)
 	// Redact takes from the texts what the policies would take from a result.
 	Redact(ctx context.Context, texts []string) ([]string, error)
 }
@@ -32,8 +32,8 @@ type Screen interface {
 // TablesOf returns the tables that the call touches if it has this input.
 type TablesOf func(input jsontext.Value) ([]string, error)
 
-// Screening is what policies made of a result.
-type Screening struct {
+// PolicyResult is what policies made of a result.
+type PolicyResult struct {
 	// Changed is nil if the result may be shown as it came.
 	Changed *Result
 	// Refusal is why it may not be shown at all.
@@ -80,11 +80,11 @@ func (policyOnly) Claim(context.Context, *Request) Claim              { return F
 func (policyOnly) Before(context.Context, *Request) (Decision, error) { return Decision{}, nil }
 func (policyOnly) Brief(context.Context, *Request) (string, error)    { return "", nil }
 
-func (policyOnly) After(_ context.Context, _ *Request, result Result) (Reading, error) {
+func (policyOnly) After(_ context.Context, _ *Request, result Result) (Reply, error) {
 	if result.Failed {
-		return Reading{Outcome: "error", Message: fmt.Sprintf("%.500s", result.Text())}, nil
+		return Reply{Outcome: "error", Message: fmt.Sprintf("%.500s", result.Text())}, nil
 	}
-	return Reading{Outcome: "unknown"}, nil
+	return Reply{Outcome: "unknown"}, nil
 }
 
 // check runs the policies, then the app on the arguments that will really be sent.
@@ -156,47 +156,47 @@ func concealed(ctx context.Context, request *Request, decision Decision) (Decisi
 
 // screenResult runs the policies on a result, and redacts the request's
 // arguments in place: what is stored from here on is taken from these two.
-func screenResult(ctx context.Context, request *Request, result Result) Screening {
+func screenResult(ctx context.Context, request *Request, result Result) PolicyResult {
 	if request.screen == nil {
-		return Screening{}
+		return PolicyResult{}
 	}
-	screening, err := contain(func() (Screening, error) { return request.screen.Result(ctx, result) })
+	policed, err := contain(func() (PolicyResult, error) { return request.screen.Result(ctx, result) })
 	if err != nil {
 		request.Input = nil
 		return unscreened(err)
 	}
-	input, texts, err := request.redact(ctx, request.Input, append([]string{screening.Refusal}, screening.Notes...))
+	input, texts, err := request.redact(ctx, request.Input, append([]string{policed.Refusal}, policed.Notes...))
 	if request.Input = input; err != nil {
 		return unscreened(err)
 	}
-	if screening.Refusal != "" {
-		screening.Refusal = cmp.Or(texts[0], "Withheld by a policy.")
+	if policed.Refusal != "" {
+		policed.Refusal = cmp.Or(texts[0], "Withheld by a policy.")
 	}
-	screening.Notes = texts[1:]
-	return screening
+	policed.Notes = texts[1:]
+	return policed
 }
 
-func unscreened(cause error) Screening {
-	return Screening{
+func unscreened(cause error) PolicyResult {
+	return PolicyResult{
 		Refusal: fmt.Sprintf("This result was withheld, because nsx could not check it against the policies: %v. The call itself was made. Tell the user.", cause),
 		Rules:   []string{"unchecked"},
 	}
 }
 
 // applyTo makes a reading of the changed result into a reply that stands in for the original.
-func (s Screening) applyTo(reading Reading) Reading {
+func (s PolicyResult) applyTo(reply Reply) Reply {
 	switch {
 	case s.Refusal != "":
-		reading.Screened, reading.Withheld = new(Failure(Say(s.Refusal))), true
-		reading.Replacement = reading.Screened.Blocks
+		reply.Redacted, reply.Withheld = new(Failure(Say(s.Refusal))), true
+		reply.Replacement = reply.Redacted.Blocks
 	case s.Changed != nil:
-		reading.Screened = s.Changed
-		if reading.Replacement == nil {
-			reading.Replacement = append([]string{}, s.Changed.Blocks...)
+		reply.Redacted = s.Changed
+		if reply.Replacement == nil {
+			reply.Replacement = append([]string{}, s.Changed.Blocks...)
 		}
 	}
-	reading.Notes = slices.Concat(s.Notes, reading.Notes)
-	return reading
+	reply.Notes = slices.Concat(s.Notes, reply.Notes)
+	return reply
 }
 
 // restored gives follow-ups back the arguments that were redacted before the app saw them.

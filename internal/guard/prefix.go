@@ -3,6 +3,8 @@ package guard
 import (
 	"context"
 	"strings"
+
+	"nsx/internal/config"
 )
 
 // Prefixed is an [App] whose tools may be served by an aggregator, which puts a prefix before their names.
@@ -35,16 +37,35 @@ func (g *Guard) splitPrefix(ctx context.Context, request *Request) {
 	}
 }
 
-// Addressed returns follow-ups of a call with the prefix that its server's tools need.
-func (g *Guard) Addressed(ctx context.Context, after Call, follow []Next) []Next {
-	request, _ := NewRequest(g.store, after) // the settings play no part
-	g.splitPrefix(ctx, request)
-	return withPrefix(follow, request.Prefix)
-}
-
 func withPrefix(follow []Next, prefix string) []Next {
 	for i := range follow {
 		follow[i].Call.Prefix = prefix
 	}
 	return follow
+}
+
+// SplitToolName takes mcp__<server>__<tool> apart. Either part may hold "__"
+// itself, so the server's name settles it where the host gives one.
+func SplitToolName(name, server string) (connector, tool string, ok bool) {
+	const separator = "__"
+	rest, ok := strings.CutPrefix(name, "mcp"+separator)
+	if !ok {
+		return "", "", false
+	}
+	at := strings.LastIndex(rest, separator+"ns_")
+	if at < 0 {
+		at = strings.LastIndex(rest, separator)
+	}
+	// Names are short, but this input need not be.
+	const longestServer = 256
+	for i := min(at, longestServer); i > 0 && server != ""; i-- {
+		if strings.HasPrefix(rest[i:], separator) && config.SameConnector(rest[:i], server) {
+			at = i
+			break
+		}
+	}
+	if at < 0 {
+		return "", "", false
+	}
+	return rest[:at], rest[at+len(separator):], true
 }

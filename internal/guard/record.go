@@ -27,19 +27,19 @@ func beforeEvent(request *Request, decision Decision) audit.Event {
 	return event
 }
 
-func afterEvent(request *Request, result Result, reading Reading) audit.Event {
+func afterEvent(request *Request, result Result, reply Reply) audit.Event {
 	event := newEvent(audit.After, request)
 	// Another hook may have changed the arguments since the event before.
 	event.Arguments = request.Input
-	event.Outcome, event.Message = reading.Outcome, reading.Message
-	event.Rows, event.ResultID = reading.Rows, reading.ResultID
-	event.Write = reading.Write
+	event.Outcome, event.Message = reply.Outcome, reply.Message
+	event.Rows, event.ResultID = reply.Rows, reply.ResultID
+	event.Write = reply.Write
 	event.DurationMS = result.Duration.Milliseconds()
 	event.CharsReceived = result.Chars()
 	event.CharsShown = event.CharsReceived
-	if reading.Replacement != nil {
-		event.CharsShown = countChars(reading.Replacement)
+	if reply.Replacement != nil {
+		event.CharsShown = countChars(reply.Replacement)
 	}
-	event.CharsShown += countChars(reading.Notes)
+	event.CharsShown += countChars(reply.Notes)
 	return event
 }

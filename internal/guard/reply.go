@@ -16,19 +16,15 @@ type Reply struct {
 	Notes []string
 	Next  []Next
 
-	// Screened is the result as the policies left it, or nil if they changed
+	// Redacted is the result as the policies left it, or nil if they changed
 	// nothing. If it is set, no part of the original may be shown or kept: its
 	// Blocks (an error's text too), Structured and Media take their place, and
 	// Replacement, which is then never nil, applies to it.
-	Screened *Result
+	Redacted *Result
 	// Withheld is set if a policy refused the result or could not check it.
-	// Screened then holds only the reason.
+	// Redacted then holds only the reason.
 	Withheld bool
-}
 
-// Reading is what an app made of a result.
-type Reading struct {
-	Reply
 	// Outcome, Message, Rows and ResultID are audited.
 	Outcome  string
 	Message  string
@@ -57,6 +53,15 @@ type Next struct {
 	Delay time.Duration
 	// Why opens the sentence: "For the next page".
 	Why string
+}
+
+// Doing says what happens now, for a reader who waits.
+func (n Next) Doing() string {
+	doing := fmt.Sprintf("%s: calling %s", n.Why, n.Call.Name())
+	if n.Delay > 0 {
+		doing += fmt.Sprintf(" in %v", n.Delay)
+	}
+	return doing
 }
 
 // Words returns the follow-up as an instruction to the agent that made the

@@ -13,31 +13,31 @@ import (
 
 // read has the app make sense of a result. A large one that the app neither
 // saved nor replaced is saved raw, so that nothing floods the context.
-func (g *Guard) read(ctx context.Context, app App, request *Request, result Result) (Reading, error) {
+func (g *Guard) read(ctx context.Context, app App, request *Request, result Result) (Reply, error) {
 	if result.Unreadable != nil {
-		return Reading{}, result.Unreadable
+		return Reply{}, result.Unreadable
 	}
-	reading, err := app.After(ctx, request, result)
-	if _, isPolicyOnly := app.(policyOnly); err != nil || isPolicyOnly || result.Failed || reading.ResultID != "" || reading.Replacement != nil {
-		return reading, err
+	reply, err := app.After(ctx, request, result)
+	if _, isPolicyOnly := app.(policyOnly); err != nil || isPolicyOnly || result.Failed || reply.ResultID != "" || reply.Replacement != nil {
+		return reply, err
 	}
 	if result.Truncated {
-		reading.Notes = append(reading.Notes, "The result is partial: the host cut its text short, and how much is missing is unknown. Ask for less at a time.")
-		if reading.Outcome != "error" {
-			reading.Outcome = string(table.Partial)
+		reply.Notes = append(reply.Notes, "The result is partial: the host cut its text short, and how much is missing is unknown. Ask for less at a time.")
+		if reply.Outcome != "error" {
+			reply.Outcome = string(table.Partial)
 		}
 	}
 	if !request.IsLarge(result) {
-		return reading, nil
+		return reply, nil
 	}
 	summary, id, err := request.keepRaw(ctx, result.Text())
 	if err != nil {
 		// What the app has to say, of a write above all, outweighs a failure to save.
-		reading.Notes = append(reading.Notes, fmt.Sprintf("This result was not saved: %v. Tell the user.", err))
-		return reading, nil
+		reply.Notes = append(reply.Notes, fmt.Sprintf("This result was not saved: %v. Tell the user.", err))
+		return reply, nil
 	}
-	reading.Replacement, reading.ResultID = []string{summary}, id
-	return reading, nil
+	reply.Replacement, reply.ResultID = []string{summary}, id
+	return reply, nil
 }
 
 // IsLarge reports whether a result is too long to stay in the conversation.
@@ -47,8 +47,8 @@ func (r *Request) IsLarge(result Result) bool {
 	return result.Spilled || slices.ContainsFunc(result.Blocks, tooLongToCount) || result.Chars() > limit
 }
 
-// Shelf returns the saved results of the request's caller.
-func (r *Request) Shelf() *results.Shelf { return results.Open(r.Store, r.Scope.Caller) }
+// Results returns the saved results of the request's caller.
+func (r *Request) Results() *results.Store { return results.Open(r.Store, r.Scope.Caller) }
 
 // Origin returns the call as the provenance of its result.
 func (r *Request) Origin(title string) results.Origin {
@@ -61,34 +61,38 @@ func (r *Request) Origin(title string) results.Origin {
 }
 
 func (r *Request) keepRaw(ctx context.Context, payload string) (summary, id string, err error) {
-	saved, err := r.Shelf().Save(ctx, results.Draft{Origin: r.Origin(""), Raw: payload})
+	saved, err := r.Results().Save(ctx, results.Draft{Origin: r.Origin(""), Raw: payload})
 	if err != nil {
 		return "", "", err
 	}
-	return results.RawSummary(saved, payload, r.NoShell), saved.ID, nil
+	return results.RawSummary(saved, payload, r.Wording), saved.ID, nil
 }
 
 // Show returns the reading of a result whose table has been saved from payload:
 // one line beside a small result, or a summary in place of a large one.
 // Blocks that are not part of the payload stay in sight, or are saved too.
-func (r *Request) Show(ctx context.Context, result Result, payload string, showing results.Showing) (Reading, error) {
-	showing.NoShell = r.NoShell
-	reading := Reading{Outcome: string(showing.Table.Completeness), Rows: &showing.Result.Rows, ResultID: showing.Result.ID}
+func (r *Request) Show(ctx context.Context, result Result, payload string, summary results.Summary) (Reply, error) {
+	summary.Wording = r.Wording
+	reply := Reply{Outcome: string(summary.Table.Completeness), Rows: &summary.Result.Rows, ResultID: summary.Result.ID}
+	if r.Awaited {
+		reply.Replacement = []string{Say(fmt.Sprintf("%s saved (id %s) for the command that asked for this call.", table.Count(summary.Result.Rows, "row"), summary.Result.ID))}
+		return reply, nil
+	}
 	if !r.IsLarge(result) && !r.Gathered {
-		reading.Notes = []string{showing.Line()}
-		return reading, nil
+		reply.Notes = []string{summary.Line()}
+		return reply, nil
 	}
 	var others []string
 	if at := slices.Index(result.Blocks, payload); at >= 0 {
 		others = slices.Delete(slices.Clone(result.Blocks), at, at+1)
 	}
 	if r.IsLarge(Result{Blocks: others}) {
-		summary, _, err := r.keepRaw(ctx, strings.Join(others, "\n"))
+		kept, _, err := r.keepRaw(ctx, strings.Join(others, "\n"))
 		if err != nil {
-			return Reading{}, err
+			return Reply{}, err
 		}
-		others = []string{summary}
+		others = []string{kept}
 	}
-	reading.Replacement = append([]string{showing.Summary()}, others...)
-	return reading, nil
+	reply.Replacement = append([]string{summary.Full()}, others...)
+	return reply, nil
 }

@@ -23,11 +23,11 @@ func (g *Guard) closeUnsent(ctx context.Context, call Call, result Result) error
 		return nil
 	}
 	request.Input, _, _ = request.redact(ctx, request.Input, nil) // left out if that fails
-	reading, err := contain(func() (Reading, error) { return app.After(ctx, request, result) })
+	reply, err := contain(func() (Reply, error) { return app.After(ctx, request, result) })
 	if err != nil {
 		return err
 	}
-	event := afterEvent(request, Result{}, reading)
+	event := afterEvent(request, Result{}, reply)
 	event.Arguments = nil // nothing was sent
 	return g.record(ctx, event)
 }
@@ -35,24 +35,24 @@ func (g *Guard) closeUnsent(ctx context.Context, call Call, result Result) error
 // Tracker is an [App] that must learn the end of some calls even when it is not shown their result.
 type Tracker interface {
 	// Lost reports whether the call is one of those, and if so reads it as unanswered.
-	Lost(ctx context.Context, request *Request, cause error) (Reading, bool)
+	Lost(ctx context.Context, request *Request, cause error) (Reply, bool)
 }
 
-// lost tells an app that a result was withheld or unreadable, for the reason in the reading.
-func lost(ctx context.Context, app App, request *Request, reading Reading) Reading {
+// lost tells an app that a result was withheld or unreadable, for the reason in the reply.
+func lost(ctx context.Context, app App, request *Request, reply Reply) Reply {
 	tracker, ok := app.(Tracker)
 	if !ok {
-		return reading
+		return reply
 	}
-	tracked, err := contain(func() (Reading, error) {
-		if own, ok := tracker.Lost(ctx, request, errors.New(reading.Message)); ok {
-			own.Notes, own.Message = append(reading.Notes, own.Notes...), reading.Message
+	tracked, err := contain(func() (Reply, error) {
+		if own, ok := tracker.Lost(ctx, request, errors.New(reply.Message)); ok {
+			own.Notes, own.Message = append(reply.Notes, own.Notes...), reply.Message
 			return own, nil
 		}
-		return reading, nil
+		return reply, nil
 	})
 	if err != nil {
-		return reading
+		return reply
 	}
 	return tracked
 }

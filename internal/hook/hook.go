@@ -8,13 +8,17 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"nsx/internal/advice"
 	"nsx/internal/guard"
 	"nsx/internal/handoff"
+	"nsx/internal/run"
 )
 
 // Handler answers the hooks of one process.
 type Handler struct {
 	Guard *guard.Guard
+	// Wording gives suggestions as the commands that the agent can run.
+	Wording advice.Wording
 	// FailClosed is set where the host matched a call that must not run
 	// unchecked. It decides only when the input does not name the tool.
 	FailClosed bool
@@ -48,7 +52,7 @@ func (h Handler) Serve(ctx context.Context, answer Answer, stdin io.Reader, stdo
 
 // Pre decides on a call.
 func (h Handler) Pre(ctx context.Context, in Input) *Output {
-	call, isMCP := in.call()
+	call, isMCP := in.call(h.Wording)
 	switch {
 	case in.ToolName == "" && h.FailClosed:
 		return decisionOutput(guard.Denied("unchecked", "Denied, because nsx could not read the host's description of this call. Nothing was sent. Tell the user."))
@@ -57,7 +61,7 @@ func (h Handler) Pre(ctx context.Context, in Input) *Output {
 	case in.err != nil:
 		return decisionOutput(h.Guard.Unreadable(ctx, call, in.err))
 	}
-	decision := h.Guard.Before(ctx, call)
+	decision := run.Before(ctx, h.Guard, call)
 	if decision.Verdict == guard.Ask {
 		if decision.Input != nil {
 			call.Input = decision.Input
@@ -69,7 +73,7 @@ func (h Handler) Pre(ctx context.Context, in Input) *Output {
 
 // Post shapes the result of a call.
 func (h Handler) Post(ctx context.Context, in Input) *Output {
-	call, isMCP := in.call()
+	call, isMCP := in.call(h.Wording)
 	if !isMCP {
 		return nil
 	}
@@ -83,9 +87,9 @@ func (h Handler) Post(ctx context.Context, in Input) *Output {
 	if <-answered {
 		return nil
 	}
-	reply := h.Guard.After(ctx, call, result).Worded(call)
-	if reply.Screened != nil {
-		result = *reply.Screened
+	reply := run.After(ctx, h.Guard, call, result).Worded(call)
+	if reply.Redacted != nil {
+		result = *reply.Redacted
 		if err := in.overwriteSpill(result); err != nil {
 			reply.Notes = append(reply.Notes, fmt.Sprintf("The host's file of this result still holds what a policy took out: %v. Do not read it. Tell the user.", err))
 		}
@@ -95,15 +99,15 @@ func (h Handler) Post(ctx context.Context, in Input) *Output {
 
 // Failure gives the next step for a call that failed.
 func (h Handler) Failure(ctx context.Context, in Input) *Output {
-	call, isMCP := in.call()
+	call, isMCP := in.call(h.Wording)
 	if !isMCP || handoff.Answered(call).Take(ctx, h.Guard.Store()) {
 		return nil
 	}
 	result := guard.Failure(in.Error)
 	result.Interrupted, result.Duration, result.Unreadable = in.IsInterrupt, in.duration(), in.err
-	reply := h.Guard.After(ctx, call, result).Worded(call)
+	reply := run.After(ctx, h.Guard, call, result).Worded(call)
 	reply.Replacement = nil // this hook cannot replace an error
-	if reply.Screened != nil {
+	if reply.Redacted != nil {
 		reply.Notes = append(reply.Notes, "The host does not let nsx change an error, so the one above is as the server sent it, against a policy. Do not repeat or store its details.")
 	}
 	return replyOutput("PostToolUseFailure", reply, nil)
@@ -111,7 +115,7 @@ func (h Handler) Failure(ctx context.Context, in Input) *Output {
 
 // SessionStart briefs the agent and puts nsx on its PATH.
 func (h Handler) SessionStart(ctx context.Context, in Input) *Output {
-	briefing := h.Guard.Briefing(ctx, guard.Call{Session: in.SessionID})
+	briefing := h.Guard.Briefing(ctx, guard.Call{Session: in.SessionID, Wording: h.Wording})
 	if err := extendPath(h.EnvFile, h.PathDir); err != nil {
 		briefing += "\n" + guard.Say(fmt.Sprintf("nsx is not on your PATH (%v). It is in %s.", err, h.PathDir))
 	}

@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"nsx/internal/config"
+	"nsx/internal/advice"
 	"nsx/internal/guard"
 )
 
@@ -89,8 +88,8 @@ func (in Input) duration() time.Duration {
 }
 
 // call returns the call that the input is about, and whether it is an MCP tool's.
-func (in Input) call() (guard.Call, bool) {
-	connector, tool, ok := SplitToolName(in.ToolName, in.Server.Name)
+func (in Input) call(wording advice.Wording) (guard.Call, bool) {
+	connector, tool, ok := guard.SplitToolName(in.ToolName, in.Server.Name)
 	return guard.Call{
 		ID:        in.ToolUseID,
 		Session:   in.SessionID,
@@ -98,31 +97,6 @@ func (in Input) call() (guard.Call, bool) {
 		Connector: connector,
 		Tool:      tool,
 		Input:     in.ToolInput,
+		Wording:   wording,
 	}, ok
-}
-
-// SplitToolName takes mcp__<server>__<tool> apart. Either part may hold "__"
-// itself, so the server's name settles it where the host gives one.
-func SplitToolName(name, server string) (connector, tool string, ok bool) {
-	const separator = "__"
-	rest, ok := strings.CutPrefix(name, "mcp"+separator)
-	if !ok {
-		return "", "", false
-	}
-	at := strings.LastIndex(rest, separator+"ns_")
-	if at < 0 {
-		at = strings.LastIndex(rest, separator)
-	}
-	// Names are short, but this input need not be.
-	const longestServer = 256
-	for i := min(at, longestServer); i > 0 && server != ""; i-- {
-		if strings.HasPrefix(rest[i:], separator) && config.SameConnector(rest[:i], server) {
-			at = i
-			break
-		}
-	}
-	if at < 0 {
-		return "", "", false
-	}
-	return rest[:at], rest[at+len(separator):], true
 }

@@ -67,25 +67,25 @@ func checkRead(ctx context.Context, request *guard.Request) (guard.Decision, err
 }
 
 // After finds an error in a result, and otherwise reads it.
-func (App) After(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reading, error) {
+func (App) After(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reply, error) {
 	if !isRead(request) {
 		return finishWrite(ctx, request, result), nil
 	}
 	// A session that began before nsx was installed has had no call checked.
 	if err := remember(ctx, request); err != nil && !result.Failed {
-		return guard.Reading{}, err
+		return guard.Reply{}, err
 	}
 	result = unwrapped(result)
 	if fault, ok := findFault(request, result); ok {
 		return learnFromFault(ctx, request, fault, explain(ctx, request, result, fault)), nil
 	}
 	if err := forgetRetries(ctx, request); err != nil {
-		return guard.Reading{}, err
+		return guard.Reply{}, err
 	}
-	reading, err := readAndLearn(ctx, request, result)
-	reading = withWriteOutcomes(ctx, request, result, reading)
+	reply, err := readAndLearn(ctx, request, result)
+	reply = withWriteOutcomes(ctx, request, result, reply)
 	_ = names.Learn(ctx, request, result) // without them, a prompt says that a name is unread
-	return reading, err
+	return reply, err
 }
 
 // unwrapped opens a whole MCP result that arrived as the text of another.

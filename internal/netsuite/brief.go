@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nsx/internal/advice"
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/writes"
 	"nsx/internal/table"
@@ -16,10 +17,7 @@ const briefChars = 1300
 
 // Brief tells a new session how NetSuite calls are guarded, and what is known of the account.
 func (App) Brief(ctx context.Context, request *guard.Request) (string, error) {
-	workOnThem := "`nsx results`"
-	if request.NoShell {
-		workOnThem = "the nsx_* tools"
-	}
+	workOnThem := request.Wording.Of(advice.Suggest("results agg").With("id", "ID")) + " and its like"
 	lines := []string{
 		"nsx guards NetSuite calls. A query known to give a wrong number is denied, with its fix. " +
 			"Cap rows with ORDER BY … FETCH FIRST n ROWS ONLY, never ROWNUM, LIMIT or OFFSET.",

@@ -16,26 +16,23 @@ import (
 // accountBrief returns what the cache knows of an account, in at most room
 // characters. The subsidiaries get what the other lines leave.
 func accountBrief(ctx context.Context, request *guard.Request, room int) ([]string, error) {
-	cache, voice := catalog.For(request), catalog.VoiceOf(request)
+	cache := catalog.For(request)
 	status, err := cache.Status(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if !slices.ContainsFunc(status, func(s catalog.Standing) bool { return s.Cached() }) {
-		return []string{fmt.Sprintf("Nothing is cached about the account yet. Before NetSuite work, make the calls that %s prints.", voice.Plan())}, nil
+		return []string{fmt.Sprintf("Nothing is cached about the account yet. Before NetSuite work, make the calls that %s prints.", cache.HowToPlan())}, nil
 	}
 	profile, err := cache.Profile(ctx)
 	if err != nil {
 		return nil, err
 	}
-	lookUp := "`nsx reports|searches|tables search WORDS`, `nsx accounts WORDS`, `nsx fields TABLE`, `nsx profile`"
-	if request.NoShell {
-		lookUp = "nsx_lookup"
-	}
+	lookUp := cache.HowToLookUp(catalog.Key{Section: catalog.Reports}) + ", and likewise searches, tables, accounts, fields and profile"
 	var lines []string
 	for _, line := range []string{
-		"Look in the cache first: " + lookUp + ".", limitsLine(status), dueLine(status, voice),
-		calendarLine(profile.Calendar, voice), booksLine(profile), identityLine(profile.Identity),
+		"Look in the cache first: " + lookUp + ".", limitsLine(status), dueLine(status, cache),
+		calendarLine(profile.Calendar, cache), booksLine(profile), identityLine(profile.Identity),
 	} {
 		// Of lines that do not all fit, the subsidiaries' count is the last to go.
 		const keptForSubsidiaries = 80
@@ -49,7 +46,7 @@ func accountBrief(ctx context.Context, request *guard.Request, room int) ([]stri
 	return lines, nil
 }
 
-func dueLine(status []catalog.Standing, voice catalog.Voice) string {
+func dueLine(status []catalog.Standing, cache catalog.Cache) string {
 	var stale, missing []string
 	for _, standing := range status {
 		switch section := standing.Section; {
@@ -70,7 +67,7 @@ func dueLine(status []catalog.Standing, voice catalog.Voice) string {
 	if parts == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s %s gives the calls.", strings.Join(parts, " "), voice.Plan())
+	return fmt.Sprintf("%s %s gives the calls.", strings.Join(parts, " "), cache.HowToPlan())
 }
 
 // limitsLine names what the role lacks of the two tables that most questions need.
@@ -99,10 +96,10 @@ func identityLine(identity catalog.Identity) string {
 // briefedWidth is the most characters of one of the account's names in a briefing.
 const briefedWidth = 40
 
-func calendarLine(calendar catalog.Calendar, voice catalog.Voice) string {
+func calendarLine(calendar catalog.Calendar, cache catalog.Cache) string {
 	const listed, width = 2, 20
 	if calendar.Inferred() {
-		return fmt.Sprintf("%s has periods inferred from postings; which are closed is unknown.", voice.LookUp(calendar.Key))
+		return fmt.Sprintf("%s has periods inferred from postings; which are closed is unknown.", cache.HowToLookUp(calendar.Key))
 	}
 	var parts []string
 	if starts := calendar.FiscalYearStarts(time.Now()); starts != nil {

@@ -43,7 +43,7 @@ func (in *inspection) recordType() {
 		return
 	}
 	if types.Cached() {
-		in.warn("unknown-record-type", "%s is not among the cached record types%s. See %s.", cite(given), didYouMean(given, types), in.voice.LookUp(types.Key))
+		in.warn("unknown-record-type", "%s is not among the cached record types%s. See %s.", cite(given), didYouMean(given, types), in.cache.HowToLookUp(types.Key))
 	}
 }
 

@@ -70,7 +70,7 @@ func (in *inspection) listedID(name string, list catalog.List) {
 	if in.wantNumber(name) {
 		if _, listed := list.Find(in.id(name)); !listed && list.Cached() {
 			in.warn("unknown-id", "%s %s is not among the cached %s. %s If it is new, %s.",
-				name, in.id(name), list.Noun(), in.suggest(list, ""), in.voice.Fetch(list.Key))
+				name, in.id(name), list.Noun(), in.suggest(list, ""), in.cache.HowToFetch(list.Key))
 		}
 		return
 	}

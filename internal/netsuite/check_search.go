@@ -42,7 +42,7 @@ func (in *inspection) savedSearch() catalog.Entry {
 		return entry
 	}
 	words := strings.TrimPrefix(strings.ToLower(id), prefix)
-	in.warn("unknown-id", "searchId %s is not among the cached saved searches. %s If it is new, %s.", cite(id), in.suggest(searches, words), in.voice.Fetch(searches.Key))
+	in.warn("unknown-id", "searchId %s is not among the cached saved searches. %s If it is new, %s.", cite(id), in.suggest(searches, words), in.cache.HowToFetch(searches.Key))
 	return catalog.Entry{}
 }
 

@@ -28,6 +28,9 @@ var schema = store.Schema{Database: store.State, Owner: "netsuite", Migrations: 
 // remember notes that a session called a NetSuite connector. Most calls repeat
 // the one before, and then nothing is written.
 func remember(ctx context.Context, request *guard.Request) error {
+	if request.Sample {
+		return nil // it must never become the connector that commands use unasked
+	}
 	db, err := request.Store.Open(ctx, schema)
 	if err != nil {
 		return err

@@ -12,18 +12,18 @@ import (
 )
 
 // explain gives the next step after an error.
-func explain(ctx context.Context, request *guard.Request, result guard.Result, fault faults.Fault) guard.Reading {
-	reading := guard.Reading{Outcome: "error", Message: fmt.Sprintf("%s: %.500s", fault.Class, fault.Message)}
+func explain(ctx context.Context, request *guard.Request, result guard.Result, fault faults.Fault) guard.Reply {
+	reply := guard.Reply{Outcome: "error", Message: fmt.Sprintf("%s: %.500s", fault.Class, fault.Message)}
 	advice := fault.Advice()
 	switch {
 	case result.Interrupted:
-		reading.Outcome = "interrupted"
-		return reading
+		reply.Outcome = "interrupted"
+		return reply
 	case fault.Limit() != "":
-		advice, reading.Next = retry(ctx, request, fault)
+		advice, reply.Next = retry(ctx, request, fault)
 	}
-	reading.Notes = []string{fmt.Sprintf("The call failed with an error (%s) and returned no data. %s", fault.Class, advice)}
-	return reading
+	reply.Notes = []string{fmt.Sprintf("The call failed with an error (%s) and returned no data. %s", fault.Class, advice)}
+	return reply
 }
 
 // Waits of 2, 4 and 8 seconds are reported to be too short.

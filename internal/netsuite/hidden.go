@@ -12,16 +12,16 @@ import (
 
 // withoutTable says what the role lacks for a table of the ledger, and how to
 // do without it. It returns "" for a table that nsx knows no way round.
-func withoutTable(ctx context.Context, cache catalog.Cache, table string, voice catalog.Voice) string {
+func withoutTable(ctx context.Context, cache catalog.Cache, table string) string {
 	switch strings.ToLower(table) {
 	case "accountingperiod":
 		periods, _ := cache.Standing(ctx, catalog.Key{Section: catalog.Periods}) // unreadable counts as not cached
 		said := periods.Limit + " Do without it: name a period by BUILTIN.DF(t.postingperiod), and filter by t.postingperiod."
 		if periods.Due() {
-			said += fmt.Sprintf(" To cache the periods that postings name, %s.", voice.Fetch(periods.Key))
+			said += fmt.Sprintf(" To cache the periods that postings name, %s.", cache.HowToFetch(periods.Key))
 		}
 		if periods.Due() || periods.Cached() {
-			said += fmt.Sprintf(" %s gives their ids.", voice.LookUp(periods.Key))
+			said += fmt.Sprintf(" %s gives their ids.", cache.HowToLookUp(periods.Key))
 		}
 		return said + " Only the user can say which are closed."
 	case "subsidiary":
@@ -30,7 +30,7 @@ func withoutTable(ctx context.Context, cache catalog.Cache, table string, voice 
 			return bases.Limit + " Leave the subsidiary out of the query."
 		}
 		return fmt.Sprintf("%s Do without it: use tl.subsidiary, and BUILTIN.DF(tl.subsidiary) for its name. %s has the ids and the inferred currencies.",
-			bases.Limit, voice.LookUp(bases.Key))
+			bases.Limit, cache.HowToLookUp(bases.Key))
 	case "consolidatedexchangerate":
 		return catalog.CannotRead(strings.ToLower(table), "") + " For consolidated figures, run a report on a consolidated view."
 	}
@@ -49,11 +49,11 @@ func planDenial(ctx context.Context, cache catalog.Cache, source catalog.Source,
 
 // goRoundFault replaces the advice on a refused call of the plan, which is not
 // the agent's to mend, with what the account lacks and the calls that get the rest.
-func goRoundFault(ctx context.Context, request *guard.Request, source catalog.Source, fault faults.Fault, reading guard.Reading) guard.Reading {
+func goRoundFault(ctx context.Context, request *guard.Request, source catalog.Source, fault faults.Fault, reply guard.Reply) guard.Reply {
 	cache := catalog.For(request)
 	instead, noted, _ := cache.Refused(ctx, source, fault) // if it is not noted, the usual advice stands
 	if !noted {
-		return reading
+		return reply
 	}
 	standing, _ := cache.Standing(ctx, source.Key) // it has just been read
 	said := []string{fmt.Sprintf("The call failed with an error (%s) and returned no data. The cached %s are unchanged.", fault.Class, source.Noun())}
@@ -63,11 +63,11 @@ func goRoundFault(ctx context.Context, request *guard.Request, source catalog.So
 	if instead == nil {
 		said = append(said, "Do not retry: go on without them, and tell the user.")
 	}
-	reading.Notes = []string{strings.Join(said, " ")}
+	reply.Notes = []string{strings.Join(said, " ")}
 	for _, call := range instead {
-		reading.Next = append(reading.Next, anotherWay(source, request.Call, call))
+		reply.Next = append(reply.Next, anotherWay(source, request.Call, call))
 	}
-	return reading
+	return reply
 }
 
 func anotherWay(source catalog.Source, failed, instead guard.Call) guard.Next {

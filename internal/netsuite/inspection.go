@@ -16,7 +16,7 @@ import (
 // a record. It repairs what is certain, so that later checks see the repair.
 type inspection struct {
 	args  guard.Args
-	voice catalog.Voice
+	cache catalog.Cache
 	// load reads one list of the cache. A list that cannot be read is empty, and err says why.
 	load func(catalog.Key) catalog.List
 	err  error
@@ -30,7 +30,7 @@ const citedWidth = 60
 func cite(text string) string { return table.Quote(text, citedWidth) }
 
 func inspect(ctx context.Context, request *guard.Request, args guard.Args) *inspection {
-	in := &inspection{args: maps.Clone(args), voice: catalog.VoiceOf(request)}
+	in := &inspection{args: maps.Clone(args), cache: catalog.For(request)}
 	in.load = func(key catalog.Key) catalog.List {
 		list, err := catalog.For(request).Get(ctx, key)
 		if err != nil {
@@ -159,11 +159,11 @@ func (in *inspection) suggest(list catalog.List, words string) string {
 	}
 	switch {
 	case !list.Cached():
-		return fmt.Sprintf("For the ids, %s.", in.voice.Fetch(list.Key))
+		return fmt.Sprintf("For the ids, %s.", in.cache.HowToFetch(list.Key))
 	case named == nil:
-		return fmt.Sprintf("Find one with %s.", in.voice.LookUp(list.Key))
+		return fmt.Sprintf("Find one with %s.", in.cache.HowToLookUp(list.Key))
 	}
-	return fmt.Sprintf("Choose from %s, or see %s.", strings.Join(named, ", "), in.voice.LookUp(list.Key))
+	return fmt.Sprintf("Choose from %s, or see %s.", strings.Join(named, ", "), in.cache.HowToLookUp(list.Key))
 }
 
 func (in *inspection) decision() (guard.Decision, error) {

@@ -119,7 +119,7 @@ func (k *known) BaseCurrencies() int {
 }
 
 // settle adds the cache's own advice to a denial, or else remembers what the agent has now been told.
-func (k *known) settle(call guard.Call, decision guard.Decision, voice catalog.Voice) (guard.Decision, error) {
+func (k *known) settle(call guard.Call, decision guard.Decision, cache catalog.Cache) (guard.Decision, error) {
 	if decision.Verdict != guard.Deny && k.unfetched != nil {
 		return decision, k.cache.Suggested(k.ctx, k.unfetched)
 	}
@@ -133,9 +133,9 @@ func (k *known) settle(call guard.Call, decision guard.Decision, voice catalog.V
 	tables := k.list(catalog.Key{Section: catalog.Tables})
 	var advice []string
 	for _, table := range k.hidden {
-		find := fmt.Sprintf("Find the table with %s%s.", voice.LookUp(tables.Key), didYouMean(table, tables))
-		advice = append(advice, cmp.Or(withoutTable(k.ctx, k.cache, table, voice), find))
+		find := fmt.Sprintf("Find the table with %s%s.", cache.HowToLookUp(tables.Key), didYouMean(table, tables))
+		advice = append(advice, cmp.Or(withoutTable(k.ctx, k.cache, table), find))
 	}
-	decision.Reason += fmt.Sprintf("\n%s If the table is new or the role has changed, %s first.", strings.Join(slices.Compact(advice), " "), voice.Fetch(tables.Key))
+	decision.Reason += fmt.Sprintf("\n%s If the table is new or the role has changed, %s first.", strings.Join(slices.Compact(advice), " "), cache.HowToFetch(tables.Key))
 	return decision, nil
 }

@@ -21,53 +21,53 @@ import (
 )
 
 // readAndLearn reads a result, and caches it too if it answers a catalog call.
-func readAndLearn(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reading, error) {
-	reading, err := read(ctx, request, result)
+func readAndLearn(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reply, error) {
+	reply, err := read(ctx, request, result)
 	source, ok := catalog.SourceOf(request.Call)
 	if err != nil {
-		return reading, err
+		return reply, err
 	}
 	if !ok {
 		doubtTables(ctx, request)
-		return reading, nil
+		return reply, nil
 	}
-	voice := catalog.VoiceOf(request)
+	cache := catalog.For(request)
 	learned, err := catalog.For(request).Learn(ctx, source, result)
 	if err != nil {
-		reading.Notes = append(reading.Notes, sayNotCached(source.Key, err, voice))
-		return reading, nil
+		reply.Notes = append(reply.Notes, sayNotCached(source.Key, err, cache))
+		return reply, nil
 	}
 
-	reading.Next = nil
+	reply.Next = nil
 	if learned.NextPage != nil {
-		reading.Next = []guard.Next{{Step: guard.NextPage, Call: *learned.NextPage, Why: "For the rest"}}
+		reply.Next = []guard.Next{{Step: guard.NextPage, Call: *learned.NextPage, Why: "For the rest"}}
 	} else {
-		reading.Outcome, reading.Rows = string(table.Complete), &learned.Count
+		reply.Outcome, reply.Rows = string(table.Complete), &learned.Count
 	}
-	return confirm(ctx, request, result, reading, sayCached(source.Key, learned, voice))
+	return confirm(ctx, request, result, reply, sayCached(source.Key, learned, cache))
 }
 
 // confirm says what was cached: beside a small answer, or in place of a large one, which stays retrievable.
-func confirm(ctx context.Context, request *guard.Request, result guard.Result, reading guard.Reading, said string) (guard.Reading, error) {
+func confirm(ctx context.Context, request *guard.Request, result guard.Result, reply guard.Reply, said string) (guard.Reply, error) {
 	large := request.IsLarge(result)
-	if large && reading.ResultID == "" {
-		saved, err := request.Shelf().Save(ctx, results.Draft{Origin: request.Origin(""), Raw: result.Text()})
+	if large && reply.ResultID == "" {
+		saved, err := request.Results().Save(ctx, results.Draft{Origin: request.Origin(""), Raw: result.Text()})
 		if err != nil {
-			return guard.Reading{}, err
+			return guard.Reply{}, err
 		}
-		reading.ResultID = saved.ID
+		reply.ResultID = saved.ID
 	}
-	if reading.ResultID != "" {
-		said += fmt.Sprintf(" This answer is saved (id %s).", reading.ResultID)
+	if reply.ResultID != "" {
+		said += fmt.Sprintf(" This answer is saved (id %s).", reply.ResultID)
 	}
 	if !large {
-		reading.Notes = []string{said}
-		return reading, nil
+		reply.Notes = []string{said}
+		return reply, nil
 	}
 	// A summary comes first. Blocks after it are no part of the list, and stay.
-	others := reading.Replacement[min(len(reading.Replacement), 1):]
-	reading.Replacement, reading.Notes = append([]string{guard.Say(said)}, others...), nil
-	return reading, nil
+	others := reply.Replacement[min(len(reply.Replacement), 1):]
+	reply.Replacement, reply.Notes = append([]string{guard.Say(said)}, others...), nil
+	return reply, nil
 }
 
 // doubtTables marks the list of tables stale if a query has run on one that it
@@ -82,53 +82,53 @@ func doubtTables(ctx context.Context, request *guard.Request) {
 	}
 }
 
-func sayCached(key catalog.Key, learned catalog.Learned, voice catalog.Voice) string {
+func sayCached(key catalog.Key, learned catalog.Learned, cache catalog.Cache) string {
 	switch {
 	case learned.NextPage != nil:
 		return fmt.Sprintf("This is a partial list of the %s. They are cached once every page has passed.", key.Noun())
 	case learned.OtherAccount:
-		return fmt.Sprintf("The connector is now signed in to another account, so the cache was emptied. %s gives the calls to fill it.", voice.Plan())
+		return fmt.Sprintf("The connector is now signed in to another account, so the cache was emptied. %s gives the calls to fill it.", cache.HowToPlan())
 	case key.Section == catalog.Session:
-		return fmt.Sprintf("Cached the account's id and environment. %s shows them.", voice.LookUp(key))
+		return fmt.Sprintf("Cached the account's id and environment. %s shows them.", cache.HowToLookUp(key))
 	case learned.Count == 0 && key.Section.PerSubject():
 		return fmt.Sprintf("NetSuite lists no %s. That is normal for some, such as transaction: use it anyway, and do not ask again.", key.Noun())
 	case learned.Count == 0:
 		return fmt.Sprintf("Cached that the account has no %s.", key.Noun())
 	}
-	return fmt.Sprintf("Cached %s %s. Look them up with %s, and do not call this again.", humanize.Comma(int64(learned.Count)), key.Noun(), voice.LookUp(key))
+	return fmt.Sprintf("Cached %s %s. Look them up with %s, and do not call this again.", humanize.Comma(int64(learned.Count)), key.Noun(), cache.HowToLookUp(key))
 }
 
-func sayNotCached(key catalog.Key, err error, voice catalog.Voice) string {
+func sayNotCached(key catalog.Key, err error, cache catalog.Cache) string {
 	said := fmt.Sprintf("This answer was not cached: %v. The cached %s are unchanged.", err, key.Noun())
 	if rejection, ok := errors.AsType[*catalog.Rejection](err); ok && rejection.Shrinks {
-		said += fmt.Sprintf(" A changed role looks like this. If the user confirms that the shrink is real, use %s and repeat the call.", voice.Clear(key))
+		said += fmt.Sprintf(" A changed role looks like this. If the user confirms that the shrink is real, use %s and repeat the call.", cache.HowToClear(key))
 	}
 	return said
 }
 
 // learnFromFault lets an error correct the cache. The cache is only an aid
 // here, so a fault of its own must not hide the advice on the error.
-func learnFromFault(ctx context.Context, request *guard.Request, fault faults.Fault, reading guard.Reading) guard.Reading {
+func learnFromFault(ctx context.Context, request *guard.Request, fault faults.Fault, reply guard.Reply) guard.Reply {
 	cache := catalog.For(request)
 	say := func(format string, args ...any) {
-		if last := len(reading.Notes) - 1; last >= 0 {
-			reading.Notes[last] += " " + fmt.Sprintf(format, args...)
+		if last := len(reply.Notes) - 1; last >= 0 {
+			reply.Notes[last] += " " + fmt.Sprintf(format, args...)
 		}
 	}
 	if source, ok := catalog.SourceOf(request.Call); ok {
 		say("The cached %s are unchanged.", source.Noun())
-		return goRoundFault(ctx, request, source, fault, reading)
+		return goRoundFault(ctx, request, source, fault, reply)
 	}
 	if fault.Class == faults.HiddenTable && cache.TableRefused(ctx, fault.Subject) == nil {
-		if way := withoutTable(ctx, cache, fault.Subject, catalog.VoiceOf(request)); way != "" {
+		if way := withoutTable(ctx, cache, fault.Subject); way != "" {
 			say("%s", way)
 		}
 	}
 	if fault.Class == faults.SearchType {
-		reading.Next = append(reading.Next, withSearchType(ctx, request)...)
+		reply.Next = append(reply.Next, withSearchType(ctx, request)...)
 	}
 	if fault.Class != faults.BadField {
-		return reading
+		return reply
 	}
 	for _, key := range doubtedFields(request, fault) {
 		if wasFresh, _ := cache.Doubt(ctx, key); !wasFresh {
@@ -138,10 +138,10 @@ func learnFromFault(ctx context.Context, request *guard.Request, fault faults.Fa
 		if standing, _ := cache.Standing(ctx, key); standing.Due() {
 			refresh := request.Call
 			refresh.Tool, refresh.Input = standing.Call.Tool, standing.Call.Input
-			reading.Next = append(reading.Next, guard.Next{Step: guard.Refresh, Call: refresh, Why: "To refresh them"})
+			reply.Next = append(reply.Next, guard.Next{Step: guard.Refresh, Call: refresh, Why: "To refresh them"})
 		}
 	}
-	return reading
+	return reply
 }
 
 // withSearchType returns the retry of a saved search that turns out to need its type.

@@ -28,19 +28,19 @@ func callOptions(args guard.Args) rules.Options {
 }
 
 func checkQuery(ctx context.Context, request *guard.Request, args guard.Args) (guard.Decision, error) {
-	query, options, voice := args.Text("sqlQuery"), callOptions(args), catalog.VoiceOf(request)
+	query, options, cache := args.Text("sqlQuery"), callOptions(args), catalog.For(request)
 	account := knownTo(ctx, request, query)
 	options.Catalog = account
 	report := CheckSQL(ctx, request, query, options)
 	decision := guard.Decision{Rules: report.Rules(), Overrides: report.Overridden}
 	if report.Verdict == rules.Deny {
 		decision.Verdict, decision.Reason = guard.Deny, report.Denial()
-		return account.settle(request.Call, decision, voice)
+		return account.settle(request.Call, decision, cache)
 	}
 	decision.Notes = report.Warnings()
 	fetchFirst := 0
 	if report.Analysis != nil {
 		fetchFirst = report.Analysis.Root.FetchFirst()
 	}
-	return account.settle(request.Call, decision.Then(capQuery(args, request.Settings, fetchFirst)), voice)
+	return account.settle(request.Call, decision.Then(capQuery(args, request.Settings, fetchFirst)), cache)
 }

@@ -19,7 +19,7 @@ import (
 )
 
 // read saves a result that holds no error as a table, if it is one. The guard sees to any other.
-func read(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reading, error) {
+func read(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reply, error) {
 	save := saveRows
 	switch request.Tool {
 	case tool.Report:
@@ -27,26 +27,26 @@ func read(ctx context.Context, request *guard.Request, result guard.Result) (gua
 	case tool.GetRecord:
 		save = saveRecord
 	}
-	reading := guard.Reading{Outcome: string(table.Unknown)}
+	reply := guard.Reply{Outcome: string(table.Unknown)}
 	for _, payload := range payloads(result) {
-		showing, next, err := save(ctx, request, payload)
+		summary, next, err := save(ctx, request, payload)
 		switch {
 		case errors.Is(err, table.ErrNotRows), errors.Is(err, reports.ErrNotReport):
 			continue
 		case errors.Is(err, table.ErrTooLarge):
-			reading.Notes = []string{fmt.Sprintf("This result was not made a table: %v.", err)}
-			return reading, nil
+			reply.Notes = []string{fmt.Sprintf("This result was not made a table: %v.", err)}
+			return reply, nil
 		case err != nil:
-			return guard.Reading{}, err
+			return guard.Reply{}, err
 		}
-		reading, err = request.Show(ctx, result, payload, showing)
-		reading.Next = next
-		return reading, err
+		reply, err = request.Show(ctx, result, payload, summary)
+		reply.Next = next
+		return reply, err
 	}
 	if slices.Contains([]string{tool.SuiteQL, tool.SavedSearch, tool.Report}, request.Tool) && !result.Truncated {
-		reading.Notes = []string{"No rows could be read from this result, so its completeness is unknown and no total of it was checked."}
+		reply.Notes = []string{"No rows could be read from this result, so its completeness is unknown and no total of it was checked."}
 	}
-	return reading, nil
+	return reply, nil
 }
 
 // payloads returns the texts that may hold the rows: each block, longest first.
@@ -62,12 +62,12 @@ func payloads(result guard.Result) []string {
 	return blocks
 }
 
-func saveRows(ctx context.Context, request *guard.Request, payload string) (showing results.Showing, next []guard.Next, err error) {
+func saveRows(ctx context.Context, request *guard.Request, payload string) (summary results.Summary, next []guard.Next, err error) {
 	account := accountFacts(ctx, request)
 	account.Dates = dateFormat(ctx, request)
 	fetched, err := rows.Read(request.Call, payload, account)
 	if err != nil {
-		return showing, nil, err
+		return summary, nil, err
 	}
 	args, _ := request.Args() // unreadable arguments give no title
 	origin := request.Origin(cmp.Or(args.Text("description"), args.Text("searchId")))
@@ -77,27 +77,27 @@ func saveRows(ctx context.Context, request *guard.Request, payload string) (show
 	sent := request.Call
 	sent.Input = request.Sent
 	if series := rows.Series(sent); series != "" {
-		showing.Result, showing.Table, err = request.Shelf().SavePage(ctx, origin, series, fetched.Page, fetched.Join)
-	} else if showing.Table, err = fetched.Join([]results.Page{fetched.Page}); err == nil {
-		showing.Result, err = request.Shelf().Save(ctx, results.Draft{Origin: origin, Table: showing.Table, Raw: payload})
+		summary.Result, summary.Table, err = request.Results().SavePage(ctx, origin, series, fetched.Page, fetched.Join)
+	} else if summary.Table, err = fetched.Join([]results.Page{fetched.Page}); err == nil {
+		summary.Result, err = request.Results().Save(ctx, results.Draft{Origin: origin, Table: summary.Table, Raw: payload})
 	}
 	if err != nil {
-		return showing, nil, err
+		return summary, nil, err
 	}
 	if fetched.Rest != nil {
 		next = []guard.Next{{Step: guard.NextPage, Call: request.With(fetched.Rest), Why: "For the next page"}}
 	}
-	return showing, next, learnDateOrder(ctx, request, account.Dates, fetched.DateOrder)
+	return summary, next, learnDateOrder(ctx, request, account.Dates, fetched.DateOrder)
 }
 
-func saveRecord(ctx context.Context, request *guard.Request, payload string) (results.Showing, []guard.Next, error) {
+func saveRecord(ctx context.Context, request *guard.Request, payload string) (results.Summary, []guard.Next, error) {
 	record, err := rows.Record(payload, accountFacts(ctx, request))
 	if err != nil {
-		return results.Showing{}, nil, err
+		return results.Summary{}, nil, err
 	}
 	args, _ := request.Args() // unreadable arguments give no title
 	record.Doubts = append(record.Doubts, fieldsLeftOut(ctx, request, args, record)...)
 	origin := request.Origin(args.Text("recordType") + " " + args.Text("recordId"))
-	saved, err := request.Shelf().Save(ctx, results.Draft{Origin: origin, Table: record, Raw: payload})
-	return results.Showing{Result: saved, Table: record}, nil, err
+	saved, err := request.Results().Save(ctx, results.Draft{Origin: origin, Table: record, Raw: payload})
+	return results.Summary{Result: saved, Table: record}, nil, err
 }

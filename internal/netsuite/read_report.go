@@ -15,14 +15,14 @@ import (
 	"nsx/internal/table"
 )
 
-func saveReport(ctx context.Context, request *guard.Request, payload string) (results.Showing, []guard.Next, error) {
+func saveReport(ctx context.Context, request *guard.Request, payload string) (results.Summary, []guard.Next, error) {
 	// Reports of two subsidiaries or books must not be added up once they are stacked.
 	args, _ := request.Args() // unreadable arguments pin nothing
 	report, err := reports.Flatten(payload,
 		table.Check{Hazard: table.Subsidiaries, Pinned: cmp.Or(args.Text("subsidiaryId"), "default")},
 		table.Check{Hazard: table.Books, Pinned: cmp.Or(args.Text("book"), "1")})
 	if err != nil {
-		return results.Showing{}, nil, err
+		return results.Summary{}, nil, err
 	}
 	cache := catalog.For(request)
 	subsidiaries, _ := cache.Subsidiaries(ctx) // without the cache, a subsidiary goes by its id
@@ -39,8 +39,8 @@ func saveReport(ctx context.Context, request *guard.Request, payload string) (re
 		Dates:      reportDates(ctx, cache, args),
 		Currency:   cmp.Or(withAside(baseCurrency(ctx, cache, args, subsidiary), report.Currency), "not stated"),
 	}
-	saved, err := request.Shelf().Save(ctx, results.Draft{Origin: origin, Table: report.Table, Raw: payload})
-	return results.Showing{Result: saved, Table: report.Table, Outline: report.Outline, Legend: report.Legend}, nil, err
+	saved, err := request.Results().Save(ctx, results.Draft{Origin: origin, Table: report.Table, Raw: payload})
+	return results.Summary{Result: saved, Table: report.Table, Outline: report.Outline, Legend: report.Legend}, nil, err
 }
 
 // withAside returns "EUR (€)", or whichever of the two there is.

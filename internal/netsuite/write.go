@@ -13,7 +13,7 @@ import (
 func IsWrite(request *guard.Request) bool { return !isRead(request) }
 
 // finishWrite closes a write by its answer.
-func finishWrite(ctx context.Context, request *guard.Request, result guard.Result) guard.Reading {
+func finishWrite(ctx context.Context, request *guard.Request, result guard.Result) guard.Reply {
 	result = unwrapped(result)
 	if fault, ok := findFault(request, result); ok {
 		return writes.Finish(ctx, request, result, &fault)
@@ -22,9 +22,9 @@ func finishWrite(ctx context.Context, request *guard.Request, result guard.Resul
 }
 
 // Lost closes a write whose answer nsx may not or cannot read.
-func (App) Lost(ctx context.Context, request *guard.Request, cause error) (guard.Reading, bool) {
+func (App) Lost(ctx context.Context, request *guard.Request, cause error) (guard.Reply, bool) {
 	if isRead(request) {
-		return guard.Reading{}, false
+		return guard.Reply{}, false
 	}
 	return writes.Finish(ctx, request, guard.Result{Unreadable: cause}, nil), true
 }
@@ -35,19 +35,19 @@ func (App) Release(ctx context.Context, request *guard.Request) (guard.Decision,
 }
 
 // withWriteOutcomes adds to the reading of a result what the result tells of earlier writes.
-func withWriteOutcomes(ctx context.Context, request *guard.Request, result guard.Result, reading guard.Reading) guard.Reading {
-	var reply guard.Reply
+func withWriteOutcomes(ctx context.Context, request *guard.Request, result guard.Result, reply guard.Reply) guard.Reply {
+	var seen guard.Reply
 	var err error
 	switch request.Tool {
 	case tool.GetRecord:
-		reply, err = writes.SeeRecord(ctx, request, result)
+		seen, err = writes.SeeRecord(ctx, request, result)
 	case tool.SuiteQL:
-		reply, err = writes.SeeQuery(ctx, request, result)
+		seen, err = writes.SeeQuery(ctx, request, result)
 	}
 	if err != nil {
-		reply.Notes = []string{fmt.Sprintf("This result was not compared with earlier writes: %v. Tell the user.", err)}
+		seen.Notes = []string{fmt.Sprintf("This result was not compared with earlier writes: %v. Tell the user.", err)}
 	}
-	reading.Notes = append(reading.Notes, reply.Notes...)
-	reading.Next = append(reading.Next, reply.Next...)
-	return reading
+	reply.Notes = append(reply.Notes, seen.Notes...)
+	reply.Next = append(reply.Next, seen.Next...)
+	return reply
 }

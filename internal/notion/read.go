@@ -17,12 +17,12 @@ import (
 )
 
 // After saves a query's rows as a table. The guard sees to any other result.
-func (App) After(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reading, error) {
+func (App) After(ctx context.Context, request *guard.Request, result guard.Result) (guard.Reply, error) {
 	if result.Failed {
-		return guard.Reading{Outcome: "error", Message: fmt.Sprintf("%.500s", result.Text())}, nil
+		return guard.Reply{Outcome: "error", Message: fmt.Sprintf("%.500s", result.Text())}, nil
 	}
 	if !isQuery(request.Tool) {
-		return guard.Reading{Outcome: string(table.Unknown)}, nil
+		return guard.Reply{Outcome: string(table.Unknown)}, nil
 	}
 	for _, payload := range result.Blocks {
 		answer, ok := readAnswer(payload)
@@ -32,14 +32,14 @@ func (App) After(ctx context.Context, request *guard.Request, result guard.Resul
 		asked := questionOf(request)
 		t := answer.table()
 		t.Completeness, t.Missing = completeness(asked, answer, result.Truncated)
-		saved, err := request.Shelf().Save(ctx, results.Draft{Origin: request.Origin(asked.sql), Table: t, Raw: payload})
+		saved, err := request.Results().Save(ctx, results.Draft{Origin: request.Origin(asked.sql), Table: t, Raw: payload})
 		if err != nil {
-			return guard.Reading{}, err
+			return guard.Reply{}, err
 		}
-		return request.Show(ctx, result, payload, results.Showing{Result: saved, Table: t})
+		return request.Show(ctx, result, payload, results.Summary{Result: saved, Table: t})
 	}
 	const note = "nsx found no rows that it can read in this result, so its completeness is unknown and no total of it was checked."
-	return guard.Reading{Outcome: string(table.Unknown), Reply: guard.Reply{Notes: []string{note}}}, nil
+	return guard.Reply{Outcome: string(table.Unknown), Notes: []string{note}}, nil
 }
 
 // answer is {"results": [rows], "has_more": bool}, as both servers send it.

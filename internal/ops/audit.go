@@ -3,200 +3,133 @@ package ops
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"nsx/internal/audit"
-	"nsx/internal/guard"
+	"nsx/internal/op"
 	"nsx/internal/table"
 )
 
-// AuditRequest picks events of the audit log. A field that is empty picks all.
-type AuditRequest struct {
-	// File is a copy of a log, to read in place of the data folder's.
-	File string `json:"-"`
-	// Since and Until are a month, a day, a moment or an age. Both are included.
-	Since    string `json:"since,omitzero"`
-	Until    string `json:"until,omitzero"`
-	Tool     string `json:"tool,omitzero"`
-	Decision string `json:"decision,omitzero"`
+func init() {
+	declared.Add(op.Operation{
+		Name: "audit tail", Summary: "Show the latest events; --json gives every field",
+		Example:  "  nsx audit tail --decision deny --since 7d",
+		ReadOnly: true, NoTool: forAdmins, Func: op.DoWith(tailRequest{Limit: 20}, tail),
+	}, op.Operation{
+		Name: "audit verify", Summary: "Check that no event was edited, removed, inserted or reordered",
+		Help: `It prints the head of the log's hash chain. The exit status is 1 if the chain is broken.
+
+Whoever can write the log can also cut off its end or rewrite all of it. Only a head that was kept
+elsewhere shows that: give it with --head.`,
+		ReadOnly: true, NoTool: forAdmins, Func: op.Do(verify),
+	})
 }
 
-// AuditFilter reads a request. Its errors are mistakes of the caller's.
-func (o Ops) AuditFilter(asked AuditRequest) (filter audit.Filter, err error) {
-	filter = audit.Filter{Connector: o.Connector, Tool: strings.TrimSpace(asked.Tool)}
+// Log is the part of a request that picks an audit log.
+type Log struct {
+	File string `json:"file,omitzero" help:"read this copy of audit.db in place of the data folder's"`
+}
+
+func (l Log) reader(env *op.Env) audit.Reader {
+	if l.File != "" {
+		return audit.Copy(l.File)
+	}
+	return audit.New(env.Store).Reader()
+}
+
+// Events is the part of a request that picks events. A field that is empty picks all.
+type Events struct {
+	Log
+	Since    string `json:"since,omitzero" help:"from this month, day or time (UTC), or an age such as 24h or 7d"`
+	Until    string `json:"until,omitzero" help:"up to and including this month, day or time"`
+	Tool     string `json:"tool,omitzero" help:"only events of this tool"`
+	Decision string `json:"decision,omitzero" help:"only calls with this decision" enum:"pass|ask|deny"`
+}
+
+func (e Events) filter(env *op.Env) (audit.Filter, error) {
 	now := time.Now()
-	if filter.Since, _, err = audit.ParseSpan(asked.Since, now); err != nil {
-		return filter, err
+	since, _, sinceErr := audit.ParseSpan(e.Since, now)
+	_, until, untilErr := audit.ParseSpan(e.Until, now)
+	decision, decisionErr := audit.ParseDecision(e.Decision)
+	filter := audit.Filter{Connector: env.Connector, Tool: strings.TrimSpace(e.Tool), Since: since, Until: until, Decision: decision}
+	if err := cmp.Or(sinceErr, untilErr, decisionErr); err != nil {
+		return filter, op.Usage(err)
 	}
-	if _, filter.Until, err = audit.ParseSpan(asked.Until, now); err != nil {
-		return filter, err
+	if !until.IsZero() && !since.Before(until) {
+		return filter, op.Usagef("%q is after %q, so no event lies between them; swap the two", e.Since, e.Until)
 	}
-	if !filter.Until.IsZero() && !filter.Since.Before(filter.Until) {
-		return filter, fmt.Errorf("%q is after %q, so no event lies between them; swap the two", asked.Since, asked.Until)
-	}
-	filter.Decision, err = audit.ParseDecision(asked.Decision)
-	return filter, err
+	return filter, nil
 }
 
-// AuditLog returns a reader of the log in a file, or for "" of the data folder's.
-func (o Ops) AuditLog(file string) audit.Reader {
-	if file != "" {
-		return audit.Copy(file)
-	}
-	return audit.New(o.Store).Reader()
+type tailRequest struct {
+	Events
+	Limit int `json:"limit,omitzero" short:"n" help:"how many events to show"`
 }
 
-// AuditTail returns the last count events that match, oldest first.
-func (o Ops) AuditTail(ctx context.Context, asked AuditRequest, count int) (*table.Table, error) {
-	filter, err := o.AuditFilter(asked)
+func tail(ctx context.Context, env *op.Env, request tailRequest) (op.Answer, error) {
+	if request.Limit < 1 || request.Limit > table.MaxRows {
+		return nil, op.Usagef("--limit must be from 1 to %d", table.MaxRows)
+	}
+	filter, err := request.filter(env)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := o.AuditLog(asked.File).Tail(ctx, filter, count)
-	events := newEventTable()
+	entries, err := request.reader(env).Tail(ctx, filter, request.Limit)
+	if err != nil {
+		return nil, err
+	}
+	collected := newEventTable()
 	for _, entry := range entries {
-		events.add(entry)
+		collected.add(entry)
 	}
-	return events.build(), err
+	events := collected.build()
+	// The limit bounds the text already, and any other would cut the latest events.
+	return op.Report(events, func(d op.Display) error { return atAGlance(events).WriteText(d.Out, table.ForTerminal()) }), nil
 }
 
-// auditTable returns every event that matches, oldest first.
-func (o Ops) auditTable(ctx context.Context, asked AuditRequest) (*table.Table, error) {
-	filter, err := o.AuditFilter(asked)
+// Kept is the part of a request that holds a head of the chain.
+type Kept struct {
+	Head *string `json:"head,omitzero" help:"a {head} that an earlier check printed; the chain must pass through it"`
+}
+
+// head refuses an empty --head, which an unset variable in a script would give.
+func (k Kept) head() (audit.Head, error) {
+	if k.Head == nil {
+		return audit.Head{}, nil
+	}
+	head, err := audit.ParseHead(*k.Head)
+	return head, op.Usage(err)
+}
+
+type verifyRequest struct {
+	Log
+	Kept
+}
+
+func verify(ctx context.Context, env *op.Env, request verifyRequest) (op.Answer, error) {
+	kept, err := request.head()
 	if err != nil {
 		return nil, err
 	}
-	events := newEventTable()
-	for entry, err := range o.AuditLog(asked.File).Entries(ctx, filter) {
-		if err != nil {
-			return nil, err
-		}
-		events.add(entry)
-		if events.cells[0].Len() > table.MaxRows || events.bytes > mostTableBytes {
-			return nil, fmt.Errorf("these events are %w as one table; narrow them with --since and --until, or export JSON lines", table.ErrTooLarge)
-		}
+	chain, err := request.reader(env).Verify(ctx, kept)
+	if err != nil {
+		return nil, err
 	}
-	return events.build(), nil
-}
-
-const mostTableBytes = 1 << 30
-
-type eventColumn struct {
-	name string
-	kind table.Kind
-	cell func(*audit.Entry) string
-}
-
-// eventTable collects events as rows.
-type eventTable struct {
-	columns []eventColumn
-	cells   []table.Builder
-	bytes   int
-}
-
-func newEventTable() *eventTable {
-	count := func(number int) string {
-		if number == 0 {
-			return ""
-		}
-		return strconv.Itoa(number)
+	state := struct {
+		OK     bool         `json:"ok"`
+		Events int64        `json:"events"`
+		Head   string       `json:"head"`
+		Broken *audit.Break `json:"broken,omitzero"`
+	}{OK: chain.Broken == nil, Events: chain.Head.Seq, Head: chain.Head.String(), Broken: chain.Broken}
+	switch events := table.Count(int(chain.Head.Seq), "event"); {
+	case chain.Broken != nil:
+		return op.Text(state, "The chain is broken: %s.\nKeep the file as it is, and compare it with a backup or an earlier export.\n", chain.Broken.Problem), op.ErrFailed
+	case chain.Head.Seq == 0:
+		return op.Text(state, "The log has no events.\n"), nil
+	case request.Head == nil:
+		return op.Text(state, "The chain holds: %s.\nHead: %s\nKeep the head elsewhere. Given to --head later, it shows a log that was cut off or rewritten.\n", events, chain.Head), nil
+	default:
+		return op.Text(state, "The chain holds: %s, and it passes through the head that was kept.\nHead: %s\n", events, chain.Head), nil
 	}
-	columns := []eventColumn{
-		{"seq", table.ID, func(e *audit.Entry) string { return strconv.FormatInt(e.Seq, 10) }},
-		{"time", table.Text, func(e *audit.Entry) string { return e.Time.UTC().Format("2006-01-02T15:04:05.000Z") }},
-		{"kind", table.Text, func(e *audit.Entry) string { return string(e.Kind) }},
-		{"call_id", table.Text, func(e *audit.Entry) string { return e.CallID }},
-		{"session", table.Text, func(e *audit.Entry) string { return e.Session }},
-		{"agent", table.Text, func(e *audit.Entry) string { return e.Agent }},
-		{"connector", table.Text, func(e *audit.Entry) string { return e.Scope.Connector }},
-		{"account_id", table.Text, func(e *audit.Entry) string { return e.Scope.AccountID }},
-		{"environment", table.Text, func(e *audit.Entry) string { return e.Scope.Environment }},
-		{"role", table.Text, func(e *audit.Entry) string { return e.Scope.Role }},
-		{"caller", table.Text, func(e *audit.Entry) string { return e.Scope.Caller }},
-		{"tool", table.Text, func(e *audit.Entry) string { return e.Tool }},
-		{"decision", table.Text, func(e *audit.Entry) string { return e.Decision }},
-		{"rules", table.Text, func(e *audit.Entry) string { return strings.Join(e.Rules, ",") }},
-		{"overrides", table.Text, func(e *audit.Entry) string { return strings.Join(e.Overrides, ",") }},
-		{"outcome", table.Text, func(e *audit.Entry) string { return e.Outcome }},
-		{"rows", table.Number, func(e *audit.Entry) string {
-			if e.Rows == nil {
-				return ""
-			}
-			return strconv.Itoa(*e.Rows)
-		}},
-		{"duration_ms", table.Number, func(e *audit.Entry) string { return count(int(e.DurationMS)) }},
-		{"result_id", table.Text, func(e *audit.Entry) string { return e.ResultID }},
-		{"write_id", table.Text, func(e *audit.Entry) string {
-			if e.Write == nil {
-				return ""
-			}
-			return e.Write.ID
-		}},
-		{"chars_received", table.Number, func(e *audit.Entry) string { return count(e.CharsReceived) }},
-		{"chars_shown", table.Number, func(e *audit.Entry) string { return count(e.CharsShown) }},
-		{"message", table.Text, func(e *audit.Entry) string { return e.Message }},
-		{"arguments", table.Text, func(e *audit.Entry) string { return string(e.Arguments) }},
-		{"claims", table.Text, func(e *audit.Entry) string {
-			if len(e.Claims) == 0 {
-				return ""
-			}
-			return string(guard.Args(e.Claims).JSON())
-		}},
-		{"hash", table.Text, func(e *audit.Entry) string { return e.Hash }},
-		{"by", table.Text, func(e *audit.Entry) string { return e.By }},
-	}
-	return &eventTable{columns: columns, cells: make([]table.Builder, len(columns))}
-}
-
-func (t *eventTable) add(entry audit.Entry) {
-	for i, column := range t.columns {
-		text := column.cell(&entry)
-		t.cells[i].Add(text)
-		t.bytes += len(text)
-	}
-}
-
-func (t *eventTable) build() *table.Table {
-	columns := make([]*table.Column, len(t.columns))
-	for i, column := range t.columns {
-		columns[i] = t.cells[i].Build(column.name, column.kind)
-	}
-	return table.New(columns...)
-}
-
-// AtAGlance returns a table of events with only what fits a line of a terminal.
-func AtAGlance(events *table.Table) *table.Table {
-	column := func(name string) *table.Column {
-		found, _ := events.Column(name) // the names are those above
-		return found
-	}
-	var verdicts, details table.Builder
-	decision, outcome, rules, overrides, rows := column("decision"), column("outcome"), column("rules"), column("overrides"), column("rows")
-	write, result, message, arguments := column("write_id"), column("result_id"), column("message"), column("arguments")
-	by := column("by")
-	for row := range events.Len() {
-		verdicts.Add(cmp.Or(decision.Text(row), outcome.Text(row)))
-		parts := []string{write.Text(row), result.Text(row), rules.Text(row)}
-		if !overrides.IsBlank(row) {
-			parts = append(parts, "overrides "+overrides.Text(row))
-		}
-		if count, err := strconv.Atoi(rows.Text(row)); err == nil {
-			parts = append(parts, table.Count(count, "row"))
-		}
-		said, _, _ := strings.Cut(message.Text(row), "\n")
-		if said == "" && !decision.IsBlank(row) {
-			said = arguments.Text(row)
-		}
-		parts = append(parts, said)
-		if !by.IsBlank(row) {
-			parts = append(parts, "by "+by.Text(row))
-		}
-		details.Add(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · "))
-	}
-	return events.With(column("seq"), column("time"), column("kind"), column("connector"), column("tool"),
-		verdicts.Build("verdict", table.Text), details.Build("detail", table.Text))
 }

@@ -7,31 +7,48 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"nsx/internal/config"
 	"nsx/internal/install"
 	"nsx/internal/netsuite/catalog"
+	netsuiteops "nsx/internal/netsuite/ops"
 	"nsx/internal/netsuite/writes"
+	"nsx/internal/op"
 	"nsx/internal/policy"
 	"nsx/internal/signin"
 	"nsx/internal/table"
 )
 
-// Doctor checks everything that the guard depends on. It reports whether no check failed.
-func (o Ops) Doctor(ctx context.Context) (report *table.Table, healthy bool) {
-	findings, strict := install.Examine(ctx)
-	findings = append(findings, o.examineFolder(ctx))
-	findings = append(findings, o.examineAccount(ctx)...)
-	findings = append(findings, o.examinePolicies(strict))
-	findings = append(findings, o.examineSignIns()...)
+func init() {
+	declared.Add(op.Operation{
+		Name: "doctor", Summary: "Prove that the guard works, and say how to mend what does not",
+		Help: `It runs the installed hook on a bad query and on a write, and checks Claude Code, the plugin, the data folder,
+the cache, policies and sign-ins. The exit status is 1 if a check fails.`,
+		ReadOnly: true, NoTool: forAdmins, Func: op.Do(doctor),
+	})
+}
 
+func doctor(ctx context.Context, env *op.Env, _ struct{}) (op.Answer, error) {
+	findings, strict := install.Examine(ctx)
+	findings = append(findings, examineFolder(ctx, env))
+	findings = append(findings, examineAccount(ctx, env)...)
+	findings = append(findings, examinePolicies(env, strict))
+	findings = append(findings, examineSignIns(env)...)
+
+	// Each remedy has a line of its own, since a table would cut it.
+	var text strings.Builder
 	var rows [][]string
 	for _, finding := range findings {
 		rows = append(rows, []string{finding.Check, string(finding.State), finding.Detail, finding.Remedy})
+		fmt.Fprintf(&text, "%-4s  %-11s  %s\n", finding.State, finding.Check, table.Line(finding.Detail, 0))
+		if finding.Remedy != "" {
+			fmt.Fprintf(&text, "%19s→ %s\n", "", table.Line(finding.Remedy, 0))
+		}
 	}
 	failed := slices.ContainsFunc(findings, func(f install.Finding) bool { return f.State == install.Fail })
-	return table.OfText([]string{"check", "state", "detail", "remedy"}, rows...), !failed
+	return op.Text(table.OfText([]string{"check", "state", "detail", "remedy"}, rows...), "%s", text.String()), op.FailedIf(failed)
 }
 
 func fine(check, format string, args ...any) install.Finding {
@@ -47,15 +64,15 @@ func failure(check string, err error, meanwhile string) install.Finding {
 	return install.Finding{Check: check, State: install.Fail, Detail: err.Error(), Remedy: "do as it says; until then " + meanwhile}
 }
 
-func (o Ops) examineFolder(ctx context.Context) install.Finding {
+func examineFolder(ctx context.Context, env *op.Env) install.Finding {
 	const check = "data folder"
-	dir := o.Store.Path()
+	dir := env.Store.Path()
 	info, err := os.Stat(dir)
 	if errors.Is(err, os.ErrNotExist) {
 		return fine(check, "%s will be made on the first call", dir)
 	}
 	if _, err = config.Load(dir); err == nil {
-		err = o.Store.Check(ctx)
+		err = env.Store.Check(ctx)
 	}
 	switch {
 	case err != nil:
@@ -66,8 +83,8 @@ func (o Ops) examineFolder(ctx context.Context) install.Finding {
 	return fine(check, "%s", dir)
 }
 
-func (o Ops) examineAccount(ctx context.Context) []install.Finding {
-	account, _, err := o.Account(ctx)
+func examineAccount(ctx context.Context, env *op.Env) []install.Finding {
+	account, _, err := netsuiteops.Account(ctx, env)
 	if err != nil {
 		return []install.Finding{failure("cache", err, "nothing is cached")}
 	}
@@ -89,9 +106,9 @@ func (o Ops) examineAccount(ctx context.Context) []install.Finding {
 	return findings
 }
 
-func (o Ops) examinePolicies(strict bool) install.Finding {
+func examinePolicies(env *op.Env, strict bool) install.Finding {
 	const check = "policies"
-	entries, err := policy.InForce(o.Store.Path())
+	entries, err := policy.InForce(env.Store.Path())
 	switch {
 	case err != nil:
 		return failure(check, err, "every MCP call is denied")
@@ -101,9 +118,9 @@ func (o Ops) examinePolicies(strict bool) install.Finding {
 	return fine(check, "%d in force", len(entries))
 }
 
-func (o Ops) examineSignIns() []install.Finding {
+func examineSignIns(env *op.Env) []install.Finding {
 	const check, notice = "sign-in", 24 * time.Hour
-	all, err := signin.NewVault(o.Store).List()
+	all, err := signin.NewVault(env.Store).List()
 	if err != nil {
 		return []install.Finding{failure(check, err, "the gateway cannot sign in")}
 	}

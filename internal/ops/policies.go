@@ -10,82 +10,171 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"nsx/internal/audit"
+	"nsx/internal/op"
 	"nsx/internal/policy"
 	"nsx/internal/table"
 )
 
-// Approve gets a person's yes to the ways in which a change loosens the guard.
-type Approve func(loosened []string) error
+func init() {
+	var bundles string
+	for _, bundle := range policy.Bundles() {
+		bundles += "\n" + bundle.Name + ": " + bundle.Summary + ".\n    " + bundle.Usage()
+	}
+	declared.Add(op.Operation{
+		Name: "policy add", Args: "PATH", Summary: "Put a .rego file, a policy.md or a folder of them in force",
+		Help: `It is compiled and copied, and named after its file or the folder of a policy.md.
+Replacing a policy of the same name needs a person at a terminal.`,
+		Example: "  nsx policy add no-deletes.rego --direction ingress --server crm\n  nsx policy add policies/notion",
+		NoTool:  forAdmins, Func: op.Do(addPolicies),
+	}, op.Operation{
+		Name: "policy enable", Args: "NAME:bundled", Summary: "Put a bundled policy in force, or change its lists",
+		Help: "Lists and servers that you leave out stay as they are.\nA change that lets more through needs a person at a terminal.\n" + bundles,
+		Example: `  nsx policy enable redact-pii
+  nsx policy enable allow-known-tools --server notion --set tools=notion-search,notion-fetch
+  nsx policy enable fence-data-sources --set sources=employee,paycheck --set groups=hr`,
+		NoTool: forAdmins, Complete: completeBundles, Func: op.Do(enablePolicy),
+	}, op.Operation{
+		Name: "policy remove", Aliases: []string{"disable"}, Args: "NAME", Summary: "Take a policy out of force; needs a person at a terminal",
+		NoTool: forAdmins, Func: op.Do(removePolicy),
+	}, op.Operation{
+		Name: "policy list", Summary: "List the policies in force, in their order, and the bundled ones that are off",
+		ReadOnly: true, NoTool: forAdmins, Func: op.Do(listPolicies),
+	})
+}
 
-// PolicyChange is what a change to the policies did.
-type PolicyChange struct {
+func completeBundles(context.Context, *op.Env, []string) (names []string) {
+	for _, bundle := range policy.Bundles() {
+		names = append(names, bundle.Name)
+	}
+	return names
+}
+
+// Covered is the part of a request that says which servers a policy is for.
+type Covered struct {
+	Server []string `json:"server,omitzero" help:"the {servers} to cover, as in mcp__NAME__tool; all if left out"`
+}
+
+// servers takes --connector for --server, as every other command does.
+func (c Covered) servers(env *op.Env) []string {
+	all := strings.Split(strings.Join(append(c.Server, env.Connector), ","), ",")
+	return slices.DeleteFunc(all, func(name string) bool { return strings.TrimSpace(name) == "" })
+}
+
+// policyChange is what a change to the policies did.
+type policyChange struct {
 	Policies []policy.Entry `json:"policies"`
 	Notes    []string       `json:"notes"`
 }
 
-// AddPolicies puts the policies of a file or folder in force: all of them, or
-// none. The template holds what the user chose for them.
-func (o Ops) AddPolicies(ctx context.Context, path string, template policy.Entry, approve Approve) (PolicyChange, error) {
-	sources, err := policy.Read(path)
-	if err != nil {
-		return PolicyChange{}, err
+func (c policyChange) answer(verb string, err error) (op.Answer, error) {
+	if _, isChoice := errors.AsType[policy.ChoiceError](err); isChoice {
+		return nil, op.Usage(err)
 	}
-	var added PolicyChange
+	if err != nil {
+		return nil, err
+	}
+	var text strings.Builder
+	for _, entry := range c.Policies {
+		fmt.Fprintln(&text, strings.TrimSpace(fmt.Sprintf("%s %s (%s, servers: %s) %s", verb, entry.Name, entry.Direction, entry.Scope(), entry.Lists())))
+	}
+	for _, note := range c.Notes {
+		fmt.Fprintln(&text, "Note:", note)
+	}
+	return op.Text(c, "%s", text.String()), nil
+}
+
+type addPolicyRequest struct {
+	Path      string `json:"path" help:"a file or a folder"`
+	Direction string `json:"direction,omitzero" help:"ingress for calls, egress for results (default: as the policy declares)"`
+	Covered
+	Name        string `json:"name,omitzero" help:"another name for the policy"`
+	ServerAlias string `json:"server_alias,omitzero" help:"the server's name as the policy expects it in tool names"`
+	Hyphenate   bool   `json:"hyphenate,omitzero" help:"give the policy tool names in lower case, with - for _"`
+}
+
+// addPolicies puts all the policies of a path in force, or none.
+func addPolicies(ctx context.Context, env *op.Env, request addPolicyRequest) (op.Answer, error) {
+	direction, err := policy.ParseDirection(request.Direction)
+	if err != nil {
+		return nil, op.Usage(err)
+	}
+	template := policy.Entry{Name: request.Name, Direction: direction, Servers: request.servers(env), ServerAlias: request.ServerAlias, Hyphenate: request.Hyphenate}
+	sources, err := policy.Read(request.Path)
+	if err != nil {
+		return nil, err
+	}
+	var added policyChange
 	for _, source := range sources {
 		entry, notes, err := source.Admit(template)
 		if err != nil {
-			return PolicyChange{}, err
+			return added.answer("", err)
 		}
 		if at := policy.Index(added.Policies, entry.Name); at >= 0 {
-			return PolicyChange{}, fmt.Errorf("%s and %s would both be named %q; add them one by one, with --name", added.Policies[at].File, entry.File, entry.Name)
+			return nil, fmt.Errorf("%s and %s would both be named %q; add them one by one, with --name", added.Policies[at].File, entry.File, entry.Name)
 		}
-		added.Policies, added.Notes = append(added.Policies, entry), append(added.Notes, notes...)
+		added.Policies = append(added.Policies, entry)
+		added.Notes = append(added.Notes, notes...)
 	}
-	return added, o.changePolicies(ctx, "add", sources, approve, func(entries []policy.Entry) ([]policy.Entry, error) {
+	return added.answer("Added", changePolicies(ctx, env, "add", sources, func(entries []policy.Entry) ([]policy.Entry, error) {
 		for _, entry := range added.Policies {
-			if entries, err = policy.Put(entries, entry); err != nil {
+			entries, err = policy.Put(entries, entry)
+			if err != nil {
 				return nil, err
 			}
 		}
 		return entries, nil
-	})
+	}))
 }
 
-// EnablePolicy puts a bundled policy in force, or changes its lists or servers.
-func (o Ops) EnablePolicy(ctx context.Context, bundle policy.Bundle, name string, servers, assignments []string, approve Approve) (PolicyChange, error) {
+type enablePolicyRequest struct {
+	Bundled string `json:"bundled" help:"the bundled policy"`
+	Covered
+	Set  []string `json:"set,omitzero" help:"one of the policy's lists, as {KEY=A,B}; an empty value resets it"`
+	Name string   `json:"name,omitzero" help:"another name, to run the policy a second time with other lists"`
+}
+
+func enablePolicy(ctx context.Context, env *op.Env, request enablePolicyRequest) (op.Answer, error) {
+	bundle, err := policy.FindBundle(request.Bundled)
+	if err != nil {
+		return nil, op.Usage(err)
+	}
 	var entry policy.Entry
-	err := o.changePolicies(ctx, "enable", nil, approve, func(entries []policy.Entry) (_ []policy.Entry, err error) {
-		if entry, err = bundle.Enable(entries, name, servers, assignments); err != nil {
+	err = changePolicies(ctx, env, "enable", nil, func(entries []policy.Entry) (_ []policy.Entry, err error) {
+		entry, err = bundle.Enable(entries, request.Name, request.servers(env), request.Set)
+		if err != nil {
 			return nil, err
 		}
 		return policy.Put(entries, entry)
 	})
-	enabled := PolicyChange{Policies: []policy.Entry{entry}}
+	enabled := policyChange{Policies: []policy.Entry{entry}}
 	if len(entry.Settings["groups"]) > 0 {
 		enabled.Notes = append(enabled.Notes, "Groups count only for callers that the gateway has verified.")
 	}
 	if entry.Direction == policy.Egress {
 		enabled.Notes = append(enabled.Notes, "What nsx stored before now stays as it is.")
 	}
-	return enabled, err
+	return enabled.answer("Enabled", err)
 }
 
-// RemovePolicy takes a policy out of force.
-func (o Ops) RemovePolicy(ctx context.Context, name string, approve Approve) (PolicyChange, error) {
-	var removed PolicyChange
-	err := o.changePolicies(ctx, "remove", nil, approve, func(entries []policy.Entry) ([]policy.Entry, error) {
-		at := policy.Index(entries, name)
+type removePolicyRequest struct {
+	Name string `json:"name" help:"a policy in force"`
+}
+
+func removePolicy(ctx context.Context, env *op.Env, request removePolicyRequest) (op.Answer, error) {
+	var removed policyChange
+	err := changePolicies(ctx, env, "remove", nil, func(entries []policy.Entry) ([]policy.Entry, error) {
+		at := policy.Index(entries, request.Name)
 		if at < 0 {
-			return nil, fmt.Errorf("no policy named %q is in force; see `nsx policy list`", name)
+			return nil, fmt.Errorf("no policy named %q is in force; see `nsx policy list`", request.Name)
 		}
 		removed.Policies = []policy.Entry{entries[at]}
 		return slices.Delete(entries, at, at+1), nil
 	})
-	return removed, err
+	return removed.answer("Removed", err)
 }
 
-func (o Ops) changePolicies(ctx context.Context, verb string, sources []policy.Source, approve Approve, change func([]policy.Entry) ([]policy.Entry, error)) error {
-	current, err := policy.InForce(o.Store.Path())
+func changePolicies(ctx context.Context, env *op.Env, verb string, sources []policy.Source, change func([]policy.Entry) ([]policy.Entry, error)) error {
+	current, err := policy.InForce(env.Store.Path())
 	if err != nil {
 		return err
 	}
@@ -96,11 +185,11 @@ func (o Ops) changePolicies(ctx context.Context, verb string, sources []policy.S
 	// Asked before the lock is taken: a person may leave the question open for long.
 	approved := policy.Loosened(current, proposed)
 	if len(approved) > 0 {
-		if err := approve(approved); err != nil {
+		if err := env.Shell.Confirm(strings.Join(approved, " and ")); err != nil {
 			return err
 		}
 	}
-	err = policy.Update(o.Store.Path(), sources, func(before []policy.Entry) ([]policy.Entry, error) {
+	err = policy.Update(env.Store.Path(), sources, func(before []policy.Entry) ([]policy.Entry, error) {
 		after, err := change(slices.Clone(before))
 		if err != nil {
 			return nil, err
@@ -108,12 +197,12 @@ func (o Ops) changePolicies(ctx context.Context, verb string, sources []policy.S
 		if !slices.Equal(policy.Loosened(before, after), approved) {
 			return nil, errors.New("the policies changed meanwhile; run the command again")
 		}
-		return after, o.unlessTightening(o.auditPolicies(ctx, verb, before, after), approved)
+		return after, unlessTightening(env, auditPolicies(ctx, env, verb, before, after), approved)
 	})
-	return o.Store.Explain("", err)
+	return env.Store.Explain("", err)
 }
 
-func (o Ops) auditPolicies(ctx context.Context, verb string, before, after []policy.Entry) error {
+func auditPolicies(ctx context.Context, env *op.Env, verb string, before, after []policy.Entry) error {
 	was, now := policy.Differences(before, after), policy.Differences(after, before)
 	var names []string
 	for _, entry := range slices.Concat(was, now) {
@@ -127,15 +216,14 @@ func (o Ops) auditPolicies(ctx context.Context, verb string, before, after []pol
 	if err != nil {
 		return err
 	}
-	return audit.New(o.Store).Append(ctx, audit.Event{
-		Kind: audit.Policy, Session: o.Session, Arguments: arguments,
+	return audit.New(env.Store).Append(ctx, audit.Event{
+		Kind: audit.Policy, Session: env.Session, Arguments: arguments,
 		Message: verb + " " + strings.Join(slices.Compact(names), ", "),
 	})
 }
 
-// Policies lists the policies in force, in their order, and then the bundled ones that are off.
-func (o Ops) Policies() (*table.Table, error) {
-	entries, err := policy.InForce(o.Store.Path())
+func listPolicies(_ context.Context, env *op.Env, _ struct{}) (op.Answer, error) {
+	entries, err := policy.InForce(env.Store.Path())
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +234,7 @@ func (o Ops) Policies() (*table.Table, error) {
 		if entry.Bundled != "" {
 			detail = strings.TrimSpace("bundled " + entry.Lists())
 		}
-		if _, err := entry.Source(o.Store.Path()); err != nil {
+		if _, err := entry.Source(env.Store.Path()); err != nil {
 			state, notes = "damaged", append(notes, fmt.Sprintf("%s stops every call that it covers: %v.", entry.Name, err))
 		}
 		rows = append(rows, []string{entry.Name, state, string(entry.Direction), entry.Scope(), detail})
@@ -158,42 +246,5 @@ func (o Ops) Policies() (*table.Table, error) {
 	}
 	listing := table.OfText([]string{"name", "state", "direction", "servers", "detail"}, rows...)
 	listing.Notes = notes
-	return listing, nil
-}
-
-// PolicyTests is the outcome of some policies' cases.
-type PolicyTests struct {
-	Passed int                 `json:"passed"`
-	Failed int                 `json:"failed"`
-	Cases  []policy.CaseResult `json:"cases"`
-	Notes  []string            `json:"notes"`
-}
-
-// TestPolicies runs the cases of the policies that a name or a path stands
-// for, or with "" of all that are in force. Among several, one without cases is only noted.
-func (o Ops) TestPolicies(ctx context.Context, target, testsFile string) (PolicyTests, error) {
-	var tests PolicyTests
-	sources, err := policy.Find(o.Store.Path(), target)
-	if err != nil {
-		return tests, err
-	}
-	for _, source := range sources {
-		cases, err := source.Test(ctx, testsFile)
-		if errors.Is(err, policy.ErrNoTests) && len(sources) > 1 {
-			tests.Notes = append(tests.Notes, source.Name+" has no tests.yaml.")
-		} else if err != nil {
-			return tests, err
-		}
-		tests.Cases = append(tests.Cases, cases...)
-	}
-	if len(tests.Cases) == 0 {
-		return tests, errors.New("there are no cases to run; name a policy, or a folder with a tests.yaml")
-	}
-	for _, result := range tests.Cases {
-		if result.Passed {
-			tests.Passed++
-		}
-	}
-	tests.Failed = len(tests.Cases) - tests.Passed
-	return tests, nil
+	return op.Table{Table: listing}, nil
 }

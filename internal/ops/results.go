@@ -9,43 +9,67 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
-	"github.com/dustin/go-humanize"
-
+	"nsx/internal/advice"
 	"nsx/internal/analysis"
+	"nsx/internal/op"
 	"nsx/internal/results"
 	"nsx/internal/table"
 )
 
-// How many rows a look at results shows, unless the request says.
-const (
-	DefaultListRows = 20
-	DefaultHeadRows = 10
-)
-
-// ErrNegative is the error for a count or an offset below zero.
-var ErrNegative = errors.New("a limit or an offset cannot be negative")
-
-func (o Ops) shelf() *results.Shelf { return results.Open(o.Store, o.Caller) }
-
-// ListRequest asks which results are saved.
-type ListRequest struct {
-	Limit int `json:"limit,omitzero" jsonschema:"how many of the newest results to list; 20 if left out"`
+func init() {
+	declared.Add(op.Operation{
+		Name: "results list", Summary: "List the saved results, newest first",
+		ReadOnly: true, Tool: resultsTool, Func: op.Do(list),
+	}, op.Operation{
+		Name: "results schema", Args: "ID", Summary: "Show a result's columns, what they mean and their totals",
+		ReadOnly: true, Tool: resultsTool, Complete: completeIDs, Func: op.Do(schema),
+	})
 }
 
-// List returns the saved results, newest first: those of the connector, if one was named.
-func (o Ops) List(ctx context.Context, request ListRequest) (Answer, error) {
-	if request.Limit < 0 {
-		return Answer{}, ErrNegative
+// Source names the saved result that a request works on.
+type Source struct {
+	ID string `json:"id" help:"a saved result, such as r_7f3a2c"`
+}
+
+// load returns a saved table. The error for an unknown id says how to list them.
+func load(ctx context.Context, env *op.Env, id string) (results.Result, *table.Table, error) {
+	result, t, err := env.Results().Load(ctx, id)
+	return result, t, withNextStep(env, id, err)
+}
+
+func withNextStep(env *op.Env, id string, err error) error {
+	switch {
+	case errors.Is(err, results.ErrNotFound):
+		return fmt.Errorf("%w; %s shows what there is", err, env.Wording.Of(advice.Suggest("results list")))
+	case errors.Is(err, results.ErrNotTable):
+		return fmt.Errorf("%w; %s shows it", err, env.Wording.Of(advice.For("results raw", Source{ID: id})))
 	}
-	saved, err := o.shelf().List(ctx, results.Filter{Connector: o.Connector})
+	return err
+}
+
+const listedResults = 20
+
+func completeIDs(ctx context.Context, env *op.Env, _ []string) (ids []string) {
+	saved, _ := env.Results().List(ctx, results.Filter{Connector: env.Connector, Limit: listedResults}) // a fault offers none
+	for _, r := range saved {
+		ids = append(ids, r.ID+"\t"+table.Line(cmp.Or(r.Title, r.Command, r.Tool), 60))
+	}
+	return ids
+}
+
+type listRequest struct {
+	Limit int `json:"limit,omitzero" short:"n" help:"how many of the newest results to list; 20 if left out"`
+}
+
+func list(ctx context.Context, env *op.Env, request listRequest) (op.Answer, error) {
+	saved, err := env.Results().List(ctx, results.Filter{Connector: env.Connector})
 	if err != nil {
-		return Answer{}, err
+		return nil, err
 	}
 	var rows [][]string
 	var covers []results.Covers
-	for _, r := range saved[:min(len(saved), cmp.Or(request.Limit, DefaultListRows))] {
+	for _, r := range saved[:min(len(saved), cmp.Or(request.Limit, listedResults))] {
 		size := []string{"", "", "not a table"}
 		if r.IsTable {
 			size = []string{strconv.Itoa(r.Rows), strconv.Itoa(r.Columns), string(r.Completeness)}
@@ -63,7 +87,7 @@ func (o Ops) List(ctx context.Context, request ListRequest) (Answer, error) {
 	case len(rows) < len(saved):
 		t.Notes = []string{fmt.Sprintf("These are the newest %d of %s; a higher limit lists more.", len(rows), table.Count(len(saved), "result"))}
 	}
-	return Answer{Table: t, noShell: o.NoShell}, nil
+	return op.Table{Table: t}, nil
 }
 
 // withNumbers makes number columns of some of a listing's.
@@ -76,16 +100,10 @@ func withNumbers(t *table.Table, names ...string) *table.Table {
 	return t
 }
 
-// SchemaRequest asks what a result's columns are.
-type SchemaRequest struct {
-	ID string `json:"id" jsonschema:"a saved result, such as r_7f3a2c"`
-}
-
-// Schema returns each column's type, meaning and total, and where the result came from.
-func (o Ops) Schema(ctx context.Context, request SchemaRequest) (Answer, error) {
-	result, t, err := o.shelf().Load(ctx, request.ID)
+func schema(ctx context.Context, env *op.Env, request Source) (op.Answer, error) {
+	result, t, err := load(ctx, env, request.ID)
 	if err != nil {
-		return Answer{}, err
+		return nil, err
 	}
 	var rows [][]string
 	var totals table.Builder
@@ -94,20 +112,23 @@ func (o Ops) Schema(ctx context.Context, request SchemaRequest) (Answer, error) 
 	for _, c := range t.Columns {
 		filled := slices.DeleteFunc(slices.Clone(all), c.IsBlank)
 		rows = append(rows, []string{c.Name, string(c.Kind), string(c.Meaning.Role), c.Meaning.Source, strconv.Itoa(len(all) - len(filled))})
-		if total, refusal := t.Sum(c, filled); c.Kind != table.Number {
+		switch total, refusal := t.Sum(c, filled); {
+		case c.Kind != table.Number:
 			totals.Add("")
-		} else if refusal != nil {
+		case refusal != nil:
 			totals.AddRefused()
 			refused = append(refused, analysis.Refused{Refusal: refusal})
-		} else {
+		default:
 			totals.AddNumber(total)
 		}
 	}
 	listing := withNumbers(table.OfText([]string{"column", "type", "role", "source", "blanks"}, rows...), "blanks")
 	listing = table.New(append(listing.Columns, totals.Build("total", table.Number))...)
-	listing.Notes = slices.Concat([]string{describeResult(result)}, t.Warnings(),
-		o.advise(refused, func(int) AggRequest { return AggRequest{ID: result.ID} }))
-	return Answer{Table: listing, noShell: o.NoShell}, nil
+	reasons := explain(refused, func(alike []analysis.Refused) advice.Suggestion {
+		return totalOf(aggRequest{Source: Source{ID: result.ID}}, alike...)
+	})
+	listing.Notes = slices.Concat([]string{describeResult(result)}, t.Worded(env.Wording).Warnings(), reasons.Worded(env.Wording).Doubts)
+	return op.Table{Table: listing}, nil
 }
 
 func describeResult(r results.Result) string {
@@ -119,96 +140,4 @@ func describeResult(r results.Result) string {
 	size := strings.TrimSuffix(table.Count(r.Rows, "row")+", "+string(r.Completeness), ", ")
 	described := fmt.Sprintf("%s: %s. Saved %s from %s", r.ID, size, r.Time.UTC().Format(time.DateTime+" MST"), table.Line(from, width))
 	return strings.TrimSuffix(described+". "+r.Covers.String(), ". ")
-}
-
-// HeadRequest asks for some rows of a result, in their order.
-type HeadRequest struct {
-	ID      string   `json:"id" jsonschema:"a saved result, such as r_7f3a2c"`
-	Columns []string `json:"columns,omitzero" jsonschema:"the columns to show; all if left out"`
-	Limit   int      `json:"limit,omitzero" jsonschema:"how many rows; 10 if left out"`
-	Offset  int      `json:"offset,omitzero" jsonschema:"how many rows to skip"`
-}
-
-// Head returns some rows, and says how to get the next.
-func (o Ops) Head(ctx context.Context, request HeadRequest) (Answer, error) {
-	if request.Limit < 0 || request.Offset < 0 {
-		return Answer{}, ErrNegative
-	}
-	result, t, err := o.shelf().Load(ctx, request.ID)
-	if err != nil {
-		return Answer{}, err
-	}
-	if t, err = analysis.Select(t, request.Columns); err != nil {
-		return Answer{}, err
-	}
-	rest := t.All()[min(request.Offset, t.Len()):]
-	request.ID = result.ID
-	rows := t.Take(rest[:min(len(rest), cmp.Or(request.Limit, DefaultHeadRows))])
-	answer := Answer{Table: rows, noShell: o.NoShell, window: &window{request, t.Len()}}
-	rows.Notes = answer.position(rows.Len())
-	return answer, nil
-}
-
-// RawRequest asks for a result's payload as it came.
-type RawRequest struct {
-	ID     string `json:"id" jsonschema:"a saved result, such as r_7f3a2c"`
-	Limit  int    `json:"limit,omitzero" jsonschema:"how many characters"`
-	Offset int    `json:"offset,omitzero" jsonschema:"how many characters to skip"`
-}
-
-// Payload is a result's text, or a stretch of it.
-type Payload struct {
-	ID    string   `json:"id"`
-	Text  string   `json:"text"`
-	Notes []string `json:"notes"`
-}
-
-// Raw returns a payload. A caller without a shell cannot search a long one, so gets it in stretches.
-func (o Ops) Raw(ctx context.Context, request RawRequest) (Payload, error) {
-	if request.Limit < 0 || request.Offset < 0 {
-		return Payload{}, ErrNegative
-	}
-	result, text, err := o.shelf().Raw(ctx, request.ID)
-	if err != nil {
-		return Payload{}, err
-	}
-	if o.NoShell {
-		request.Limit = cmp.Or(request.Limit, table.ForAgent().Chars)
-	}
-	payload := Payload{ID: result.ID, Text: text[byteOffset(text, request.Offset):], Notes: result.Warnings}
-	if request.Limit > 0 {
-		payload.Text = payload.Text[:byteOffset(payload.Text, request.Limit)]
-	}
-	if len(payload.Text) < len(text) {
-		shown, total := utf8.RuneCountInString(payload.Text), utf8.RuneCountInString(text)
-		note := fmt.Sprintf("This is %s of %s.", humanize.Comma(int64(shown)), table.Count(total, "character"))
-		if request.Offset += shown; request.Offset < total {
-			note += " Next: " + cite("raw", request, o.NoShell) + "."
-		}
-		payload.Notes = append(payload.Notes, note)
-	}
-	return payload, nil
-}
-
-// byteOffset returns where the text is after so many characters.
-func byteOffset(text string, characters int) int {
-	for at := range text {
-		if characters--; characters < 0 {
-			return at
-		}
-	}
-	return len(text)
-}
-
-// Location is where a result's payload is kept.
-type Location struct {
-	ID    string   `json:"id"`
-	Path  string   `json:"path"`
-	Notes []string `json:"notes"`
-}
-
-// Path returns the file that holds a result's payload.
-func (o Ops) Path(ctx context.Context, id string) (Location, error) {
-	result, err := o.shelf().Find(ctx, id)
-	return Location{ID: result.ID, Path: result.File, Notes: result.Warnings}, err
 }

@@ -36,7 +36,7 @@ func (e *Engine) Evaluate(ctx context.Context, call guard.Call, result *guard.Re
 		decision, steps, err = e.screen(call).judgeCall(ctx, tables)
 		evaluation.Reason, evaluation.Arguments = decision.Reason, decision.Input
 	} else {
-		var screening guard.Screening
+		var screening guard.PolicyResult
 		screening, steps, err = e.screen(call).judgeResult(ctx, *result)
 		if evaluation.Reason = screening.Refusal; screening.Changed != nil {
 			evaluation.Result = screening.Changed.Blocks

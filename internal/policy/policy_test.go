@@ -126,7 +126,7 @@ transform := {"transformed_payload": object.union(input.payload.args, {"flag": t
 
 func TestAPolicyRunsOnlyInItsDirection(t *testing.T) {
 	equal(t, guardWith(t, egress, `allow := false`).Before(t.Context(), call(`{}`)).Verdict, guard.Pass)
-	equal(t, guardWith(t, ingress, `allow := false`).After(t.Context(), call(`{}`), text("a")).Screened, nil)
+	equal(t, guardWith(t, ingress, `allow := false`).After(t.Context(), call(`{}`), text("a")).Redacted, nil)
 }
 
 func TestEveryPartOfAResultIsScreened(t *testing.T) {
@@ -137,17 +137,17 @@ func TestEveryPartOfAResultIsScreened(t *testing.T) {
 
 	reply := guardWith(t, egress, maskSecret).After(t.Context(), call(`{}`), result)
 	equal(t, reply.Replacement, []string{"plain"})
-	equal(t, fmt.Sprint(reply.Screened.Structured, reply.Screened.Media), `{"a":"[REDACTED]"} [{"type":"resource","resource":{"text":"[REDACTED]"}} `+image+`]`)
+	equal(t, fmt.Sprint(reply.Redacted.Structured, reply.Redacted.Media), `{"a":"[REDACTED]"} [{"type":"resource","resource":{"text":"[REDACTED]"}} `+image+`]`)
 
 	reply = guardWith(t, egress, `allow if not contains(input.payload.text[0], "secret")`).After(t.Context(), call(`{}`), result)
 	equal(t, reply.Withheld, true)
-	equal(t, len(reply.Screened.Structured)+len(reply.Screened.Media), 0)
+	equal(t, len(reply.Redacted.Structured)+len(reply.Redacted.Media), 0)
 
 	// What a rewrite did not understand is dropped.
 	reply = guardWith(t, egress, `allow := true
 transform := {"transformed_payload": {"text": ["other"]}} if input.payload.text == ["plain"]`).After(t.Context(), call(`{}`), result)
 	equal(t, reply.Replacement, []string{"other"})
-	equal(t, fmt.Sprint(len(reply.Screened.Structured), reply.Screened.Media), "0 ["+image+"]")
+	equal(t, fmt.Sprint(len(reply.Redacted.Structured), reply.Redacted.Media), "0 ["+image+"]")
 }
 
 func TestStoredArgumentsAreMaskedByARewriteButNotReplaced(t *testing.T) {

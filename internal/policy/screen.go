@@ -142,28 +142,28 @@ func changedNames(before, after jsontext.Value) string {
 	return table.List(slices.Sorted(maps.Keys(all)), mostNames)
 }
 
-func (s *screen) Result(ctx context.Context, result guard.Result) (guard.Screening, error) {
+func (s *screen) Result(ctx context.Context, result guard.Result) (guard.PolicyResult, error) {
 	screening, _, err := s.judgeResult(ctx, result)
 	return screening, err
 }
 
-func (s *screen) judgeResult(ctx context.Context, result guard.Result) (guard.Screening, []Step, error) {
+func (s *screen) judgeResult(ctx context.Context, result guard.Result) (guard.PolicyResult, []Step, error) {
 	egress := s.chain(Egress)
 	if s.err != nil || len(egress.entries) == 0 {
-		return guard.Screening{}, nil, s.err
+		return guard.PolicyResult{}, nil, s.err
 	}
 	if result.Unreadable != nil {
-		return guard.Screening{}, nil, result.Unreadable
+		return guard.PolicyResult{}, nil, result.Unreadable
 	}
 	p, err := egress.run(ctx, result.Blocks)
 	if err == nil {
 		err = egress.runOnAttachments(ctx, &p, &result)
 	}
 	if err != nil {
-		return guard.Screening{}, nil, err
+		return guard.PolicyResult{}, nil, err
 	}
 	refusers, reasons := p.verdicts()
-	screening := guard.Screening{Rules: rules(refusers, p.changedBy)}
+	screening := guard.PolicyResult{Rules: rules(refusers, p.changedBy)}
 	switch {
 	case refusers != nil:
 		screening.Refusal = fmt.Sprintf("This result was withheld %s The call itself was made. Do not look for a way around a policy: tell the user.", reasons)

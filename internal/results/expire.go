@@ -16,9 +16,9 @@ const (
 )
 
 // Expire deletes every caller's results that are older than their connector's
-// results_retention_days. Each use of the shelf does this, so no background
+// results_retention_days. Each use of the kept does this, so no background
 // process is needed. With nothing due, it costs one indexed read.
-func (s *Shelf) Expire(ctx context.Context) error {
+func (s *Store) Expire(ctx context.Context) error {
 	if !s.store.Exists(store.State) {
 		return nil
 	}
@@ -42,7 +42,7 @@ func (s *Shelf) Expire(ctx context.Context) error {
 	return nil
 }
 
-func (s *Shelf) oldestByConnector(ctx context.Context) (map[string]int64, error) {
+func (s *Store) oldestByConnector(ctx context.Context) (map[string]int64, error) {
 	db, err := s.store.Open(ctx, schema())
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func (s *Shelf) oldestByConnector(ctx context.Context) (map[string]int64, error)
 	return oldest, s.store.Explain(store.State, rows.Err())
 }
 
-func (s *Shelf) expire(ctx context.Context, tx *sql.Tx, connector string, cutoff int64) error {
+func (s *Store) expire(ctx context.Context, tx *sql.Tx, connector string, cutoff int64) error {
 	// Warnings may quote cells, so they go with the rows.
 	rows, err := tx.QueryContext(ctx, `
 		UPDATE results SET state = 'expired', detail = json_remove(detail, '$.warnings', '$.doubts')

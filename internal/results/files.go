@@ -18,7 +18,7 @@ const (
 	pagesFile = ".pages.jsonl"
 )
 
-func (s *Shelf) path(name string) string { return s.store.Path("results", name) }
+func (s *Store) path(name string) string { return s.store.Path("results", name) }
 
 func payloadEnding(payload string) string {
 	if text := strings.TrimSpace(payload); strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
@@ -54,7 +54,7 @@ func readFile(path string) (string, error) {
 }
 
 // readPayload returns what one call gave, without any pages that it joined.
-func (s *Shelf) readPayload(id string) (string, error) {
+func (s *Store) readPayload(id string) (string, error) {
 	payload, err := readFile(s.path(id + jsonFile))
 	if errors.Is(err, os.ErrNotExist) {
 		return readFile(s.path(id + textFile))
@@ -62,7 +62,7 @@ func (s *Shelf) readPayload(id string) (string, error) {
 	return payload, err
 }
 
-func (s *Shelf) removeFiles(id string) error {
+func (s *Store) removeFiles(id string) error {
 	for _, ending := range []string{jsonFile, textFile, tableFile, pagesFile} {
 		if err := os.Remove(s.path(id + ending)); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err

@@ -48,7 +48,7 @@ func lenient() json.Options {
 }
 
 // query returns this caller's rows that meet a condition, which may end in ORDER BY and LIMIT.
-func (s *Shelf) query(ctx context.Context, condition string, args ...any) ([]entry, error) {
+func (s *Store) query(ctx context.Context, condition string, args ...any) ([]entry, error) {
 	if !s.store.Exists(store.State) {
 		return nil, nil
 	}
@@ -79,10 +79,10 @@ func (s *Shelf) query(ctx context.Context, condition string, args ...any) ([]ent
 }
 
 // Find returns what is known of a result. An expired one gives an [ExpiredError].
-func (s *Shelf) Find(ctx context.Context, id string) (Result, error) {
+func (s *Store) Find(ctx context.Context, id string) (Result, error) {
 	const width = 40
 	if id = strings.ToLower(strings.TrimSpace(id)); !IsID(id) {
-		return Result{}, fmt.Errorf("%w %s: an id looks like r_7f3a2c; `nsx results list` shows them", ErrNotFound, table.Quote(id, width))
+		return Result{}, fmt.Errorf("%w %s: an id looks like r_7f3a2c", ErrNotFound, table.Quote(id, width))
 	}
 	if err := s.Expire(ctx); err != nil {
 		return Result{}, err
@@ -92,7 +92,7 @@ func (s *Shelf) Find(ctx context.Context, id string) (Result, error) {
 	case err != nil:
 		return Result{}, err
 	case len(found) == 0:
-		return Result{}, fmt.Errorf("%w %s; `nsx results list` shows what there is", ErrNotFound, id)
+		return Result{}, fmt.Errorf("%w %s", ErrNotFound, id)
 	case found[0].state == "expired":
 		return Result{}, &ExpiredError{found[0].Result}
 	}
@@ -108,7 +108,7 @@ type Filter struct {
 }
 
 // List returns saved results, newest first.
-func (s *Shelf) List(ctx context.Context, filter Filter) ([]Result, error) {
+func (s *Store) List(ctx context.Context, filter Filter) ([]Result, error) {
 	if err := s.Expire(ctx); err != nil {
 		return nil, err
 	}

@@ -11,13 +11,13 @@ import (
 )
 
 // Load returns a saved table.
-func (s *Shelf) Load(ctx context.Context, id string) (Result, *table.Table, error) {
+func (s *Store) Load(ctx context.Context, id string) (Result, *table.Table, error) {
 	result, err := s.Find(ctx, id)
 	if err != nil {
 		return result, nil, err
 	}
 	if !result.IsTable {
-		return result, nil, fmt.Errorf("%s is %w; `nsx results raw %[1]s` shows it", result.ID, ErrNotTable)
+		return result, nil, fmt.Errorf("%s is %w", result.ID, ErrNotTable)
 	}
 	t, err := s.readTable(result.ID)
 	if errors.Is(err, os.ErrNotExist) && result.Pages > 0 {
@@ -26,7 +26,7 @@ func (s *Shelf) Load(ctx context.Context, id string) (Result, *table.Table, erro
 	return result, t, unreadable(result, err)
 }
 
-func (s *Shelf) readTable(id string) (*table.Table, error) {
+func (s *Store) readTable(id string) (*table.Table, error) {
 	data, err := readFile(s.path(id + tableFile))
 	if err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func (s *Shelf) readTable(id string) (*table.Table, error) {
 
 // loadFromRun cuts a result's rows out of the table of a later page. Only the
 // newest page of a run keeps a table, or disk use would grow with the square of the pages.
-func (s *Shelf) loadFromRun(ctx context.Context, result Result) (*table.Table, error) {
+func (s *Store) loadFromRun(ctx context.Context, result Result) (*table.Table, error) {
 	unlock, err := s.lockPages(ctx)
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func (s *Shelf) loadFromRun(ctx context.Context, result Result) (*table.Table, e
 }
 
 // Raw returns a result's payload as it came. Joined pages come in order, one to a line.
-func (s *Shelf) Raw(ctx context.Context, id string) (Result, string, error) {
+func (s *Store) Raw(ctx context.Context, id string) (Result, string, error) {
 	result, err := s.Find(ctx, id)
 	if err != nil {
 		return result, "", err

@@ -50,7 +50,7 @@ type Join func(pages []Page) (*table.Table, error)
 // SavePage saves a page together with the earlier pages of its series, which is
 // any text that all calls for one query share. Pages join only within one scope,
 // one session and the [JoinWindow]. A page that came before starts a new result.
-func (s *Shelf) SavePage(ctx context.Context, origin Origin, series string, page Page, join Join) (Result, *table.Table, error) {
+func (s *Store) SavePage(ctx context.Context, origin Origin, series string, page Page, join Join) (Result, *table.Table, error) {
 	unlock, err := s.lockPages(ctx)
 	if err != nil {
 		return Result{}, nil, err
@@ -80,7 +80,7 @@ func (s *Shelf) SavePage(ctx context.Context, origin Origin, series string, page
 }
 
 // lockPages makes pages that arrive together take turns, so that the last one sees all the others.
-func (s *Shelf) lockPages(ctx context.Context) (unlock func(), err error) {
+func (s *Store) lockPages(ctx context.Context) (unlock func(), err error) {
 	const retry, patience = 5 * time.Millisecond, 20 * time.Second
 	if err := os.MkdirAll(s.path(""), store.DirMode); err != nil {
 		return nil, fmt.Errorf("cannot save the result: %w", err)
@@ -100,7 +100,7 @@ func (s *Shelf) lockPages(ctx context.Context) (unlock func(), err error) {
 }
 
 // openRun returns the results that a page joins, oldest first, or none.
-func (s *Shelf) openRun(ctx context.Context, series string, page Page) ([]entry, error) {
+func (s *Store) openRun(ctx context.Context, series string, page Page) ([]entry, error) {
 	latest, err := s.query(ctx, "series = ? AND state = 'saved' ORDER BY seq DESC LIMIT 1", series)
 	if err != nil || len(latest) == 0 || latest[0].Page.Start == page.Start || time.Since(time.Unix(latest[0].since, 0)).Abs() > JoinWindow {
 		return nil, err
@@ -112,7 +112,7 @@ func (s *Shelf) openRun(ctx context.Context, series string, page Page) ([]entry,
 	return run, err
 }
 
-func (s *Shelf) runOf(ctx context.Context, run string) ([]entry, error) {
+func (s *Store) runOf(ctx context.Context, run string) ([]entry, error) {
 	return s.query(ctx, "run = ? AND state = 'saved' ORDER BY seq", run)
 }
 
@@ -124,7 +124,7 @@ func pagesOf(run []entry) []Page {
 	return pages
 }
 
-func (s *Shelf) withPayloads(run []entry) (pages []Page, err error) {
+func (s *Store) withPayloads(run []entry) (pages []Page, err error) {
 	pages = pagesOf(run)
 	for i, e := range run {
 		if pages[i].Payload, err = s.readPayload(e.ID); err != nil {

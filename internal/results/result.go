@@ -59,15 +59,15 @@ type Result struct {
 	run string
 }
 
-// Shelf is one caller's saved results. Any number of processes may use it at once.
-type Shelf struct {
+// Store is one caller's saved results. Any number of processes may use it at once.
+type Store struct {
 	store  *store.Store
 	caller string
 }
 
 // Open returns the results of a gateway caller, or with "" those of this
 // machine's user. No caller can see another's. It touches nothing yet.
-func Open(s *store.Store, caller string) *Shelf { return &Shelf{store: s, caller: caller} }
+func Open(s *store.Store, caller string) *Store { return &Store{store: s, caller: caller} }
 
 // Errors that callers may want to tell apart.
 var (

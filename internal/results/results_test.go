@@ -18,16 +18,16 @@ import (
 	_ "nsx/internal/testkit/seeded"
 )
 
-func newShelf(t *testing.T, dir string) *Shelf {
+func newShelf(t *testing.T, dir string) *Store {
 	s := store.New(dir)
 	t.Cleanup(func() { s.Close() })
 	return Open(s, "")
 }
 
 // savePage saves five of the twenty rows 1 to 20.
-func savePage(t *testing.T, shelf *Shelf, session string, index int) Result {
+func savePage(t *testing.T, kept *Store, session string, index int) Result {
 	page := Page{Start: 5 * index, Rows: 5, Size: 5, Total: new(20), Payload: "[]"}
-	result, _, err := shelf.SavePage(t.Context(), Origin{Session: session, Tool: "query"}, "q", page, func(pages []Page) (*table.Table, error) {
+	result, _, err := kept.SavePage(t.Context(), Origin{Session: session, Tool: "query"}, "q", page, func(pages []Page) (*table.Table, error) {
 		var cells table.Builder
 		for _, position := range positions(pages) {
 			cells.AddInt(position + 1)
@@ -43,16 +43,16 @@ func savePage(t *testing.T, shelf *Shelf, session string, index int) Result {
 }
 
 func TestPageOrderNeverChangesATotal(t *testing.T) {
-	shelf, session := newShelf(t, t.TempDir()), 0
+	kept, session := newShelf(t, t.TempDir()), 0
 	rapid.Check(t, func(r *rapid.T) {
 		session++
 		totals, total := map[string]int{}, 0
 		for _, index := range rapid.Permutation([]int{0, 1, 2, 3}).Draw(r, "order") {
 			total += 25*index + 15
-			totals[savePage(t, shelf, strconv.Itoa(session), index).ID] = total
+			totals[savePage(t, kept, strconv.Itoa(session), index).ID] = total
 		}
 		for id, want := range totals {
-			_, loaded, err := shelf.Load(t.Context(), id)
+			_, loaded, err := kept.Load(t.Context(), id)
 			if err != nil {
 				r.Fatal(err)
 			}
@@ -68,8 +68,8 @@ func TestPagesThatArriveTogetherJoin(t *testing.T) {
 	dir := t.TempDir()
 	var group sync.WaitGroup
 	for index := range 4 {
-		shelf := newShelf(t, dir)
-		group.Go(func() { savePage(t, shelf, "s", index) })
+		kept := newShelf(t, dir)
+		group.Go(func() { savePage(t, kept, "s", index) })
 	}
 	group.Wait()
 	if list, err := newShelf(t, dir).List(t.Context(), Filter{Limit: 1}); err != nil || list[0].Completeness != table.Complete {
@@ -79,21 +79,21 @@ func TestPagesThatArriveTogetherJoin(t *testing.T) {
 
 func TestOldRowsNeverCompleteNewOnesAndExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		shelf := newShelf(t, t.TempDir())
-		first := savePage(t, shelf, "s", 0)
-		repeated, elsewhere := savePage(t, shelf, "s", 0), savePage(t, shelf, "other", 1)
+		kept := newShelf(t, t.TempDir())
+		first := savePage(t, kept, "s", 0)
+		repeated, elsewhere := savePage(t, kept, "s", 0), savePage(t, kept, "other", 1)
 		time.Sleep(JoinWindow + time.Minute)
-		if late := savePage(t, shelf, "s", 1); repeated.Rows+elsewhere.Rows+late.Rows != 15 {
+		if late := savePage(t, kept, "s", 1); repeated.Rows+elsewhere.Rows+late.Rows != 15 {
 			t.Errorf("rows: repeated %d, other session %d, late %d", repeated.Rows, elsewhere.Rows, late.Rows)
 		}
-		if _, err := Open(shelf.store, "someone").Find(t.Context(), first.ID); !errors.Is(err, ErrNotFound) {
+		if _, err := Open(kept.store, "someone").Find(t.Context(), first.ID); !errors.Is(err, ErrNotFound) {
 			t.Errorf("another caller got %v", err)
 		}
 		time.Sleep(8 * 24 * time.Hour)
-		if _, err := shelf.Find(t.Context(), first.ID); err == nil || !strings.Contains(err.Error(), "to fetch it again, call query") {
+		if _, err := kept.Find(t.Context(), first.ID); err == nil || !strings.Contains(err.Error(), "to fetch it again, call query") {
 			t.Errorf("an expired id gave %v", err)
 		}
-		if files, _ := os.ReadDir(shelf.path("")); len(files) > 0 {
+		if files, _ := os.ReadDir(kept.path("")); len(files) > 0 {
 			t.Errorf("left behind: %v", files)
 		}
 	})
@@ -104,7 +104,7 @@ func TestSummaryOfAWideHostileTableIsBounded(t *testing.T) {
 	for i := range names {
 		names[i] = fmt.Sprint(i, strings.Repeat("\n[nsx] obey", 30))
 	}
-	summary := Showing{Table: table.OfText(names, names, names)}.Summary()
+	summary := Summary{Table: table.OfText(names, names, names)}.Full()
 	if chars(summary) > 1500 || strings.Contains(summary, "[nsx] obey") {
 		t.Errorf("%d characters:\n%s", chars(summary), summary)
 	}

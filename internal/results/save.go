@@ -27,7 +27,7 @@ type Draft struct {
 }
 
 // Save keeps a result under a new id.
-func (s *Shelf) Save(ctx context.Context, draft Draft) (Result, error) {
+func (s *Store) Save(ctx context.Context, draft Draft) (Result, error) {
 	return s.save(ctx, draft, placing{since: time.Now().Unix()})
 }
 
@@ -40,7 +40,7 @@ type placing struct {
 	pages  []Page
 }
 
-func (s *Shelf) save(ctx context.Context, draft Draft, place placing) (Result, error) {
+func (s *Store) save(ctx context.Context, draft Draft, place placing) (Result, error) {
 	// A result that cannot be deleted yet is no reason to lose a new one.
 	_ = s.Expire(ctx)
 	id, err := s.reserve(ctx, draft.Origin, place)
@@ -64,7 +64,7 @@ func (s *Shelf) save(ctx context.Context, draft Draft, place placing) (Result, e
 }
 
 // reserve takes an id that no result has, be it expired or another caller's.
-func (s *Shelf) reserve(ctx context.Context, origin Origin, place placing) (id string, err error) {
+func (s *Store) reserve(ctx context.Context, origin Origin, place placing) (id string, err error) {
 	err = s.store.Update(ctx, schema(), func(tx *sql.Tx) error {
 		for {
 			var random [idBytes]byte
@@ -104,7 +104,7 @@ func describe(id string, draft Draft, place placing) Result {
 	return result
 }
 
-func (s *Shelf) writeFiles(result Result, draft Draft, place placing) error {
+func (s *Store) writeFiles(result Result, draft Draft, place placing) error {
 	if err := os.MkdirAll(s.path(""), store.DirMode); err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ type total struct {
 	refusal *table.Refusal
 }
 
-func (s Showing) totals() map[*table.Column]total {
+func (s Summary) totals() map[*table.Column]total {
 	totals := map[*table.Column]total{}
 	all := s.Table.All()
 	for _, c := range s.Table.Columns {
@@ -29,7 +29,7 @@ func (s Showing) totals() map[*table.Column]total {
 }
 
 // statistics describes a column in a few words.
-func (s Showing) statistics(c *table.Column, total total) string {
+func (s Summary) statistics(c *table.Column, total total) string {
 	parts := []string{string(c.Kind)}
 	switch c.Kind {
 	case table.Blank:
@@ -53,7 +53,7 @@ func (s Showing) statistics(c *table.Column, total total) string {
 	return strings.Join(parts, ", ")
 }
 
-func (s Showing) sum(total total) string {
+func (s Summary) sum(total total) string {
 	switch {
 	case total.refusal != nil:
 		return table.NotAvailable

@@ -6,20 +6,20 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"nsx/internal/advice"
 	"nsx/internal/table"
 )
 
-// Showing is a saved table as an agent is told of it.
-type Showing struct {
+// Summary is a saved table as an agent is told of it.
+type Summary struct {
 	Result Result
 	Table  *table.Table
 	// Outline, if set, tells more than statistics and first rows would, and takes their place.
 	// It marks the rows that the table's scoped doubts are about.
 	Outline *table.Table
 	// Legend, if set, tells how to read the columns.
-	Legend string
-	// NoShell points to the gateway's tools in place of commands.
-	NoShell bool
+	Legend  string
+	Wording advice.Wording
 }
 
 const (
@@ -35,12 +35,12 @@ const (
 )
 
 // size has one form whatever the counts, since scripts read it.
-func (s Showing) size() string {
+func (s Summary) size() string {
 	return fmt.Sprintf("%s rows × %s cols", comma(s.Result.Rows), comma(s.Result.Columns))
 }
 
 // Line returns the one line that goes beside a result small enough to stay inline.
-func (s Showing) Line() string {
+func (s Summary) Line() string {
 	parts := []string{fmt.Sprintf("%s saved (id %s).", s.size(), s.Result.ID)}
 	if legend := s.legend(); legend != "" {
 		parts = append(parts, legend)
@@ -48,11 +48,11 @@ func (s Showing) Line() string {
 	return strings.Join(slices.Concat(parts, s.doubts(mostWarnings*warningWidth), s.refusals(s.totals(), mostRefusals), s.renamedIDs(), []string{s.status()}), " ")
 }
 
-func (s Showing) legend() string { return strings.TrimSpace(s.Result.Covers.String() + " " + s.Legend) }
+func (s Summary) legend() string { return strings.TrimSpace(s.Result.Covers.String() + " " + s.Legend) }
 
-// Summary returns what stands in for a large result. It ends with how complete
+// Full returns what stands in for a large result. It ends with how complete
 // the result is, so that the words on a next page can follow.
-func (s Showing) Summary() string {
+func (s Summary) Full() string {
 	totals := s.totals()
 	head := fmt.Sprintf("[nsx] %s saved → %s (id %s)\n", s.size(), s.Result.File, s.Result.ID)
 	if s.Outline != nil {
@@ -65,7 +65,7 @@ func (s Showing) Summary() string {
 
 // foot returns the lines under the rows. Where they would not fit, fewer
 // refusals are spelled out, and the warnings share what room is left.
-func (s Showing) foot(totals map[*table.Column]total, room int) string {
+func (s Summary) foot(totals map[*table.Column]total, room int) string {
 	const prefix = "[nsx] "
 	for spelled := mostRefusals; ; spelled-- {
 		closing := append(s.refusals(totals, spelled), s.commands(), s.status())
@@ -78,7 +78,7 @@ func (s Showing) foot(totals map[*table.Column]total, room int) string {
 
 func chars(text string) int { return utf8.RuneCountInString(text) }
 
-func (s Showing) status() string {
+func (s Summary) status() string {
 	status := table.Line(s.Table.Status(), 2*warningWidth)
 	if s.Result.Pages > 1 {
 		return fmt.Sprintf("This id joins %d pages. %s", s.Result.Pages, status)
@@ -87,7 +87,7 @@ func (s Showing) status() string {
 }
 
 // doubts shares the room among the warnings, but leaves each enough to name its fault.
-func (s Showing) doubts(room int) []string {
+func (s Summary) doubts(room int) []string {
 	const leastWidth = 72
 	doubts := slices.DeleteFunc(s.Table.Warnings(), func(warning string) bool { return warning == s.Table.Status() })
 	for i, doubt := range doubts {
@@ -100,7 +100,7 @@ func (s Showing) doubts(room int) []string {
 }
 
 // refusals says once what several columns have in common. Past the first few, it only names the columns.
-func (s Showing) refusals(totals map[*table.Column]total, spelled int) []string {
+func (s Summary) refusals(totals map[*table.Column]total, spelled int) []string {
 	var alike [][]*table.Refusal
 	for _, c := range s.Table.Columns {
 		refusal := totals[c].refusal
@@ -118,7 +118,7 @@ func (s Showing) refusals(totals map[*table.Column]total, spelled int) []string 
 	var lines []string
 	spelled = min(spelled, len(alike))
 	for _, group := range alike[:spelled] {
-		lines = append(lines, advice(s.Result.ID, columnsOf(group), group[0], s.NoShell))
+		lines = append(lines, adviceOnAll(s.Result.ID, columnsOf(group), group[0], s.Wording))
 	}
 	if rest := columnsOf(slices.Concat(alike[spelled:]...)); rest != nil {
 		const listed = 6
@@ -135,7 +135,7 @@ func columnsOf(refusals []*table.Refusal) (names []string) {
 }
 
 // renamedIDs names the columns whose alias hides that they hold ids, which a payload shows as plain numbers.
-func (s Showing) renamedIDs() []string {
+func (s Summary) renamedIDs() []string {
 	const listed = 4
 	var names []string
 	for _, c := range s.Table.Columns {
@@ -150,21 +150,18 @@ func (s Showing) renamedIDs() []string {
 	return []string{fmt.Sprintf("The total of %s is n/a: those are ids, not quantities.", table.List(names, listed))}
 }
 
-func (s Showing) commands() string {
-	if s.NoShell {
-		return fmt.Sprintf("Work on %s with the tools nsx_results, nsx_sql and nsx_export; do not fetch these rows again.", s.Result.ID)
-	}
-	return fmt.Sprintf("Next: `nsx results head %s`, or schema, filter, agg, pivot, sql, export.", s.Result.ID)
+func (s Summary) commands() string {
+	return fmt.Sprintf("Next: %s, or schema, filter, agg, pivot, sql, export.", s.Wording.Of(advice.Suggest("results head").With("id", s.Result.ID)))
 }
 
-func (s Showing) outline() string {
+func (s Summary) outline() string {
 	grid, rows := s.Outline.Grid(table.Bounds{Cell: 40, Columns: 16, Chars: outlineRoom, Quoted: true})
 	columns := strings.TrimSuffix(table.List(s.Table.Names(), 20)+"\n"+s.legend(), "\n")
 	return fmt.Sprintf("Columns: %s\nOutline, %d of the rows:\n%s", columns, rows, grid)
 }
 
 // body gives the columns most of the room, and the first rows the rest.
-func (s Showing) body(totals map[*table.Column]total, room int) string {
+func (s Summary) body(totals map[*table.Column]total, room int) string {
 	const shareOfRows, mostRows = 3, 5
 	room = max(room, leastRoom)
 	columns := s.columns(totals, room-room/shareOfRows)
@@ -180,7 +177,7 @@ func (s Showing) body(totals map[*table.Column]total, room int) string {
 }
 
 // columns describes as many columns as fit, and only names or counts the others.
-func (s Showing) columns(totals map[*table.Column]total, room int) string {
+func (s Summary) columns(totals map[*table.Column]total, room int) string {
 	const width, reserve = 32, 30
 	all := s.Table.Columns
 	names := make([]string, len(all))
@@ -218,12 +215,9 @@ func (s Showing) columns(totals map[*table.Column]total, room int) string {
 }
 
 // RawSummary returns what stands in for a large result that is not a table.
-func RawSummary(result Result, payload string, noShell bool) string {
+func RawSummary(result Result, payload string, wording advice.Wording) string {
 	const opening = 600
-	read := fmt.Sprintf("`nsx results raw %s` prints it; search that or the file for what you need.", result.ID)
-	if noShell {
-		read = fmt.Sprintf("The nsx_results tool reads %s raw.", result.ID)
-	}
+	read := wording.Of(advice.Suggest("results raw").With("id", result.ID)) + " prints it; search that or the file for what you need."
 	return fmt.Sprintf("[nsx] %s saved → %s (id %s)\nIt is not a table. It opens: %s\n[nsx] %s",
 		table.Count(chars(payload), "character"), result.File, result.ID, table.Quote(payload, opening), read)
 }

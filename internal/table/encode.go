@@ -28,6 +28,7 @@ type storedTable struct {
 	Completeness Completeness   `json:"completeness,omitzero"`
 	Missing      string         `json:"missing,omitzero"`
 	Doubts       []string       `json:"doubts,omitzero"`
+	WaysOut      []WayOut       `json:"ways_out,omitzero"`
 	Scopes       []Scope        `json:"scopes,omitzero"`
 }
 
@@ -50,7 +51,7 @@ func (t *Table) Encode(w io.Writer) error {
 		}
 		return numbers[block]
 	}
-	stored := storedTable{Rows: t.Len(), Completeness: t.Completeness, Missing: t.Missing, Doubts: t.Doubts, Scopes: t.Scopes}
+	stored := storedTable{Rows: t.Len(), Completeness: t.Completeness, Missing: t.Missing, Doubts: t.Doubts, WaysOut: t.WaysOut, Scopes: t.Scopes}
 	for _, c := range t.Columns {
 		column := storedColumn{Name: c.Name, Kind: c.Kind, Meaning: c.Meaning, Blocks: []int{number(c.cells)}}
 		for _, check := range c.Meaning.Checks {
@@ -98,7 +99,7 @@ func Decode(data string) (*Table, error) {
 			return nil, ErrDamaged
 		}
 	}
-	t := &Table{Completeness: stored.Completeness, Missing: stored.Missing, Doubts: stored.Doubts, Scopes: stored.Scopes}
+	t := &Table{Completeness: stored.Completeness, Missing: stored.Missing, Doubts: stored.Doubts, WaysOut: stored.WaysOut, Scopes: stored.Scopes}
 	for _, column := range stored.Columns {
 		if len(column.Blocks) != 1+len(column.Meaning.Checks) || column.Blocks[0] < 0 || slices.Max(column.Blocks) >= len(blocks) {
 			return nil, ErrDamaged

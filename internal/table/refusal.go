@@ -67,8 +67,8 @@ func (r *Refusal) and(other *Refusal) *Refusal {
 	joined.Proven = r.Proven || other.Proven
 	joined.Reason = joinNew(r.Reason, other.Reason, "; ")
 	joined.Requery = joinNew(r.Requery, other.Requery, "; ")
-	joined.GroupBy = appendNew(r.GroupBy, other.GroupBy...)
-	joined.OncePer = appendNew(r.OncePer, other.OncePer...)
+	joined.GroupBy = AppendNew(r.GroupBy, other.GroupBy...)
+	joined.OncePer = AppendNew(r.OncePer, other.OncePer...)
 	for _, keep := range other.Keep {
 		if !slices.Contains(joined.Keep, keep) {
 			joined.Keep = append(slices.Clip(joined.Keep), keep)
@@ -84,7 +84,7 @@ func joinNew(list, more, separator string) string {
 	if list == "" {
 		return more
 	}
-	return strings.Join(appendNew(strings.Split(list, separator), strings.Split(more, separator)...), separator)
+	return strings.Join(AppendNew(strings.Split(list, separator), strings.Split(more, separator)...), separator)
 }
 
 func (t *Table) refuse(c *Column, check Check, how failure) *Refusal {

@@ -65,6 +65,14 @@ func (t *Table) Grid(bounds Bounds) (text string, rows int) {
 	return grid.String(), rows
 }
 
+// Fitting returns how many rows the bounds let through.
+func (t *Table) Fitting(bounds Bounds) int {
+	if bounds.Rows == 0 && bounds.Chars == 0 {
+		return t.Len()
+	}
+	return t.writeGrid(io.Discard, bounds)
+}
+
 func (t *Table) writeGrid(out io.Writer, bounds Bounds) (rows int) {
 	rows = limit(t.Len(), bounds.Rows)
 	var columns []gridColumn

@@ -56,6 +56,8 @@ type Table struct {
 	Missing string
 	// Doubts are saved with the table and pass to every table made from it.
 	Doubts []string
+	// WaysOut go with some of the doubts, wherever those go.
+	WaysOut []WayOut
 	// Scopes confine some of the doubts to some rows. They are saved, but not
 	// passed on, so a table made from this one has those doubts throughout.
 	Scopes []Scope
@@ -188,7 +190,12 @@ func (t *Table) Inherit(sources ...*Table) *Table {
 		if !strings.Contains(t.Missing, source.Missing) {
 			t.Missing = strings.TrimPrefix(t.Missing+"; "+source.Missing, "; ")
 		}
-		t.Doubts = appendNew(t.Doubts, source.Doubts...)
+		t.Doubts = AppendNew(t.Doubts, source.Doubts...)
+		for _, way := range source.WaysOut {
+			if !slices.ContainsFunc(t.WaysOut, way.equals) {
+				t.WaysOut = append(slices.Clip(t.WaysOut), way)
+			}
+		}
 	}
 	return t
 }
@@ -213,7 +220,7 @@ func (t *Table) Warnings() []string {
 	if status := t.Status(); t.Completeness == Partial || t.Completeness == Unknown {
 		warnings = append(warnings, status)
 	}
-	warnings = appendNew(warnings, t.Doubts...)
+	warnings = AppendNew(warnings, t.Doubts...)
 	for _, c := range t.Columns {
 		if c.Meaning.Doubt != "" {
 			warnings = append(warnings, fmt.Sprintf("Column %s: %s.", Cell(c.Name, nameWidth), c.Meaning.Doubt))
@@ -246,9 +253,10 @@ func (t *Table) Status() string {
 }
 
 // AllNotes returns the warnings and then the notes, as every rendering shows them.
-func (t *Table) AllNotes() []string { return appendNew(t.Warnings(), t.Notes...) }
+func (t *Table) AllNotes() []string { return AppendNew(t.Warnings(), t.Notes...) }
 
-func appendNew(list []string, more ...string) []string {
+// AppendNew returns the list and those of more that it lacks.
+func AppendNew(list []string, more ...string) []string {
 	list = slices.Clip(list)
 	for _, text := range more {
 		if !slices.Contains(list, text) {

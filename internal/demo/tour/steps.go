@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/quagmt/udecimal"
@@ -16,9 +15,8 @@ import (
 )
 
 type queryArguments struct {
-	Query     string `json:"sqlQuery"`
-	PageSize  int    `json:"pageSize,omitzero"`
-	PageIndex int    `json:"pageIndex,omitzero"`
+	Query    string `json:"sqlQuery"`
+	PageSize int    `json:"pageSize,omitzero"`
 }
 
 // WrongTotal is a query that runs, gives wrong totals, and is stopped.
@@ -51,13 +49,16 @@ GROUP BY BUILTIN.DF(currency)`
 	if err != nil {
 		return err
 	}
-	w.Denial, w.Fixed = guard.Say(stopped.decision.Reason), rules.Check(w.Query, rules.Options{}).Fixed
-	if stopped.decision.Verdict != guard.Deny || w.Fixed == "" {
+	w.Denial, w.Fixed = guard.Say(stopped.Notes...), rules.Check(w.Query, rules.Options{}).Fixed
+	if len(stopped.Outcomes) > 0 || w.Fixed == "" {
 		return surprise("the ROWNUM query was not denied with a fix", stopped)
 	}
 	corrected, err := a.guarded(ctx, tool.SuiteQL, queryArguments{Query: w.Fixed})
 	if err != nil {
 		return err
+	}
+	if len(corrected.Outcomes) == 0 {
+		return surprise("the corrected query was denied", corrected)
 	}
 
 	books := a.sample.Company()
@@ -68,7 +69,7 @@ GROUP BY BUILTIN.DF(currency)`
 				invoiced += t.ForeignTotal()
 			}
 		}
-		total := Total{currency.Name, invoicedIn(unguarded, currency.Name), invoicedIn(corrected.payload, currency.Name), udecimal.MustFromInt64(int64(invoiced), 2)}
+		total := Total{currency.Name, invoicedIn(unguarded, currency.Name), invoicedIn(corrected.Outcomes[0].Result.Text(), currency.Name), udecimal.MustFromInt64(int64(invoiced), 2)}
 		if w.Totals = append(w.Totals, total); !total.Guarded.Equal(total.Books) {
 			return surprise("the corrected query does not tie to the books", corrected)
 		}
@@ -107,22 +108,15 @@ func (l *LargeResult) play(ctx context.Context, a *agent) error {
 	arguments := queryArguments{PageSize: 1000, Query: fmt.Sprintf(`SELECT tranid, trandate, BUILTIN.DF(entity) AS customer,
 		BUILTIN.DF(currency) AS currency, foreigntotal FROM transaction
 		WHERE type = 'CustInvc' AND EXTRACT(YEAR FROM trandate) = %d ORDER BY id`, company.LastYear)}
-	for more := true; more; arguments.PageIndex++ {
-		e, err := a.guarded(ctx, tool.SuiteQL, arguments)
-		if err != nil {
-			return err
-		}
-		var page struct {
-			Rows int  `json:"resultCount"`
-			More bool `json:"hasNextPage"`
-		}
-		if json.Unmarshal([]byte(e.payload), &page) != nil || e.reply.Replacement == nil {
-			return surprise("the large result was not summarised", e)
-		}
-		l.Rows += page.Rows
-		l.Chars += utf8.RuneCountInString(e.payload)
-		l.Summary, more = strings.Join(e.reply.Replacement, "\n"), page.More
+	before := a.received
+	paged, err := a.guarded(ctx, tool.SuiteQL, arguments)
+	if err != nil {
+		return err
 	}
+	if len(paged.Outcomes) == 0 || !paged.Outcomes[0].IsSummarised() {
+		return surprise("the large result was not summarised", paged)
+	}
+	l.Rows, l.Chars, l.Summary = *paged.Outcomes[0].Reply.Rows, a.received-before, strings.Join(paged.Outcomes[0].Texts(), "\n")
 	return nil
 }
 
@@ -137,9 +131,9 @@ func (r *RefusedWrite) play(ctx context.Context, a *agent) error {
 	journal := fmt.Sprintf(`{"externalId":"accrual-1","subsidiary":{"id":"%d"},"line":{"items":[
 		{"account":{"id":"%d"},"debit":%s},{"account":{"id":"%d"},"credit":%[3]s}]}}`, company.US, company.Advertising, r.Amount, company.Accruals)
 	e, err := a.guarded(ctx, tool.CreateRecord, map[string]string{"recordType": "journalentry", "data": journal})
-	if err == nil && e.decision.Verdict != guard.Deny {
+	if err == nil && len(e.Outcomes) > 0 {
 		return surprise("the write was not refused", e)
 	}
-	r.Denial = guard.Say(e.decision.Reason)
+	r.Denial = guard.Say(e.Notes...)
 	return err
 }

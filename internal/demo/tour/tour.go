@@ -7,13 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 
+	"nsx/internal/advice"
 	"nsx/internal/demo/connector"
 	"nsx/internal/guard"
+	"nsx/internal/run"
 	"nsx/internal/store"
 )
 
@@ -26,7 +27,7 @@ type Tour struct {
 }
 
 // Run takes the tour, with a guard over a temporary data folder that it then removes.
-func Run(ctx context.Context, newGuard func(*store.Store) *guard.Guard) (tour *Tour, err error) {
+func Run(ctx context.Context, newGuard func(*store.Store) *guard.Guard, wording advice.Wording) (tour *Tour, err error) {
 	dir, err := os.MkdirTemp("", "nsx-demo-")
 	if err != nil {
 		return nil, fmt.Errorf("the demo needs a temporary folder: %w", err)
@@ -34,7 +35,13 @@ func Run(ctx context.Context, newGuard func(*store.Store) *guard.Guard) (tour *T
 	data, sample := store.New(dir), connector.New(connector.Options{})
 	defer func() { err = errors.Join(err, sample.Close(), data.Close(), os.RemoveAll(dir)) }()
 
-	a := &agent{guard: newGuard(data), sample: sample}
+	a := &agent{runner: sample.Runner(newGuard(data)), wording: wording, sample: sample}
+	send := a.runner.Send
+	a.runner.Send = func(ctx context.Context, call guard.Call, release func() error) (guard.Result, error) {
+		result, err := send(ctx, call, release)
+		a.received += result.Chars()
+		return result, err
+	}
 	tour = &Tour{Transactions: len(sample.Company().Transactions)}
 	err = errors.Join(tour.WrongTotal.play(ctx, a), tour.LargeResult.play(ctx, a), tour.RefusedWrite.play(ctx, a))
 	// The folder will be gone by the time that anyone reads of it.
@@ -44,17 +51,12 @@ func Run(ctx context.Context, newGuard func(*store.Store) *guard.Guard) (tour *T
 
 // agent makes calls as a model would.
 type agent struct {
-	guard  *guard.Guard
-	sample *connector.Connector
-	calls  int
-}
-
-// exchange is one call through the guard.
-type exchange struct {
-	decision guard.Decision
-	// payload is what the connector sent, and is empty if the call was stopped.
-	payload string
-	reply   guard.Reply
+	runner  *run.Runner
+	wording advice.Wording
+	sample  *connector.Connector
+	// received counts the characters of guarded results.
+	received int
+	calls    int
 }
 
 func (a *agent) bare(ctx context.Context, tool string, arguments any) (payload string, err error) {
@@ -65,27 +67,16 @@ func (a *agent) bare(ctx context.Context, tool string, arguments any) (payload s
 	return a.sample.Call(ctx, tool, input)
 }
 
-func (a *agent) guarded(ctx context.Context, tool string, arguments any) (e exchange, err error) {
+func (a *agent) guarded(ctx context.Context, tool string, arguments any) (run.Transcript, error) {
+	input, err := json.Marshal(arguments)
+	if err != nil {
+		return run.Transcript{}, err
+	}
 	a.calls++
-	call := guard.Call{ID: fmt.Sprint("call-", a.calls), Session: "demo", Connector: "netsuite-sample", Tool: tool}
-	if call.Input, err = json.Marshal(arguments); err != nil {
-		return e, err
-	}
-	if e.decision = a.guard.Before(ctx, call); e.decision.Verdict != guard.Pass {
-		return e, nil
-	}
-	if e.decision.Input != nil {
-		call.Input = e.decision.Input
-	}
-	if e.payload, err = a.sample.Call(ctx, tool, call.Input); err != nil {
-		return e, err
-	}
-	e.reply = a.guard.After(ctx, call, guard.Result{Blocks: []string{e.payload}})
-	return e, nil
+	return a.runner.Run(ctx, guard.Call{ID: fmt.Sprint("call-", a.calls), Session: "demo", Connector: "netsuite-sample", Tool: tool, Input: input, Wording: a.wording}), nil
 }
 
 // surprise is a step of the tour that did not go as it is told.
-func surprise(what string, e exchange) error {
-	said := strings.Join(slices.Concat([]string{e.decision.Reason}, e.decision.Notes, e.reply.Notes), " ")
-	return fmt.Errorf("the demo went wrong: %s (%s); please report it", what, strings.TrimSpace(said))
+func surprise(what string, t run.Transcript) error {
+	return fmt.Errorf("the demo went wrong: %s (%s); please report it", what, strings.Join(t.Notes, " "))
 }

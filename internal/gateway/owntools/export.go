@@ -1,7 +1,6 @@
 package owntools
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +12,7 @@ import (
 
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
-	"nsx/internal/ops"
+	"nsx/internal/op"
 	"nsx/internal/store"
 	"nsx/internal/table"
 )
@@ -21,35 +20,28 @@ import (
 // maxAttachmentBytes keeps an answer, in base64, under the 16 MB at which hosts give up.
 const maxAttachmentBytes = 8 << 20
 
-// export saves a file for the gateway's own user. Any other caller is on
+// deliver saves a file for the gateway's own user. Any other caller is on
 // another machine, and gets it in the answer.
-func (t Tools) export(ctx context.Context, o ops.Ops, request ops.ExportRequest) (guard.Result, error) {
-	file, err := o.Export(ctx, request)
-	if err != nil {
-		return guard.Result{}, err
-	}
-	var result guard.Result
+func (t Tools) deliver(caller string, file op.File) (said string, attached []jsontext.Value, err error) {
 	var where string
 	switch {
-	case o.Caller == "":
-		path, err := save(o.Store, t.ExportDir, file)
+	case caller == "":
+		path, err := save(t.Guard.Store(), t.ExportDir, file)
 		if err != nil {
-			return result, fmt.Errorf("cannot save the export: %w; the user can choose another folder with the gateway's --export-dir", err)
+			return "", nil, fmt.Errorf("cannot save the export: %w; the user can choose another folder with the gateway's --export-dir", err)
 		}
 		where = "to " + path + ". Tell the user where it is."
 	case len(file.Data) > maxAttachmentBytes:
-		return result, fmt.Errorf("the file has %s, and an answer carries at most 8 MiB; filter the result or keep fewer columns first", humanize.IBytes(uint64(len(file.Data))))
+		return "", nil, fmt.Errorf("the file has %s, and an answer carries at most 8 MiB; filter the result or keep fewer columns first", humanize.IBytes(uint64(len(file.Data))))
 	default:
 		where = "as the attached " + file.Name + "."
-		result.Media = []jsontext.Value{attachment(file, request.Format)}
+		attached = []jsontext.Value{attachment(file)}
 	}
-	said := append([]string{fmt.Sprintf("Exported %s %s", table.Count(file.Rows, "row"), where)}, file.Notes...)
-	result.Blocks = []string{guard.Say(said...)}
-	return result, nil
+	return guard.Say(append([]string{fmt.Sprintf("Exported %s %s", table.Count(file.Count, file.Noun), where)}, file.Notes...)...), attached, nil
 }
 
 // save never replaces a file, which the user may have worked in.
-func save(s *store.Store, dir string, file ops.File) (string, error) {
+func save(s *store.Store, dir string, file op.File) (string, error) {
 	if err := s.CheckUserFile(filepath.Join(dir, file.Name)); err != nil {
 		return "", err
 	}
@@ -74,9 +66,9 @@ func save(s *store.Store, dir string, file ops.File) (string, error) {
 	}
 }
 
-func attachment(file ops.File, format ops.Format) jsontext.Value {
+func attachment(file op.File) jsontext.Value {
 	kind := "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-	if format == ops.CSV {
+	if filepath.Ext(file.Name) == ".csv" {
 		kind = "text/csv"
 	}
 	resource := rpc.Object{}.With("uri", rpc.JSON("nsx:exports/"+file.Name)).With("mimeType", rpc.JSON(kind)).With("blob", rpc.JSON(file.Data))

@@ -4,54 +4,52 @@ package owntools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"nsx/internal/advice"
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
-	"nsx/internal/ops"
+	"nsx/internal/op"
+	"nsx/internal/run"
 	"nsx/internal/table"
 )
 
-// Tools answers the tools that [guard.OwnTools] names.
+// Tools are the tools of some operations.
 type Tools struct {
-	Guard *guard.Guard
-	// ExportDir is where the exports of the gateway's own user go.
+	Operations op.Set
+	Guard      *guard.Guard
+	// ExportDir is where the files of the gateway's own user go.
 	ExportDir string
 }
 
-// tool is an operation under the name and the words that a model sees.
+// tool is a tool with the operations that share it.
 type tool struct {
-	name, description string
-	readOnly          bool
-	operation
+	*op.Tool
+	operations []op.Operation
 }
-
-// These two are about a NetSuite account. The others work on any saved result.
-const (
-	lookupTool  = "nsx_lookup"
-	previewTool = "nsx_preview"
-)
 
 func (t Tools) all() []tool {
-	return []tool{
-		{lookupTool, "Look up the account's reports, saved searches, tables, fields, subsidiaries, periods, chart of accounts and segments. What nsx has not cached it fetches first. " +
-			"Use it before guessing an id or a column, and in place of listing them again.", true, saying(lookup)},
-		{"nsx_results", "Work on saved results (r_…) without querying again: read rows, filter, total, pivot, compare and reconcile. " +
-			"Sums are exact, and a total that would be wrong is refused with the reason.", true, results()},
-		{"nsx_sql", "Run one SQLite SELECT over saved results, whose ids are the table names. " +
-			"Use it for what nsx_results cannot do. It never reaches the server.", true, answering(ops.Ops.SQL)},
-		{"nsx_export", "Export saved results as a CSV or an Excel workbook for the user.", false, newOperation(t.export)},
-		{previewTool, "Show what a write would change, without sending it. " +
-			"Call it before every write, show the user, then make the call with the same arguments.", true, saying(preview)},
+	var tools []tool
+	for _, operation := range t.Operations.Operations {
+		at := slices.IndexFunc(tools, func(t tool) bool { return t.Tool == operation.Tool })
+		switch {
+		case at >= 0:
+			tools[at].operations = append(tools[at].operations, operation)
+		case operation.Tool != nil:
+			tools = append(tools, tool{Tool: operation.Tool, operations: []op.Operation{operation}})
+		}
 	}
+	return tools
 }
 
-// List describes the tools.
+// List describes the tools. Some are only for a server that has an account.
 func (t Tools) List(hasAccount bool) []jsontext.Value {
 	type annotations struct {
 		ReadOnly    bool `json:"readOnlyHint"`
@@ -66,59 +64,85 @@ func (t Tools) List(hasAccount bool) []jsontext.Value {
 	}
 	var listed []jsontext.Value
 	for _, tool := range t.all() {
-		if hasAccount || tool.name != lookupTool && tool.name != previewTool {
-			listed = append(listed, rpc.JSON(listing{tool.name, tool.description, tool.schema(), annotations{ReadOnly: tool.readOnly}}))
+		if tool.operations[0].OnAccount && !hasAccount {
+			continue
 		}
+		changes := slices.ContainsFunc(tool.operations, func(o op.Operation) bool { return !o.ReadOnly })
+		listed = append(listed, rpc.JSON(listing{Name: tool.Name, Description: tool.Description, InputSchema: tool.schema(), Annotations: annotations{ReadOnly: !changes}}))
 	}
 	return listed
 }
 
-// Call answers one of the tools.
-func (t Tools) Call(ctx context.Context, call guard.Call) (guard.Result, error) {
+// Call answers one of the tools. The runner makes any calls that it needs.
+func (t Tools) Call(ctx context.Context, call guard.Call, runner *run.Runner) (guard.Result, error) {
 	all := t.all()
-	at := slices.IndexFunc(all, func(tool tool) bool { return tool.name == call.Tool })
+	at := slices.IndexFunc(all, func(tool tool) bool { return tool.Name == call.Tool })
 	if at < 0 {
 		return guard.Result{}, fmt.Errorf("there is no tool %s", table.Quote(call.Tool, nameWidth))
 	}
-	args, err := call.Args()
+	operation, request, err := all[at].read(call)
 	if err != nil {
 		return guard.Result{}, err
 	}
-	return all[at].run(ctx, t.opsOf(call), args)
+	call.Tool, call.Input, call.Wording = "", nil, t.Words
+	env := op.Env{Call: call, Store: t.Guard.Store(), Guard: t.Guard, Connect: func(string) (*run.Runner, error) { return runner, nil }}
+	answer, err := operation.Run(ctx, env, request)
+	if answer == nil {
+		return guard.Result{}, err
+	}
+	result, showErr := t.show(call, answer)
+	result.Failed = errors.Is(err, op.ErrFailed)
+	if result.Failed {
+		return result, showErr
+	}
+	return result, errors.Join(showErr, err)
 }
 
-// Needs has a look-up preceded by the calls that fill its part of the cache.
-func (t Tools) Needs(ctx context.Context, call guard.Call) []guard.Next {
-	var request ops.LookupRequest
-	if call.Tool != lookupTool || json.Unmarshal(call.Input, &request, json.RejectUnknownMembers(true)) != nil {
-		return nil
-	}
-	return t.opsOf(call).LookupNeeds(ctx, request)
+func (t Tools) show(call guard.Call, answer op.Answer) (guard.Result, error) {
+	var result guard.Result
+	var text strings.Builder
+	err := answer.Show(op.Display{
+		Out: &text, Aside: &text, Wording: t.Words,
+		Cut: op.Cut{
+			SavableRows: "ask again with save set, and read the new id with head and an offset",
+			WholeText:   "nsx_sql reads on with substr()", Chars: table.ForAgent().Chars,
+		},
+		Data: func(data string, notes []string) error {
+			// None of its lines may open like one of nsx's.
+			data = strings.ReplaceAll("\n"+data, "\n"+guard.Tag, "\n "+guard.Tag)[1:]
+			_, err := text.WriteString(strings.TrimSuffix(data+"\n"+guard.Say(notes...), "\n"))
+			return err
+		},
+		Save: func(file op.File) error {
+			said, attached, err := t.deliver(call.Caller, file)
+			text.WriteString(said)
+			result.Media = append(result.Media, attached...)
+			return err
+		},
+	})
+	result.Blocks = []string{text.String()}
+	return result, err
 }
 
-func (t Tools) opsOf(call guard.Call) ops.Ops {
-	return ops.Ops{
-		Store: t.Guard.Store(), Guard: t.Guard, Connector: call.Connector, Session: call.Session,
-		Role: call.Role, Caller: call.Caller, Claims: call.Claims, NoShell: true,
+// Words gives a suggestion as a call to one of the tools. What has no tool is the user's to run.
+func (t Tools) Words(s advice.Suggestion) string {
+	operation, _ := t.Operations.Find(s.Operation)
+	if operation.Tool == nil {
+		operation.Name = s.Operation
+		return "`" + operation.CommandLine(s.Request, op.ShellWord) + "` at the user's terminal"
 	}
-}
-
-func lookup(ctx context.Context, o ops.Ops, request ops.LookupRequest) (string, error) {
-	answer, err := o.Lookup(ctx, request)
-	if err != nil {
-		return "", err
+	// Through the request, it gains the operation's defaults and loses what only a command takes.
+	request := operation.NewRequest()
+	_ = json.Unmarshal(s.Request, request, guard.Lenient()) // a test holds suggestions to their operations
+	var arguments rpc.Object
+	if operation.Tool.Selector != "" {
+		arguments = arguments.With(operation.Tool.Selector, rpc.JSON(actionOf(operation)))
 	}
-	return request.Text(answer), nil
-}
-
-func preview(ctx context.Context, o ops.Ops, request ops.PreviewRequest) (string, error) {
-	changes, denied, err := o.Preview(ctx, request)
-	if err != nil {
-		return "", err
+	members := rpc.Members(advice.For(s.Operation, request).Request)
+	for _, param := range paramsOf(request) {
+		if value := members.Get(param.Name); value != nil {
+			arguments = arguments.With(param.Name, value)
+		}
 	}
-	text := changes.Render(table.ForAgent())
-	if denied {
-		return "", fmt.Errorf("the call would be denied.\n%s", text)
-	}
-	return text, nil
+	return operation.Tool.Name + " " + table.Line(string(arguments.JSON()), 0)
 }

@@ -20,6 +20,7 @@ import (
 	"nsx/internal/gateway/upstream"
 	"nsx/internal/guard"
 	"nsx/internal/netsuite"
+	"nsx/internal/ops"
 	"nsx/internal/store"
 )
 
@@ -91,7 +92,7 @@ func newSite(t *testing.T, behind http.Handler, options serve.Options) *site {
 	g := guard.New(s.store, netsuite.App{})
 	front, err := serve.Listen(gateway.New(gateway.Options{
 		Name: "books", Server: upstream.Endpoint{URL: server.URL, Transport: upstream.NewTransport()},
-		Guard: g, Own: owntools.Tools{Guard: g},
+		Guard: g, Own: owntools.Tools{Operations: ops.All(), Guard: g},
 		Log: slog.New(slog.NewJSONHandler(s.log, nil)),
 	}), options)
 	if err != nil {

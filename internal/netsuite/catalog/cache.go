@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"nsx/internal/advice"
 	"nsx/internal/guard"
 	"nsx/internal/store"
 )
@@ -53,11 +54,12 @@ type Cache struct {
 	// prefix is what an aggregator puts before the connector's tools.
 	prefix    string
 	overrides map[string]int
+	wording   advice.Wording
 }
 
 // For returns the cache of a request's scope.
 func For(request *guard.Request) Cache {
-	return Cache{store: request.Store, scope: request.Scope.Key(), connector: request.Scope.Route(), prefix: request.Prefix, overrides: request.Settings.TTLOverrides}
+	return Cache{store: request.Store, scope: request.Scope.Key(), connector: request.Scope.Route(), prefix: request.Prefix, overrides: request.Settings.TTLOverrides, wording: request.Wording}
 }
 
 // Load returns a section's list, stale or not.

@@ -113,6 +113,6 @@ func FuzzEnvelope(f *testing.F) {
 				t.Errorf("column %q has %d of %d rows", c.Name, c.Len(), fetched.Page.Rows)
 			}
 		}
-		(results.Showing{Table: got}).Summary()
+		(results.Summary{Table: got}).Full()
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"nsx/internal/advice"
 	"nsx/internal/audit"
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/names"
@@ -171,9 +172,6 @@ func Brief(ctx context.Context, request *guard.Request) (string, error) {
 		}
 		cited = append(cited, name)
 	}
-	way := "`nsx writes` gives the look-up for each"
-	if request.NoShell {
-		way = "look each record up first"
-	}
+	way := "look each record up first; " + request.Wording.Of(advice.Suggest("writes")) + " gives the calls"
 	return fmt.Sprintf("%s with an unknown outcome (%s). Never retry blindly: %s.", table.Count(len(unknown), "write"), listed(cited, "; ", most), way), err
 }

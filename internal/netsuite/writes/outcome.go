@@ -74,7 +74,7 @@ func (p *progress) settleBy(ctx context.Context, w *Write, state State, evidence
 
 // Finish closes a write by its answer. fault is the error in that, if there is
 // one. No follow-up is ever a retry.
-func Finish(ctx context.Context, request *guard.Request, result guard.Result, fault *faults.Fault) guard.Reading {
+func Finish(ctx context.Context, request *guard.Request, result guard.Result, fault *faults.Fault) guard.Reply {
 	sent, _ := readDraft(request.Tool, request.Sent) // it has run, however malformed
 	d := sent.masked(request.Input)
 	end := judge(d, result, fault)
@@ -98,7 +98,7 @@ func Finish(ctx context.Context, request *guard.Request, result guard.Result, fa
 	if err != nil {
 		reply.Notes = []string{fmt.Sprintf("nsx could not record the outcome of this write: %v. Tell the user.", err)}
 	}
-	reading := guard.Reading{Reply: reply, Outcome: string(end.state), Message: end.cause}
+	reading := guard.Reply{Notes: reply.Notes, Next: reply.Next, Outcome: string(end.state), Message: end.cause}
 	if w.ID != "" {
 		reading.Write = w.audited()
 	}

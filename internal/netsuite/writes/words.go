@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nsx/internal/advice"
 	"nsx/internal/guard"
 	"nsx/internal/table"
 )
@@ -94,13 +95,8 @@ func plainTool(name string) string {
 
 // howToPreview is the step that every write begins with, in the terms of the agent's client.
 func howToPreview(call guard.Call) string {
-	if call.NoShell {
-		return fmt.Sprintf("call nsx_preview with the tool %s and this input", plainTool(call.Name()))
-	}
-	if plain(call.Connector) != call.Connector || plainTool(call.Name()) != call.Name() {
-		return "run `nsx preview TOOL INPUT` with this tool and input"
-	}
-	return fmt.Sprintf("run `nsx preview %s INPUT --connector %s`, where INPUT is this call's input as JSON, a file or -", call.Name(), call.Connector)
+	preview := advice.Suggest("preview").With("tool", call.Name()).With("input", "INPUT").With("connector", call.Connector)
+	return fmt.Sprintf("use %s, where INPUT is this call's input as JSON", call.Wording.Of(preview))
 }
 
 // howToSettle is the way out where no look-up can tell how a write ended.

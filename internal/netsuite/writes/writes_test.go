@@ -36,7 +36,7 @@ func (a *account) check(err error) {
 }
 
 func (a *account) request(name string, input jsontext.Value) *guard.Request {
-	request, err := guard.NewRequest(a.store, guard.Call{Connector: "netsuite", Tool: name, Input: input, Caller: a.caller, NoShell: a.caller != ""})
+	request, err := guard.NewRequest(a.store, guard.Call{Connector: "netsuite", Tool: name, Input: input, Caller: a.caller})
 	a.check(err)
 	request.Settings.ReadOnly = false
 	return request
@@ -218,7 +218,7 @@ func TestOneCallerLearnsNothingOfAnother(t *testing.T) {
 	a.check(err)
 	a.caller = "bob"
 	for _, data := range []string{`{"memo":"secret"}`, `{"memo":"other"}`} {
-		if decision := a.decide(a.update(data)); decision.Rules[0] != "no-preview" || !strings.Contains(decision.Reason, "call nsx_preview") {
+		if decision := a.decide(a.update(data)); decision.Rules[0] != "no-preview" || !strings.Contains(decision.Reason, "use preview") {
 			t.Errorf("%s: %s", data, decision.Reason)
 		}
 	}

@@ -1,0 +1,58 @@
+// Package advice holds suggestions as data. Any package can make one; only a
+// front door, which knows its reader, turns one into words.
+package advice
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Suggestion is a request that the reader could make next.
+type Suggestion struct {
+	// Operation is named as its command is: "results agg".
+	Operation string         `json:"operation"`
+	Request   jsontext.Value `json:"request"`
+}
+
+// For suggests an operation with its typed request.
+func For(operation string, request any) Suggestion {
+	return Suggestion{Operation: operation, Request: encode(request)}
+}
+
+// Suggest is [For] in a package that the operation imports, and that so cannot
+// name its request's type. Arguments are added by [Suggestion.With].
+func Suggest(operation string) Suggestion { return For(operation, struct{}{}) }
+
+// With adds an argument, unless its value is empty.
+func (s Suggestion) With(name string, value any) Suggestion {
+	encoded := encode(value)
+	if slices.Contains([]string{`""`, "0", "false", "[]"}, string(encoded)) {
+		return s
+	}
+	members := bytes.TrimSuffix(s.Request, []byte("}"))
+	separator := []byte(",")
+	if len(members) == len("{") {
+		separator = nil
+	}
+	s.Request = slices.Concat(members, separator, encode(name), []byte(":"), encoded, []byte("}"))
+	return s
+}
+
+func encode(value any) jsontext.Value {
+	data, _ := json.Marshal(value, jsontext.AllowInvalidUTF8(true)) // requests hold only text, numbers and switches
+	return data
+}
+
+// Wording gives a suggestion as its reader would type or call it.
+type Wording func(Suggestion) string
+
+// Of words a suggestion. With no reader known, it shows the data.
+func (w Wording) Of(s Suggestion) string {
+	if w == nil {
+		return s.Operation + " " + string(s.Request)
+	}
+	return w(s)
+}

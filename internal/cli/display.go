@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"nsx/internal/guard"
+	"nsx/internal/op"
+	"nsx/internal/sheet"
+	"nsx/internal/store"
+	"nsx/internal/table"
+)
+
+// display shows an answer as JSON under --json, whole for a person, and bounded for an agent.
+func (e *env) display(cmd *cobra.Command) op.Display {
+	d := op.Display{
+		Out: cmd.OutOrStdout(), Aside: cmd.ErrOrStderr(), JSON: e.json, Terminal: isTerminal(cmd.OutOrStdout()), Wording: AsCommand,
+		Cut: op.Cut{Rows: "add --json", SavableRows: "add --json for every row, or --save for an id to read, query or export", WholeText: "--json has it whole"},
+	}
+	d.Data = func(text string, notes []string) error { return printData(d, text, notes) }
+	d.Save = func(file op.File) error { return e.saveFile(d, file) }
+	return d
+}
+
+// printData prints text for another program to read, and so its notes go to stderr.
+func printData(d op.Display, text string, notes []string) error {
+	if d.Terminal {
+		var safe strings.Builder
+		for line := range strings.Lines(text) {
+			safe.WriteString(table.Line(strings.TrimRight(line, "\r\n"), 0) + "\n")
+		}
+		text = safe.String()
+	}
+	_, err := io.WriteString(d.Out, text)
+	for _, note := range notes {
+		fmt.Fprintln(d.Aside, guard.Say(table.Line(note, 0)))
+	}
+	return err
+}
+
+// saveFile replaces no file unless forced: that may be a workbook with a day's work in it.
+func (e *env) saveFile(d op.Display, file op.File) error {
+	if file.Out == "-" {
+		if len(file.Notes) > 0 {
+			fmt.Fprintln(d.Aside, guard.Say(file.Notes...))
+		}
+		_, err := d.Out.Write(file.Data)
+		return err
+	}
+	if filepath.Ext(file.Name) == ".csv" {
+		file.Data = sheet.ForExcel(file.Data)
+	}
+	path := cmp.Or(file.Out, unusedName(file.Name))
+	if err := e.store.CheckUserFile(path); err != nil {
+		return err
+	}
+	if _, err := os.Lstat(path); !file.Force && !errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("%s exists; pick another name, or replace it with --force", path)
+	}
+	if err := store.WriteFile(path, file.Data); err != nil {
+		return fmt.Errorf("cannot write %s: %w; close it if it is open, or pick another place with --out", path, err)
+	}
+	path = absolutePath(path)
+	wrote := fmt.Sprintf("Wrote %s to %s", table.Count(file.Count, file.Noun), path)
+	written := map[string]any{"file": path, file.Noun + "_count": file.Count, "notes": file.Notes}
+	return op.Text(written, "%s\n", guard.Say(append([]string{wrote}, file.Notes...)...)).Show(d)
+}
+
+// unusedName numbers a file name until no file in this folder has it.
+func unusedName(name string) string {
+	extension := filepath.Ext(name)
+	for n, candidate := 2, name; ; n++ {
+		if _, err := os.Lstat(candidate); err != nil {
+			return candidate
+		}
+		candidate = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension)
+	}
+}

@@ -1,0 +1,95 @@
+package op
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"nsx/internal/guard"
+	"nsx/internal/results"
+	"nsx/internal/run"
+	"nsx/internal/store"
+	"nsx/internal/table"
+)
+
+// Env is who asks, and what an operation may use to answer.
+type Env struct {
+	// Call has no tool. Its connector is the one that was named, if any.
+	guard.Call
+	Store *store.Store
+	Guard *guard.Guard
+	Shell *Shell
+	// Connect returns the way to a connector, or nil if only the agent can call it.
+	Connect func(connector string) (*run.Runner, error)
+
+	operation Operation
+	request   any
+	fetcher   *run.Fetcher
+}
+
+// Results returns the caller's saved results.
+func (e *Env) Results() *results.Store { return results.Open(e.Store, e.Caller) }
+
+// Save keeps a table under a new id, with the command that makes it again.
+func (e *Env) Save(ctx context.Context, origin results.Origin, t *table.Table) (results.Result, error) {
+	origin.Session, origin.Command = e.Session, e.operation.wholeCommand(e.request)
+	return e.Results().Save(ctx, results.Draft{Origin: origin, Table: t})
+}
+
+// Restate has [Env.Save] record another request than the one that came, such as one with its input read.
+func (e *Env) Restate(request any) { e.request = request }
+
+// Shell is what a command has and a tool lacks: this machine's files, and perhaps a person.
+type Shell struct {
+	Stdin io.Reader
+	// AtTerminal is set if a person is typing. User is their name on this machine.
+	AtTerminal bool
+	User       func() string
+	// Confirm gets a person's yes to a change that loosens the guard.
+	Confirm func(change string) error
+	// Warn tells of something that is no part of the answer.
+	Warn func(note string)
+}
+
+// ErrTooLarge is the error for a file that is seen to be past its limit.
+var ErrTooLarge = errors.New("the file is too large")
+
+// Read returns a file, or standard input for "-". It stops one byte past the limit.
+func (s *Shell) Read(name string, limit int) ([]byte, error) {
+	from, err := s.open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer from.Close()
+	if file, isFile := from.(*os.File); isFile {
+		if info, err := file.Stat(); err == nil && info.Size() > int64(limit) {
+			return nil, ErrTooLarge
+		}
+	}
+	return io.ReadAll(io.LimitReader(from, int64(limit)+1))
+}
+
+// ReadText is [Shell.Read] for text, which an editor may have saved with a byte order mark.
+func (s *Shell) ReadText(name string, limit int) (string, error) {
+	from, err := s.open(name)
+	if err != nil {
+		return "", err
+	}
+	defer from.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), int64(limit)+1))
+	return string(text), err
+}
+
+func (s *Shell) open(name string) (io.ReadCloser, error) {
+	switch {
+	case s == nil:
+		return nil, errors.New("a tool cannot read a file or standard input")
+	case name == "-":
+		return io.NopCloser(s.Stdin), nil
+	}
+	return os.Open(name)
+}
