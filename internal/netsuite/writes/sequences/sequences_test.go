@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -89,7 +90,7 @@ func (w *world) wait(d time.Duration) {
 // settleByHand closes an open write: an agent says what it likes, and a person what the books show.
 func (w *world) settleByHand() {
 	states := w.states()
-	for _, a := range w.attempts {
+	for _, a := range slices.Backward(w.attempts) {
 		state := states[a.writeID]
 		if state != writes.Unknown && state != writes.Asked {
 			continue
@@ -109,6 +110,10 @@ func (w *world) settleByHand() {
 		_, _, err := writes.Settle(w.t.Context(), w.request(), word)
 		w.must(err)
 		a.settledByHand = true
+		// Whoever calls a write refused mostly wants to try it again.
+		if word.State == writes.Refused && w.random.IntN(4) > 0 {
+			w.try(w.retryOf(a.intent))
+		}
 		return
 	}
 }
