@@ -64,6 +64,7 @@ var schema = store.Schema{Database: store.State, Owner: "writes", Migrations: []
 	CREATE INDEX writes_by_type ON writes (scope, record_type, at)`, `
 	ALTER TABLE writes ADD COLUMN last_heard INTEGER NOT NULL DEFAULT 0;
 	ALTER TABLE writes ADD COLUMN settled_by TEXT NOT NULL DEFAULT '';
+	ALTER TABLE writes ADD COLUMN seen_in_part INTEGER NOT NULL DEFAULT 0;
 	CREATE INDEX writes_by_call ON writes (call_id)`,
 }}
 
@@ -98,7 +99,7 @@ func collect[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, er
 }
 
 const writeColumns = `id, at, origin, call_id, tool, record_type, record_id, external_id,
-	fingerprint, content, likeness, appends, state, answered, lost, read_back, note, last_heard, settled_by`
+	fingerprint, content, likeness, appends, state, answered, lost, read_back, note, last_heard, settled_by, seen_in_part`
 
 func selectWrites(ctx context.Context, db querier, where string, args ...any) ([]*Write, error) {
 	return collect(ctx, db, func(rows *sql.Rows) (*Write, error) {
@@ -106,7 +107,7 @@ func selectWrites(ctx context.Context, db querier, where string, args ...any) ([
 		var at, lastHeard int64
 		var origin []byte
 		err := rows.Scan(&w.ID, &at, &origin, &w.callID, &w.Tool, &w.RecordType, &w.RecordID, &w.ExternalID,
-			&w.fingerprint, &w.content, &w.likeness, &w.appends, &w.State, &w.answered, &w.lost, &w.ReadBack, &w.Note, &lastHeard, &w.settledBy)
+			&w.fingerprint, &w.content, &w.likeness, &w.appends, &w.State, &w.answered, &w.lost, &w.ReadBack, &w.Note, &lastHeard, &w.settledBy, &w.seenInPart)
 		if err != nil {
 			return nil, err
 		}
@@ -132,7 +133,7 @@ func (b book) addWrite(ctx context.Context, request *guard.Request, p *plan) (*W
 		w.ID = "w_" + hex.EncodeToString(random[:])
 		var result sql.Result
 		result, err = b.tx.ExecContext(ctx, `INSERT INTO writes (`+writeColumns+`, scope, before, input)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, '', '', 0, '', ?, ?, ?) ON CONFLICT (id) DO NOTHING`,
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, '', '', 0, '', 0, ?, ?, ?) ON CONFLICT (id) DO NOTHING`,
 			w.ID, w.Time.UnixMilli(), string(origin), w.callID, w.Tool, w.RecordType, w.RecordID, w.ExternalID,
 			w.fingerprint, w.content, w.likeness, w.appends, w.State, b.scope.Key(), p.before.canonical(), p.shownInput)
 		if err == nil {
@@ -154,8 +155,8 @@ func (b book) changeOne(ctx context.Context, statement string, args ...any) (boo
 
 // save stores what can change of a write.
 func (b book) save(ctx context.Context, w *Write) error {
-	_, err := b.tx.ExecContext(ctx, `UPDATE writes SET record_id = ?, state = ?, answered = ?, lost = ?, read_back = ?, note = ?, last_heard = ?, settled_by = ? WHERE id = ?`,
-		w.RecordID, w.State, w.answered, w.lost, w.ReadBack, w.Note, w.lastHeard.Milliseconds(), w.settledBy, w.ID)
+	_, err := b.tx.ExecContext(ctx, `UPDATE writes SET record_id = ?, state = ?, answered = ?, lost = ?, read_back = ?, note = ?, last_heard = ?, settled_by = ?, seen_in_part = ? WHERE id = ?`,
+		w.RecordID, w.State, w.answered, w.lost, w.ReadBack, w.Note, w.lastHeard.Milliseconds(), w.settledBy, w.seenInPart, w.ID)
 	return err
 }
 

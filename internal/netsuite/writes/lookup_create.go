@@ -194,10 +194,8 @@ func (p *progress) askWhichTry(ctx context.Context, tries []*Write, seen sightin
 	var ids []string
 	for _, try := range tries {
 		ids = append(ids, try.ID)
-		if try.State == Refused {
-			if err := p.reopen(ctx, try, "the record is there, made by this write or by another with its externalId"); err != nil {
-				return err
-			}
+		if err := p.keepOpen(ctx, try, "the record is there, made by this write or by another with its externalId"); err != nil {
+			return err
 		}
 	}
 	p.say("The %s with externalId %s is there. Do not create it again. Only the whole record tells which of the writes %s made it.",
@@ -208,9 +206,13 @@ func (p *progress) askWhichTry(ctx context.Context, tries []*Write, seen sightin
 	return nil
 }
 
-// reopen takes back a refusal that a read has cast doubt on.
-func (p *progress) reopen(ctx context.Context, w *Write, evidence string) error {
-	if w.lost {
+// keepOpen notes that a read has shown part of a write, and takes back its refusal if it had one.
+func (p *progress) keepOpen(ctx context.Context, w *Write, evidence string) error {
+	w.seenInPart = true
+	switch {
+	case w.State != Refused:
+		return p.save(ctx, w)
+	case w.lost:
 		return p.settle(ctx, w, Unknown, evidence)
 	}
 	return p.settle(ctx, w, Asked, evidence)

@@ -62,10 +62,13 @@ func (p *progress) weighUpdates(ctx context.Context, history []*sentWrite, read 
 }
 
 func (p *progress) weighUnproven(ctx context.Context, w *sentWrite, shown evidence, read reading) error {
-	switch absent := shown.showsNone() && !w.mayHoldLines(read); {
-	case w.State == Refused && w.lost && w.settledBy != byPerson && shown.kept > 0 && shown.missing > 0:
-		p.say("Write %s was closed as refused, but %s now holds part of what it sent, so its outcome is unknown again. Do not repeat it: %s.", w.ID, w.Subject(), howToSettle(w.ID))
-		return p.reopen(ctx, w.Write, "a read found part of what was sent")
+	const partEvidence = "a read found part of what was sent"
+	absent := shown.showsNone() && !w.mayHoldLines(read)
+	inPart := shown.kept > 0 && shown.missing > 0
+	switch {
+	case w.State == Refused && inPart && w.settledBy != byPerson:
+		p.say("Write %s was closed as refused, but %s now holds part of what it sent, so it is open again. Do not repeat it: %s.", w.ID, w.Subject(), howToSettle(w.ID))
+		return p.keepOpen(ctx, w.Write, partEvidence)
 	case w.State == Refused:
 	case absent && w.waitLeft(p.readAt) > 0:
 		p.stillUnknown(w.Write)
@@ -76,6 +79,9 @@ func (p *progress) weighUnproven(ctx context.Context, w *sentWrite, shown eviden
 		return p.settle(ctx, w.Write, Refused, "a read found none of what was sent")
 	case w.State == Unknown:
 		p.say("This read does not show whether write %s ran, so its outcome is still unknown. Do not repeat it: read the whole record, or %s.", w.ID, howToSettle(w.ID))
+	}
+	if inPart && w.State.isOpen() {
+		return p.keepOpen(ctx, w.Write, partEvidence)
 	}
 	return nil
 }

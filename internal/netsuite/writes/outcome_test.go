@@ -104,6 +104,11 @@ func TestOnlyTheRecordTellsWhichOfTwoTriesMadeIt(t *testing.T) {
 		t.Errorf("no read follows: %+v", reply)
 	}
 	a.wantStates("unknown unknown")
+	list, err := List(t.Context(), a.request("", nil), "")
+	a.check(err)
+	if _, _, err := Settle(t.Context(), a.request("", nil), Settlement{ID: list[0].ID, State: Refused}); err == nil {
+		t.Error("a write that may have made the record was called refused without a terminal")
+	}
 	if said := a.read("", `{"externalId":"a","total":2}`); !strings.Contains(said, "matches what was sent") {
 		t.Error(said)
 	}

@@ -53,6 +53,8 @@ type Write struct {
 	// lastHeard is how long after Time the call left or, once it has ended, ended.
 	lastHeard time.Duration
 	settledBy settler
+	// seenInPart is set once a read has shown what may be this write's work, without proving it.
+	seenInPart bool
 }
 
 // settler says whose word closed a write, where that bears on its retry.
