@@ -176,6 +176,8 @@ func (s *Summary) follow(entry audit.Entry, picked bool) {
 		return
 	case audit.ReadBack:
 		w.ReadBack = entry.Outcome
+	case audit.Settled:
+		w.State = entry.Outcome
 	default:
 		// A look-up that found the record outweighs an answer that was lost.
 		if w.State != "done" {
