@@ -11,8 +11,8 @@ import (
 const recently = 7 * 24 * time.Hour
 
 // consultHistory keeps a write from being made twice.
-func (p *plan) consultHistory(ctx context.Context, b book) error {
-	earlier, err := b.earlierWrites(ctx, p)
+func (p *plan) consultHistory(ctx context.Context, s scopeStore) error {
+	earlier, err := s.earlierWrites(ctx, p)
 	if err != nil {
 		return err
 	}
@@ -37,12 +37,12 @@ func (p *plan) consultHistory(ctx context.Context, b book) error {
 				w.ID, w.wayToSettle(), howToSettle(w.ID)))
 		case cleared, doubt != nil:
 		case appending && w.appends:
-			doubt, err = p.repeatedLines(ctx, b, w, alike)
+			doubt, err = p.repeatedLines(ctx, s, w, alike)
 			if err != nil {
 				return err
 			}
 		default:
-			doubt = p.resemblance(w, alike, b.now)
+			doubt = p.resemblance(w, alike, s.now)
 		}
 	}
 	if doubt != nil {
@@ -53,24 +53,24 @@ func (p *plan) consultHistory(ctx context.Context, b book) error {
 
 // earlierWrites returns the writes that a plan could repeat, those whose answer was lost first.
 // They are the same caller's, under any role, since a retry may come through another client.
-func (b book) earlierWrites(ctx context.Context, p *plan) ([]*Write, error) {
-	account := accountKey(b.scope)
-	return b.writes(ctx, `(scope = ?1 OR scope > ?1 || '/' AND scope < ?1 || '0') AND coalesce(origin ->> 'caller', '') = ?2 AND record_type = ?3
+func (s scopeStore) earlierWrites(ctx context.Context, p *plan) ([]*Write, error) {
+	account := accountKey(s.scope)
+	return s.writes(ctx, `(scope = ?1 OR scope > ?1 || '/' AND scope < ?1 || '0') AND coalesce(origin ->> 'caller', '') = ?2 AND record_type = ?3
 		AND (state = 'done' OR `+inDoubtSQL+`) AND (state = 'unknown' OR settled_by = ?4 OR at > ?5)
 		AND (likeness = ?6 OR ?7 <> '' AND external_id = ?7 OR ?8 <> '' AND record_id = ?8)
 		ORDER BY state = 'unknown' DESC, lost DESC, seq DESC LIMIT 100`,
-		account, b.scope.Caller, p.recordType, byUnattended, b.now.Add(-recently).UnixMilli(), p.likeness(), p.shown.externalID, p.shown.recordID)
+		account, s.scope.Caller, p.recordType, byUnattended, s.now.Add(-recently).UnixMilli(), p.likeness(), p.shown.externalID, p.shown.recordID)
 }
 
 // repeatedLines warns if an update could append what an earlier one did.
-func (p *plan) repeatedLines(ctx context.Context, b book, w *Write, alike bool) (*warning, error) {
+func (p *plan) repeatedLines(ctx context.Context, s scopeStore, w *Write, alike bool) (*warning, error) {
 	if !alike && (w.State != Refused || !w.lost) {
-		earlier, _, err := b.sent(ctx, w)
+		earlier, _, err := s.sent(ctx, w)
 		if err != nil || !sharesAddedLine(earlier, p.shown) {
 			return nil, err
 		}
 	}
-	return &warning{"repeated-write", fmt.Sprintf("this repeats %s. If that one ran, this appends its lines again.", w.cite(b.now))}, nil
+	return &warning{"repeated-write", fmt.Sprintf("this repeats %s. If that one ran, this appends its lines again.", w.cite(s.now))}, nil
 }
 
 func sharesAddedLine(a, b *draft) bool {

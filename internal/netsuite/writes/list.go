@@ -57,9 +57,9 @@ func ParseState(text string) (State, error) {
 	return "", fmt.Errorf("%s is not a state; use unknown, asked, done or refused", quote(text, nameWidth))
 }
 
-func (b book) find(ctx context.Context, request *guard.Request, id string) (*Write, error) {
+func (s scopeStore) find(ctx context.Context, request *guard.Request, id string) (*Write, error) {
 	where, key := visible(request)
-	found, err := b.writes(ctx, where+` AND id = ?`, key, strings.ToLower(strings.TrimSpace(id)))
+	found, err := s.writes(ctx, where+` AND id = ?`, key, strings.ToLower(strings.TrimSpace(id)))
 	if err == nil && len(found) == 0 {
 		err = fmt.Errorf("there is no write %s; `nsx writes` lists them", quote(id, nameWidth))
 	}
@@ -73,11 +73,11 @@ func (b book) find(ctx context.Context, request *guard.Request, id string) (*Wri
 func Show(ctx context.Context, request *guard.Request, id string) (w *Write, changes []audit.Change, err error) {
 	var p plan
 	err = request.Store.Update(ctx, schema, func(tx *sql.Tx) error {
-		b := newBook(tx, request)
-		if w, err = b.find(ctx, request, id); err != nil {
+		s := newScopeStore(tx, request)
+		if w, err = s.find(ctx, request, id); err != nil {
 			return err
 		}
-		p.draft, p.before, err = b.sent(ctx, w)
+		p.draft, p.before, err = s.sent(ctx, w)
 		return err
 	})
 	if err != nil {
@@ -112,6 +112,9 @@ func Settle(ctx context.Context, request *guard.Request, word Settlement) (w *Wr
 		corrects := word.AtTerminal && w.settledBy == byUnattended
 		if !w.State.isOpen() && !corrects {
 			return fmt.Errorf("write %s is already %s; only one that is unknown or asked can be settled", w.ID, w.State)
+		}
+		if w.seenInPart && word.State == Refused && !word.AtTerminal {
+			return fmt.Errorf("a read has shown part of write %s, so only a person at a terminal can call it refused; read the whole record, or ask the user", w.ID)
 		}
 		return p.settleByHand(ctx, w, word)
 	})
@@ -157,7 +160,7 @@ func (w *Write) NextStep() string {
 func Brief(ctx context.Context, request *guard.Request) (string, error) {
 	unknown, err := List(ctx, request, Unknown)
 	if err == nil && request.Store.Exists(store.State) {
-		err = request.Store.Update(ctx, schema, func(tx *sql.Tx) error { return newBook(tx, request).expire(ctx) })
+		err = request.Store.Update(ctx, schema, func(tx *sql.Tx) error { return newScopeStore(tx, request).expire(ctx) })
 		err = errors.Join(err, names.Expire(ctx, request))
 	}
 	if len(unknown) == 0 {

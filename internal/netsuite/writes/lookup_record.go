@@ -28,15 +28,15 @@ func SeeRecord(ctx context.Context, request *guard.Request, result guard.Result)
 
 	// Most reads concern no write, and need not wait for the disk.
 	var concerned bool
-	keep := func(b book) error { return b.addRead(ctx, recordKey(recordType, recordID), read) }
+	keep := func(s scopeStore) error { return s.addRead(ctx, recordKey(recordType, recordID), read) }
 	err := request.Store.Update(ctx, schema, func(tx *sql.Tx) error {
-		b := newBook(tx, request)
+		s := newScopeStore(tx, request)
 		err := tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM writes WHERE scope = ? AND record_type = ? AND (record_id IN (?3, ?4) OR ?5 <> '' AND external_id = ?5))`,
-			b.scope.Key(), recordType, recordID, internalID, externalID).Scan(&concerned)
+			s.scope.Key(), recordType, recordID, internalID, externalID).Scan(&concerned)
 		if err != nil || concerned {
 			return err
 		}
-		return keep(b)
+		return keep(s)
 	})
 	if err != nil || !concerned {
 		return guard.Reply{}, err
@@ -53,7 +53,7 @@ func SeeRecord(ctx context.Context, request *guard.Request, result guard.Result)
 		if err := p.weighRecord(ctx, recordType, recordID, internalID, read); err != nil {
 			return err
 		}
-		return keep(p.book)
+		return keep(p.scopeStore)
 	})
 }
 

@@ -18,7 +18,7 @@ import (
 
 // progress is one transaction's changes to writes, with what to say and to audit of them.
 type progress struct {
-	book
+	scopeStore
 	call guard.Call
 	// readAt is when the read began that is being weighed, if one is.
 	readAt time.Time
@@ -32,7 +32,7 @@ type progress struct {
 func advance(ctx context.Context, request *guard.Request, work func(*progress) error) (guard.Reply, error) {
 	p := &progress{call: request.Call}
 	err := request.Store.UpdateDurably(ctx, schema, func(tx *sql.Tx) error {
-		p.book = newBook(tx, request)
+		p.scopeStore = newScopeStore(tx, request)
 		if err := work(p); err != nil || len(p.events) == 0 {
 			return err
 		}

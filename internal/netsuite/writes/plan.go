@@ -86,7 +86,7 @@ func makePlan(ctx context.Context, request *guard.Request) (*plan, error) {
 	if err := p.consultAccount(ctx, request); err != nil {
 		return nil, err
 	}
-	return p, request.Store.Update(ctx, schema, func(tx *sql.Tx) error { return p.consultHistory(ctx, newBook(tx, request)) })
+	return p, request.Store.Update(ctx, schema, func(tx *sql.Tx) error { return p.consultHistory(ctx, newScopeStore(tx, request)) })
 }
 
 // consultAccount holds the write against the catalog and the records that were read.
@@ -114,15 +114,15 @@ func (p *plan) recallRecord(ctx context.Context, request *guard.Request) error {
 		return nil
 	}
 	return request.Store.Update(ctx, schema, func(tx *sql.Tx) (err error) {
-		b := newBook(tx, request)
+		s := newScopeStore(tx, request)
 		if p.transforms() {
-			p.origin, _, err = b.oldValues(ctx, &draft{recordType: p.sourceType, recordID: p.sourceID}, p.data.names...)
+			p.origin, _, err = s.oldValues(ctx, &draft{recordType: p.sourceType, recordID: p.sourceID}, p.data.names...)
 			return err
 		}
-		if p.before, p.readAt, err = b.oldValues(ctx, p.draft, p.data.names...); err != nil {
+		if p.before, p.readAt, err = s.oldValues(ctx, p.draft, p.data.names...); err != nil {
 			return err
 		}
-		p.dated, _, err = b.oldValues(ctx, p.draft, "tranDate", "postingPeriod")
+		p.dated, _, err = s.oldValues(ctx, p.draft, "tranDate", "postingPeriod")
 		return err
 	})
 }

@@ -35,7 +35,7 @@ func Preview(ctx context.Context, request *guard.Request) (Previewed, error) {
 	previewed := Previewed{Changes: exported(p.changes), Denied: p.denial != nil}
 	if p.readable {
 		previewed.Notes = append([]string{p.heading(request.Scope)}, p.remarks(time.Now())...)
-		err = request.Store.Update(ctx, schema, func(tx *sql.Tx) error { return newBook(tx, request).addPreview(ctx, p) })
+		err = request.Store.Update(ctx, schema, func(tx *sql.Tx) error { return newScopeStore(tx, request).addPreview(ctx, p) })
 	}
 	for _, warning := range p.warnings {
 		previewed.Notes = append(previewed.Notes, "Warning: "+warning.text)
@@ -64,11 +64,11 @@ func Check(ctx context.Context, request *guard.Request) (guard.Decision, error) 
 	}
 	var w *Write
 	err = request.Store.UpdateDurably(ctx, schema, func(tx *sql.Tx) (err error) {
-		b := newBook(tx, request)
-		if p.denial, err = b.spendPreview(ctx, p, request.Call); p.denial != nil || err != nil {
+		s := newScopeStore(tx, request)
+		if p.denial, err = s.spendPreview(ctx, p, request.Call); p.denial != nil || err != nil {
 			return err
 		}
-		w, err = b.addWrite(ctx, request, p)
+		w, err = s.addWrite(ctx, request, p)
 		return err
 	})
 	if err != nil {
@@ -85,40 +85,40 @@ func Check(ctx context.Context, request *guard.Request) (guard.Decision, error) 
 	return decision, nil
 }
 
-func (b book) addPreview(ctx context.Context, p *plan) error {
-	if err := b.expire(ctx); err != nil {
+func (s scopeStore) addPreview(ctx context.Context, p *plan) error {
+	if err := s.expire(ctx); err != nil {
 		return err
 	}
-	_, err := b.tx.ExecContext(ctx, `REPLACE INTO write_previews (scope, fingerprint, caller, connector, tool, record, at, spent, input) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)`,
-		previewKey(b.scope), p.fingerprint(), b.scope.Caller, b.scope.Connector+" ("+b.scope.ShownEnvironment()+")",
-		p.tool, recordKey(p.recordType, p.shown.recordID), b.now.UnixMilli(), p.shownInput)
+	_, err := s.tx.ExecContext(ctx, `REPLACE INTO write_previews (scope, fingerprint, caller, connector, tool, record, at, spent, input) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)`,
+		previewKey(s.scope), p.fingerprint(), s.scope.Caller, s.scope.Connector+" ("+s.scope.ShownEnvironment()+")",
+		p.tool, recordKey(p.recordType, p.shown.recordID), s.now.UnixMilli(), p.shownInput)
 	return err
 }
 
 // spendPreview uses up the preview of a draft, or says why there is none to use.
-func (b book) spendPreview(ctx context.Context, p *plan, call guard.Call) (*denial, error) {
+func (s scopeStore) spendPreview(ctx context.Context, p *plan, call guard.Call) (*denial, error) {
 	const clockSlack = time.Minute // a clock that was set back further must not prolong a preview
-	for _, key := range previewKeys(b.scope) {
-		spent, err := b.changeOne(ctx, `UPDATE OR REPLACE write_previews SET spent = 1, scope = ? WHERE scope = ? AND fingerprint = ? AND NOT spent AND at BETWEEN ? AND ?`,
-			previewKey(b.scope), key, p.fingerprint(), b.now.Add(-previewLife).UnixMilli(), b.now.Add(clockSlack).UnixMilli())
+	for _, key := range previewKeys(s.scope) {
+		spent, err := s.changeOne(ctx, `UPDATE OR REPLACE write_previews SET spent = 1, scope = ? WHERE scope = ? AND fingerprint = ? AND NOT spent AND at BETWEEN ? AND ?`,
+			previewKey(s.scope), key, p.fingerprint(), s.now.Add(-previewLife).UnixMilli(), s.now.Add(clockSlack).UnixMilli())
 		if err != nil || spent {
 			return nil, err
 		}
 	}
-	return b.explainNoPreview(ctx, p, call)
+	return s.explainNoPreview(ctx, p, call)
 }
 
-func (b book) explainNoPreview(ctx context.Context, p *plan, call guard.Call) (*denial, error) {
+func (s scopeStore) explainNoPreview(ctx context.Context, p *plan, call guard.Call) (*denial, error) {
 	var scope, connector string
 	var spent bool
-	err := b.tx.QueryRowContext(ctx, `SELECT scope, connector, spent FROM write_previews WHERE fingerprint = ? AND caller = ? ORDER BY scope = ? DESC, at DESC`,
-		p.fingerprint(), b.scope.Caller, previewKey(b.scope)).Scan(&scope, &connector, &spent)
+	err := s.tx.QueryRowContext(ctx, `SELECT scope, connector, spent FROM write_previews WHERE fingerprint = ? AND caller = ? ORDER BY scope = ? DESC, at DESC`,
+		p.fingerprint(), s.scope.Caller, previewKey(s.scope)).Scan(&scope, &connector, &spent)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
-		return b.explainMismatch(ctx, p.shown, call)
+		return s.explainMismatch(ctx, p.shown, call)
 	case err != nil:
 		return nil, err
-	case !slices.Contains(previewKeys(b.scope), scope):
+	case !slices.Contains(previewKeys(s.scope), scope):
 		return deny("preview-scope", "this input was previewed for another scope, %s, and a preview holds only for its own connector, environment and role. Connectors share one only if their account_id and environment are confirmed. If this connector is the right one, %s.",
 			quote(connector, nameWidth), howToPreview(call)), nil
 	case spent:
@@ -128,15 +128,15 @@ func (b book) explainNoPreview(ctx context.Context, p *plan, call guard.Call) (*
 }
 
 // explainMismatch compares a call that has no preview with the nearest that waits.
-func (b book) explainMismatch(ctx context.Context, d *draft, call guard.Call) (*denial, error) {
+func (s scopeStore) explainMismatch(ctx context.Context, d *draft, call guard.Call) (*denial, error) {
 	const candidates = 20
-	waiting, err := collect(ctx, b.tx, func(rows *sql.Rows) (*draft, error) {
+	waiting, err := collect(ctx, s.tx, func(rows *sql.Rows) (*draft, error) {
 		var name, input string
 		err := rows.Scan(&name, &input)
 		previewed, _ := readDraft(name, []byte(input)) // only readable drafts are stored
 		return previewed, err
 	}, `SELECT tool, input FROM write_previews WHERE scope = ? AND NOT spent AND at >= ? ORDER BY tool = ? DESC, record = ? DESC, rowid DESC LIMIT ?`,
-		previewKey(b.scope), b.now.Add(-previewLife).UnixMilli(), d.tool, recordKey(d.recordType, d.recordID), candidates)
+		previewKey(s.scope), s.now.Add(-previewLife).UnixMilli(), d.tool, recordKey(d.recordType, d.recordID), candidates)
 	if err != nil || len(waiting) == 0 {
 		return deny("no-preview", "a write must be previewed first. To do so, %s. Then repeat this call unchanged.", howToPreview(call)), err
 	}

@@ -56,30 +56,30 @@ func within(read *node, name string) *node {
 
 func recordKey(recordType, recordID string) string { return recordType + "/" + recordID }
 
-func (b book) addRead(ctx context.Context, record string, read reading) error {
-	err := b.expire(ctx)
+func (s scopeStore) addRead(ctx context.Context, record string, read reading) error {
+	err := s.expire(ctx)
 	if err == nil {
-		_, err = b.tx.ExecContext(ctx, `REPLACE INTO write_reads VALUES (?, ?, ?, ?, ?)`, b.scope.Key(), record, read.fields, b.now.UnixMilli(), read.data.canonical())
+		_, err = s.tx.ExecContext(ctx, `REPLACE INTO write_reads VALUES (?, ?, ?, ?, ?)`, s.scope.Key(), record, read.fields, s.now.UnixMilli(), read.data.canonical())
 	}
 	return err
 }
 
 // expire drops every scope's old reads and previews.
-func (b book) expire(ctx context.Context) error {
-	_, err := b.tx.ExecContext(ctx, `DELETE FROM write_reads WHERE at < ?1; DELETE FROM write_previews WHERE at < ?1`, b.now.Add(-keepReads).UnixMilli())
+func (s scopeStore) expire(ctx context.Context) error {
+	_, err := s.tx.ExecContext(ctx, `DELETE FROM write_reads WHERE at < ?1; DELETE FROM write_previews WHERE at < ?1`, s.now.Add(-keepReads).UnixMilli())
 	return err
 }
 
 // forgetReads drops what a write has made stale.
-func (b book) forgetReads(ctx context.Context, w *Write) error {
-	_, err := b.tx.ExecContext(ctx, `DELETE FROM write_reads WHERE scope = (SELECT scope FROM writes WHERE id = ?) AND record = ?`, w.ID, recordKey(w.RecordType, w.RecordID))
+func (s scopeStore) forgetReads(ctx context.Context, w *Write) error {
+	_, err := s.tx.ExecContext(ctx, `DELETE FROM write_reads WHERE scope = (SELECT scope FROM writes WHERE id = ?) AND record = ?`, w.ID, recordKey(w.RecordType, w.RecordID))
 	return err
 }
 
 // oldValues returns some fields of the record that a draft updates, as it spells them,
 // each from the latest read that tells of it, and the time of the oldest read among those.
-func (b book) oldValues(ctx context.Context, d *draft, names ...string) (before *node, at time.Time, err error) {
-	reads, err := collect(ctx, b.tx, func(rows *sql.Rows) (read reading, err error) {
+func (s scopeStore) oldValues(ctx context.Context, d *draft, names ...string) (before *node, at time.Time, err error) {
+	reads, err := collect(ctx, s.tx, func(rows *sql.Rows) (read reading, err error) {
 		var data string
 		var millis int64
 		if err := rows.Scan(&read.fields, &millis, &data); err != nil {
@@ -89,7 +89,7 @@ func (b book) oldValues(ctx context.Context, d *draft, names ...string) (before 
 		read.data, err = parse(data)
 		return read, err
 	}, `SELECT fields, at, data FROM write_reads WHERE scope = ? AND record = ? AND at >= ? ORDER BY rowid DESC`,
-		b.scope.Key(), recordKey(d.recordType, d.recordID), b.now.Add(-keepReads).UnixMilli())
+		s.scope.Key(), recordKey(d.recordType, d.recordID), s.now.Add(-keepReads).UnixMilli())
 
 	before = newObject()
 	for _, read := range reads {

@@ -68,14 +68,16 @@ var schema = store.Schema{Database: store.State, Owner: "writes", Migrations: []
 	CREATE INDEX writes_by_call ON writes (call_id)`,
 }}
 
-// book is one scope's previews, reads and writes, inside a transaction.
-type book struct {
+// scopeStore is one scope's previews, reads and writes, inside a transaction.
+type scopeStore struct {
 	tx    *sql.Tx
 	scope config.Scope
 	now   time.Time
 }
 
-func newBook(tx *sql.Tx, request *guard.Request) book { return book{tx, request.Scope, time.Now()} }
+func newScopeStore(tx *sql.Tx, request *guard.Request) scopeStore {
+	return scopeStore{tx: tx, scope: request.Scope, now: time.Now()}
+}
 
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
@@ -117,13 +119,13 @@ func selectWrites(ctx context.Context, db querier, where string, args ...any) ([
 	}, `SELECT `+writeColumns+` FROM writes WHERE `+where, args...)
 }
 
-func (b book) writes(ctx context.Context, where string, args ...any) ([]*Write, error) {
-	return selectWrites(ctx, b.tx, where, args...)
+func (s scopeStore) writes(ctx context.Context, where string, args ...any) ([]*Write, error) {
+	return selectWrites(ctx, s.tx, where, args...)
 }
 
-func (b book) addWrite(ctx context.Context, request *guard.Request, p *plan) (*Write, error) {
+func (s scopeStore) addWrite(ctx context.Context, request *guard.Request, p *plan) (*Write, error) {
 	w := &Write{
-		Time: b.now, Scope: b.scope, Tool: p.tool, RecordType: p.recordType, RecordID: p.shown.recordID, ExternalID: p.shown.externalID, State: Asked,
+		Time: s.now, Scope: s.scope, Tool: p.tool, RecordType: p.recordType, RecordID: p.shown.recordID, ExternalID: p.shown.externalID, State: Asked,
 		callID: request.ID, fingerprint: p.fingerprint(), content: p.content(), likeness: p.likeness(), appends: appendsLines(p.changes),
 	}
 	origin, err := json.Marshal(w.Scope, guard.Lenient())
@@ -132,10 +134,10 @@ func (b book) addWrite(ctx context.Context, request *guard.Request, p *plan) (*W
 		rand.Read(random[:])
 		w.ID = "w_" + hex.EncodeToString(random[:])
 		var result sql.Result
-		result, err = b.tx.ExecContext(ctx, `INSERT INTO writes (`+writeColumns+`, scope, before, input)
+		result, err = s.tx.ExecContext(ctx, `INSERT INTO writes (`+writeColumns+`, scope, before, input)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, '', '', 0, '', 0, ?, ?, ?) ON CONFLICT (id) DO NOTHING`,
 			w.ID, w.Time.UnixMilli(), string(origin), w.callID, w.Tool, w.RecordType, w.RecordID, w.ExternalID,
-			w.fingerprint, w.content, w.likeness, w.appends, w.State, b.scope.Key(), p.before.canonical(), p.shownInput)
+			w.fingerprint, w.content, w.likeness, w.appends, w.State, s.scope.Key(), p.before.canonical(), p.shownInput)
 		if err == nil {
 			added, err = result.RowsAffected()
 		}
@@ -144,8 +146,8 @@ func (b book) addWrite(ctx context.Context, request *guard.Request, p *plan) (*W
 }
 
 // changeOne runs a conditional update, and reports whether its condition held. Of two that race, only one is told so.
-func (b book) changeOne(ctx context.Context, statement string, args ...any) (bool, error) {
-	result, err := b.tx.ExecContext(ctx, statement, args...)
+func (s scopeStore) changeOne(ctx context.Context, statement string, args ...any) (bool, error) {
+	result, err := s.tx.ExecContext(ctx, statement, args...)
 	if err != nil {
 		return false, err
 	}
@@ -154,16 +156,16 @@ func (b book) changeOne(ctx context.Context, statement string, args ...any) (boo
 }
 
 // save stores what can change of a write.
-func (b book) save(ctx context.Context, w *Write) error {
-	_, err := b.tx.ExecContext(ctx, `UPDATE writes SET record_id = ?, state = ?, answered = ?, lost = ?, read_back = ?, note = ?, last_heard = ?, settled_by = ?, seen_in_part = ? WHERE id = ?`,
+func (s scopeStore) save(ctx context.Context, w *Write) error {
+	_, err := s.tx.ExecContext(ctx, `UPDATE writes SET record_id = ?, state = ?, answered = ?, lost = ?, read_back = ?, note = ?, last_heard = ?, settled_by = ?, seen_in_part = ? WHERE id = ?`,
 		w.RecordID, w.State, w.answered, w.lost, w.ReadBack, w.Note, w.lastHeard.Milliseconds(), w.settledBy, w.seenInPart, w.ID)
 	return err
 }
 
 // sent returns a write's draft, and what was known of the record before it.
-func (b book) sent(ctx context.Context, w *Write) (d *draft, before *node, err error) {
+func (s scopeStore) sent(ctx context.Context, w *Write) (d *draft, before *node, err error) {
 	var input, old string
-	if err := b.tx.QueryRowContext(ctx, `SELECT input, before FROM writes WHERE id = ?`, w.ID).Scan(&input, &old); err != nil {
+	if err := s.tx.QueryRowContext(ctx, `SELECT input, before FROM writes WHERE id = ?`, w.ID).Scan(&input, &old); err != nil {
 		return nil, nil, err
 	}
 	d, _ = readDraft(w.Tool, []byte(input)) // a write that ran unchecked may be malformed
