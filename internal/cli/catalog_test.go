@@ -260,7 +260,7 @@ func TestEverythingThatTheSkillsNameExists(t *testing.T) {
 		each(`\]\(([^)]+)\)`, func(link string) error { return exists(path.Join(path.Dir(name), link)) })
 		each(`/nsx:(\w+)`, func(skill string) error { return exists("skills/" + skill + "/SKILL.md") })
 		each(`\b(ns_\w+)`, func(name string) error {
-			if !tool.IsRead(name) && !tool.IsWrite(name) {
+			if !tool.IsRead(name) && !tool.Changes(name) {
 				return fs.ErrNotExist
 			}
 			return nil
