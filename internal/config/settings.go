@@ -39,6 +39,7 @@ type Settings struct {
 	Environment     string            `json:"environment"`
 	Unconfirmed     []string          `json:"unconfirmed"`
 	App             string            `json:"app"`
+	BudgetCategory  string            `json:"budget_category"`
 
 	NotionSQLKeys         []string `json:"notion_sql_keys"`
 	NotionBreakGlassGroup string   `json:"notion_break_glass_group"`
@@ -102,6 +103,9 @@ func All() []Setting {
 		Name: "rules", Meaning: "Another action for a SuiteQL rule, such as select-star=off",
 		value:   func(s *Settings) value { return pairs[string]{&s.Rules, "select-star=off", action} },
 		loosens: weakensRules,
+	}, {
+		Name: "budget_category", Meaning: "Which of several rival budgets the ledger compares with",
+		value: func(s *Settings) value { return word{to: &s.BudgetCategory} },
 	}, {
 		Name: "notion_sql_keys", Meaning: "Arguments of Notion's tools that hold SQL, besides sql, query and statement",
 		value:   func(s *Settings) value { return list{&s.NotionSQLKeys, "none", strings.ToLower} },
