@@ -45,7 +45,7 @@ func queries() []query {
 	}, {
 		name: "base currencies", section: BaseCurrencies, tables: []string{"subsidiary"}, parse: parseBaseCurrencies,
 		head:     "SELECT s.id, s.parent, BUILTIN.DF(s.currency) AS currency_name",
-		optional: []string{"s.name", "s.currency", "s.isinactive", "s.iselimination"},
+		optional: []string{"s.name", "s.currency", "s.isinactive", "s.iselimination", "s.country"},
 		tail:     "FROM subsidiary s ORDER BY s.id",
 	}, {
 		name: "currencies at par", section: BaseCurrencies, tables: []string{"transaction", "transactionline"}, parse: inferBaseCurrencies,

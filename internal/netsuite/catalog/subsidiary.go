@@ -32,7 +32,9 @@ type Subsidiary struct {
 	Parent     string
 	// Consolidates is the id of the subsidiary that a consolidated view is named after, or "".
 	Consolidates string
-	Inactive     bool
+	// Country is an ISO code such as GB, or "".
+	Country  string
+	Inactive bool
 }
 
 // Tree is the subsidiaries and their consolidated views. Without OneWorld it is empty.
@@ -65,7 +67,7 @@ func (c Cache) Subsidiaries(ctx context.Context) (Tree, error) {
 func subsidiaryOf(id, name string, detail Entry) Subsidiary {
 	s := Subsidiary{
 		ID: id, Name: name, Kind: Operating, KindBasis: Known, Parent: detail.Detail, Inactive: detail.Is(Inactive),
-		Currency: detail.Name, CurrencyID: detail.attribute("currency"), CurrencyBasis: Known,
+		Currency: detail.Name, CurrencyID: detail.attribute("currency"), CurrencyBasis: Known, Country: detail.attribute("country"),
 	}
 	switch {
 	case strings.HasPrefix(id, "-"):
@@ -160,7 +162,7 @@ func (t Tree) ViewsOf(id string) Tree {
 func parseBaseCurrencies(rows []row) ([]Entry, error) {
 	var entries []Entry
 	for _, row := range rows {
-		entry := row.entry(row["currency_name"].Str, []Flag{elimination, Inactive}, "name", "currency")
+		entry := row.entry(row["currency_name"].Str, []Flag{elimination, Inactive}, "name", "currency", "country")
 		entry.Detail = row.text("parent")
 		entries = append(entries, entry)
 	}
