@@ -1,0 +1,308 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/quagmt/udecimal"
+
+	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/ledger/resolve"
+)
+
+// work is one request on the general ledger, from its reads to its figures.
+type work struct {
+	*Ledger
+	scope       Scope
+	isStatement bool
+	selected    []catalog.Account
+	isSelected  map[string]bool
+	// hasAll is set if every account is read, as retained earnings and the translation adjustment need.
+	hasAll bool
+	// parts are the windows to show, and priors those that each is compared with.
+	parts, priors []Window
+	segments      []resolve.Dimension
+
+	sums    *sums
+	rates   *rates
+	zeroSum *read
+	budget  *read
+	ties    []*tie
+
+	// shown gives the answer's figures, and consolidated those that a report can be
+	// compared with. primary is the latter in the primary book.
+	shown, consolidated, primary tally
+	// ratesErr is set if only the tie needed the rates, and they could not be read.
+	ratesErr error
+	// gaps are the subsidiaries that do not sum to zero.
+	gaps map[string]udecimal.Decimal
+}
+
+// planWork asks for all that some accounts' figures and their proof need. layOut then gives them a shape.
+func (l *Ledger) planWork(s Scope, accounts []catalog.Account, isStatement bool, layOut func(context.Context, *work, *Answer) error) (finish, error) {
+	w := &work{Ledger: l, scope: s, isStatement: isStatement, selected: accounts, segments: only(s.By, segmentDimensions())}
+	w.isSelected = setOf(accountIDs(accounts))
+	w.hasAll = isStatement && !s.isFiltered() || s.atEnd && slices.ContainsFunc(accounts, func(a catalog.Account) bool { return l.isWorkedOut(a.ID) })
+	if err := w.divide(); err != nil {
+		return nil, err
+	}
+	if err := w.cannotStart(); err != nil {
+		return w.planFallback(err)
+	}
+	if err := w.askAll(); err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context) (*Answer, error) {
+		answer, err := w.finish(ctx, layOut)
+		if !isRefused(err) {
+			return answer, err
+		}
+		fallBack, err := w.planFallback(err)
+		if err != nil {
+			return nil, err
+		}
+		return fallBack(ctx)
+	}, nil
+}
+
+// cannotStart is the error for a catalog that lacks what the accounting needs.
+func (w *work) cannotStart() error {
+	switch {
+	case len(w.Chart.Accounts) == 0:
+		return &RefusedError{catalog.CannotRead("account", "")}
+	case w.scope.Company.MembersUnknown && !w.scope.Each:
+		return &RefusedError{catalog.CannotRead("subsidiary", "")}
+	}
+	return nil
+}
+
+// divide finds the windows to show and to compare.
+func (w *work) divide() error {
+	w.parts = []Window{w.scope.Window}
+	if by := only(w.scope.By, periodDimensions()); len(by) > 0 {
+		if w.parts = w.partsOf(w.scope.Window, by[0]); len(w.parts) == 0 {
+			return usagef("no accounting period holds %s, so it has no %ss", w.scope.Window.Name, by[0])
+		}
+	}
+	if w.scope.Compare != Prior && w.scope.Compare != PriorYear {
+		return nil
+	}
+	before := w.calendar.Prior
+	if w.scope.Compare == PriorYear {
+		before = w.calendar.PriorYear
+	}
+	for _, part := range w.parts {
+		if len(w.parts) > 1 && part.Periods[0].Span == catalog.Adjustment && !w.scope.atEnd {
+			w.priors = append(w.priors, Window{From: part.From, To: part.To}) // it holds nothing
+			continue
+		}
+		prior, err := before(part.span())
+		if err != nil {
+			return err
+		}
+		w.priors = append(w.priors, Window(prior))
+	}
+	w.scope.Against = w.priors[0].Name
+	if len(w.parts) > 1 {
+		w.scope.Against = fmt.Sprintf("each %s's %s", only(w.scope.By, periodDimensions())[0], w.scope.Compare)
+	}
+	return nil
+}
+
+// wholePrior is all that the figures are compared with, as one window.
+func (w *work) wholePrior() Window {
+	if w.scope.atEnd || len(w.priors) == 1 {
+		return w.priors[len(w.priors)-1]
+	}
+	whole := w.priors[0]
+	for _, prior := range w.priors[1:] {
+		if len(prior.Periods) > 0 {
+			whole.To, whole.Periods = prior.To, slices.Concat(whole.Periods, prior.Periods)
+			whole.Name = w.priors[0].Label + " to " + prior.Label
+			whole.Label = whole.Name
+		}
+	}
+	return whole
+}
+
+// isTranslated reports whether consolidating takes rates. In a secondary book it may, whatever the subsidiaries' currencies.
+func (w *work) isTranslated() bool {
+	return w.scope.Company.Consolidated && (w.hasForeign(w.scope.Company) || !w.scope.Book.Primary && !w.scope.Book.AdjustmentOnly)
+}
+
+func (w *work) primaryBook() catalog.Book {
+	book, _ := resolve.Book(w.Books, "") // there is always one
+	return book
+}
+
+func (w *work) askAll() error {
+	s := w.scope
+	proven := func(window Window) Window {
+		if s.atEnd {
+			return w.yearTo(window)
+		}
+		return window
+	}
+	w.askTies(proven(s.Window), "")
+	if w.priors != nil {
+		w.askTies(proven(w.wholePrior()), w.wholePrior().Label)
+	}
+
+	wanted := &sums{subsidiaries: s.memberIDs(), books: w.booksOf(s.Book), everyPeriod: w.isTranslated(), segments: w.segments, filters: s.Filters}
+	if !s.Book.Primary && len(w.ties) > 0 {
+		wanted.books = append(wanted.books, w.primaryBook().ID)
+	}
+	if !w.hasAll {
+		wanted.accounts = accountIDs(w.selected)
+		w.zeroSum = w.ask(w.zeroSumQuery(s, w.covered()))
+	}
+	wanted.windows = w.windows()
+	w.sums = w.askSums(wanted)
+	if w.isTranslated() {
+		w.rates = w.askRates(s.Company.Subsidiary.ID, wanted.books, wanted.windows)
+	}
+	if s.Compare == Budget {
+		return w.askBudget()
+	}
+	return nil
+}
+
+// covered is the window that the figures are sums over.
+func (w *work) covered() Window {
+	if w.scope.atEnd {
+		return w.upTo(w.scope.Window)
+	}
+	return w.scope.Window
+}
+
+// windows lists all that the sums must be able to tell apart.
+func (w *work) windows() (windows []Window) {
+	shown := slices.Concat(w.parts, w.priors)
+	if !w.scope.atEnd {
+		windows = slices.DeleteFunc(shown, func(part Window) bool { return !part.ByDate })
+		if w.priors != nil {
+			windows = append(windows, w.wholePrior())
+		}
+		return append(windows, w.scope.Window)
+	}
+	if w.isRollForward() {
+		windows = append(windows, w.scope.Window)
+		shown = append(shown, w.before(w.scope.Window))
+	}
+	needsYears := w.hasAll || slices.ContainsFunc(w.selected, isProfitOrLoss)
+	for at, part := range shown {
+		isTied := at == len(w.parts)-1 || at == len(w.parts)+len(w.priors)-1
+		if !isTied && !part.ByDate {
+			// Its periods must stay apart, but its days need not.
+			windows = append(windows, Window{From: w.scope.Window.From, To: w.scope.Window.To, Periods: w.yearTo(part).Periods})
+			continue
+		}
+		windows = append(windows, w.upTo(part))
+		if needsYears {
+			windows = append(windows, w.yearTo(part), calendarYearTo(w.yearTo(part)))
+		}
+	}
+	return windows
+}
+
+// before is the window that ends just before another starts.
+func (w *work) before(window Window) Window {
+	last := Window{From: window.From.AddDate(0, 0, -1), To: window.From.AddDate(0, 0, -1), ByDate: true}
+	last.Periods = w.periodsOver(last)
+	if window.ByDate {
+		return last
+	}
+	periods := w.postingPeriods()
+	if at := slices.IndexFunc(periods, func(p catalog.Period) bool { return p.ID == window.Periods[0].ID }); at > 0 {
+		return Window(w.calendar.Of(periods[at-1]))
+	}
+	return Window{From: last.From, To: last.To} // it has no period, so it holds nothing
+}
+
+func (w *work) finish(ctx context.Context, layOut func(context.Context, *work, *Answer) error) (*Answer, error) {
+	if err := w.load(ctx); err != nil {
+		return nil, err
+	}
+	answer := &Answer{}
+	answer.restsOn(w.sums.read, w.zeroSum, w.budget)
+	if w.rates != nil {
+		answer.restsOn(w.rates.read)
+	}
+	if err := layOut(ctx, w, answer); err != nil {
+		return nil, err
+	}
+	answer.Cautions = slices.Concat(answer.Cautions, w.findGaps(), w.unsetRates(w.shown.translator), w.notEliminated())
+	answer.Proofs = w.proofs(ctx, answer)
+	if w.scope.atEnd && (w.hasAll || slices.ContainsFunc(w.selected, isProfitOrLoss)) {
+		answer.Notes = append(answer.Notes, w.yearTo(w.scope.Window).Notes...)
+	}
+	answer.Scope = w.scope
+	return answer, nil
+}
+
+func (w *work) load(ctx context.Context) error {
+	if err := w.decodeSums(w.sums); err != nil {
+		return err
+	}
+	if w.rates != nil {
+		err := w.loadRates(ctx, w.rates, w.sums.entries)
+		if needed := !w.scope.Each && w.isTranslated(); err != nil && (needed || !isRefused(err)) {
+			return err
+		}
+		if w.isTranslated() {
+			w.ratesErr = err
+		}
+	}
+	w.consolidated = w.tallyOf(w.scope.Book)
+	if !w.scope.Book.Primary {
+		w.primary = w.tallyOf(w.primaryBook())
+	}
+	if w.shown = w.consolidated; w.scope.Each {
+		w.shown.translator = nil
+	}
+	return nil
+}
+
+// tallyOf picks the scope's entries, since other requests may share the sums.
+func (w *work) tallyOf(book catalog.Book) tally {
+	t := tally{Ledger: w.Ledger, entries: make([]entry, 0, len(w.sums.entries))}
+	members, books := setOf(w.scope.memberIDs()), w.booksOf(book)
+	for _, e := range w.sums.entries {
+		if (members[e.subsidiary] || !w.hasSubsidiaries()) && slices.Contains(books, e.book) && (w.hasAll || w.isSelected[e.account]) {
+			t.entries = append(t.entries, e)
+		}
+	}
+	if w.isTranslated() && w.ratesErr == nil {
+		t.translator = w.translatorInto(w.scope.Company.Subsidiary, book.ID, w.rates)
+	}
+	return t
+}
+
+// positionOf returns the balances at the end of a year to date.
+func (w *work) positionOf(books tally, year Window) figures {
+	if w.hasAll {
+		return books.withAdjustment(books.position(year), year)
+	}
+	return books.position(year)
+}
+
+// figuresOf returns the selected accounts' figures for one of the parts or priors.
+func (w *work) figuresOf(part, whole Window) figures {
+	if w.scope.atEnd {
+		return w.selectedOf(w.positionOf(w.shown, w.yearTo(part)))
+	}
+	return w.selectedOf(w.shown.movement(part, whole.reportedPeriod()))
+}
+
+func (w *work) selectedOf(all figures) figures {
+	if w.isSelected[netIncome] {
+		all = w.closed(all)
+	}
+	for at := range all {
+		if !w.isSelected[at.account] {
+			delete(all, at)
+		}
+	}
+	return all
+}
