@@ -62,9 +62,7 @@ func Open(c *company.Company, hidden []string) (*Engine, error) {
 
 // Refresh makes queries see what has been written to the company.
 func (e *Engine) Refresh() {
-	schema := slices.DeleteFunc(tables.Of(e.company), func(t *tables.Table) bool {
-		return slices.ContainsFunc(e.hidden, func(name string) bool { return strings.EqualFold(name, t.Name) })
-	})
+	schema := slices.DeleteFunc(tables.Of(e.company), func(t *tables.Table) bool { return e.withholds(t.Name) })
 	e.module = module{schema, map[*tables.Column]index{}}
 	e.forget()
 }
@@ -103,7 +101,7 @@ func (e *Engine) Run(ctx context.Context, text string) (*Result, error) {
 	}
 	statement, err := translate.Query(suiteql.Lex(text), tree, e.Schema())
 	if err != nil {
-		return nil, err
+		return nil, e.explainMissing(err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()

@@ -119,6 +119,30 @@ func TestColumnsAreNamedInLowerCaseAndApart(t *testing.T) {
 	}
 }
 
+func TestAMissingNameSaysWhoseGapItIs(t *testing.T) {
+	books, err := shared()
+	if err != nil {
+		t.Fatal(err)
+	}
+	engine, err := Open(books.company, []string{"vendor"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer engine.Close()
+	for query, want := range map[string]string{
+		"SELECT id FROM currencyRate":       "Record 'currencyRate' was not found. (The sample company has only some of NetSuite's tables",
+		"SELECT t.terms FROM transaction t": "for record 'transaction' was not found. (The sample company has only some of NetSuite's columns",
+		"SELECT terms FROM account, item":   "only some of NetSuite's columns",
+	} {
+		if _, err := engine.Run(t.Context(), query); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s\n got %v\nwant %s", query, err, want)
+		}
+	}
+	if _, err := engine.Run(t.Context(), "SELECT id FROM Vendor"); err == nil || !strings.HasSuffix(err.Error(), "Record 'Vendor' was not found.") {
+		t.Errorf("a table that the role cannot see gave %v", err)
+	}
+}
+
 func TestWhatCannotBeRunIsAnError(t *testing.T) {
 	chain := []string{"WITH a0 AS (SELECT 1 n FROM dual)"}
 	for i := range 40 {
