@@ -227,7 +227,7 @@ func TestEveryQueryInTheSkillsIsCleanAndFindsRows(t *testing.T) {
 	t.Parallel()
 	account := newSampleAccount(t, connector.Options{})
 	account.followPlan()
-	for _, name := range []string{"budgets", "budgetsmachine"} {
+	for _, name := range []string{"budgets", "budgetsmachine", "AccountsReceivableAging"} {
 		account.call(tool.SuiteQLMetadata, guard.Args{}.WithText("recordType", name).JSON())
 	}
 	queries := 0
