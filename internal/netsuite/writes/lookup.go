@@ -42,7 +42,7 @@ func (w *Write) followUp(after guard.Call) []guard.Next {
 	case w.RecordID != "" && w.State != Refused:
 		next = readRecord(after, w.RecordType, w.RecordID, next.Why)
 		if w.State == Done {
-			next.Step, next.Why = guard.ReadBack, "NetSuite drops a misspelt field in silence, so read the record back"
+			next.Step, next.Why = guard.ReadBack, "To read the record back, since NetSuite drops a misspelt field in silence"
 		}
 	case w.ExternalID != "":
 		columns, from := "id, externalid", cmp.Or(sharedTable(w.RecordType), w.RecordType)
