@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/catalog"
 	"nsx/internal/netsuite/reports"
 	"nsx/internal/netsuite/rows"
 	"nsx/internal/netsuite/tool"
@@ -64,7 +65,8 @@ func payloads(result guard.Result) []string {
 
 func saveRows(ctx context.Context, request *guard.Request, payload string) (summary results.Summary, next []guard.Next, err error) {
 	account := accountFacts(ctx, request)
-	account.Dates = dateFormat(ctx, request)
+	cache := catalog.For(request)
+	account.Dates.Order, account.Dates.Changed = cache.DateOrder(ctx)
 	fetched, err := rows.Read(request.Call, payload, account)
 	if err != nil {
 		return summary, nil, err
@@ -87,7 +89,7 @@ func saveRows(ctx context.Context, request *guard.Request, payload string) (summ
 	if fetched.Rest != nil {
 		next = []guard.Next{{Step: guard.NextPage, Call: request.With(fetched.Rest), Why: "For the next page"}}
 	}
-	return summary, next, learnDateOrder(ctx, request, account.Dates, fetched.DateOrder)
+	return summary, next, cache.LearnDateOrder(ctx, fetched.DateOrder)
 }
 
 func saveRecord(ctx context.Context, request *guard.Request, payload string) (results.Summary, []guard.Next, error) {

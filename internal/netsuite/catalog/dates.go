@@ -1,38 +1,35 @@
-package netsuite
+package catalog
 
 import (
 	"context"
+	"database/sql"
 
-	"nsx/internal/guard"
-	"nsx/internal/netsuite/rows"
 	"nsx/internal/store"
 	"nsx/internal/table"
 )
 
-var datesSchema = store.Schema{Database: store.State, Owner: "netsuite_dates", Migrations: []string{
-	`CREATE TABLE netsuite_dates (scope TEXT PRIMARY KEY, date_order TEXT NOT NULL, changed INTEGER NOT NULL) WITHOUT ROWID`,
-}}
-
-// dateFormat returns what the scope's results have proved. What cannot be read
-// counts as unknown, which only leaves more dates as text.
-func dateFormat(ctx context.Context, request *guard.Request) (format rows.DateFormat) {
-	if db, err := request.Store.Open(ctx, datesSchema); err == nil {
-		_ = db.QueryRowContext(ctx, `SELECT date_order, changed FROM netsuite_dates WHERE scope = ?`, request.Scope.Key()).
-			Scan(&format.Order, &format.Changed)
-	}
-	return format
+// DateOrder returns what results have proved of how the account writes 3/4/2026, and whether the
+// proof before that gave the other order. What cannot be read counts as unknown, which only leaves more dates as text.
+func (c Cache) DateOrder(ctx context.Context) (order table.DateOrder, changed bool) {
+	_ = c.each(ctx, `SELECT date_order, changed FROM catalog_dates WHERE scope = ?`, []any{c.scope}, func(rows *sql.Rows) error {
+		return rows.Scan(&order, &changed)
+	})
+	return order, changed
 }
 
-// learnDateOrder keeps the order that a result proved. The latest proof wins,
+// LearnDateOrder keeps the order that a result proved, if any. The latest proof wins,
 // because the format is a preference that the user can change.
-func learnDateOrder(ctx context.Context, request *guard.Request, known rows.DateFormat, proven table.DateOrder) error {
-	format := rows.DateFormat{Order: proven, Changed: known.Order != "" && known.Order != proven}
-	if proven == "" || format == known {
+func (c Cache) LearnDateOrder(ctx context.Context, proven table.DateOrder) error {
+	if proven == "" {
 		return nil
 	}
-	db, err := request.Store.Open(ctx, datesSchema)
-	if err == nil {
-		_, err = db.ExecContext(ctx, `REPLACE INTO netsuite_dates VALUES (?, ?, ?)`, request.Scope.Key(), format.Order, format.Changed)
+	known, changed := c.DateOrder(ctx)
+	if known == proven && !changed {
+		return nil
 	}
-	return request.Store.Explain(store.State, err)
+	db, err := c.store.Open(ctx, schema)
+	if err == nil {
+		_, err = db.ExecContext(ctx, `REPLACE INTO catalog_dates VALUES (?, ?, ?)`, c.scope, proven, known != "" && known != proven)
+	}
+	return c.store.Explain(store.State, err)
 }
