@@ -116,11 +116,11 @@ func (c *Column) asNumbers() (*Column, bool) {
 	rounded := false
 	numbers, ok := c.as(Number, func(text string) (string, bool) {
 		text, ok := spellNumber(text)
-		rounded = rounded || len(text) > maxDecimals && decimalsOf(text) > maxDecimals
+		rounded = rounded || len(text) > MaxDecimals && decimalsOf(text) > MaxDecimals
 		return text, ok
 	})
 	if ok && rounded {
-		numbers.Meaning.Doubt = fmt.Sprintf("arithmetic rounds its values to %d decimals", maxDecimals)
+		numbers.Meaning.Doubt = fmt.Sprintf("arithmetic rounds its values to %d decimals", MaxDecimals)
 	}
 	return numbers, ok
 }

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// maxDecimals is as many as arithmetic keeps. A cell may show more.
-	maxDecimals = 19
+	// MaxDecimals is as many as arithmetic keeps. A cell may show more.
+	MaxDecimals = 19
 	// maxDigits is well past the 38 of a database number. Anything longer is text.
 	maxDigits = 150
 )
@@ -20,11 +20,11 @@ func ParseNumber(text string) (udecimal.Decimal, bool) {
 	if text == "" {
 		return udecimal.Zero, false
 	}
-	if len(text) <= maxDecimals || decimalsOf(text) <= maxDecimals {
+	if len(text) <= MaxDecimals || decimalsOf(text) <= MaxDecimals {
 		number, err := udecimal.Parse(text)
 		return number, err == nil
 	}
-	cut := len(text) - decimalsOf(text) + maxDecimals
+	cut := len(text) - decimalsOf(text) + MaxDecimals
 	number, err := udecimal.Parse(text[:cut])
 	if err != nil || !isDigits(text[cut:]) {
 		return udecimal.Zero, false
@@ -32,7 +32,7 @@ func ParseNumber(text string) (udecimal.Decimal, bool) {
 	if text[cut] < '5' {
 		return number, true
 	}
-	last := udecimal.MustFromInt64(1, maxDecimals)
+	last := udecimal.MustFromInt64(1, MaxDecimals)
 	if text[0] == '-' {
 		last = last.Neg()
 	}
@@ -119,7 +119,34 @@ func spellNumber(text string) (string, bool) {
 	return strings.TrimPrefix(text, "+"), true
 }
 
+// ShortestNumber writes a number with no exponent and no needless zero, keeping
+// every other digit: 01.50e1 is 15.
+func ShortestNumber(text string) (string, bool) {
+	sign, digits := "", strings.TrimPrefix(text, "+")
+	if strings.HasPrefix(text, "-") {
+		sign, digits = "-", text[1:]
+	}
+	if !strings.ContainsAny(digits, "eE") {
+		digits += "e0"
+	}
+	expanded, ok := expandExponent(digits)
+	shortest := strings.TrimSuffix(strings.TrimRight(expanded, "0"), ".")
+	if !ok || shortest == "0" {
+		return shortest, ok
+	}
+	return sign + shortest, true
+}
+
 func spellExponent(sign, text string) (string, bool) {
+	expanded, ok := expandExponent(text)
+	if !ok {
+		return "", false
+	}
+	return spellNumber(sign + expanded)
+}
+
+// expandExponent turns 1.5E3 into "1500.", always with a point.
+func expandExponent(text string) (string, bool) {
 	at := strings.IndexAny(text, "eE")
 	if at < 0 {
 		return "", false
@@ -137,7 +164,7 @@ func spellExponent(sign, text string) (string, bool) {
 	if whole == "" {
 		whole = "0"
 	}
-	return spellNumber(sign + whole + "." + digits[point:])
+	return whole + "." + digits[point:], true
 }
 
 // IsWhole reports whether no cell of a number column has decimals.

@@ -156,9 +156,9 @@ func compareValue(sent, got *node) verdict {
 func tidy(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\r\n", "\n") }
 
 func sameNumber(a, b *node) bool {
-	first, ok := a.number()
-	second, alsoOK := b.number()
-	return ok && alsoOK && !isCode(a) && !isCode(b) && first.Cmp(second) == 0
+	first, ok := a.numberText()
+	second, alsoOK := b.numberText()
+	return ok && alsoOK && !isCode(a) && !isCode(b) && first == second
 }
 
 // isCode reports whether digits begin with a zero or a plus, as postcodes and telephone numbers do.

@@ -8,8 +8,10 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize"
+	"github.com/quagmt/udecimal"
 
 	"nsx/internal/netsuite/names"
+	"nsx/internal/table"
 )
 
 // currency is what a write's amounts are in. The zero currency is not known.
@@ -21,8 +23,8 @@ type currency struct {
 }
 
 // amount words an amount in full: 48,250.00 USD.
-func (c currency) amount(value *big.Rat) string {
-	digits, fraction, _ := strings.Cut(decimal(new(big.Rat).Abs(value), 2), ".")
+func (c currency) amount(value udecimal.Decimal) string {
+	digits, fraction, _ := strings.Cut(table.WithDecimals(value.Abs().String(), 2), ".")
 	whole, _ := new(big.Int).SetString(digits, 10)
 	text := humanize.BigComma(whole) + "." + fraction
 	if value.Sign() < 0 {
@@ -93,7 +95,7 @@ func (p *plan) party() (names.Ref, bool) {
 
 func (p *plan) hasAmounts() bool {
 	return slices.ContainsFunc(p.changes, func(c change) bool {
-		_, isNumber := c.new.number()
+		_, isNumber := c.new.numberText()
 		return isNumber && isAmount(c.field)
 	})
 }

@@ -130,10 +130,8 @@ func (d *draft) readRecord() *denial {
 // the arguments and writes them again, so 10.50 may arrive as 10.5.
 func respellNumbers(n *node) {
 	if n.is('0') && strings.ContainsAny(n.text, ".eE") {
-		if number, ok := n.number(); ok {
-			if exact := decimal(number, 0); len(exact) <= longestNumber {
-				n.text = exact
-			}
+		if exact, ok := n.numberText(); ok {
+			n.text = exact
 		}
 	}
 	for _, child := range n.items {
@@ -208,8 +206,8 @@ func gist(n *node, ignored ...string) *node {
 	if n.isReference() && n.id() != "" {
 		n = n.get("id")
 	}
-	if number, ok := n.number(); ok && !isCode(n) {
-		return &node{kind: '0', text: decimal(number, 0)}
+	if number, ok := n.numberText(); ok && !isCode(n) {
+		return &node{kind: '0', text: number}
 	}
 	if n == nil || n.isScalar() {
 		return n

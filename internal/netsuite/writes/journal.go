@@ -2,9 +2,12 @@ package writes
 
 import (
 	"fmt"
-	"math/big"
 	"slices"
 	"strings"
+
+	"github.com/quagmt/udecimal"
+
+	"nsx/internal/table"
 )
 
 // A statistical journal has one side only, so it is not among these.
@@ -24,30 +27,32 @@ func (p *plan) checkBalance() {
 		return
 	}
 	amounts := slices.DeleteFunc(p.draft.changes(p.before), func(c change) bool { return c.line == nil || !isSide(c.name) })
-	debits, credits := new(big.Rat), new(big.Rat)
+	var debits, credits udecimal.Decimal
 	var edits, unread bool
 	for _, c := range amounts {
 		added, ok := amountOf(c.new)
 		if !ok {
-			p.refuse(deny("unbalanced-journal", "the journal cannot be added up: %s is %s, which does not read as one amount. Write amounts as plain numbers, such as 1200.50.", c.path, c.new.show()))
+			p.refuse(deny("unbalanced-journal", "the journal cannot be added up: %s is %s, which does not read as one amount. Write amounts as plain numbers of at most %d decimals, such as 1200.50.",
+				c.path, c.new.show(), table.MaxDecimals))
 			return
 		}
 		if c.replaces {
 			old, ok := amountOf(c.old)
-			edits, unread = true, unread || c.old == nil || !ok
-			added.Sub(added, old)
+			edits = true
+			unread = unread || c.old == nil || !ok
+			added = added.Sub(old)
 		}
 		if strings.EqualFold(c.name, "debit") {
-			debits.Add(debits, added)
+			debits = debits.Add(added)
 		} else {
-			credits.Add(credits, added)
+			credits = credits.Add(added)
 		}
 	}
-	gap := new(big.Rat).Sub(debits, credits)
+	gap := debits.Sub(credits)
 	money := p.currency.amount
 	masked := slices.ContainsFunc(p.changes, func(c change) bool { return isSide(c.name) && isMasked(c.new) })
 	if masked {
-		money = func(*big.Rat) string { return "a masked amount" } // a total would give it away
+		money = func(udecimal.Decimal) string { return "a masked amount" } // a total would give it away
 	}
 	switch {
 	case len(amounts) == 0:
@@ -59,7 +64,7 @@ func (p *plan) checkBalance() {
 		p.balance = fmt.Sprintf("Debits and credits both change by %s.", money(debits))
 	case gap.Sign() != 0:
 		p.refuse(deny("unbalanced-journal", "the journal does not balance: debits are %s and credits are %s, a difference of %s. Correct the lines.",
-			money(debits), money(credits), money(gap.Abs(gap))))
+			money(debits), money(credits), money(gap.Abs())))
 	case masked:
 		p.balance = "Debits and credits balance, masked amounts included."
 	default:
@@ -68,9 +73,9 @@ func (p *plan) checkBalance() {
 }
 
 // amountOf counts a blank as zero, and returns zero for what is no amount too.
-func amountOf(n *node) (*big.Rat, bool) {
+func amountOf(n *node) (udecimal.Decimal, bool) {
 	if amount, ok := n.number(); ok {
 		return amount, true
 	}
-	return new(big.Rat), n.isBlank()
+	return udecimal.Zero, n.isBlank()
 }

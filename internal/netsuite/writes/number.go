@@ -1,10 +1,13 @@
 package writes
 
 import (
-	"math/big"
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/quagmt/udecimal"
+
+	"nsx/internal/table"
 )
 
 // A comma counts as a thousands separator only where it cannot be a decimal mark.
@@ -17,22 +20,27 @@ var (
 
 const longestNumber = 200
 
-// number returns the exact value of a number, or of a string that holds one.
-// A fraction is used since no decimal type keeps every digit that JSON allows.
-func (n *node) number() (*big.Rat, bool) {
+// numberText returns a number, or a string that holds one, in its shortest exact spelling.
+func (n *node) numberText() (string, bool) {
 	text := strings.TrimSpace(n.word())
 	switch {
 	case text == "" || len(text) > longestNumber:
-		return nil, false
+		return "", false
 	case strings.Contains(text, ",") && groupedNumber().MatchString(text):
 		text = strings.ReplaceAll(text, ",", "")
 	case !plainNumber().MatchString(text):
-		return nil, false
+		return "", false
 	}
-	return new(big.Rat).SetString(text)
+	shortest, ok := table.ShortestNumber(text)
+	return shortest, ok && len(shortest) <= longestNumber
 }
 
-func decimal(number *big.Rat, leastPlaces int) string {
-	places, _ := number.FloatPrec() // a sum of decimals is always exact
-	return number.FloatString(max(places, leastPlaces))
+// number returns a number to calculate with. One with more than [table.MaxDecimals] is refused, not rounded.
+func (n *node) number() (udecimal.Decimal, bool) {
+	text, ok := n.numberText()
+	if !ok {
+		return udecimal.Zero, false
+	}
+	number, err := udecimal.Parse(text)
+	return number, err == nil
 }

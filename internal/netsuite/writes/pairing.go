@@ -212,8 +212,8 @@ func (c content) add(name string, value *node) {
 		return
 	}
 	text := cmp.Or(truth(value), tidy(value.text))
-	if number, ok := value.number(); ok && !isCode(value) {
-		text = decimal(number, 0)
+	if number, ok := value.numberText(); ok && !isCode(value) {
+		text = number
 	} else if date, ok := table.SpellDate(text, ""); ok {
 		text, _, _ = strings.Cut(date, " ")
 	}

@@ -77,7 +77,8 @@ func makePlan(ctx context.Context, request *guard.Request) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.shown, p.shownInput = d, redacted[0]; p.shownInput != string(request.Input) {
+	p.shown, p.shownInput = d, redacted[0]
+	if p.shownInput != string(request.Input) {
 		p.shown = d.masked([]byte(p.shownInput))
 		p.warn("masked-input", "a policy masks part of this input here. NetSuite is sent all of it.")
 	}

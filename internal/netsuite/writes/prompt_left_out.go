@@ -3,9 +3,10 @@ package writes
 import (
 	"cmp"
 	"fmt"
-	"math/big"
 	"slices"
 	"strings"
+
+	"github.com/quagmt/udecimal"
 
 	"nsx/internal/table"
 )
@@ -14,7 +15,7 @@ import (
 type lineGroup struct {
 	subject string
 	lines   []promptLine
-	size    big.Rat
+	size    udecimal.Decimal
 }
 
 // groupBySubject sums up the lines that a table has no room for, the largest groups first.
@@ -30,9 +31,9 @@ func groupBySubject(lines []promptLine) []*lineGroup {
 			groups = append(groups, group)
 		}
 		group.lines = append(group.lines, line)
-		group.size.Add(&group.size, line.size())
+		group.size = group.size.Add(line.size())
 	}
-	slices.SortStableFunc(groups, func(a, b *lineGroup) int { return cmp.Or(b.size.Cmp(&a.size), len(b.lines)-len(a.lines)) })
+	slices.SortStableFunc(groups, func(a, b *lineGroup) int { return cmp.Or(b.size.Cmp(a.size), len(b.lines)-len(a.lines)) })
 	if len(groups) <= mostGroups+1 {
 		return groups
 	}
@@ -48,11 +49,11 @@ func (l promptLine) isComputed() bool {
 }
 
 // size is the line's largest amount, without its sign.
-func (l promptLine) size() *big.Rat {
-	size := new(big.Rat)
+func (l promptLine) size() udecimal.Decimal {
+	var size udecimal.Decimal
 	for _, amount := range l.amounts {
-		if amount.now != nil && new(big.Rat).Abs(amount.now).Cmp(size) > 0 {
-			size.Abs(amount.now)
+		if amount.now != nil {
+			size = udecimal.Max(size, amount.now.Abs())
 		}
 	}
 	return size

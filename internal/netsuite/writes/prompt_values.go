@@ -2,8 +2,9 @@ package writes
 
 import (
 	"fmt"
-	"math/big"
 	"strings"
+
+	"github.com/quagmt/udecimal"
 
 	"nsx/internal/netsuite/names"
 	"nsx/internal/table"
@@ -87,7 +88,7 @@ func (p *plan) transition(c change) string {
 func pickValues(changes []change, most int) (shown, rest []change) {
 	const numbersPerValue = 5
 	for _, c := range changes {
-		if _, isNumber := c.new.number(); len(shown) < most || isNumber && len(shown) < numbersPerValue*most {
+		if _, isNumber := c.new.numberText(); len(shown) < most || isNumber && len(shown) < numbersPerValue*most {
 			shown = append(shown, c)
 		} else {
 			rest = append(rest, c)
@@ -100,9 +101,11 @@ func pickValues(changes []change, most int) (shown, rest []change) {
 type fieldTally struct {
 	field            string
 	count, cleared   int
-	total            *big.Rat
+	total            udecimal.Decimal
 	first            string
 	differs, numeric bool
+	// tooPrecise is set if the total lacks a number that has too many decimals.
+	tooPrecise bool
 }
 
 // tallyValues says, field by field, what a prompt leaves out, so that nothing grave hides behind a long list.
@@ -112,7 +115,7 @@ func (p *plan) tallyValues(changes []change) string {
 	for _, c := range changes {
 		tally := byField[c.field]
 		if tally == nil {
-			tally = &fieldTally{field: c.field, total: new(big.Rat), first: c.new.canonical()}
+			tally = &fieldTally{field: c.field, first: c.new.canonical()}
 			byField[c.field] = tally
 			tallies = append(tallies, tally)
 		}
@@ -136,19 +139,24 @@ func (t *fieldTally) add(p *plan, c change) {
 		t.cleared++
 	}
 	_, isReference := p.refIn(c.field, c.new)
-	if number, ok := c.new.number(); ok && !isReference && (isAmount(c.field) || c.new.is('0')) {
-		t.total.Add(t.total, number)
-		t.numeric = true
+	if _, isNumber := c.new.numberText(); !isNumber || isReference || !isAmount(c.field) && !c.new.is('0') {
+		return
 	}
+	number, fits := c.new.number()
+	t.total = t.total.Add(number)
+	t.numeric = true
+	t.tooPrecise = t.tooPrecise || !fits
 }
 
 func (t *fieldTally) words(p *plan) string {
 	about := []string{table.Count(t.count, "value")}
 	switch value, _ := parse(t.first); {
+	case t.tooPrecise:
+		about = append(about, fmt.Sprintf("not added up, since one has more than %d decimals", table.MaxDecimals))
 	case t.numeric && isAmount(t.field):
 		about = append(about, p.currency.amount(t.total)+" in all")
 	case t.numeric:
-		about = append(about, decimal(t.total, 0)+" in all")
+		about = append(about, t.total.String()+" in all")
 	case t.cleared > 0:
 		about = append(about, fmt.Sprintf("%d cleared", t.cleared))
 	case !t.differs && t.count > 1:

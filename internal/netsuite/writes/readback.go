@@ -34,7 +34,8 @@ func condensed(findings []finding, read reading) string {
 		}
 		if verb != "" {
 			phrase := lineNumber.ReplaceAllString(f.path, "[…]") + verb
-			if counts[phrase]++; counts[phrase] == 1 {
+			counts[phrase]++
+			if counts[phrase] == 1 {
 				phrases = append(phrases, phrase)
 			}
 		}

@@ -24,7 +24,8 @@ func quote(text string, width int) string {
 	var out strings.Builder
 	blanks := 0
 	for _, r := range table.Quote(text, width) {
-		if blanks++; !unicode.IsSpace(r) && r != '\u2800' {
+		blanks++
+		if !unicode.IsSpace(r) && r != '\u2800' {
 			blanks = 0
 		}
 		if blanks > 2 {
@@ -54,7 +55,7 @@ func (n *node) show() string {
 		return n.text
 	case n.isScalar():
 		text := quote(n.text, valueWidth)
-		if _, isNumber := n.number(); isNumber {
+		if _, isNumber := n.numberText(); isNumber {
 			text = quote(strings.TrimSpace(n.text), 0)
 		}
 		if !n.is('"') {

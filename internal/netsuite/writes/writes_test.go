@@ -118,12 +118,14 @@ func TestDenials(t *testing.T) {
 			journal(`{"debit":100},{"credit":"99.99"}`), journal(`{"debit":90071992547409930.01},{"credit":90071992547409930}`), journal(`{"Debit":1e-2}`),
 			a.create("journalentry", `{"externalId":"j","lines":[{"debit":0.01}]}`), a.create("journalentry", `{"externalId":"j","lineList":{"line":[{"credit":0.01}]}}`),
 		},
-		`0.000000000000000000001`: {journal(`{"debit":1.000000000000000000001},{"credit":1}`)},
+		`0.0000000000000000001`: {journal(`{"debit":1.0000000000000000001},{"credit":1}`)},
+		`at most 19 decimals`:   {journal(`{"debit":1.000000000000000000001},{"credit":1}`)},
 		`does not read as one amount`: {
 			journal(`{"debit":"1,200"},{"credit":1200}`), journal(`{"debit":"1/2"},{"credit":0.5}`), journal(`{"debit":1e999999999}`), journal(`{"debit":true}`),
 		},
 		"": {
 			journal(`{"debit":"1,200.50","credit":null},{"debit":" .5","credit":""},{"credit":1.201E+3}`), journal(`{"debit":5},{"debit":-5}`),
+			journal(`{"debit":1.500000000000000000000000},{"credit":"001.5"},{"debit":-0.0}`), journal(`{"debit":1e60},{"credit":9e59},{"credit":1E+59}`),
 			a.create("statisticaljournalentry", `{"externalId":"s","line":{"items":[{"debit":1}]}}`), a.request("custom", nil),
 		},
 	} {
