@@ -113,7 +113,8 @@ func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
 
 	shown, changed := []jsontext.Value{}, false
 	for i, tool := range listed {
-		switch call.Tool = names[i]; {
+		call.Tool = names[i]
+		switch {
 		case isOwnTool(call.Tool):
 			changed = true
 		case x.gateway.Guard.Guards(ctx, call):

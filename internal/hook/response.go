@@ -145,7 +145,8 @@ func withoutTruncationNotice(result guard.Result) guard.Result {
 	}
 	result.Truncated = true
 	result.Blocks = result.Blocks[:last]
-	if kept = strings.TrimRight(kept, "\n"); kept != "" {
+	kept = strings.TrimRight(kept, "\n")
+	if kept != "" {
 		result.Blocks = append(result.Blocks, kept)
 	}
 	return result

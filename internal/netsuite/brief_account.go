@@ -164,7 +164,8 @@ func subsidiariesLine(all []catalog.Subsidiary, room int) string {
 	for ; shown < len(names) && utf8.RuneCountInString(line+names[shown])+len(" ,")+longestEnding <= room; shown++ {
 		line += " " + names[shown] + ","
 	}
-	switch line = strings.TrimSuffix(line, ","); shown {
+	line = strings.TrimSuffix(line, ",")
+	switch shown {
 	case 0:
 		return fmt.Sprintf("%s %d.", line, len(names))
 	case len(names):

@@ -57,7 +57,8 @@ func (in *inspection) fieldList() []string {
 	names := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' })
 	kept := names[:0]
 	for _, name := range names {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			kept = append(kept, name)
 		}
 	}

@@ -119,7 +119,8 @@ func (b Bundle) parse(assignments []string) (map[string][]string, error) {
 		list := b.Lists[at]
 		items := given[list.Name]
 		for item := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(",;\n", r) }) {
-			if item = strings.TrimSpace(item); item == "" || slices.Contains(items, item) {
+			item = strings.TrimSpace(item)
+			if item == "" || slices.Contains(items, item) {
 				continue
 			}
 			if list.choices != nil && !slices.Contains(list.choices, item) {

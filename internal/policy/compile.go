@@ -72,7 +72,8 @@ func compile(source Source, skipped ...ast.StageID) (*program, error) {
 	if strings.Contains(source.Rego, "dtwo") {
 		modules["intents"] = ast.MustParseModuleWithOpts(intentLibrary, options)
 	}
-	if p.compiler.Compile(modules); !p.compiler.Failed() {
+	p.compiler.Compile(modules)
+	if !p.compiler.Failed() {
 		return p, nil
 	}
 	err = located(source, p.compiler.Errors)

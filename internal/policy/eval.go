@@ -38,7 +38,8 @@ func (e *Engine) Evaluate(ctx context.Context, call guard.Call, result *guard.Re
 	} else {
 		var screening guard.PolicyResult
 		screening, steps, err = e.screen(call).judgeResult(ctx, *result)
-		if evaluation.Reason = screening.Refusal; screening.Changed != nil {
+		evaluation.Reason = screening.Refusal
+		if screening.Changed != nil {
 			evaluation.Result = screening.Changed.Blocks
 		}
 	}

@@ -64,7 +64,8 @@ func subjectOf(call guard.Call) (subject document, user string, err error) {
 		return nil, "", fmt.Errorf("the caller's claims cannot be read: %w", err)
 	}
 	subject = document{"claims": claims}
-	if user = cmp.Or(guard.Args(call.Claims).Text("sub"), call.Caller); user != "" {
+	user = cmp.Or(guard.Args(call.Claims).Text("sub"), call.Caller)
+	if user != "" {
 		subject["sub"] = user
 	}
 	return subject, cmp.Or(user, "anonymous"), nil

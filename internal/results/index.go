@@ -81,7 +81,8 @@ func (s *Store) query(ctx context.Context, condition string, args ...any) ([]ent
 // Find returns what is known of a result. An expired one gives an [ExpiredError].
 func (s *Store) Find(ctx context.Context, id string) (Result, error) {
 	const width = 40
-	if id = strings.ToLower(strings.TrimSpace(id)); !IsID(id) {
+	id = strings.ToLower(strings.TrimSpace(id))
+	if !IsID(id) {
 		return Result{}, fmt.Errorf("%w %s: an id looks like r_7f3a2c", ErrNotFound, table.Quote(id, width))
 	}
 	if err := s.Expire(ctx); err != nil {

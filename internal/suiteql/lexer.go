@@ -311,7 +311,8 @@ func (l *lexer) bracesEnd(n int) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return n + 1
 			}
 		}

@@ -138,7 +138,8 @@ func (p *parser) window() *Window {
 	if p.accept("order") {
 		w.OrderBy = p.orderItems()
 	}
-	if w.Frame = p.acceptAny("rows", "range", "groups"); w.Frame == "" {
+	w.Frame = p.acceptAny("rows", "range", "groups")
+	if w.Frame == "" {
 		return w
 	}
 	if p.accept("between") {

@@ -129,7 +129,8 @@ func (p *parser) in(start int, in *In) Expr {
 
 func (p *parser) expressionList() []Expr {
 	var list []Expr
-	if p.open(); !p.tok.Is(")") {
+	p.open()
+	if !p.tok.Is(")") {
 		list = commaList(p, p.expression)
 	}
 	p.close()

@@ -92,7 +92,8 @@ func (p *parser) fetch(start int) *RowCount {
 		f.Percent = p.accept("percent")
 	}
 	p.acceptAny("rows", "row")
-	if f.WithTies = p.acceptAll("with", "ties"); !f.WithTies {
+	f.WithTies = p.acceptAll("with", "ties")
+	if !f.WithTies {
 		p.accept("only")
 	}
 	f.Span = p.from(start)

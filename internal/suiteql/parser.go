@@ -162,7 +162,8 @@ func (p *parser) errorHere(reason string) *SyntaxError {
 }
 
 func (p *parser) enter() {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		err := p.errorHere(fmt.Sprintf("the query is nested past the limit of %d levels", MaxNesting))
 		err.OverLimit = true
 		panic(err)

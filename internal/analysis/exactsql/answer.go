@@ -178,7 +178,8 @@ type group struct {
 func (g *group) Step(_ *sqlite.FunctionContext, args []driver.Value) error {
 	row, present := args[0].(int64)
 	if value := args[1]; present && value != nil && value != int64(0) && value != 0.0 {
-		if g.groups.size++; !g.groups.overflowed() {
+		g.groups.size++
+		if !g.groups.overflowed() {
 			g.rows = append(g.rows, int(row))
 		}
 	}

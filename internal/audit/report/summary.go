@@ -61,7 +61,8 @@ const mostListed = 500
 
 func (l *Listing) add(entry audit.Entry) {
 	l.Count++
-	if l.Latest = append(l.Latest, entry); len(l.Latest) > mostListed {
+	l.Latest = append(l.Latest, entry)
+	if len(l.Latest) > mostListed {
 		l.Latest = l.Latest[1:]
 	}
 }

@@ -56,7 +56,8 @@ func initcap(text string) string {
 	inWord := false
 	return strings.Map(func(r rune) rune {
 		wasInWord := inWord
-		if inWord = unicode.IsLetter(r) || unicode.IsDigit(r); wasInWord {
+		inWord = unicode.IsLetter(r) || unicode.IsDigit(r)
+		if wasInWord {
 			return unicode.ToLower(r)
 		}
 		return unicode.ToUpper(r)
@@ -102,7 +103,8 @@ func instr(a *Args) any {
 	}
 	for ; at >= 0 && at < len(text); at += step {
 		if slices.Equal(text[at:min(at+len(sought), len(text))], sought) {
-			if nth--; nth == 0 {
+			nth--
+			if nth == 0 {
 				return at + 1
 			}
 		}

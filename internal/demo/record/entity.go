@@ -54,7 +54,8 @@ func entityType(c *company.Company, name string, list *[]*company.Entity) Type {
 		draft.Subsidiary = cmp.Or(draft.Subsidiary, company.US)
 		draft.Currency = cmp.Or(draft.Currency, c.BaseCurrency(draft.Subsidiary))
 		draft.Modified = c.Today
-		if *stored = draft; id == 0 {
+		*stored = draft
+		if id == 0 {
 			*list = append(*list, stored)
 		}
 		return stored.ID, nil

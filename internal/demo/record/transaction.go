@@ -184,7 +184,8 @@ func (d *draft) completeHeader() error {
 			return invalidValue("subsidiary", d.Subsidiary)
 		}
 		d.Currency = cmp.Or(d.Currency, d.books.BaseCurrency(d.Subsidiary))
-		if d.Approval = company.Pending; d.approved {
+		d.Approval = company.Pending
+		if d.approved {
 			d.Approval = company.Approved
 		}
 		return nil

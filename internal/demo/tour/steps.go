@@ -70,7 +70,8 @@ GROUP BY BUILTIN.DF(currency)`
 			}
 		}
 		total := Total{currency.Name, invoicedIn(unguarded, currency.Name), invoicedIn(corrected.Outcomes[0].Result.Text(), currency.Name), udecimal.MustFromInt64(int64(invoiced), 2)}
-		if w.Totals = append(w.Totals, total); !total.Guarded.Equal(total.Books) {
+		w.Totals = append(w.Totals, total)
+		if !total.Guarded.Equal(total.Books) {
 			return surprise("the corrected query does not tie to the books", corrected)
 		}
 	}

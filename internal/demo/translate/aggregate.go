@@ -32,7 +32,8 @@ func (s *scope) aggregate(c *suiteql.Call) value {
 		kind = args[0].kind
 	case "lag", "lead":
 		takes(c.Name, args, 1, 3)
-		if kind = args[0].kind; len(args) == 3 {
+		kind = args[0].kind
+		if len(args) == 3 {
 			args[2] = args[2].as(kind)
 		}
 	case "ratio_to_report":

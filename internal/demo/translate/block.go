@@ -55,7 +55,8 @@ func (s *scope) block(block *suiteql.Select, q *suiteql.Query, capFromOutside in
 	if block.Distinct {
 		keyword, s.groups, s.loose = "SELECT DISTINCT ", sqlOf(items), nil
 	}
-	if rest += s.tail(q, block.Top, items); aggregated || block.Distinct {
+	rest += s.tail(q, block.Top, items)
+	if aggregated || block.Distinct {
 		s.refuseLoose("selected or grouped, so it cannot sort")
 	}
 	return relation{keyword + selectList(items) + s.cut.around(from) + rest, columnsOf(items)}

@@ -37,7 +37,8 @@ func Query(src *suiteql.Source, q *suiteql.Query, schema tables.Schema) (stateme
 	for i, column := range rows.columns {
 		name := column.name
 		for n := 1; name == "" || slices.Contains(statement.Columns, name); n++ {
-			if name = fmt.Sprintf("%s_%d", column.name, n); column.name == "" {
+			name = fmt.Sprintf("%s_%d", column.name, n)
+			if column.name == "" {
 				name = fmt.Sprint("expr", i+n)
 			}
 		}
@@ -75,7 +76,8 @@ type translator struct {
 const maxSources = 1000
 
 func (t *translator) newAlias() string {
-	if t.aliases++; t.aliases > maxSources {
+	t.aliases++
+	if t.aliases > maxSources {
 		panic(unsupported(fmt.Sprintf("a query of over %d tables and subqueries", maxSources)))
 	}
 	return fmt.Sprint("s", t.aliases)

@@ -164,7 +164,8 @@ func firstOf(tests []string, results []value) value {
 	var kind oracle.Kind
 	parts := []string{"CASE"}
 	for i, result := range results {
-		if kind = sameKind(kind, result.kind); i < len(tests) {
+		kind = sameKind(kind, result.kind)
+		if i < len(tests) {
 			parts = append(parts, "WHEN", tests[i], "THEN", result.sql)
 		} else {
 			parts = append(parts, "ELSE", result.sql)

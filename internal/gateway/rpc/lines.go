@@ -15,7 +15,8 @@ func ReadLine(reader *bufio.Reader, limit int) ([]byte, error) {
 	var line []byte
 	for length := 0; ; {
 		part, err := reader.ReadSlice('\n')
-		if length += len(part); length <= limit {
+		length += len(part)
+		if length <= limit {
 			line = append(line, part...)
 		}
 		switch {

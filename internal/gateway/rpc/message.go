@@ -65,7 +65,8 @@ func Parse(raw []byte) (Message, error) {
 	// In valid JSON it can only be white space.
 	for _, lineBreak := range []byte("\r\n") {
 		for rest, at := raw, 0; at >= 0; rest = rest[at+1:] {
-			if at = bytes.IndexByte(rest, lineBreak); at >= 0 {
+			at = bytes.IndexByte(rest, lineBreak)
+			if at >= 0 {
 				rest[at] = ' '
 			}
 		}

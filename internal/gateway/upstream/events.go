@@ -33,7 +33,8 @@ func (e *events) read(body io.Reader, handle func(data []byte) bool) error {
 		line = bytes.TrimRight(line, "\r\n")
 		if len(line) == 0 {
 			// Only a whole event counts as received.
-			if e.lastID = id; !handle(data) {
+			e.lastID = id
+			if !handle(data) {
 				return nil
 			}
 			data = nil

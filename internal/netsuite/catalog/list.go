@@ -76,7 +76,8 @@ func (e Entry) attribute(name string) string {
 }
 
 func (e *Entry) setAttribute(name, value string) {
-	if value = clean(value); value != "" {
+	value = clean(value)
+	if value != "" {
 		e.attributes += "\t" + name + "=" + value
 	}
 }

@@ -145,7 +145,8 @@ func permissionFor(table string) string {
 
 // CannotRead words a hidden table. permission is the one that NetSuite named, if it did.
 func CannotRead(table, permission string) string {
-	if permission = cmp.Or(clean(permission), permissionFor(table)); permission != "" {
+	permission = cmp.Or(clean(permission), permissionFor(table))
+	if permission != "" {
 		return fmt.Sprintf("The role cannot read the table %s: it lacks the permission %.80q.", table, permission)
 	}
 	return fmt.Sprintf("The role cannot read the table %s: it lacks the permission to view it, or the feature is off.", table)

@@ -75,7 +75,8 @@ func (f Fault) Advice() string {
 
 // named quotes the server's word for something, which is untrusted text.
 func named(noun, name, otherwise string) string {
-	if name = strings.TrimSpace(name); name == "" {
+	name = strings.TrimSpace(name)
+	if name == "" {
 		return otherwise
 	}
 	return noun + " " + table.Quote(name, nameWidth)

@@ -98,7 +98,8 @@ func maskEchoes(message string, sent []string) string {
 	// A short value such as a record type may equal a word of the server's own.
 	const shortestEcho = 24
 	for _, value := range sent {
-		if value = collapse(value); len(value) >= shortestEcho && value != message {
+		value = collapse(value)
+		if len(value) >= shortestEcho && value != message {
 			message = strings.ReplaceAll(message, value, strings.Repeat(blank, len(value)))
 		}
 	}

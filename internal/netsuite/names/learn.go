@@ -71,10 +71,12 @@ func (f fields) record(kind Kind) Record {
 	case Document:
 		record.Code = cmp.Or(f["tranid"], f["transactionnumber"])
 		record.Party, record.PartyID = f["entity"+nameSuffix], f["entity"]
-		if record.Total = f["foreigntotal"]; record.Total != "" {
+		record.Total = f["foreigntotal"]
+		if record.Total != "" {
 			record.TotalAt = time.Now()
 		}
-		if record.Open = f["foreignamountunpaid"]; record.Open != "" {
+		record.Open = f["foreignamountunpaid"]
+		if record.Open != "" {
 			record.OpenAt = time.Now()
 		}
 	case Item:

@@ -109,7 +109,8 @@ func shownAs(section catalog.Section) catalog.Section {
 func (l lookup) list(ctx context.Context, section catalog.Section) (catalog.List, error) {
 	key := catalog.Key{Section: section}
 	if section.PerSubject() {
-		if key = section.Of(l.Table); key.Subject == "" {
+		key = section.Of(l.Table)
+		if key.Subject == "" {
 			return catalog.List{}, fmt.Errorf("name the table or record type whose fields you want")
 		}
 	}
@@ -160,7 +161,8 @@ const citedWidth = 60
 func (l lookup) search(list catalog.List) (hits []catalog.Entry, notes []string) {
 	const listed = 5
 	matches := list.Search(l.Words, l.most(list))
-	if hits = matches.Best; len(hits) < matches.Count {
+	hits = matches.Best
+	if len(hits) < matches.Count {
 		notes = append(notes, fmt.Sprintf("Showing %d of %s. Add words, or raise the limit.", len(hits), humanize.Comma(int64(matches.Count))))
 	}
 	switch {

@@ -78,7 +78,8 @@ func NewIndex(items []Item) Index {
 			own[rankAt] = 0
 		}
 		for text, content := range [textsPerItem]string{item.Titles[0], item.Titles[1], strings.ToLower(item.ID) + " " + item.Kind} {
-			if words = appendWords(words[:0], content); text != asideText {
+			words = appendWords(words[:0], content)
+			if text != asideText {
 				own[text] = wordCount(words)
 			}
 			for _, word := range words {

@@ -125,7 +125,8 @@ func (m *matcher) blends(index Index) (ofText []int32, all []blend) {
 		grown := map[int32]int32{}
 		for text := range texts(postings) {
 			was := ofText[text]
-			if ofText[text] = grown[was]; ofText[text] == 0 {
+			ofText[text] = grown[was]
+			if ofText[text] == 0 {
 				ofText[text], grown[was] = int32(len(all)), int32(len(all))
 				all = append(all, blend{words: append(slices.Clip(all[was].words), likenesses)})
 			}

@@ -188,8 +188,8 @@ func (i *idea) addParts(stems phrase) {
 func (i *idea) add(words phrase, worth float64, loose bool) {
 	if len(words) > 1 {
 		i.add(phrase{strings.Join(words, "")}, worth, false)
-		kept := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return inList(" and of to the vs ", word) })
-		if words = kept; len(words) < 2 {
+		words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return inList(" and of to the vs ", word) })
+		if len(words) < 2 {
 			return
 		}
 	}

@@ -79,7 +79,8 @@ func (x Index) gather(query string, ideas []idea) []candidate {
 		c.fit = min(max(float64(first.used)/float64(max(own[0], 1)), float64(second.used)/float64(max(own[1], 1))), 1)
 		hit := false
 		for i := range ideas {
-			if c.values[i] = max(first.values[i], second.values[i], aside.values[i]*weightAside); own.isNamed(typed) {
+			c.values[i] = max(first.values[i], second.values[i], aside.values[i]*weightAside)
+			if own.isNamed(typed) {
 				c.values[i], c.fit = 1, fitNamed
 			}
 			hit = hit || c.values[i] > 0 && (onlyMinor || !ideas[i].minor)

@@ -25,7 +25,8 @@ func appendWords(words []string, text string) []string {
 		} else {
 			words = append(words, word)
 		}
-		if start, initialEnd = -1, -1; isInitial {
+		start, initialEnd = -1, -1
+		if isInitial {
 			initialEnd = end
 		}
 	}

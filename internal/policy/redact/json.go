@@ -202,7 +202,8 @@ func (w *walker) member(ctx context.Context, renamed *int) error {
 	key, keyStart := unquote(raw), w.last.start
 	if redacted := w.prose(key, nil); redacted != nil {
 		// Numbered, because strict readers refuse a repeated key.
-		if *renamed++; *renamed > 1 {
+		*renamed++
+		if *renamed > 1 {
 			redacted = fmt.Appendf(redacted, " %d", *renamed)
 		}
 		w.replace(w.last, quote(redacted))

@@ -151,7 +151,8 @@ func unescape(text []byte) []byte {
 	out := edits{source: text}
 	for at := 0; ; at++ {
 		next := bytes.Index(text[at:], []byte(`\u`))
-		if at += next; next < 0 || at+length > len(text) {
+		at += next
+		if next < 0 || at+length > len(text) {
 			return out.result()
 		}
 		if code, err := strconv.ParseUint(string(text[at+2:at+length]), 16, 16); err == nil {
