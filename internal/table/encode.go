@@ -30,6 +30,7 @@ type storedTable struct {
 	Doubts       []string       `json:"doubts,omitzero"`
 	WaysOut      []WayOut       `json:"ways_out,omitzero"`
 	Scopes       []Scope        `json:"scopes,omitzero"`
+	Statement    *Statement     `json:"statement,omitzero"`
 }
 
 type storedColumn struct {
@@ -51,7 +52,7 @@ func (t *Table) Encode(w io.Writer) error {
 		}
 		return numbers[block]
 	}
-	stored := storedTable{Rows: t.Len(), Completeness: t.Completeness, Missing: t.Missing, Doubts: t.Doubts, WaysOut: t.WaysOut, Scopes: t.Scopes}
+	stored := storedTable{Rows: t.Len(), Completeness: t.Completeness, Missing: t.Missing, Doubts: t.Doubts, WaysOut: t.WaysOut, Scopes: t.Scopes, Statement: t.Statement}
 	for _, c := range t.Columns {
 		column := storedColumn{Name: c.Name, Kind: c.Kind, Meaning: c.Meaning, Blocks: []int{number(c.cells)}}
 		for _, check := range c.Meaning.Checks {
@@ -99,7 +100,7 @@ func Decode(data string) (*Table, error) {
 			return nil, ErrDamaged
 		}
 	}
-	t := &Table{Completeness: stored.Completeness, Missing: stored.Missing, Doubts: stored.Doubts, WaysOut: stored.WaysOut, Scopes: stored.Scopes}
+	t := &Table{Completeness: stored.Completeness, Missing: stored.Missing, Doubts: stored.Doubts, WaysOut: stored.WaysOut, Scopes: stored.Scopes, Statement: stored.Statement}
 	for _, column := range stored.Columns {
 		if len(column.Blocks) != 1+len(column.Meaning.Checks) || column.Blocks[0] < 0 || slices.Max(column.Blocks) >= len(blocks) {
 			return nil, ErrDamaged

@@ -24,7 +24,7 @@ const (
 // Hazard is a way for a total to be wrong.
 type Hazard string
 
-// The first five need the rows to agree on a value; Repeated and Nested need
+// The first six need the rows to agree on a value; Repeated and Nested need
 // them not to overlap. The last three are about the column itself.
 const (
 	Currencies       Hazard = "currencies"
@@ -32,6 +32,7 @@ const (
 	Books            Hazard = "books"
 	BudgetCategories Hazard = "budget-categories"
 	MainLines        Hazard = "main-lines"
+	Signs            Hazard = "signs"
 	Repeated         Hazard = "repeated"
 	Nested           Hazard = "nested"
 	NotNumbers       Hazard = "not-numbers"

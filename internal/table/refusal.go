@@ -134,6 +134,9 @@ func (c Check) reason(how failure) string {
 	case MainLines:
 		proven, possible = "main lines offset the item lines beside them", "main lines may be among the item lines, which they offset"
 		spoiled = "each figure may already net main lines against item lines"
+	case Signs:
+		proven = "the amounts have no sign, and the rows may be both money in and money out"
+		possible, spoiled = proven, "each figure may already add money out to money in"
 	case Repeated:
 		proven, possible = "a header amount is repeated on each joined line", "a join may have repeated the same amount on several rows"
 		spoiled = "each figure may already count an amount once per joined line"

@@ -61,6 +61,9 @@ type Table struct {
 	// Scopes confine some of the doubts to some rows. They are saved, but not
 	// passed on, so a table made from this one has those doubts throughout.
 	Scopes []Scope
+	// Statement is set for an imported bank statement. It is saved, but not
+	// passed on, since its balances hold only for all of the rows.
+	Statement *Statement
 	// Notes are for one showing. They are neither saved nor passed on.
 	Notes []string
 }

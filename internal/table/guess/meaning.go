@@ -28,10 +28,20 @@ func Meaning(t *table.Table) *table.Table { return Source{}.Meaning(t) }
 func (s Source) Meaning(t *table.Table) *table.Table {
 	l := s.labelsOf(t)
 	columns := slices.Clone(t.Columns)
+	var pairs pairing
+	if !s.IsLedger {
+		pairs = pairingOf(t, l.currency)
+	}
 	for i, c := range columns {
-		if c.Kind == table.Number {
-			columns[i] = c.Means(l.meaningOf(c))
+		if c.Kind != table.Number {
+			continue
 		}
+		own := l
+		if !s.IsLedger {
+			own.currency = pairs.currencyOf(c)
+			own.hasForeign = l.hasForeign && len(pairs.currencies) < 2
+		}
+		columns[i] = c.Means(own.meaningOf(c))
 	}
 	guessed := t.With(columns...)
 	guessed.Notes = t.Notes

@@ -1,0 +1,200 @@
+package bank
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"nsx/internal/table"
+	"nsx/internal/table/guess"
+)
+
+// AsWritten is the value of [Source.MoneyOut] that takes no column for a sign.
+const AsWritten = "none"
+
+// mostSignValues is how many values a column of transaction types may have.
+const mostSignValues = 12
+
+// toldMovement reads --money-out.
+func (r *reading) toldMovement() (movement, error) {
+	name, values, hasValues := strings.Cut(r.MoneyOut, "=")
+	c, err := r.t.Column(strings.TrimSpace(name))
+	if err != nil {
+		return movement{}, fmt.Errorf("--money-out: %w", err)
+	}
+	if !hasValues {
+		for _, other := range r.figures {
+			if other != c && slices.Contains(r.figures, c) && takeTurns(other, c) {
+				return difference(other, c), nil
+			}
+		}
+		return movement{}, fmt.Errorf("no column of money in takes turns with %s; for a column of signs, use --money-out COLUMN=VALUE", quote(c.Name))
+	}
+	amount := r.likeliestAmount()
+	if amount == nil {
+		return movement{}, fmt.Errorf("there are no amounts for %s to be the sign of; leave out --money-out", quote(c.Name))
+	}
+	m := movement{amount: amount, sign: c}
+	for value := range strings.SplitSeq(values, ",") {
+		value = strings.TrimSpace(value)
+		if !slices.ContainsFunc(r.t.All(), func(row int) bool { return strings.EqualFold(c.Text(row), value) }) {
+			return movement{}, fmt.Errorf("no row has %s in %s; give --money-out the values that mean money out", quote(value), quote(c.Name))
+		}
+		m.outValues = append(m.outValues, strings.ToLower(value))
+	}
+	return m, nil
+}
+
+// namedPair finds columns such as "Paid in" and "Paid out". A name may settle just one of the two.
+func (r *reading) namedPair() (movement, bool) {
+	for _, needsBoth := range []bool{true, false} {
+		for _, in := range r.figures {
+			for _, out := range r.figures {
+				inSide, outSide := r.sides[in], r.sides[out]
+				if in == out || inSide == moneyOut || outSide == moneyIn || inSide == outSide || in.Kind == table.Blank && out.Kind == table.Blank {
+					continue
+				}
+				bothNamed := inSide != untold && outSide != untold
+				isDebitAndCredit := debitWords.isIn(out.Name) && creditWords.isIn(in.Name)
+				bothFilled := in.Kind != table.Blank && out.Kind != table.Blank
+				if isDebitAndCredit || (bothNamed || !needsBoth && bothFilled && r.areNeighbours(in, out)) && takeTurns(in, out) {
+					return difference(in, out), true
+				}
+			}
+		}
+	}
+	return movement{}, false
+}
+
+// unnamedPair finds two columns that look like money in and money out, whichever is which.
+func (r *reading) unnamedPair() (first, second *table.Column) {
+	for i, a := range r.figures {
+		for _, b := range r.figures[i+1:] {
+			if a.Kind == table.Number && b.Kind == table.Number && r.areNeighbours(a, b) && takeTurns(a, b) {
+				return a, b
+			}
+		}
+	}
+	return nil, nil
+}
+
+// areNeighbours allows a currency between the two.
+func (r *reading) areNeighbours(a, b *table.Column) bool {
+	i, j := slices.Index(r.t.Columns, a), slices.Index(r.t.Columns, b)
+	return !slices.ContainsFunc(r.t.Columns[min(i, j)+1:max(i, j)], func(c *table.Column) bool { return !guess.HoldsCurrencies(c) })
+}
+
+// signColumns are those that could say which way an amount goes.
+func (r *reading) signColumns() (columns []*table.Column) {
+	const otherSubjects vocabulary = "card method funding account status state currency"
+	for _, c := range r.t.Columns {
+		if (c.Kind == table.Text || c.Kind == table.Bool) && !otherSubjects.isIn(c.Name) && !guess.HoldsCurrencies(c) {
+			columns = append(columns, c)
+		}
+	}
+	return columns
+}
+
+// namedSign finds a column whose every value says in or out.
+func (r *reading) namedSign(amount *table.Column) (movement, bool) {
+	for _, c := range r.signColumns() {
+		if out, ok := outValuesOf(c, valuesOf(c, amount, mostSignValues)); ok {
+			return movement{amount: amount, sign: c, outValues: out}, true
+		}
+	}
+	return movement{}, false
+}
+
+func outValuesOf(c *table.Column, values []string) (out []string, ok bool) {
+	isMark := func(value string) bool {
+		word := strings.TrimSuffix(fold(value), ".")
+		return debitWords.has(word) || creditWords.has(word)
+	}
+	for pair := range strings.FieldsSeq(signLetters) {
+		outLetter, inLetter := pair[:1], pair[1:]
+		isBoth := len(values) == 2 && slices.Contains(values, outLetter) && slices.Contains(values, inLetter)
+		isOne := len(values) == 1 && (values[0] == outLetter || values[0] == inLetter) && namesBothSides(c.Name)
+		if isBoth || isOne {
+			return []string{outLetter}, true
+		}
+	}
+	var in, others []string
+	for _, value := range values {
+		switch sideOf(value) {
+		case moneyOut:
+			out = append(out, value)
+		case moneyIn:
+			in = append(in, value)
+		default:
+			others = append(others, value)
+		}
+	}
+	switch {
+	case len(values) == 1:
+		return out, isMark(values[0])
+	case len(values) == 2 && slices.Equal(others, []string{""}) && slices.ContainsFunc(values, isMark):
+		// Some card issuers mark only the credits.
+		if in != nil {
+			return others, true
+		}
+		return out, true
+	}
+	return out, in != nil && out != nil && others == nil
+}
+
+// namesBothSides is true of "D/C" and "Debit or credit".
+func namesBothSides(name string) bool {
+	letters := strings.Join(wordsOf(name), "")
+	return outWords.isIn(name) && inWords.isIn(name) || len(letters) == 2 && (strings.Contains(signLetters, letters) || letters == "cd")
+}
+
+// likelySign finds a column that may be the sign of unsigned amounts, in words that do not settle it.
+func (r *reading) likelySign(amount *table.Column) *table.Column {
+	const signNames vocabulary = "sign direction indicator flow vorzeichen richtung sens signo segno sinal"
+	const answers vocabulary = "y n yes no true false ja nein oui non si"
+	columns := r.signColumns()
+	for _, c := range columns {
+		values := valuesOf(c, amount, mostSignValues)
+		if len(values) < 2 {
+			continue
+		}
+		all := func(holds func(string) bool) bool {
+			return !slices.ContainsFunc(values, func(value string) bool { return !holds(value) })
+		}
+		isWord := func(value string) bool { return len(wordsOf(value)) <= 2 && !strings.ContainsAny(value, "0123456789") }
+		isPair := len(values) == 2 && all(isWord) && !all(answers.has)
+		isShort := all(func(value string) bool { return value != "" && utf8.RuneCountInString(value) <= 2 })
+		isNamedByValues := all(func(value string) bool { return value != "" && strings.Contains(fold(c.Name), fold(value)) })
+		// The words of an English file would have been known.
+		isForeign := !guess.IsMoney(amount.Name) && len(columns) > 1 && amount.Len() > 2 && r.areNeighbours(c, amount)
+		isMixed := all(isWord) && !guess.IsFreeText(c.Name) && slices.ContainsFunc(values, func(value string) bool { return sideOf(value) == moneyIn }) &&
+			!all(func(value string) bool { return sideOf(value) == moneyIn })
+		switch {
+		case namesBothSides(c.Name), len(values) == 2 && signNames.isIn(c.Name), isPair && isNamedByValues:
+			return c
+		case r.date != nil && (isMixed || isPair && (isForeign || isShort && r.areNeighbours(c, amount))):
+			return c
+		}
+	}
+	return nil
+}
+
+// isUnsignedDespite reports whether amounts with some minus signs still look unsigned,
+// because most on the side of money out and most on the other are positive.
+func isUnsignedDespite(m movement) bool {
+	leaning := map[bool]int{}
+	for row := range m.amount.Len() {
+		leaning[m.isOut(m.sign.Text(row))] += signOf(m.amount, row)
+	}
+	return leaning[true] > 0 && leaning[false] > 0
+}
+
+// refuseTotal makes a total n/a unless its rows agree in the column that may be their sign.
+func (r *reading) refuseTotal(amount, sign *table.Column) {
+	meaning := amount.Meaning
+	meaning.Checks = append(slices.Clip(meaning.Checks), table.Check{Hazard: table.Signs, By: []string{sign.Name}}.Seeing(sign))
+	meaning.Doubt = fmt.Sprintf("%s may be its sign; import again with --money-out %s, giving the values that mean money out, or with --money-out %s",
+		quote(sign.Name), quote(sign.Name+"=VALUE"), AsWritten)
+	r.replace(amount, amount.Means(meaning))
+}
