@@ -78,16 +78,18 @@ func (w *work) mayBeGlobal() bool {
 // chooseBudget takes the category that the request names, else that of the settings, else the only one with figures.
 func (w *work) chooseBudget(withFigures map[string]bool) (catalog.BudgetCategory, error) {
 	if words := cmp.Or(w.scope.Request.Budget, w.Facts.Budget); words != "" {
-		return resolve.Budget(w.BudgetCategories, words)
+		chosen, err := resolve.Budget(w.BudgetCategories, words)
+		if err != nil && w.scope.Request.Budget == "" {
+			err = fmt.Errorf("the setting budget_category: %w", err)
+		}
+		return chosen, err
 	}
 	var chosen catalog.BudgetCategory
 	var names []string
 	for id := range withFigures {
-		chosen = catalog.BudgetCategory{ID: id}
+		chosen = catalog.BudgetCategory{ID: id, Name: id}
 		if at := slices.IndexFunc(w.BudgetCategories, func(c catalog.BudgetCategory) bool { return c.ID == id }); at >= 0 {
 			chosen = w.BudgetCategories[at]
-		} else if len(withFigures) > 1 {
-			return chosen, &StaleError{catalog.BudgetCategories, id}
 		}
 		names = append(names, chosen.Name)
 	}
@@ -125,7 +127,9 @@ func (w *work) budgetFigures(answer *Answer) ([]figures, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.scope.Against = strings.TrimSpace("budget " + category.Name)
+	if w.scope.Against = category.Name; !strings.Contains(strings.ToLower(category.Name), "budget") {
+		w.scope.Against = strings.TrimSpace("budget " + category.Name)
+	}
 	if !withFigures[category.ID] {
 		answer.Cautions = append(answer.Cautions, "No budget was entered for this, so it shows as zero.")
 	}
@@ -150,7 +154,7 @@ func (w *work) budgetFigures(answer *Answer) ([]figures, error) {
 		budgets[partOf[row.text("period")]].add(at, figure{amount: naturalSide(account).of(amount)})
 	}
 	if converter.translated {
-		answer.Notes = append(answer.Notes, "The budget is translated at the actuals' consolidated rates of each period, not at NetSuite's budget rates.")
+		answer.Notes = append(answer.Notes, "The budget is at the actuals' consolidated rates, not NetSuite's budget rates.")
 		answer.Cautions = append(answer.Cautions, w.unsetRates(converter.intoRoot)...)
 	}
 	return budgets, nil

@@ -52,6 +52,7 @@ func FactsOf(ctx context.Context, cache catalog.Cache) (facts Facts, err error) 
 // Ledger answers requests on one account. It makes no read twice, so it is for one task, and one goroutine.
 type Ledger struct {
 	Facts
+	// calendar is set to the fiscal year of the scope in hand.
 	calendar resolve.Calendar
 	// accounts has the chart by id, with the lines that are worked out, and order their places.
 	accounts                                map[string]catalog.Account
@@ -133,6 +134,7 @@ func (l *Ledger) AnswerAll(ctx context.Context, requests ...Request) ([]Outcome,
 	l.isSharing = len(requests) > 1
 	for i, scope := range scopes {
 		if outcomes[i].Err == nil && l.stopped == nil {
+			l.calendar.FirstMonth = scope.firstMonth
 			finishes[i], outcomes[i].Err = scope.view.plan(l, scope)
 		}
 	}
@@ -143,6 +145,7 @@ func (l *Ledger) AnswerAll(ctx context.Context, requests ...Request) ([]Outcome,
 		if outcomes[i].Err != nil {
 			continue
 		}
+		l.calendar.FirstMonth = scopes[i].firstMonth
 		answer, err := finish(ctx)
 		if err == nil {
 			answer.Notes = table.AppendNew(slices.Clone(scopes[i].Notes), answer.Notes...)

@@ -83,7 +83,16 @@ func (a *Answer) Table() *table.Table {
 		currencies = table.Check{Hazard: table.Currencies, By: []string{currencyColumn}}.Seeing(columns[len(columns)-1])
 	}
 	var nested []table.Check
-	if a.IsStatement() {
+	if a.IsStatement() && a.Scope.view.name == trialBalanceName {
+		spans := build("", table.Text, func(at int, r Row) string {
+			if r.Kind == Item {
+				return table.Span(at, at)
+			}
+			return table.Span(0, len(rows))
+		})
+		onlyAccounts := table.Condition{Column: KindColumn, Value: string(Item)}
+		nested = append(nested, table.Check{Hazard: table.Nested, By: []string{KindColumn}, Keep: onlyAccounts}.Seeing(spans))
+	} else if a.IsStatement() {
 		// Income and costs both show as positive, so no two lines of a statement simply add up.
 		spans := build("", table.Text, func(int, Row) string { return table.Span(0, len(rows)) })
 		nested = append(nested, table.Check{Hazard: table.Nested, Requery: "read the statement's own totals, or ask for the view activity"}.Seeing(spans))

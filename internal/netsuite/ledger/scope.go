@@ -3,8 +3,10 @@ package ledger
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"nsx/internal/netsuite/catalog"
 	"nsx/internal/netsuite/ledger/resolve"
@@ -33,6 +35,8 @@ type Scope struct {
 	Notes []string
 
 	view view
+	// firstMonth picks the company's fiscal calendar, where there is a choice.
+	firstMonth time.Month
 	// narrowed names the filter on subsidiaries, if there is one.
 	narrowed string
 	// atEnd is set if the figures are as of the window's end.
@@ -57,14 +61,21 @@ func (l *Ledger) scopeOf(ctx context.Context, request Request) (s Scope, err err
 	if conditions, err = s.Request.absorb(conditions); err != nil {
 		return s, err
 	}
-	if s.Window, err = l.windowOf(s.Request.Period, s.view); err != nil {
-		return s, err
-	}
-	if s.Accounts, err = resolve.Accounts(l.Chart, s.Request.Accounts); err != nil {
-		return s, err
-	}
 	if s.Company, err = resolve.Subsidiary(l.Subsidiaries, s.Request.Subsidiary); err != nil {
 		return s, err
+	}
+	if s.firstMonth, err = l.firstMonthOf(ctx, s.Company.Subsidiary); err != nil {
+		return s, err
+	}
+	l.calendar.FirstMonth = s.firstMonth
+	if s.Window, err = l.windowOf(s.Request.Period, s.view); err != nil {
+		return s, l.orStale(err, l.Calendar.List)
+	}
+	if len(s.Request.Accounts) > 0 && len(l.Chart.Accounts) == 0 {
+		return s, &RefusedError{catalog.CannotRead("account", "") + " The statements can still be asked for."}
+	}
+	if s.Accounts, err = resolve.Accounts(l.Chart, s.Request.Accounts); err != nil {
+		return s, l.orStale(err, l.Chart.List)
 	}
 	if s.Book, err = resolve.Book(l.Books, request.Book); err != nil {
 		return s, err
@@ -84,6 +95,14 @@ func (l *Ledger) scopeOf(ctx context.Context, request Request) (s Scope, err err
 		s.Notes = append(s.Notes, "The currency is that of the primary book; a secondary book can have another.")
 	}
 	return s, nil
+}
+
+// orStale blames a list that has been cached for a while for a name that it lacks.
+func (l *Ledger) orStale(err error, list catalog.List) error {
+	if failure, ok := errors.AsType[*resolve.Error](err); ok && failure.Unknown && list.Cached() && time.Since(list.Fetched) > time.Hour {
+		return &StaleError{list.Section, err}
+	}
+	return err
 }
 
 // absorb moves into the request's own arguments what a condition says in their place.
@@ -135,6 +154,7 @@ func (l *Ledger) narrow(ctx context.Context, s *Scope, c resolve.Condition) (err
 		filter, err = resolve.Currencies(l.Currencies, c)
 	case resolve.Department, resolve.Class, resolve.Location:
 		filter, err = resolve.Segments(l.Segments[c.Dimension], c)
+		err = l.orStale(err, l.Segments[c.Dimension].List)
 	default:
 		filter, err = l.named(ctx, c)
 	}
@@ -210,7 +230,7 @@ func (s Scope) bounds() []string {
 		bounds = append(bounds, filter.Name)
 	}
 	when := s.Window.Name
-	if s.atEnd && !s.Window.OneDay {
+	if s.atEnd && !s.Window.OneDay && len(only(s.By, periodDimensions())) == 0 {
 		when = "end of " + when
 	}
 	when += ", " + s.Window.span().State()

@@ -17,6 +17,9 @@ func periodDimensions() []resolve.Dimension {
 	return []resolve.Dimension{resolve.Month, resolve.Quarter, resolve.Year}
 }
 
+// partyColumn is a ledger line's customer, vendor or employee.
+const partyColumn = "NVL(tl.entity, t.entity)"
+
 // ledgerColumn is where the query of [Ledger.postings] has a segment's id.
 func ledgerColumn(segment resolve.Dimension) string {
 	switch segment {
@@ -48,6 +51,8 @@ func condition(filter resolve.Filter, column string) string {
 		return anyOf(append(matches, column+" IS NULL")...)
 	case !filter.Not:
 		return anyOf(matches...)
+	case filter.Blank && matches == nil:
+		return column + " IS NOT NULL"
 	case filter.Blank:
 		return column + " IS NOT NULL AND NOT (" + anyOf(matches...) + ")"
 	}

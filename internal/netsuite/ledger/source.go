@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"nsx/internal/netsuite/catalog"
@@ -49,28 +48,26 @@ type read struct {
 	err     error
 }
 
-// RefusedError means that the role may not make a read.
+// RefusedError means that the role may not make a read, or that the account cannot run it.
 type RefusedError struct{ Reason string }
 
 func (e *RefusedError) Error() string { return e.Reason }
 
-// StaleError means that the ledger has an id which a list of the catalog lacks.
+// StaleError is an error that a fresher list in the catalog may cure.
 type StaleError struct {
 	Section catalog.Section
-	ID      string
+	error
 }
 
-func (e *StaleError) Error() string {
-	return fmt.Sprintf("the ledger has postings to id %s, which is not among the %s that this role can list", table.Line(e.ID, nameWidth), e.Section)
-}
+func (e *StaleError) Unwrap() error { return e.error }
 
 // unlisted is the error for an id in a read's rows that a list lacks. If the list is no older than the rows, the role cannot list it.
 func (r *read) unlisted(list catalog.List, id string) error {
-	stale := &StaleError{list.Section, id}
+	refusal := &RefusedError{fmt.Sprintf("The ledger has postings to id %s, which is not among the %s that this role can list.", table.Line(id, nameWidth), list.Noun())}
 	if list.Fetched.Before(r.replies[0].Time.Truncate(time.Second)) {
-		return stale
+		return &StaleError{list.Section, errors.New(refusal.Reason)}
 	}
-	return &RefusedError{"The" + strings.TrimPrefix(stale.Error(), "the") + "."}
+	return refusal
 }
 
 // ask adds a query to the next batch. Views that ask the same thing share one read.
@@ -94,8 +91,8 @@ func (l *Ledger) add(r *read) *read {
 	return r
 }
 
-// mostHalvings allows a query 32 pieces.
-const mostHalvings = 5
+// mostHalvings allows a query 16 pieces.
+const mostHalvings = 4
 
 // piece is all or a part of a read.
 type piece struct {
@@ -173,7 +170,7 @@ func errorOf(call Call, fault faults.Fault) error {
 	switch fault.Class {
 	case faults.HiddenTable:
 		return &RefusedError{catalog.CannotRead(table.Line(fault.Subject, nameWidth), "")}
-	case faults.Permission, faults.NotExposed, faults.BadField:
+	case faults.Permission, faults.NotExposed, faults.BadField, faults.Syntax, faults.Unsupported, faults.Unexpected:
 		return &RefusedError{fmt.Sprintf("NetSuite refused the %s: %s", call.For, table.Line(fault.Message, width))}
 	case faults.TooHeavy, faults.TooLarge:
 		return fmt.Errorf("the %s could not be read in full (%s); ask for fewer periods, accounts or groupings", call.For, table.Line(fault.Message, width))

@@ -233,6 +233,10 @@ func (st *statement) writeNode(n *node, depth int, shown side) {
 		st.write(Row{Kind: Item, Depth: depth, Account: n.account.ID}, name, own, shown)
 		return
 	}
+	if len(n.children) == 1 && own.isZero() {
+		st.writeNode(n.children[0], depth, shown) // a subtotal would only repeat it
+		return
+	}
 	st.heading(name, depth)
 	if !own.isZero() {
 		st.write(Row{Kind: Item, Depth: depth + 1, Account: n.account.ID}, name, own, shown)

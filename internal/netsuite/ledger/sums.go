@@ -89,16 +89,21 @@ func (l *Ledger) postings(purpose string, subsidiaries, books []string, dimensio
 		where:   []string{"tal.posting = 'T'", "t.type <> '" + model.PeriodEndJournal + "'", oneOf("tal.accountingbook", books)},
 	}
 	for _, filter := range filters {
-		dimensions = append(slices.Clip(dimensions), filter.Dimension)
-		q.where = append(q.where, condition(filter, ledgerColumn(filter.Dimension)))
+		column := ledgerColumn(filter.Dimension)
+		if filter.Blank {
+			dimensions = append(slices.Clip(dimensions), filter.Dimension)
+		} else if filter.Dimension == resolve.Customer || filter.Dimension == resolve.Vendor {
+			column = partyColumn // the ids are known, so their table is not needed
+		}
+		q.where = append(q.where, condition(filter, column))
 	}
-	if l.hasSubsidiaries() || len(dimensions) > 0 {
+	if l.hasSubsidiaries() || len(dimensions) > 0 || len(filters) > 0 {
 		q.joinLines()
 	}
 	for _, party := range []resolve.Dimension{resolve.Customer, resolve.Vendor} {
 		if slices.Contains(dimensions, party) {
 			q.tables = append(q.tables, string(party))
-			q.from += fmt.Sprintf(" LEFT JOIN %[1]s ON %[1]s.id = NVL(tl.entity, t.entity)", party)
+			q.from += fmt.Sprintf(" LEFT JOIN %[1]s ON %[1]s.id = %[2]s", party, partyColumn)
 		}
 	}
 	if l.hasSubsidiaries() {

@@ -15,7 +15,8 @@ func (w Window) span() resolve.Span { return resolve.Span(w) }
 
 func (w Window) isCumulative() bool { return w.From.IsZero() }
 
-func (w Window) isClosed() bool { return len(w.Periods) > 0 && w.span().Closed() }
+// isClosed reports whether its figures are final. Those of days never are: a late document can be dated in them.
+func (w Window) isClosed() bool { return !w.ByDate && w.span().Closed() }
 
 // dated is the same days, taken as the connector's reports take them.
 func (w Window) dated() Window {

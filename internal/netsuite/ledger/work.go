@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/quagmt/udecimal"
@@ -85,45 +84,10 @@ func (w *work) divide() error {
 			return usagef("no accounting period holds %s, so it has no %ss", w.scope.Window.Name, by[0])
 		}
 	}
-	if w.scope.Compare != Prior && w.scope.Compare != PriorYear {
-		return nil
-	}
-	before := w.calendar.Prior
-	if w.scope.Compare == PriorYear {
-		before = w.calendar.PriorYear
-	}
-	for _, part := range w.parts {
-		if len(w.parts) > 1 && part.Periods[0].Span == catalog.Adjustment && !w.scope.atEnd {
-			w.priors = append(w.priors, Window{From: part.From, To: part.To}) // it holds nothing
-			continue
-		}
-		prior, err := before(part.span())
-		if err != nil {
-			return err
-		}
-		w.priors = append(w.priors, Window(prior))
-	}
-	w.scope.Against = w.priors[0].Name
-	if len(w.parts) > 1 {
-		w.scope.Against = fmt.Sprintf("each %s's %s", only(w.scope.By, periodDimensions())[0], w.scope.Compare)
+	if w.scope.Compare == Prior || w.scope.Compare == PriorYear {
+		return w.findPriors()
 	}
 	return nil
-}
-
-// wholePrior is all that the figures are compared with, as one window.
-func (w *work) wholePrior() Window {
-	if w.scope.atEnd || len(w.priors) == 1 {
-		return w.priors[len(w.priors)-1]
-	}
-	whole := w.priors[0]
-	for _, prior := range w.priors[1:] {
-		if len(prior.Periods) > 0 {
-			whole.To, whole.Periods = prior.To, slices.Concat(whole.Periods, prior.Periods)
-			whole.Name = w.priors[0].Label + " to " + prior.Label
-			whole.Label = whole.Name
-		}
-	}
-	return whole
 }
 
 // isTranslated reports whether consolidating takes rates. In a secondary book it may, whatever the subsidiaries' currencies.
@@ -200,31 +164,18 @@ func (w *work) windows() (windows []Window) {
 		}
 		windows = append(windows, w.upTo(part))
 		if needsYears {
-			windows = append(windows, w.yearTo(part), calendarYearTo(w.yearTo(part)))
+			year := w.yearTo(part)
+			windows = append(windows, year, Window{From: calendarYearTo(year).From, To: year.To, Periods: year.Periods, ByDate: year.ByDate})
 		}
 	}
 	return windows
-}
-
-// before is the window that ends just before another starts.
-func (w *work) before(window Window) Window {
-	last := Window{From: window.From.AddDate(0, 0, -1), To: window.From.AddDate(0, 0, -1), ByDate: true}
-	last.Periods = w.periodsOver(last)
-	if window.ByDate {
-		return last
-	}
-	periods := w.postingPeriods()
-	if at := slices.IndexFunc(periods, func(p catalog.Period) bool { return p.ID == window.Periods[0].ID }); at > 0 {
-		return Window(w.calendar.Of(periods[at-1]))
-	}
-	return Window{From: last.From, To: last.To} // it has no period, so it holds nothing
 }
 
 func (w *work) finish(ctx context.Context, layOut func(context.Context, *work, *Answer) error) (*Answer, error) {
 	if err := w.load(ctx); err != nil {
 		return nil, err
 	}
-	answer := &Answer{}
+	answer := &Answer{Notes: w.scope.Notes}
 	answer.restsOn(w.sums.read, w.zeroSum, w.budget)
 	if w.rates != nil {
 		answer.restsOn(w.rates.read)
@@ -234,6 +185,9 @@ func (w *work) finish(ctx context.Context, layOut func(context.Context, *work, *
 	}
 	answer.Cautions = slices.Concat(answer.Cautions, w.findGaps(), w.unsetRates(w.shown.translator), w.notEliminated())
 	answer.Proofs = w.proofs(ctx, answer)
+	if w.scope.atEnd && !w.isStatement && slices.ContainsFunc(w.selected, isProfitOrLoss) {
+		answer.Notes = append(answer.Notes, "Income and costs are those of the fiscal year to date.")
+	}
 	if w.scope.atEnd && (w.hasAll || slices.ContainsFunc(w.selected, isProfitOrLoss)) {
 		answer.Notes = append(answer.Notes, w.yearTo(w.scope.Window).Notes...)
 	}

@@ -79,5 +79,5 @@ func askLedger(ctx context.Context, env *op.Env, request ledgerRequest) (op.Answ
 	if behind, has := answer.BridgeLines(); has {
 		shown.bridge = new(advice.For("ledger", behind))
 	}
-	return shown, nil
+	return shown, op.FailedIf(env.Shell != nil && answer.Verdict() == ledger.Differs)
 }

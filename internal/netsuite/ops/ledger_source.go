@@ -44,10 +44,17 @@ func AnswerLedger(ctx context.Context, env *op.Env, account *guard.Request, fres
 				}
 			}
 		}
-		if len(doubted) == known {
+		if !fresh && slices.ContainsFunc(outcomes, differsOnOldReads) {
+			fresh = true
+		} else if len(doubted) == known {
 			return outcomes, nil
 		}
 	}
+}
+
+// differsOnOldReads reports whether a difference may come only from a posting between two reads.
+func differsOnOldReads(outcome ledger.Outcome) bool {
+	return outcome.Err == nil && outcome.Answer.Verdict() == ledger.Differs && time.Since(outcome.Answer.Fetched) > openReuse
 }
 
 // OpenLedger returns the account's ledger, once some sections of the catalog are up to date.
