@@ -10,7 +10,7 @@ import (
 // mayImport lists, for each part of nsx, the others that it may use besides
 // the ground that all stand on. A part includes its subpackages.
 var mayImport = map[string][]string{
-	"store": nil, "config": nil, "table": nil, "advice": nil, "testkit": nil, "sqltoken": nil,
+	"store": nil, "config": nil, "table": nil, "advice": nil, "rawjson": nil, "testkit": nil, "sqltoken": nil,
 
 	"suiteql": nil, "audit": nil, "results": nil, "analysis": {"sqltoken"}, "sheet": nil, "signin": nil,
 	"guard": {"audit", "results"},
@@ -29,7 +29,7 @@ var mayImport = map[string][]string{
 	"gateway": {"guard", "handoff", "op", "run"},
 }
 
-var ground = []string{"store", "config", "table", "advice"}
+var ground = []string{"store", "config", "table", "advice", "rawjson"}
 
 func TestImportsPointOneWay(t *testing.T) {
 	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "nsx/internal/...").Output()

@@ -3,11 +3,11 @@
 package advice
 
 import (
-	"bytes"
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/rawjson"
 )
 
 // Suggestion is a request that the reader could make next.
@@ -19,7 +19,7 @@ type Suggestion struct {
 
 // For suggests an operation with its typed request.
 func For(operation string, request any) Suggestion {
-	return Suggestion{Operation: operation, Request: encode(request)}
+	return Suggestion{Operation: operation, Request: rawjson.Encode(request)}
 }
 
 // Suggest is [For] in a package that the operation imports, and that so cannot
@@ -28,22 +28,12 @@ func Suggest(operation string) Suggestion { return For(operation, struct{}{}) }
 
 // With adds an argument, unless its value is empty.
 func (s Suggestion) With(name string, value any) Suggestion {
-	encoded := encode(value)
+	encoded := rawjson.Encode(value)
 	if slices.Contains([]string{`""`, "0", "false", "[]"}, string(encoded)) {
 		return s
 	}
-	members := bytes.TrimSuffix(s.Request, []byte("}"))
-	separator := []byte(",")
-	if len(members) == len("{") {
-		separator = nil
-	}
-	s.Request = slices.Concat(members, separator, encode(name), []byte(":"), encoded, []byte("}"))
+	s.Request = rawjson.Members(s.Request).With(name, encoded).JSON()
 	return s
-}
-
-func encode(value any) jsontext.Value {
-	data, _ := json.Marshal(value, jsontext.AllowInvalidUTF8(true)) // requests hold only text, numbers and switches
-	return data
 }
 
 // Wording gives a suggestion as its reader would type or call it.

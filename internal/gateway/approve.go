@@ -11,6 +11,7 @@ import (
 	"nsx/internal/gateway/approval"
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
+	"nsx/internal/rawjson"
 	"nsx/internal/table"
 )
 
@@ -113,15 +114,15 @@ func (x *exchange) elicit(ctx context.Context, question approval.Question) guard
 	}
 	ctx, cancel := context.WithTimeout(ctx, approval.Lifetime)
 	defer cancel()
-	params := rpc.Object{}.With("message", rpc.JSON(guard.Say(question.Words()))).With("requestedSchema", jsontext.Value(approvalForm))
+	params := rawjson.Object{}.With("message", rawjson.Encode(guard.Say(question.Words()))).With("requestedSchema", jsontext.Value(approvalForm))
 	asked := time.Now()
 	response, err := x.questions.ask(ctx, x.send, rpc.Elicit, params.JSON())
 	if err != nil || response.Failed() || rpc.UnambiguousThroughout(response.Result) != nil {
 		return unanswered
 	}
-	result := rpc.Members(response.Result)
+	result := rawjson.Members(response.Result)
 	switch action := result.Text("action"); {
-	case action == "accept" && rpc.Members(result.Get("content")).Get("approve").Kind() == 't':
+	case action == "accept" && rawjson.Members(result.Get("content")).Get("approve").Kind() == 't':
 		return guard.Answer{Outcome: approval.Approved, Means: byForm, By: x.user()}
 	case action == "decline" && time.Since(asked) < quickestPerson:
 		return guard.Answer{Outcome: approval.OnHold, Means: byClient, By: x.client()}
@@ -141,7 +142,7 @@ func (x *exchange) client() string {
 	const longest = 60
 	var name string
 	if handshake := x.link.handshake.Load(); handshake != nil {
-		name = rpc.Members(rpc.Members(handshake.Params).Get("clientInfo")).Text("name")
+		name = rawjson.Members(rawjson.Members(handshake.Params).Get("clientInfo")).Text("name")
 	}
 	return cmp.Or(table.Line(name, longest), "an unnamed client")
 }

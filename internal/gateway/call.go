@@ -12,16 +12,17 @@ import (
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
 	"nsx/internal/handoff"
+	"nsx/internal/rawjson"
 	"nsx/internal/run"
 )
 
 // callTool answers one of the gateway's own tools, relays a call that the guard
 // does not claim, and guards the rest.
 func (x *exchange) callTool(ctx context.Context) (rpc.Message, error) {
-	params := rpc.Members(x.request.Params)
+	params := rawjson.Members(x.request.Params)
 	call := x.identity()
 	call.Tool, call.Input = params.Text("name"), params.Get("arguments")
-	if err := params.Unambiguous("name", "arguments", "task", "_meta"); err != nil {
+	if err := rpc.Unambiguous(params, "name", "arguments", "task", "_meta"); err != nil {
 		return rpc.Refusal(x.request, err), nil
 	}
 	if call.Tool == "" {
@@ -46,16 +47,16 @@ func (x *exchange) callTool(ctx context.Context) (rpc.Message, error) {
 
 // hostID returns the id by which Claude Code's hooks know the call. Hooks run
 // as the gateway's own user, so no other caller has one.
-func (x *exchange) hostID(params rpc.Object) string {
+func (x *exchange) hostID(params rawjson.Object) string {
 	const longest = 200
-	id := rpc.Members(params.Get("_meta")).Text("claudecode/toolUseId")
+	id := rawjson.Members(params.Get("_meta")).Text("claudecode/toolUseId")
 	if x.caller.ID != "" || len(id) > longest {
 		return ""
 	}
 	return id
 }
 
-func (x *exchange) callGuarded(ctx context.Context, call guard.Call, params rpc.Object) rpc.Message {
+func (x *exchange) callGuarded(ctx context.Context, call guard.Call, params rawjson.Object) rpc.Message {
 	sender := &sender{exchange: x, call: call, responses: map[string]rpc.Message{}}
 	runner := sender.runner()
 	decision := x.decide(context.WithoutCancel(ctx), call, params, func() { runner.ReadFirst(ctx, call) })
@@ -68,7 +69,7 @@ func (x *exchange) callGuarded(ctx context.Context, call guard.Call, params rpc.
 }
 
 // decide refuses a call that the guard could not follow from end to end, and asks the guard about any other.
-func (x *exchange) decide(ctx context.Context, call guard.Call, params rpc.Object, readFirst func()) guard.Decision {
+func (x *exchange) decide(ctx context.Context, call guard.Call, params rawjson.Object, readFirst func()) guard.Decision {
 	g := x.gateway.Guard
 	if task := params.Get("task"); task != nil && task.Kind() != 'n' {
 		return g.Refuse(ctx, call, "task", "Denied: the result of a task would not pass the guard. Nothing was sent. Make the call without \"task\".")
@@ -91,13 +92,13 @@ func (x *exchange) checkArguments(call guard.Call) error {
 	if err := rpc.UnambiguousThroughout(call.Input); err != nil {
 		return err
 	}
-	return rpc.Members(call.Input).Unambiguous(x.tools.argumentsOf(call.Tool)...)
+	return rpc.Unambiguous(rawjson.Members(call.Input), x.tools.argumentsOf(call.Tool)...)
 }
 
 // toolError is an error that the model gets to read.
 func (x *exchange) toolError(messages ...string) rpc.Message {
-	result := rpc.Object{}.With("content", rpc.JSON(content([]string{guard.Say(messages...)}, nil)))
-	return rpc.NewResult(x.request.ID, result.With("isError", rpc.JSON(true)).JSON())
+	result := rawjson.Object{}.With("content", rawjson.Encode(content([]string{guard.Say(messages...)}, nil)))
+	return rpc.NewResult(x.request.ID, result.With("isError", rawjson.Encode(true)).JSON())
 }
 
 type textBlock struct {
@@ -109,7 +110,7 @@ type textBlock struct {
 func content(texts []string, media []jsontext.Value) []jsontext.Value {
 	blocks := make([]jsontext.Value, 0, len(texts)+len(media))
 	for _, text := range texts {
-		blocks = append(blocks, rpc.JSON(textBlock{"text", text}))
+		blocks = append(blocks, rawjson.Encode(textBlock{"text", text}))
 	}
 	return append(blocks, media...)
 }

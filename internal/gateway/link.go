@@ -14,6 +14,7 @@ import (
 
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/gateway/upstream"
+	"nsx/internal/rawjson"
 )
 
 // ownIDs opens every id that the gateway makes up. No peer's id that begins so is passed on.
@@ -70,7 +71,7 @@ func newLink(g *Gateway, questions *questions, log *slog.Logger) *link {
 	return &link{gateway: g, questions: questions, log: log, lock: make(chan struct{}, 1)}
 }
 
-func (l *link) newID() jsontext.Value { return rpc.JSON(fmt.Sprint(ownIDs, l.lastID.Add(1))) }
+func (l *link) newID() jsontext.Value { return rawjson.Encode(fmt.Sprint(ownIDs, l.lastID.Add(1))) }
 
 // request sends a request and returns its response.
 func (l *link) request(ctx context.Context, out outgoing) (rpc.Message, error) {
@@ -123,7 +124,7 @@ func (l *link) attempt(ctx context.Context, out outgoing) (rpc.Message, error) {
 
 // withdraw tells the server that nobody waits for a request any more, in the client's words if it had any.
 func (l *link) withdraw(conn *connection, id jsontext.Value, cause error) {
-	notice := rpc.NewRequest(nil, rpc.Cancelled, rpc.Object{{Name: "reason", Value: rpc.JSON(cause.Error())}}.JSON())
+	notice := rpc.NewRequest(nil, rpc.Cancelled, rawjson.Object{{Name: "reason", Value: rawjson.Encode(cause.Error())}}.JSON())
 	if client, ok := errors.AsType[withdrawn](cause); ok {
 		notice = client.notice
 	}
@@ -134,7 +135,7 @@ func (l *link) withdraw(conn *connection, id jsontext.Value, cause error) {
 
 // aboutRequest returns a cancellation for another id.
 func aboutRequest(notice rpc.Message, id jsontext.Value) rpc.Message {
-	params := rpc.Members(notice.Params)
+	params := rawjson.Members(notice.Params)
 	if string(params.Get("requestId")) == string(id) {
 		return notice
 	}
@@ -201,7 +202,7 @@ func (l *link) connect(ctx context.Context, greet bool) (*connection, error) {
 	}
 	response, err := conn.Start(ctx, handshake.With("id", l.newID()), listen)()
 	if err == nil && response.Failed() {
-		err = fmt.Errorf("could not reach the MCP server: it refused a new session: %.200s", rpc.Members(response.Error).Text("message"))
+		err = fmt.Errorf("could not reach the MCP server: it refused a new session: %.200s", rawjson.Members(response.Error).Text("message"))
 	}
 	if err == nil {
 		err = conn.Send(ctx, rpc.NewRequest(nil, rpc.Initialized, jsontext.Value("{}")))

@@ -9,6 +9,7 @@ import (
 
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
+	"nsx/internal/rawjson"
 )
 
 // identity is a call of this exchange's caller, so far without a tool.
@@ -30,15 +31,15 @@ func (x *exchange) initialize(ctx context.Context) (rpc.Message, error) {
 	}
 	x.link.handshake.Store(&x.request)
 	x.canElicit.Store(offersForms(x.request))
-	x.isClaudeCode.Store(rpc.Members(rpc.Members(x.request.Params).Get("clientInfo")).Text("name") == "claude-code")
+	x.isClaudeCode.Store(rawjson.Members(rawjson.Members(x.request.Params).Get("clientInfo")).Text("name") == "claude-code")
 
-	result := rpc.Members(response.Result)
+	result := rawjson.Members(response.Result)
 	// No tool is listed yet, so a server that is new to nsx can be told only by its names.
-	if !x.belongsToApp(ctx, x.gateway.Name) && !x.belongsToApp(ctx, rpc.Members(result.Get("serverInfo")).Text("name")) {
+	if !x.belongsToApp(ctx, x.gateway.Name) && !x.belongsToApp(ctx, rawjson.Members(result.Get("serverInfo")).Text("name")) {
 		return response, nil
 	}
 	instructions := strings.TrimSpace(result.Text("instructions") + "\n\n" + x.gateway.Guard.Briefing(ctx, x.identity()))
-	return response.With("result", result.With("instructions", rpc.JSON(instructions)).JSON()), nil
+	return response.With("result", result.With("instructions", rawjson.Encode(instructions)).JSON()), nil
 }
 
 // belongsToApp reports whether an app claims a server whatever the tool. The briefing,
@@ -49,8 +50,8 @@ func (x *exchange) belongsToApp(ctx context.Context, server string) bool {
 
 // offersForms reports whether a client can put a form to its user. One that names no mode can.
 func offersForms(initialize rpc.Message) bool {
-	declared := rpc.Members(rpc.Members(initialize.Params).Get("capabilities")).Get("elicitation")
-	modes := rpc.Members(declared)
+	declared := rawjson.Members(rawjson.Members(initialize.Params).Get("capabilities")).Get("elicitation")
+	modes := rawjson.Members(declared)
 	return declared.Kind() == '{' && (modes.Get("form") != nil || modes.Get("url") == nil)
 }
 
@@ -60,9 +61,9 @@ type toolList struct {
 	arguments map[string][]string
 }
 
-func (t *toolList) add(tool rpc.Object) {
+func (t *toolList) add(tool rawjson.Object) {
 	var names []string
-	for _, property := range rpc.Members(rpc.Members(tool.Get("inputSchema")).Get("properties")) {
+	for _, property := range rawjson.Members(rawjson.Members(tool.Get("inputSchema")).Get("properties")) {
 		names = append(names, property.Name)
 	}
 	t.mu.Lock()
@@ -100,11 +101,11 @@ func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
 	if err != nil || response.Failed() {
 		return response, err
 	}
-	result := rpc.Members(response.Result)
-	listed := rpc.Elements(result.Get("tools"))
+	result := rawjson.Members(response.Result)
+	listed := rawjson.Elements(result.Get("tools"))
 	names := make([]string, len(listed))
 	for i, tool := range listed {
-		names[i] = rpc.Members(tool).Text("name")
+		names[i] = rawjson.Members(tool).Text("name")
 	}
 	call := x.identity()
 	if err := x.gateway.Guard.Introduce(ctx, call, names); err != nil {
@@ -118,8 +119,8 @@ func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
 		case isOwnTool(call.Tool):
 			changed = true
 		case x.gateway.Guard.Guards(ctx, call):
-			x.tools.add(rpc.Members(tool))
-			shown, changed = append(shown, adapted(rpc.Members(tool))), true
+			x.tools.add(rawjson.Members(tool))
+			shown, changed = append(shown, adapted(rawjson.Members(tool))), true
 		default:
 			shown = append(shown, tool)
 		}
@@ -130,16 +131,16 @@ func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
 	if !changed {
 		return response, nil
 	}
-	return response.With("result", result.With("tools", rpc.JSON(shown)).JSON()), nil
+	return response.With("result", result.With("tools", rawjson.Encode(shown)).JSON()), nil
 }
 
 // adapted describes a guarded tool as it behaves behind the gateway: it cannot
 // run as a task, and its result may be what nsx says.
-func adapted(tool rpc.Object) jsontext.Value {
+func adapted(tool rawjson.Object) jsontext.Value {
 	if schema := tool.Get("outputSchema"); schema.Kind() == '{' {
 		tool = tool.With("outputSchema", widened(schema))
 	}
-	if execution := rpc.Members(tool.Get("execution")); execution.Get("taskSupport") != nil {
+	if execution := rawjson.Members(tool.Get("execution")); execution.Get("taskSupport") != nil {
 		tool = tool.With("execution", execution.Without("taskSupport").JSON())
 	}
 	return tool.JSON()

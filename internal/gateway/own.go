@@ -9,6 +9,7 @@ import (
 
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
+	"nsx/internal/rawjson"
 	"nsx/internal/run"
 	"nsx/internal/table"
 )
@@ -42,9 +43,9 @@ func (x *exchange) callOwnTool(ctx context.Context, call guard.Call) rpc.Message
 	if sender.sent > 0 {
 		result.Blocks = append(result.Blocks, guard.Say(fmt.Sprintf("For this, the gateway first made %s to the server.", table.Count(sender.sent, "call"))))
 	}
-	answer := rpc.Object{}.With("content", rpc.JSON(content(result.Blocks, result.Media)))
+	answer := rawjson.Object{}.With("content", rawjson.Encode(content(result.Blocks, result.Media)))
 	if result.Failed {
-		answer = answer.With("isError", rpc.JSON(true))
+		answer = answer.With("isError", rawjson.Encode(true))
 	}
 	return rpc.NewResult(x.request.ID, answer.JSON())
 }

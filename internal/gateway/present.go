@@ -9,6 +9,7 @@ import (
 
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
+	"nsx/internal/rawjson"
 	"nsx/internal/run"
 	"nsx/internal/table"
 )
@@ -50,11 +51,11 @@ func present(t run.Transcript, response rpc.Message) rpc.Message {
 
 // asError keeps a JSON-RPC error one, since its code may mean something to the client.
 func (o outcome) asError(added []string) rpc.Message {
-	fault := rpc.Object{}.With("code", rpc.JSON(rpc.CodeInternal))
-	if code := rpc.Members(o.response.Error).Get("code"); code.Kind() == '0' {
+	fault := rawjson.Object{}.With("code", rawjson.Encode(rpc.CodeInternal))
+	if code := rawjson.Members(o.response.Error).Get("code"); code.Kind() == '0' {
 		fault = fault.With("code", code)
 	}
-	fault = fault.With("message", rpc.JSON(strings.Join(slices.Concat(o.Texts(), added), "\n")))
+	fault = fault.With("message", rawjson.Encode(strings.Join(slices.Concat(o.Texts(), added), "\n")))
 	if data := o.Shown().Structured; data != nil {
 		fault = fault.With("data", data)
 	}
@@ -62,30 +63,30 @@ func (o outcome) asError(added []string) rpc.Message {
 }
 
 func (o outcome) asResult(added []string) rpc.Message {
-	result := rpc.Members(o.response.Result)
+	result := rawjson.Members(o.response.Result)
 	hadStructure := result.Get("structuredContent").Kind() == '{'
-	blocks := rpc.Elements(result.Get("content"))
+	blocks := rawjson.Elements(result.Get("content"))
 	if o.Reply.Redacted != nil {
 		result = nil // even _meta may repeat what was redacted
 	}
 	if o.Reply.Replacement != nil || o.response.Raw == nil {
 		blocks = content(o.Texts(), o.Shown().Media)
 	}
-	result = result.With("content", rpc.JSON(append(blocks, content(added, nil)...)))
+	result = result.With("content", rawjson.Encode(append(blocks, content(added, nil)...)))
 	if hadStructure {
 		result = result.With("structuredContent", o.structured(added))
 	}
 	if o.Result.Failed || o.Reply.Withheld {
-		result = result.With("isError", rpc.JSON(true))
+		result = result.With("isError", rawjson.Encode(true))
 	}
 	return rpc.NewResult(jsontext.Value("null"), result.JSON())
 }
 
 // structured returns structuredContent that says all that the text blocks do.
 func (o outcome) structured(added []string) jsontext.Value {
-	data := rpc.Members(o.Shown().Structured)
+	data := rawjson.Members(o.Shown().Structured)
 	if data == nil || o.IsSummarised() {
 		data, added = nil, slices.Concat(o.Texts(), added)
 	}
-	return data.With(saidMember, rpc.JSON(strings.Join(added, "\n"))).JSON()
+	return data.With(saidMember, rawjson.Encode(strings.Join(added, "\n"))).JSON()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/gateway/rpc"
+	"nsx/internal/rawjson"
 )
 
 // questions are the requests that await the client's response: the server's,
@@ -59,7 +60,7 @@ func (q *questions) relay(conn *connection, message rpc.Message, related Sender)
 		}
 		message = message.With("id", id)
 	case message.Method == rpc.Cancelled:
-		id := q.withdraw(conn, rpc.Members(message.Params).Get("requestId"))
+		id := q.withdraw(conn, rawjson.Members(message.Params).Get("requestId"))
 		if id == nil {
 			return
 		}
@@ -85,7 +86,7 @@ func (q *questions) ask(ctx context.Context, send Sender, method string, params 
 	case message := <-response:
 		return message, nil
 	case <-ctx.Done():
-		send(rpc.NewRequest(nil, rpc.Cancelled, rpc.Object{{Name: "requestId", Value: id}}.JSON()))
+		send(rpc.NewRequest(nil, rpc.Cancelled, rawjson.Object{{Name: "requestId", Value: id}}.JSON()))
 		return rpc.Message{}, context.Cause(ctx)
 	}
 }
@@ -99,7 +100,7 @@ func (q *questions) add(asked question) (jsontext.Value, bool) {
 	}
 	id := asked.id
 	if _, taken := q.open[rpc.Key(id)]; id == nil || taken || !canKeep(id) {
-		id = rpc.JSON(ownIDs + rand.Text())
+		id = rawjson.Encode(ownIDs + rand.Text())
 	}
 	q.open[rpc.Key(id)] = asked
 	return id, true

@@ -15,6 +15,7 @@ import (
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/gateway/upstream"
 	"nsx/internal/guard"
+	"nsx/internal/rawjson"
 	"nsx/internal/run"
 )
 
@@ -38,7 +39,7 @@ func (s *sender) runner() *run.Runner {
 func (g *Gateway) Dial(version string) (runner *run.Runner, hangUp func()) {
 	nobody := func(rpc.Message) bool { return false }
 	session := g.Open(nobody)
-	greeting := fmt.Sprintf(`{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"nsx","version":%s}}`, rpc.JSON(version))
+	greeting := fmt.Sprintf(`{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"nsx","version":%s}}`, rawjson.Encode(version))
 	session.link.handshake.Store(new(rpc.NewRequest(session.link.newID(), rpc.Initialize, jsontext.Value(greeting))))
 	runner = (&sender{exchange: &exchange{Session: session, send: nobody}}).runner()
 	runner.Approve = nil
@@ -67,9 +68,9 @@ func (s *sender) requestFor(call guard.Call) rpc.Message {
 		return s.request
 	}
 	if call.ID == s.call.ID {
-		return s.request.With("params", rpc.Members(s.request.Params).With("arguments", call.Input).JSON())
+		return s.request.With("params", rawjson.Members(s.request.Params).With("arguments", call.Input).JSON())
 	}
-	params := rpc.Object{}.With("name", rpc.JSON(call.Tool))
+	params := rawjson.Object{}.With("name", rawjson.Encode(call.Tool))
 	if call.Input != nil {
 		params = params.With("arguments", call.Input)
 	}
@@ -93,12 +94,12 @@ var errNotToolResult = errors.New("the server's answer is not a tool result that
 
 func resultOf(response rpc.Message) guard.Result {
 	if response.Failed() {
-		fault := rpc.Members(response.Error)
+		fault := rawjson.Members(response.Error)
 		result := guard.Failure(fault.Text("message"))
 		result.Structured = fault.Get("data")
 		return result
 	}
-	if err := rpc.Members(response.Result).Unambiguous("content", "structuredContent", "isError"); err != nil {
+	if err := rpc.Unambiguous(rawjson.Members(response.Result), "content", "structuredContent", "isError"); err != nil {
 		return guard.Result{Unreadable: fmt.Errorf("%w: %w", errNotToolResult, err)}
 	}
 	result, ok := guard.ParseToolResult(response.Result)
@@ -122,14 +123,14 @@ func (s *sender) report(next guard.Next) {
 	// The figures must leave in rising order.
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	params := rpc.Object{}.With("progressToken", token).With("progress", rpc.JSON(s.progress.Add(1))).With("message", rpc.JSON(next.Doing()))
+	params := rawjson.Object{}.With("progressToken", token).With("progress", rawjson.Encode(s.progress.Add(1))).With("message", rawjson.Encode(next.Doing()))
 	s.send(rpc.NewRequest(nil, rpc.Progress, params.JSON()))
 }
 
 // noteProgress passes on a message of the server, so that the gateway's own progress can go on from the server's.
 func (x *exchange) noteProgress(message rpc.Message) bool {
 	if message.Method == rpc.Progress {
-		if figure, err := strconv.ParseFloat(string(rpc.Members(message.Params).Get("progress")), 64); err == nil {
+		if figure, err := strconv.ParseFloat(string(rawjson.Members(message.Params).Get("progress")), 64); err == nil {
 			x.progress.Store(int64(math.Ceil(min(figure, 1<<52))))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"nsx/internal/gateway/rpc"
+	"nsx/internal/rawjson"
 )
 
 // maxOpenRequests bounds what one client can have the gateway hold.
@@ -198,7 +199,7 @@ func (x *exchange) notify() {
 		return
 	case rpc.Cancelled:
 		x.mu.Lock()
-		cancel := x.open[string(rpc.Members(x.request.Params).Get("requestId"))]
+		cancel := x.open[string(rawjson.Members(x.request.Params).Get("requestId"))]
 		x.mu.Unlock()
 		if cancel != nil {
 			cancel(withdrawn{x.request})

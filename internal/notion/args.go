@@ -1,13 +1,12 @@
 package notion
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"nsx/internal/guard"
+	"nsx/internal/rawjson"
 )
 
 // maxLayers bounds how often arguments may be wrapped, in a string or under data.
@@ -67,19 +66,13 @@ func (a argument) members(layer int) ([]argument, *objection) {
 	return all, nil
 }
 
-func objectMembers(object jsontext.Value) (members []argument, ok bool) {
-	options := []jsontext.Options{guard.Lenient(), jsontext.AllowDuplicateNames(true)}
-	if object.Kind() != '{' || !object.IsValid(options...) {
+func objectMembers(value jsontext.Value) (members []argument, ok bool) {
+	object, err := rawjson.ParseObject(value)
+	if err != nil {
 		return nil, false
 	}
-	// The object is valid, so no read below can fail.
-	decoder := jsontext.NewDecoder(bytes.NewReader(object), options...)
-	_, _ = decoder.ReadToken()
-	for decoder.PeekKind() == '"' {
-		key, _ := decoder.ReadToken()
-		name := key.String()
-		value, _ := decoder.ReadValue()
-		members = append(members, argument{name, value.Clone()})
+	for _, member := range object {
+		members = append(members, argument{name: member.Name, value: member.Value})
 	}
 	return members, true
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
 	"nsx/internal/op"
+	"nsx/internal/rawjson"
 	"nsx/internal/store"
 	"nsx/internal/table"
 )
@@ -71,6 +71,6 @@ func attachment(file op.File) jsontext.Value {
 	if filepath.Ext(file.Name) == ".csv" {
 		kind = "text/csv"
 	}
-	resource := rpc.Object{}.With("uri", rpc.JSON("nsx:exports/"+file.Name)).With("mimeType", rpc.JSON(kind)).With("blob", rpc.JSON(file.Data))
-	return rpc.Object{}.With("type", rpc.JSON("resource")).With("resource", resource.JSON()).JSON()
+	resource := rawjson.Object{}.With("uri", rawjson.Encode("nsx:exports/"+file.Name)).With("mimeType", rawjson.Encode(kind)).With("blob", rawjson.Encode(file.Data))
+	return rawjson.Object{}.With("type", rawjson.Encode("resource")).With("resource", resource.JSON()).JSON()
 }

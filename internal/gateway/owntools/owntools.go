@@ -14,9 +14,9 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"nsx/internal/advice"
-	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
 	"nsx/internal/op"
+	"nsx/internal/rawjson"
 	"nsx/internal/run"
 	"nsx/internal/table"
 )
@@ -68,7 +68,7 @@ func (t Tools) List(hasAccount bool) []jsontext.Value {
 			continue
 		}
 		changes := slices.ContainsFunc(tool.operations, func(o op.Operation) bool { return !o.ReadOnly })
-		listed = append(listed, rpc.JSON(listing{Name: tool.Name, Description: tool.Description, InputSchema: tool.schema(), Annotations: annotations{ReadOnly: !changes}}))
+		listed = append(listed, rawjson.Encode(listing{Name: tool.Name, Description: tool.Description, InputSchema: tool.schema(), Annotations: annotations{ReadOnly: !changes}}))
 	}
 	return listed
 }
@@ -134,11 +134,11 @@ func (t Tools) Words(s advice.Suggestion) string {
 	// Through the request, it gains the operation's defaults and loses what only a command takes.
 	request := operation.NewRequest()
 	_ = json.Unmarshal(s.Request, request, guard.Lenient()) // a test holds suggestions to their operations
-	var arguments rpc.Object
+	var arguments rawjson.Object
 	if operation.Tool.Selector != "" {
-		arguments = arguments.With(operation.Tool.Selector, rpc.JSON(actionOf(operation)))
+		arguments = arguments.With(operation.Tool.Selector, rawjson.Encode(actionOf(operation)))
 	}
-	members := rpc.Members(advice.For(s.Operation, request).Request)
+	members := rawjson.Members(advice.For(s.Operation, request).Request)
 	for _, param := range paramsOf(request) {
 		if value := members.Get(param.Name); value != nil {
 			arguments = arguments.With(param.Name, value)

@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/rawjson"
 )
 
 // Resembles reports whether a lenient parser could take one name for the other.
@@ -39,7 +41,7 @@ func (n names) add(name string) error {
 
 // Unambiguous refuses an object in which a key could be taken for another of
 // its keys, or for one of the known keys that it does not spell exactly.
-func (o Object) Unambiguous(known ...string) error {
+func Unambiguous(o rawjson.Object, known ...string) error {
 	seen := make(names, len(o))
 	for _, member := range o {
 		if err := seen.add(member.Name); err != nil {
@@ -57,7 +59,7 @@ func (o Object) Unambiguous(known ...string) error {
 // UnambiguousThroughout refuses a value in which, at any depth, one object has
 // two keys that could be taken for each other.
 func UnambiguousThroughout(value jsontext.Value) error {
-	decoder := newDecoder(value)
+	decoder := rawjson.NewDecoder(value)
 	var open []names
 	for {
 		kind, length := decoder.StackIndex(decoder.StackDepth())

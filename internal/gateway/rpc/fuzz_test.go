@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"nsx/internal/gateway/rpc"
+	"nsx/internal/rawjson"
 )
 
 // FuzzMessage checks that two other parsers read what is accepted as the gateway
@@ -46,15 +47,15 @@ func FuzzMessage(f *testing.F) {
 		if other.Method != message.Method || (gjson.GetBytes(sent, "method").Str == rpc.CallTool) != (message.Method == rpc.CallTool) {
 			t.Fatalf("the method of %s is read as %q and %q", sent, message.Method, other.Method)
 		}
-		params := rpc.Members(message.Params)
-		if params.Unambiguous("name", "arguments") != nil {
+		params := rawjson.Members(message.Params)
+		if rpc.Unambiguous(params, "name", "arguments") != nil {
 			return
 		}
 		if other.Params.Name != params.Text("name") {
 			t.Fatalf("the tool of %s is read as %q and %q", sent, params.Text("name"), other.Params.Name)
 		}
-		arguments := rpc.Members(params.Get("arguments"))
-		if rpc.UnambiguousThroughout(params.Get("arguments")) == nil && arguments.Unambiguous("k") == nil && !bytes.Equal(other.Params.Arguments.K, arguments.Get("k")) {
+		arguments := rawjson.Members(params.Get("arguments"))
+		if rpc.UnambiguousThroughout(params.Get("arguments")) == nil && rpc.Unambiguous(arguments, "k") == nil && !bytes.Equal(other.Params.Arguments.K, arguments.Get("k")) {
 			t.Fatalf("an argument of %s is read as %s and %s", sent, arguments.Get("k"), other.Params.Arguments.K)
 		}
 	})

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/rawjson"
 )
 
 // The error codes of JSON-RPC.
@@ -40,14 +42,14 @@ type Message struct {
 	Method                    string
 	ID, Params, Result, Error jsontext.Value
 
-	members Object
+	members rawjson.Object
 }
 
 // Parse reads one message, which keeps raw's memory. Beside an error it
 // returns as much as tells whom to refuse.
 func Parse(raw []byte) (Message, error) {
 	raw = bytes.TrimSpace(bytes.TrimPrefix(raw, []byte("\uFEFF")))
-	members, err := ParseObject(raw)
+	members, err := rawjson.ParseObject(raw)
 	message := fromMembers(raw, members)
 	switch {
 	case jsontext.Value(raw).Kind() == '[':
@@ -74,7 +76,7 @@ func Parse(raw []byte) (Message, error) {
 	return message, nil
 }
 
-func fromMembers(raw []byte, members Object) Message {
+func fromMembers(raw []byte, members rawjson.Object) Message {
 	return Message{
 		Raw: raw, members: members, Method: members.Text("method"), ID: members.Get("id"),
 		Params: members.Get("params"), Result: members.Get("result"), Error: members.Get("error"),
@@ -82,7 +84,7 @@ func fromMembers(raw []byte, members Object) Message {
 }
 
 func (m Message) check() error {
-	if err := m.members.Unambiguous("jsonrpc", "id", "method", "params", "result", "error"); err != nil {
+	if err := Unambiguous(m.members, "jsonrpc", "id", "method", "params", "result", "error"); err != nil {
 		return err
 	}
 	answers := m.Result != nil || m.Error != nil
@@ -114,7 +116,7 @@ func ParseStrict(raw []byte) (Message, error) {
 // Refusal answers a message that could not be parsed.
 func Refusal(message Message, cause error) Message {
 	code := CodeInvalidRequest
-	if !jsontext.Value(message.Raw).IsValid(asWritten()) {
+	if !jsontext.Value(message.Raw).IsValid(rawjson.AsWritten()) {
 		code = CodeParse
 	}
 	if message.Result != nil && message.Method == "" {
@@ -144,7 +146,7 @@ func (m Message) With(name string, value jsontext.Value) Message {
 
 // ProgressToken returns the token under which a request asks for progress, or nil.
 func (m Message) ProgressToken() jsontext.Value {
-	return Members(Members(m.Params).Get("_meta")).Get("progressToken")
+	return rawjson.Members(rawjson.Members(m.Params).Get("_meta")).Get("progressToken")
 }
 
 // Key is equal for two ids or tokens that a peer may take for one, such as 1 and 1.0.
@@ -158,16 +160,16 @@ func Key(id jsontext.Value) string {
 
 // NewRequest returns a request, or a notification if id is nil.
 func NewRequest(id jsontext.Value, method string, params jsontext.Value) Message {
-	members := Object{version()}
+	members := envelope()
 	if id != nil {
-		members = append(members, Member{"id", id})
+		members = members.With("id", id)
 	}
-	return build(append(members, Member{"method", JSON(method)}, Member{"params", params}))
+	return build(members.With("method", rawjson.Encode(method)).With("params", params))
 }
 
 // NewResult returns the response to a request that succeeded.
 func NewResult(id, result jsontext.Value) Message {
-	return build(Object{version(), {"id", id}, {"result", result}})
+	return build(envelope().With("id", id).With("result", result))
 }
 
 // NewError returns the response to a request that failed. The id may be nil.
@@ -175,15 +177,18 @@ func NewError(id jsontext.Value, code int, text string) Message {
 	if id == nil {
 		id = jsontext.Value("null")
 	}
-	return build(Object{version(), {"id", id}, {"error", Object{{"code", JSON(code)}, {"message", JSON(text)}}.JSON()}})
+	failure := rawjson.Object{}.With("code", rawjson.Encode(code)).With("message", rawjson.Encode(text))
+	return build(envelope().With("id", id).With("error", failure.JSON()))
 }
 
-func version() Member { return Member{"jsonrpc", jsontext.Value(`"2.0"`)} }
+func envelope() rawjson.Object {
+	return rawjson.Object{{Name: "jsonrpc", Value: jsontext.Value(`"2.0"`)}}
+}
 
-func build(members Object) Message {
+func build(members rawjson.Object) Message {
 	raw := members.JSON()
 	if bytes.ContainsAny(raw, "\r\n") {
-		_ = raw.Compact(asWritten()) // every member is valid JSON
+		_ = raw.Compact(rawjson.AsWritten()) // every member is valid JSON
 	}
 	return fromMembers(raw, members)
 }

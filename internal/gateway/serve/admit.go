@@ -18,6 +18,7 @@ import (
 	"nsx/internal/gateway"
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/gateway/upstream"
+	"nsx/internal/rawjson"
 )
 
 // visit is one HTTP request and what the log says of it.
@@ -57,7 +58,7 @@ func (s *Server) admit(handle func(*visit) *refusal) http.Handler {
 			s.log.Info("served", facts...)
 			return
 		}
-		s.log.Warn("refused", append(facts, "status", refused.status, "reason", rpc.Members(refused.answer.Error).Text("message"))...)
+		s.log.Warn("refused", append(facts, "status", refused.status, "reason", rawjson.Members(refused.answer.Error).Text("message"))...)
 		if v.message.IsRequest() {
 			refused.answer = refused.answer.With("id", v.message.ID)
 		}

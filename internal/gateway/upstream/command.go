@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/gateway/rpc"
+	"nsx/internal/rawjson"
 )
 
 // Command is a server that speaks on stdio. Each connection is a process.
@@ -158,7 +159,7 @@ func (s *stream) addressee(message rpc.Message) *waiter {
 }
 
 func progressToken(notification rpc.Message) jsontext.Value {
-	return rpc.Members(notification.Params).Get("progressToken")
+	return rawjson.Members(notification.Params).Get("progressToken")
 }
 
 func (s *stream) forget(done *waiter) {

@@ -15,6 +15,7 @@ import (
 
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/gateway/upstream"
+	"nsx/internal/rawjson"
 )
 
 const roleVariable = "NSX_TEST_SERVER"
@@ -64,7 +65,7 @@ func TestAProcessThatNeitherReadsNorEndsHoldsNobodyUp(t *testing.T) {
 	conn := start(t, "deaf", func(message rpc.Message) { ready <- message })
 	<-ready
 	ctx, cancel := context.WithCancel(t.Context())
-	moreThanAPipeHolds := rpc.JSON([]string{strings.Repeat("x", 4<<20)})
+	moreThanAPipeHolds := rawjson.Encode([]string{strings.Repeat("x", 4<<20)})
 	wait := conn.Start(ctx, rpc.NewRequest([]byte("1"), "ping", moreThanAPipeHolds), nil)
 	cancel()
 	if _, err := wait(); !errors.Is(err, context.Canceled) {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"nsx/internal/gateway/rpc"
+	"nsx/internal/rawjson"
 )
 
 // The headers of streamable HTTP.
@@ -76,7 +77,7 @@ func (s *session) Start(ctx context.Context, request rpc.Message, related Listen
 			return rpc.Message{}, err
 		}
 		if request.Method == rpc.Initialize {
-			s.setHeader(versionHeader, rpc.Members(response.Result).Text("protocolVersion"))
+			s.setHeader(versionHeader, rawjson.Members(response.Result).Text("protocolVersion"))
 		}
 		return response, nil
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/gateway/rpc"
+	"nsx/internal/rawjson"
 )
 
 // statusError is a reply whose status is not a success.
@@ -54,7 +55,7 @@ func (s *session) refused(ctx context.Context, request rpc.Message, refusal *sta
 	isAnswer := isError && rpc.Key(answer.ID) == rpc.Key(request.ID)
 	switch {
 	case refusal.status == http.StatusUnauthorized, refusal.status == http.StatusTooManyRequests:
-	case isAnswer && string(rpc.Members(answer.Error).Get("code")) == fmt.Sprint(rpc.CodeNoSuchMethod):
+	case isAnswer && string(rawjson.Members(answer.Error).Get("code")) == fmt.Sprint(rpc.CodeNoSuchMethod):
 		return answer, nil // even under 404
 	case s.isForgotten(ctx, refusal):
 		return rpc.Message{}, ErrSessionLost
@@ -75,7 +76,7 @@ func (s *session) isForgotten(ctx context.Context, refusal *statusError) bool {
 }
 
 func (s *session) refusesPing(ctx context.Context) bool {
-	reply, err := s.do(ctx, http.MethodPost, rpc.NewRequest(rpc.JSON(rand.Text()), rpc.Ping, jsontext.Value("{}")).Raw, "")
+	reply, err := s.do(ctx, http.MethodPost, rpc.NewRequest(rawjson.Encode(rand.Text()), rpc.Ping, jsontext.Value("{}")).Raw, "")
 	if err == nil {
 		reply.Body.Close()
 	}

@@ -14,6 +14,7 @@ import (
 
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
+	"nsx/internal/rawjson"
 )
 
 // Listener receives requests and notifications from the server.
@@ -63,7 +64,7 @@ func each(raw []byte, log *slog.Logger, handle Listener) {
 	}
 	parts := []jsontext.Value{raw}
 	if parts[0].Kind() == '[' && parts[0].IsValid() {
-		parts = rpc.Elements(raw)
+		parts = rawjson.Elements(raw)
 	}
 	for _, part := range parts {
 		message, err := rpc.Parse(part)

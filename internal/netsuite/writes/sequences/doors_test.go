@@ -19,6 +19,7 @@ import (
 	"nsx/internal/hook"
 	"nsx/internal/netsuite/tool"
 	"nsx/internal/netsuite/writes"
+	"nsx/internal/rawjson"
 )
 
 // hooks plays Claude Code.
@@ -54,7 +55,7 @@ func (h hooks) write(try *attempt) {
 		in.Error = "Connection closed"
 		handler.Failure(ctx, in)
 	default:
-		in.ToolResponse = rpc.JSON(payload)
+		in.ToolResponse = rawjson.Encode(payload)
 		handler.Post(ctx, in)
 	}
 }
@@ -62,7 +63,7 @@ func (h hooks) write(try *attempt) {
 func (h hooks) read(name string, input jsontext.Value) string {
 	in := h.input(name, input)
 	payload := h.w.account.read(name, input)
-	in.ToolResponse = rpc.JSON(payload)
+	in.ToolResponse = rawjson.Encode(payload)
 	hook.Handler{Guard: h.w.guard}.Post(h.w.t.Context(), in)
 	return payload
 }
@@ -102,9 +103,9 @@ func (g *gatewayDoor) start() {
 
 // request returns the first text of the response, and whether one came.
 func (g *gatewayDoor) request(method string, params jsontext.Value) (text string, ok bool) {
-	<-g.session.Receive(rpc.NewRequest(rpc.JSON(1), method, params), gateway.Caller{}, func(message rpc.Message) bool {
+	<-g.session.Receive(rpc.NewRequest(rawjson.Encode(1), method, params), gateway.Caller{}, func(message rpc.Message) bool {
 		if message.Method == rpc.Elicit {
-			g.session.Receive(rpc.NewResult(message.ID, g.react(rpc.Members(message.Params).Text("message"))), gateway.Caller{}, nil)
+			g.session.Receive(rpc.NewResult(message.ID, g.react(rawjson.Members(message.Params).Text("message"))), gateway.Caller{}, nil)
 		} else if message.IsResponse() {
 			text, ok = gjson.GetBytes(message.Result, "content.0.text").Str, true
 		}
@@ -114,7 +115,7 @@ func (g *gatewayDoor) request(method string, params jsontext.Value) (text string
 }
 
 func (g *gatewayDoor) call(name string, input jsontext.Value) (text string, ok bool) {
-	return g.request(rpc.CallTool, rpc.Object{}.With("name", rpc.JSON(name)).With("arguments", input).JSON())
+	return g.request(rpc.CallTool, rawjson.Object{}.With("name", rawjson.Encode(name)).With("arguments", input).JSON())
 }
 
 func (g *gatewayDoor) react(prompt string) jsontext.Value {
@@ -192,7 +193,7 @@ func (g *gatewayDoor) Close()                                                   
 
 func (g *gatewayDoor) Start(ctx context.Context, request rpc.Message, _ upstream.Listener) func() (rpc.Message, error) {
 	return func() (rpc.Message, error) {
-		params := rpc.Members(request.Params)
+		params := rawjson.Members(request.Params)
 		var payload string
 		switch name := params.Text("name"); {
 		case request.Method != rpc.CallTool:
@@ -208,6 +209,6 @@ func (g *gatewayDoor) Start(ctx context.Context, request rpc.Message, _ upstream
 				return rpc.Message{}, context.Cause(ctx)
 			}
 		}
-		return rpc.NewResult(request.ID, fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}]}`, rpc.JSON(payload))), nil
+		return rpc.NewResult(request.ID, fmt.Appendf(nil, `{"content":[{"type":"text","text":%s}]}`, rawjson.Encode(payload))), nil
 	}
 }

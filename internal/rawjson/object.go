@@ -1,4 +1,5 @@
-package rpc
+// Package rawjson reads and changes JSON without respelling it.
+package rawjson
 
 import (
 	"bytes"
@@ -24,7 +25,7 @@ var errNotObject = errors.New("it is not one JSON object")
 
 // ParseObject splits an object into its members, which share raw's memory.
 func ParseObject(raw []byte) (Object, error) {
-	decoder := newDecoder(raw)
+	decoder := NewDecoder(raw)
 	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
 		return nil, errNotObject
 	}
@@ -40,7 +41,7 @@ func ParseObject(raw []byte) (Object, error) {
 			return object, err
 		}
 		end := int(decoder.InputOffset())
-		object = append(object, Member{name, raw[end-len(value) : end : end]})
+		object = append(object, Member{Name: name, Value: raw[end-len(value) : end : end]})
 	}
 	if _, err := decoder.ReadToken(); err != nil {
 		return object, err
@@ -53,14 +54,14 @@ func ParseObject(raw []byte) (Object, error) {
 
 // Members returns the members of raw, or none if it is not an object.
 func Members(raw jsontext.Value) Object {
-	object, _ := ParseObject(raw) // values come from a message that has been parsed whole
+	object, _ := ParseObject(raw) // raw is part of JSON that has been parsed whole
 	return object
 }
 
 // Elements returns the elements of raw, or none if it is not an array.
 func Elements(raw jsontext.Value) []jsontext.Value {
 	var elements []jsontext.Value
-	if json.Unmarshal(raw, &elements, asWritten()) != nil {
+	if json.Unmarshal(raw, &elements, AsWritten()) != nil {
 		return nil
 	}
 	return elements
@@ -91,7 +92,7 @@ func (o Object) With(name string, value jsontext.Value) Object {
 	changed := slices.Clone(o)
 	at := slices.IndexFunc(o, func(member Member) bool { return member.Name == name })
 	if at < 0 {
-		return append(changed, Member{name, value})
+		return append(changed, Member{Name: name, Value: value})
 	}
 	changed[at].Value = value
 	return changed
@@ -115,17 +116,19 @@ func (o Object) JSON() jsontext.Value {
 	return append(text, '}')
 }
 
-// JSON encodes one of the gateway's own values. Raw values inside it stay as they were written.
-func JSON(value any) jsontext.Value {
-	text, _ := json.Marshal(value, asWritten(), json.Deterministic(true)) // strings, numbers and parsed JSON always encode
+// Encode encodes one of nsx's own values. Raw values inside it stay as they were written.
+func Encode(value any) jsontext.Value {
+	text, _ := json.Marshal(value, AsWritten(), json.Deterministic(true)) // strings, numbers and parsed JSON always encode
 	return text
 }
 
-func newDecoder(raw []byte) *jsontext.Decoder {
+// NewDecoder reads raw with [AsWritten].
+func NewDecoder(raw []byte) *jsontext.Decoder {
 	// Given a bytes.Buffer, the decoder reads in place.
-	return jsontext.NewDecoder(bytes.NewBuffer(raw), asWritten())
+	return jsontext.NewDecoder(bytes.NewBuffer(raw), AsWritten())
 }
 
-func asWritten() json.Options {
+// AsWritten lets bad UTF-8, repeated names and needless escapes through unchanged.
+func AsWritten() json.Options {
 	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
 }
