@@ -24,8 +24,8 @@ var signs = sync.OnceValue(func() []sign {
 	}
 	const status = `(?:HTTP|status(?: code)?"?:?) ?`
 	const signIn = `(?:session|sign[- ]?in|log[- ]?in|token|authori[sz]ation|authentication|credentials)`
-	const expiredSignIn = signIn + ` (?:has |have |is |was )?(?:expired|been revoked|no longer valid)|expired (?:access |refresh )?` + signIn +
-		`|(?:session|sign[- ]?in|log[- ]?in) (?:has )?timed out|SESSION_TIMED_OUT|invalid login attempt|(?:sign|log) ?in again|re-?authenticat|re-?authori[sz]|authentication (?:is )?(?:required|failed)`
+	const expiredSignIn = `(?:` + signIn + `|connection)(?: (?:to|for|with) \S+)? (?:has |have |is |was )?(?:expired|been revoked|no longer valid)|expired (?:access |refresh )?` + signIn +
+		`|(?:session|sign[- ]?in|log[- ]?in) (?:has )?timed out|SESSION_TIMED_OUT|invalid login attempt|(?:sign|log) ?(?:in again|back in)|(?:been|are|were) (?:signed|logged) out|re-?authenticat|re-?authori[sz]|authentication (?:is )?(?:required|failed)`
 	return []sign{
 		strong(RateLimit, status+`429\b|too many requests|concurrent request limit exceeded|CONCURRENCY_LIMIT_EXCEEDED|rate[- ]limit`),
 		strong(Unreachable, `(?:couldn.t|could not) reach the MCP server|connection (?:closed|refused|reset)|ECONN(?:REFUSED|RESET)|(?:is )?not connected`),
