@@ -137,7 +137,11 @@ func TestFollowUps(t *testing.T) {
 			[]string{"large and more", "large and more", "large and more"},
 			"[nsx] summary of 3 pages" + gathered(3) + "\n[nsx] The gateway stopped at its cap of 3 pages for one call.\n" + `[nsx] For the next page: repeat the call with {"page":3}.`, 0,
 		},
-		"a read-back is shown after":   {[]string{"then ledger_get", "as sent"}, "then ledger_get | [nsx] To check it, the gateway called ledger_get: | as sent", 0},
+		"a read-back is shown after": {[]string{"then ledger_get", "as sent"}, "then ledger_get | [nsx] To check it, the gateway called ledger_get: | as sent", 0},
+		"a follow-up keeps its notes": {
+			[]string{"then ledger_capped", "as sent"},
+			"then ledger_capped | [nsx] To check it, the gateway called ledger_capped: | as sent | [nsx] Added a limit.", 0,
+		},
 		"a write is never a follow-up": {[]string{"then ledger_write"}, "then ledger_write | [nsx] To check it: call ledger_write with {}.", 0},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -90,8 +90,13 @@ func (r *Runner) step(ctx context.Context, t *Transcript, original guard.Call, n
 	if decision.Input != nil {
 		call.Input = decision.Input
 	}
-	t.Notes = table.AppendNew(t.Notes, decision.Notes...)
-	return r.send(ctx, call), true
+	done := r.send(ctx, call)
+	if next.Step == guard.NextPage || next.Step == guard.Retry {
+		t.Notes = table.AppendNew(t.Notes, decision.Notes...)
+	} else { // another call, whose notes would mislead beside the first
+		done.Reply.Notes = slices.Concat(decision.Notes, done.Reply.Notes)
+	}
+	return done, true
 }
 
 func (r *Runner) announce(next guard.Next) {
