@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/quagmt/udecimal"
+	iso "golang.org/x/text/currency"
 
 	"nsx/internal/netsuite/names"
 	"nsx/internal/table"
@@ -24,13 +25,26 @@ type currency struct {
 
 // amount words an amount in full: 48,250.00 USD.
 func (c currency) amount(value udecimal.Decimal) string {
-	digits, fraction, _ := strings.Cut(table.WithDecimals(value.Abs().String(), 2), ".")
+	digits, fraction, hasFraction := strings.Cut(table.WithDecimals(value.Abs().String(), c.decimals()), ".")
 	whole, _ := new(big.Int).SetString(digits, 10)
-	text := humanize.BigComma(whole) + "." + fraction
+	text := humanize.BigComma(whole)
+	if hasFraction {
+		text += "." + fraction
+	}
 	if value.Sign() < 0 {
 		text = "-" + text
 	}
 	return strings.TrimSpace(text + " " + c.name())
+}
+
+// decimals is how many an amount shows at least: none for yen, and two for a currency without a known code.
+func (c currency) decimals() int {
+	unit, err := iso.ParseISO(c.label)
+	if err != nil {
+		return 2
+	}
+	decimals, _ := iso.Standard.Rounding(unit)
+	return decimals
 }
 
 // name quotes a label that could pass for part of an amount.

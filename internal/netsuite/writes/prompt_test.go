@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/quagmt/udecimal"
 	"pgregory.net/rapid"
 
 	"nsx/internal/guard"
@@ -37,6 +38,20 @@ func TestAPromptTotalsEveryLine(t *testing.T) {
 			t.Fatalf("the lines left out lack %q:\n%s", want, prompt)
 		}
 	})
+}
+
+func TestAnAmountHasItsCurrencysDecimals(t *testing.T) {
+	for _, c := range []struct{ value, label, want string }{
+		{"1250000", "JPY", "1,250,000 JPY"},
+		{"-12.5", "JPY", "-12.5 JPY"},
+		{"12.5", "KWD", "12.500 KWD"},
+		{"1200", "USD", "1,200.00 USD"},
+		{"1200", "British pound", "1,200.00 British pound"},
+	} {
+		if got := (currency{label: c.label}).amount(udecimal.MustParse(c.value)); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
 }
 
 func TestNoAmountIsCut(t *testing.T) {
