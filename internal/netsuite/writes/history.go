@@ -45,17 +45,23 @@ func (p *plan) consultHistory(ctx context.Context, s scopeStore) error {
 			doubt = p.resemblance(w, alike, s.now)
 		}
 	}
+	if doubt == nil && p.creates() {
+		doubt, err = p.reworded(ctx, s)
+	}
 	if doubt != nil {
 		p.warnings = slices.Insert(p.warnings, 0, *doubt)
 	}
-	return nil
+	return err
 }
+
+// sameCallerAndTypeSQL selects an account's writes (?1) by one caller (?2) of one record type (?3).
+const sameCallerAndTypeSQL = `(scope = ?1 OR scope > ?1 || '/' AND scope < ?1 || '0') AND coalesce(origin ->> 'caller', '') = ?2 AND record_type = ?3`
 
 // earlierWrites returns the writes that a plan could repeat, those whose answer was lost first.
 // They are the same caller's, under any role, since a retry may come through another client.
 func (s scopeStore) earlierWrites(ctx context.Context, p *plan) ([]*Write, error) {
 	account := accountKey(s.scope)
-	return s.writes(ctx, `(scope = ?1 OR scope > ?1 || '/' AND scope < ?1 || '0') AND coalesce(origin ->> 'caller', '') = ?2 AND record_type = ?3
+	return s.writes(ctx, sameCallerAndTypeSQL+`
 		AND (state = 'done' OR `+inDoubtSQL+`) AND (state = 'unknown' OR settled_by = ?4 OR at > ?5)
 		AND (likeness = ?6 OR ?7 <> '' AND external_id = ?7 OR ?8 <> '' AND record_id = ?8)
 		ORDER BY state = 'unknown' DESC, lost DESC, seq DESC LIMIT 100`,

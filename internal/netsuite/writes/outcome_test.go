@@ -178,6 +178,32 @@ func TestARetryUnderAnotherRoleIsDenied(t *testing.T) {
 	}
 }
 
+func TestARetryInOtherWordsOpensWithAWarning(t *testing.T) {
+	a := newAccount(t)
+	pay := func(id, doc string) *guard.Request {
+		return a.create("vendorPayment", `{"externalId":"`+id+`","apply":{"items":[{"doc":{"id":"`+doc+`"},"apply":true}]}}`)
+	}
+	journal := func(id, day, amount string) *guard.Request {
+		return a.create("journalentry", `{"externalId":"`+id+`","tranDate":"`+day+`","line":{"items":[{"debit":`+amount+`},{"credit":`+amount+`}]}}`)
+	}
+	a.timeOut(a.request(tool.TransformRecord, guard.Args{}.WithText("sourceRecordType", "vendorbill").WithText("sourceRecordId", "501").
+		WithText("targetRecordType", "vendorpayment").WithText("data", `{"externalId":"p1"}`).JSON()))
+	a.timeOut(journal("j1", "2026-03-31", "250"))
+	for _, c := range []struct {
+		request *guard.Request
+		want    string
+	}{
+		{pay("p2", "501"), "Warning: this is for the same document as write w_"},
+		{pay("p3", "502"), "Create vendorpayment"},
+		{journal("j2", "2026-04-01", "250.00"), "Warning: this has the same amounts as write w_"},
+		{journal("j3", "2026-04-01", "251"), "Create journalentry"},
+	} {
+		if prompt := a.submit(c.request).Reason; !strings.HasPrefix(prompt, c.want) {
+			t.Errorf("want it to open with %q:\n%s", c.want, prompt)
+		}
+	}
+}
+
 func TestAnApprovalReleasesOneCall(t *testing.T) {
 	a := newAccount(t)
 	request := a.create("invoice", `{"externalId":"a"}`)
