@@ -10,9 +10,9 @@ import (
 // mostStatements is well above the number that nsx has.
 const mostStatements = 256
 
-// keeping is a connector whose connections keep their statements compiled.
-// Compiling takes longer than running, which a gateway would pay on every call.
-type keeping struct{ driver.Connector }
+// cachingConnector makes connections that keep their statements compiled. Without it,
+// the gateway spends about a third more processor time on a small guarded call.
+type cachingConnector struct{ driver.Connector }
 
 type sqliteConn interface {
 	driver.Conn
@@ -28,27 +28,27 @@ type sqliteStmt interface {
 	driver.StmtQueryContext
 }
 
-func (k keeping) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := k.Connector.Connect(ctx)
+func (c cachingConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &keeper{conn.(sqliteConn), map[string]sqliteStmt{}}, nil
+	return &cachingConn{sqliteConn: conn.(sqliteConn), idle: map[string]sqliteStmt{}}, nil
 }
 
-// keeper needs no lock, since database/sql holds one around each use of a connection.
-type keeper struct {
+// cachingConn needs no lock, since database/sql holds one around each use of a connection.
+type cachingConn struct {
 	sqliteConn
 	// idle lacks a statement while it is in use, so a query may run inside itself.
 	idle map[string]sqliteStmt
 }
 
-func (k *keeper) take(ctx context.Context, query string) (sqliteStmt, error) {
-	if statement, ok := k.idle[query]; ok {
-		delete(k.idle, query)
+func (c *cachingConn) take(ctx context.Context, query string) (sqliteStmt, error) {
+	if statement, ok := c.idle[query]; ok {
+		delete(c.idle, query)
 		return statement, nil
 	}
-	statement, err := k.PrepareContext(ctx, query)
+	statement, err := c.PrepareContext(ctx, query)
 	if err != nil {
 		return nil, err
 	}
@@ -56,44 +56,44 @@ func (k *keeper) take(ctx context.Context, query string) (sqliteStmt, error) {
 }
 
 // giveBack keeps a statement that worked. A PRAGMA may act when it is compiled, so none is kept.
-func (k *keeper) giveBack(query string, statement sqliteStmt, failure error) error {
-	if failure != nil || k.idle[query] != nil || len(k.idle) >= mostStatements || strings.Contains(query, "PRAGMA") {
+func (c *cachingConn) giveBack(query string, statement sqliteStmt, failure error) error {
+	if failure != nil || c.idle[query] != nil || len(c.idle) >= mostStatements || strings.Contains(query, "PRAGMA") {
 		if err := statement.Close(); failure == nil {
 			return err
 		}
 		return failure
 	}
-	k.idle[query] = statement
+	c.idle[query] = statement
 	return nil
 }
 
-func (k *keeper) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
-	statement, err := k.take(ctx, query)
+func (c *cachingConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	statement, err := c.take(ctx, query)
 	if err != nil {
 		return nil, err
 	}
 	result, err := statement.ExecContext(ctx, args)
-	return result, k.giveBack(query, statement, err)
+	return result, c.giveBack(query, statement, err)
 }
 
-func (k *keeper) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	statement, err := k.take(ctx, query)
+func (c *cachingConn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	statement, err := c.take(ctx, query)
 	if err != nil {
 		return nil, err
 	}
 	rows, err := statement.QueryContext(ctx, args)
 	if err != nil {
-		return nil, k.giveBack(query, statement, err)
+		return nil, c.giveBack(query, statement, err)
 	}
-	return keptRows{rows, func(failure error) error { return k.giveBack(query, statement, failure) }}, nil
+	return keptRows{Rows: rows, closed: func(failure error) error { return c.giveBack(query, statement, failure) }}, nil
 }
 
-func (k *keeper) Close() (err error) {
-	for _, statement := range k.idle {
+func (c *cachingConn) Close() (err error) {
+	for _, statement := range c.idle {
 		err = errors.Join(err, statement.Close())
 	}
-	clear(k.idle)
-	return errors.Join(err, k.sqliteConn.Close())
+	clear(c.idle)
+	return errors.Join(err, c.sqliteConn.Close())
 }
 
 type keptRows struct {

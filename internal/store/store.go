@@ -199,7 +199,7 @@ func openWith(path, options string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := sql.OpenDB(keeping{connector})
+	db := sql.OpenDB(cachingConnector{connector})
 	db.SetMaxOpenConns(1)
 	return db, nil
 }
