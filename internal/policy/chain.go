@@ -109,8 +109,8 @@ type Step struct {
 	input  ast.Value
 }
 
-// passage is what became of a payload.
-type passage struct {
+// chainResult is what the policies made of a payload.
+type chainResult struct {
 	steps []Step
 	texts []string
 	// changedBy names the policies that changed the texts. rewritten is set if one did so wholesale.
@@ -119,31 +119,31 @@ type passage struct {
 }
 
 // run has every policy judge the payload as it came, then applies their transforms in order.
-func (c chain) run(ctx context.Context, texts []string) (passage, error) {
-	return within(ctx, timeLimit(texts), func(ctx context.Context) (passage, error) {
-		p := passage{steps: make([]Step, len(c.entries)), texts: texts}
+func (c chain) run(ctx context.Context, texts []string) (chainResult, error) {
+	return within(ctx, timeLimit(texts), func(ctx context.Context) (chainResult, error) {
+		ran := chainResult{steps: make([]Step, len(c.entries)), texts: texts}
 		content, err := c.content(texts)
 		if err != nil {
-			return p, err
+			return ran, err
 		}
 		var group errgroup.Group
 		for i, entry := range c.entries {
 			group.Go(func() error {
 				return entry.blame(recovering(func() (err error) {
-					p.steps[i], err = c.ask(ctx, entry, content)
+					ran.steps[i], err = c.ask(ctx, entry, content)
 					return err
 				}))
 			})
 		}
 		if err := group.Wait(); err != nil {
-			return p, err
+			return ran, err
 		}
 		for i, entry := range c.entries {
-			if err := c.apply(ctx, &p, entry, p.steps[i].Output); err != nil {
-				return p, entry.blame(err)
+			if err := c.apply(ctx, &ran, entry, ran.steps[i].Output); err != nil {
+				return ran, entry.blame(err)
 			}
 		}
-		return p, nil
+		return ran, nil
 	})
 }
 
@@ -193,11 +193,11 @@ func (c chain) tablesFor(rego string) (document, error) {
 	return nil, fmt.Errorf("it needs the call's tables, but %w", err)
 }
 
-func (c chain) apply(ctx context.Context, p *passage, entry Entry, output Output) error {
+func (c chain) apply(ctx context.Context, ran *chainResult, entry Entry, output Output) error {
 	change, err := output.transform()
 	// A payload made from the original would undo the changes so far.
-	if err == nil && change.Payload != nil && len(p.changedBy) > 0 {
-		change, err = c.askAgain(ctx, entry, p.texts)
+	if err == nil && change.Payload != nil && len(ran.changedBy) > 0 {
+		change, err = c.askAgain(ctx, entry, ran.texts)
 	}
 	if err != nil {
 		return err
@@ -205,16 +205,16 @@ func (c chain) apply(ctx context.Context, p *passage, entry Entry, output Output
 	if c.masksOnly {
 		change.Replacement = nil
 	}
-	texts := p.texts
+	texts := ran.texts
 	switch {
 	case change.Payload != nil:
 		texts, err = c.rewrite(texts, change.Payload)
-		p.rewritten = p.rewritten || !slices.Equal(texts, p.texts)
+		ran.rewritten = ran.rewritten || !slices.Equal(texts, ran.texts)
 	case !change.IsEmpty():
 		texts, err = redactAll(ctx, change.Rules, texts)
 	}
-	if err == nil && !slices.Equal(texts, p.texts) {
-		p.texts, p.changedBy = texts, append(p.changedBy, entry.Name)
+	if err == nil && !slices.Equal(texts, ran.texts) {
+		ran.texts, ran.changedBy = texts, append(ran.changedBy, entry.Name)
 	}
 	return err
 }
@@ -284,10 +284,10 @@ func redactAll(ctx context.Context, rules redact.Rules, texts []string) ([]strin
 
 // verdicts returns the policies that did not allow the payload, and the reasons
 // of those. If all allowed it, the reasons are what they had to say anyway.
-func (p passage) verdicts() (refusers []string, reasons string) {
+func (ran chainResult) verdicts() (refusers []string, reasons string) {
 	const longestReason = 2000
 	var refusals, remarks []string
-	for _, step := range p.steps {
+	for _, step := range ran.steps {
 		reason := table.Line(step.Output.reason(), longestReason)
 		switch {
 		case !step.Output.allows():

@@ -36,11 +36,11 @@ func (e *Engine) Evaluate(ctx context.Context, call guard.Call, result *guard.Re
 		decision, steps, err = e.screen(call).judgeCall(ctx, tables)
 		evaluation.Reason, evaluation.Arguments = decision.Reason, decision.Input
 	} else {
-		var screening guard.PolicyResult
-		screening, steps, err = e.screen(call).judgeResult(ctx, *result)
-		evaluation.Reason = screening.Refusal
-		if screening.Changed != nil {
-			evaluation.Result = screening.Changed.Blocks
+		var judged guard.PolicyResult
+		judged, steps, err = e.screen(call).judgeResult(ctx, *result)
+		evaluation.Reason = judged.Refusal
+		if judged.Changed != nil {
+			evaluation.Result = judged.Changed.Blocks
 		}
 	}
 	if err != nil {

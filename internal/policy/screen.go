@@ -91,43 +91,43 @@ func (s *screen) judgeCall(ctx context.Context, tables guard.TablesOf) (guard.De
 	if s.err != nil || len(ingress.entries) == 0 {
 		return guard.Decision{}, nil, s.err
 	}
-	p, err := ingress.runOnInput(ctx, s.call.Input, tables)
-	if err == nil && p.rewritten {
+	ran, err := ingress.runOnInput(ctx, s.call.Input, tables)
+	if err == nil && ran.rewritten {
 		// A fence must hold for what is really sent. Other policies expect to judge only the original.
 		ingress.entries = slices.DeleteFunc(ingress.entries, func(entry Entry) bool { return entry.Bundled == "" })
-		var again passage
-		again, err = ingress.runOnInput(ctx, jsontext.Value(p.texts[0]), tables)
-		p.takeRefusals(again)
+		var again chainResult
+		again, err = ingress.runOnInput(ctx, jsontext.Value(ran.texts[0]), tables)
+		ran.takeRefusals(again)
 	}
 	if err != nil {
 		return guard.Decision{}, nil, err
 	}
-	refusers, reasons := p.verdicts()
-	decision := guard.Decision{Reason: reasons, Rules: rules(refusers, p.changedBy)}
-	if p.changedBy != nil {
-		decision.Input = jsontext.Value(p.texts[0])
+	refusers, reasons := ran.verdicts()
+	decision := guard.Decision{Reason: reasons, Rules: rules(refusers, ran.changedBy)}
+	if ran.changedBy != nil {
+		decision.Input = jsontext.Value(ran.texts[0])
 	}
 	switch {
 	case refusers != nil:
 		decision.Verdict, decision.Reason = guard.Deny, fmt.Sprintf("Denied %s Nothing was sent. Do not look for a way around a policy: tell the user.", reasons)
-	case p.changedBy != nil:
+	case ran.changedBy != nil:
 		decision.Notes = []string{fmt.Sprintf("The policy %s changed this call's arguments: %s.",
-			strings.Join(p.changedBy, " and "), changedNames(s.call.Input, decision.Input))}
+			strings.Join(ran.changedBy, " and "), changedNames(s.call.Input, decision.Input))}
 	}
-	return decision, p.steps, nil
+	return decision, ran.steps, nil
 }
 
-func (c chain) runOnInput(ctx context.Context, input jsontext.Value, tables guard.TablesOf) (passage, error) {
+func (c chain) runOnInput(ctx context.Context, input jsontext.Value, tables guard.TablesOf) (chainResult, error) {
 	c.tables = sync.OnceValues(func() ([]string, error) { return tables(input) })
 	return c.run(ctx, []string{string(input)})
 }
 
 // takeRefusals lets a policy's refusal of something else count against this payload.
-func (p passage) takeRefusals(other passage) {
+func (ran chainResult) takeRefusals(other chainResult) {
 	for _, step := range other.steps {
-		at := slices.IndexFunc(p.steps, func(own Step) bool { return own.Policy == step.Policy })
-		if p.steps[at].Output.allows() && !step.Output.allows() {
-			p.steps[at] = step
+		at := slices.IndexFunc(ran.steps, func(own Step) bool { return own.Policy == step.Policy })
+		if ran.steps[at].Output.allows() && !step.Output.allows() {
+			ran.steps[at] = step
 		}
 	}
 }
@@ -143,8 +143,8 @@ func changedNames(before, after jsontext.Value) string {
 }
 
 func (s *screen) Result(ctx context.Context, result guard.Result) (guard.PolicyResult, error) {
-	screening, _, err := s.judgeResult(ctx, result)
-	return screening, err
+	judged, _, err := s.judgeResult(ctx, result)
+	return judged, err
 }
 
 func (s *screen) judgeResult(ctx context.Context, result guard.Result) (guard.PolicyResult, []Step, error) {
@@ -155,41 +155,41 @@ func (s *screen) judgeResult(ctx context.Context, result guard.Result) (guard.Po
 	if result.Unreadable != nil {
 		return guard.PolicyResult{}, nil, result.Unreadable
 	}
-	p, err := egress.run(ctx, result.Blocks)
+	ran, err := egress.run(ctx, result.Blocks)
 	if err == nil {
-		err = egress.runOnAttachments(ctx, &p, &result)
+		err = egress.runOnAttachments(ctx, &ran, &result)
 	}
 	if err != nil {
 		return guard.PolicyResult{}, nil, err
 	}
-	refusers, reasons := p.verdicts()
-	screening := guard.PolicyResult{Rules: rules(refusers, p.changedBy)}
+	refusers, reasons := ran.verdicts()
+	judged := guard.PolicyResult{Rules: rules(refusers, ran.changedBy)}
 	switch {
 	case refusers != nil:
-		screening.Refusal = fmt.Sprintf("This result was withheld %s The call itself was made. Do not look for a way around a policy: tell the user.", reasons)
-	case p.changedBy != nil:
-		result.Blocks = p.texts
-		screening.Changed = &result
-		screening.Notes = []string{fmt.Sprintf("The policy %s redacted or rewrote parts of this result. Do not try to recover them.", strings.Join(p.changedBy, " and "))}
+		judged.Refusal = fmt.Sprintf("This result was withheld %s The call itself was made. Do not look for a way around a policy: tell the user.", reasons)
+	case ran.changedBy != nil:
+		result.Blocks = ran.texts
+		judged.Changed = &result
+		judged.Notes = []string{fmt.Sprintf("The policy %s redacted or rewrote parts of this result. Do not try to recover them.", strings.Join(ran.changedBy, " and "))}
 		if result.Truncated {
-			screening.Notes = append(screening.Notes, "The host cut this result short, so it is partial.")
+			judged.Notes = append(judged.Notes, "The host cut this result short, so it is partial.")
 		}
 	}
-	return screening, p.steps, nil
+	return judged, ran.steps, nil
 }
 
 // runOnAttachments puts structured content and embedded resources through the
 // policies too, each as a result of its own. Images and sound cannot be read.
-func (c chain) runOnAttachments(ctx context.Context, p *passage, result *guard.Result) (err error) {
-	if len(result.Blocks) == 1 && len(p.texts) == 1 && result.Blocks[0] == string(result.Structured) {
-		result.Structured = asJSON(p.texts)
-	} else if result.Structured, err = c.runOnAttachment(ctx, p, result.Structured); err != nil {
+func (c chain) runOnAttachments(ctx context.Context, ran *chainResult, result *guard.Result) (err error) {
+	if len(result.Blocks) == 1 && len(ran.texts) == 1 && result.Blocks[0] == string(result.Structured) {
+		result.Structured = asJSON(ran.texts)
+	} else if result.Structured, err = c.runOnAttachment(ctx, ran, result.Structured); err != nil {
 		return err
 	}
 	var kept []jsontext.Value
 	for _, block := range result.Media {
 		if kind := gjson.GetBytes(block, "type").Str; kind != "image" && kind != "audio" {
-			if block, err = c.runOnAttachment(ctx, p, block); err != nil {
+			if block, err = c.runOnAttachment(ctx, ran, block); err != nil {
 				return err
 			}
 		}
@@ -202,7 +202,7 @@ func (c chain) runOnAttachments(ctx context.Context, p *passage, result *guard.R
 }
 
 // runOnAttachment returns nil for one that must be dropped.
-func (c chain) runOnAttachment(ctx context.Context, whole *passage, attachment jsontext.Value) (jsontext.Value, error) {
+func (c chain) runOnAttachment(ctx context.Context, whole *chainResult, attachment jsontext.Value) (jsontext.Value, error) {
 	if len(attachment) == 0 {
 		return nil, nil
 	}
@@ -239,8 +239,8 @@ func (s *screen) Redact(ctx context.Context, texts []string) ([]string, error) {
 		return texts, s.err
 	}
 	egress.masksOnly = true
-	p, err := egress.run(ctx, texts)
-	return p.texts, err
+	ran, err := egress.run(ctx, texts)
+	return ran.texts, err
 }
 
 // keepsShape tells a rewrite that masks values from one that filters or replaces a result.

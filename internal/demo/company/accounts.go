@@ -44,9 +44,6 @@ func (a *Account) numbered(separator string) string {
 	return a.Number + separator + a.Name
 }
 
-// IsSummary reports whether an account only sums its children.
-func (c *Company) IsSummary(account int) bool { return Find(c.Accounts, account).Summary }
-
 // InLedger reports whether the account is on a statement. Statistical and non-posting ones are not.
 func (a *Account) InLedger() bool { return a.Type != "Stat" && a.Type != "NonPosting" }
 
