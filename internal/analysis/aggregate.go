@@ -34,7 +34,7 @@ func (m Measures) resolve(t *table.Table) ([]measure, error) {
 			return nil, err
 		}
 		for _, c := range columns {
-			measures = append(measures, measure{kind.function, c, m.Once})
+			measures = append(measures, measure{function: kind.function, column: c, once: m.Once})
 		}
 	}
 	if m.Count || len(measures) == 0 {

@@ -77,7 +77,8 @@ func (q *query) column(out exactsql.Output) *table.Column {
 	}
 	// In amount * rate, and in debit - credit, the first amount says what the figure is.
 	var meaning table.Meaning
-	if at := slices.IndexFunc(meanings, func(m table.Meaning) bool { return m.Role == table.Money }); len(meanings) > 0 {
+	if len(meanings) > 0 {
+		at := slices.IndexFunc(meanings, func(m table.Meaning) bool { return m.Role == table.Money })
 		meaning = meanings[max(at, 0)]
 	}
 	if meaning.Role == table.Rate && len(meanings) > 1 {
@@ -129,12 +130,12 @@ func (q *query) followed(input exactsql.Input) *table.Column {
 
 // joinCheck fails where the same one of these rows is added twice.
 func joinCheck(rows []int) table.Check {
-	var witness table.Builder
+	var evidence table.Builder
 	for _, row := range rows {
-		witness.AddInt(row)
+		evidence.AddInt(row)
 	}
 	check := table.Check{Hazard: table.Repeated, Indirect: true, Requery: "total each side before the join"}
-	return check.Seeing(witness.Build("", table.ID))
+	return check.Seeing(evidence.Build("", table.ID))
 }
 
 // summed checks the very rows that each figure added up.

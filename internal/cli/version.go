@@ -19,7 +19,7 @@ func versionCommand(e *env) *cobra.Command {
 				Version  string `json:"version"`
 				Platform string `json:"platform"`
 				Go       string `json:"go"`
-			}{plugin.Version(), runtime.GOOS + "/" + runtime.GOARCH, runtime.Version()}
+			}{Version: plugin.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Go: runtime.Version()}
 			if e.json {
 				return e.display(cmd).WriteJSON(build)
 			}

@@ -172,7 +172,8 @@ func originFacts(label string, result results.Result) []sheet.Fact {
 	if !result.Time.IsZero() {
 		facts = append(facts, sheet.Fact{Label: "Time", Text: result.Time.UTC().Format(time.DateTime + " MST")})
 	}
-	if scope := result.Scope; result.Tool != "" {
+	if result.Tool != "" {
+		scope := result.Scope
 		args, _ := guard.Call{Input: result.Arguments}.Args() // unreadable arguments count as none
 		query := args.Text("sqlQuery")
 		delete(args, "sqlQuery")

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"errors"
@@ -58,10 +59,7 @@ func (c *cachingConn) take(ctx context.Context, query string) (sqliteStmt, error
 // giveBack keeps a statement that worked. A PRAGMA may act when it is compiled, so none is kept.
 func (c *cachingConn) giveBack(query string, statement sqliteStmt, failure error) error {
 	if failure != nil || c.idle[query] != nil || len(c.idle) >= mostStatements || strings.Contains(query, "PRAGMA") {
-		if err := statement.Close(); failure == nil {
-			return err
-		}
-		return failure
+		return cmp.Or(failure, statement.Close())
 	}
 	c.idle[query] = statement
 	return nil

@@ -127,11 +127,11 @@ func (s *Store) Close() error {
 	return closing.Wait()
 }
 
-type beginner interface {
+type transactionStarter interface {
 	BeginTx(ctx context.Context, options *sql.TxOptions) (*sql.Tx, error)
 }
 
-func transact(ctx context.Context, db beginner, change func(*sql.Tx) error) error {
+func transact(ctx context.Context, db transactionStarter, change func(*sql.Tx) error) error {
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ func Lex(text string) *Source {
 			continue
 		}
 		kind, value := l.token()
-		src.Tokens = append(src.Tokens, Token{Span{start, l.at}, kind, value})
+		src.Tokens = append(src.Tokens, Token{Span: Span{start, l.at}, Kind: kind, Text: value})
 	}
 }
 

@@ -28,8 +28,8 @@ const NotAvailable = "n/a"
 
 // Marks are cells that no data can be, since they are not UTF-8.
 const (
-	markUnknown = "\xff" // a refused figure; in a witness, a value that nobody knows
-	markExempt  = "\xfe" // in a witness, a row that the check is not about
+	markUnknown = "\xff" // a refused figure; in a check's evidence, a value that nobody knows
+	markExempt  = "\xfe" // in a check's evidence, a row that the check is not about
 )
 
 // cells are texts laid end to end.
@@ -160,7 +160,7 @@ func (c *Column) take(rows []int, taken takenCells) *Column {
 	result.cells = taken.of(c.cells, rows)
 	result.Meaning.Checks = nil
 	for _, check := range c.Meaning.Checks {
-		check.witness = taken.of(check.witness, rows)
+		check.evidence = taken.of(check.evidence, rows)
 		result.Meaning.Checks = append(result.Meaning.Checks, check)
 	}
 	return &result

@@ -111,7 +111,7 @@ func (c *Column) absorb(part *Column) {
 }
 
 func stackCheck(stacked Check, parts []*Column, lengths []int) Check {
-	var witness Builder
+	var evidence Builder
 	nextSpan := 0
 	for i, part := range parts {
 		check := part.checkFor(stacked.Hazard)
@@ -133,10 +133,10 @@ func stackCheck(stacked Check, parts []*Column, lengths []int) Check {
 			case check.Indirect && check.needsAgreement():
 				value = "\x00" + value // document 1 must not pass for currency 1
 			}
-			witness.add(value)
+			evidence.add(value)
 		}
 	}
-	stacked.Pinned, stacked.witness = "", witness.cells()
+	stacked.Pinned, stacked.evidence = "", evidence.cells()
 	return stacked
 }
 
@@ -158,9 +158,9 @@ func (c *Column) checkFor(hazard Hazard) Check {
 }
 
 // shiftSpans moves spans past those of earlier tables, whose rows they do not include.
-func shiftSpans(witness string, offset, next int) (string, int) {
+func shiftSpans(evidence string, offset, next int) (string, int) {
 	var shifted []string
-	for _, s := range appendSpans(nil, witness) {
+	for _, s := range appendSpans(nil, evidence) {
 		shifted = append(shifted, Span(s.first+offset, s.last+offset))
 		next = max(next, s.last+offset+1)
 	}

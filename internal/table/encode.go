@@ -37,7 +37,7 @@ type storedColumn struct {
 	Name    string  `json:"name"`
 	Kind    Kind    `json:"kind"`
 	Meaning Meaning `json:"meaning,omitzero"`
-	// Blocks holds the block of the cells, then that of each check's witness, or -1.
+	// Blocks holds the block of the cells, then that of each check's evidence, or -1.
 	Blocks []int `json:"blocks"`
 }
 
@@ -56,7 +56,7 @@ func (t *Table) Encode(w io.Writer) error {
 	for _, c := range t.Columns {
 		column := storedColumn{Name: c.Name, Kind: c.Kind, Meaning: c.Meaning, Blocks: []int{number(c.cells)}}
 		for _, check := range c.Meaning.Checks {
-			column.Blocks = append(column.Blocks, number(check.witness))
+			column.Blocks = append(column.Blocks, number(check.evidence))
 		}
 		stored.Columns = append(stored.Columns, column)
 	}
@@ -107,7 +107,7 @@ func Decode(data string) (*Table, error) {
 		}
 		for i, block := range column.Blocks[1:] {
 			if block >= 0 {
-				column.Meaning.Checks[i].witness = blocks[block]
+				column.Meaning.Checks[i].evidence = blocks[block]
 			}
 		}
 		t.Columns = append(t.Columns, &Column{Name: column.Name, Kind: column.Kind, Meaning: column.Meaning, cells: blocks[column.Blocks[0]]})

@@ -41,15 +41,15 @@ const (
 )
 
 // Check guards a column against one hazard. It carries its own copy of the
-// evidence, its witness, so it still works after the column that gave the
-// evidence is dropped. With neither witness nor Pinned, any two rows fail it.
+// evidence, a value for each row, so it still works after the column that gave
+// the evidence is dropped. With neither evidence nor Pinned, any two rows fail it.
 type Check struct {
 	Hazard Hazard `json:"hazard"`
 	// By names the columns that show the evidence to a reader.
 	By []string `json:"by,omitzero"`
 	// Pinned is the value that all rows have, where a query fixed it.
 	Pinned string `json:"pinned,omitzero"`
-	// Indirect is set if the witness can clear rows but not convict them, as
+	// Indirect is set if the evidence can prove rows alike but not different, as
 	// one document proves one currency while two documents prove nothing.
 	Indirect bool `json:"indirect,omitzero"`
 	// Spoiled is set if each cell may be a wrong total already.
@@ -59,7 +59,7 @@ type Check struct {
 	// Requery says how to ask the source for figures that can be added.
 	Requery string `json:"requery,omitzero"`
 
-	witness *cells
+	evidence *cells
 }
 
 // Condition picks the rows where a column has a value.
@@ -68,17 +68,17 @@ type Condition struct {
 	Value  string `json:"value"`
 }
 
-// Seeing returns the check with a column as its witness. For Repeated that is
+// Seeing returns the check with a column as its evidence. For Repeated that is
 // the key of what repeats; for Nested, each row's [Span].
-func (c Check) Seeing(witness *Column) Check {
-	c.witness = witness.cells
+func (c Check) Seeing(evidence *Column) Check {
+	c.evidence = evidence.cells
 	return c
 }
 
 func (c Check) at(row int) string {
 	switch {
-	case c.witness != nil:
-		return c.witness.at(row)
+	case c.evidence != nil:
+		return c.evidence.at(row)
 	case c.Pinned != "":
 		return c.Pinned
 	}

@@ -174,7 +174,7 @@ func (t *Table) MarshalJSONTo(encoder *jsontext.Encoder) error {
 		Columns []string `json:"columns"`
 		Rows    jsonRows `json:"rows"`
 		Notes   []string `json:"notes"`
-	}{t.Names(), jsonRows{t}, t.AllNotes()})
+	}{Columns: t.Names(), Rows: jsonRows{t}, Notes: t.AllNotes()})
 }
 
 type jsonRows struct{ table *Table }

@@ -73,12 +73,12 @@ func (c *Column) meaningOf(groups [][]int) Meaning {
 	meaning := c.Meaning
 	meaning.Checks = nil
 	for _, check := range c.Meaning.Checks {
-		if check.witness != nil {
-			var witness Builder
+		if check.evidence != nil {
+			var evidence Builder
 			for _, rows := range groups {
-				witness.add(check.witnessOf(c.counting(rows)))
+				evidence.add(check.evidenceOf(c.counting(rows)))
 			}
-			check.witness = witness.cells()
+			check.evidence = evidence.cells()
 		}
 		if !check.needsAgreement() {
 			// Only the source's rows can be counted once or picked by kind.
@@ -89,7 +89,7 @@ func (c *Column) meaningOf(groups [][]int) Meaning {
 	return meaning
 }
 
-func (c Check) witnessOf(rows []int) string {
+func (c Check) evidenceOf(rows []int) string {
 	var parts []string
 	for _, row := range rows {
 		switch value := c.at(row); {

@@ -220,8 +220,8 @@ func (t *Table) Head(count int) *Table { return t.Take(firstRows(max(min(count, 
 // its doubts, and those of its columns.
 func (t *Table) Warnings() []string {
 	var warnings []string
-	if status := t.Status(); t.Completeness == Partial || t.Completeness == Unknown {
-		warnings = append(warnings, status)
+	if t.Completeness == Partial || t.Completeness == Unknown {
+		warnings = append(warnings, t.Status())
 	}
 	warnings = AppendNew(warnings, t.Doubts...)
 	for _, c := range t.Columns {

@@ -65,7 +65,7 @@ func (c *Column) counting(rows []int) []int {
 	return slices.DeleteFunc(slices.Clone(rows), isNothing)
 }
 
-// failure is how rows failed a check: proven by the witness, or for want of one.
+// failure is how rows failed a check: proven by the evidence, or for want of any.
 type failure struct{ proven bool }
 
 func (c Check) run(rows []int) (failure, bool) {
@@ -121,13 +121,13 @@ func (c Check) repeat(rows []int) bool {
 	return false
 }
 
-// Span is the witness of a row that includes the rows first to last, itself among them.
+// Span is the evidence of a row that includes the rows first to last, itself among them.
 func Span(first, last int) string { return strconv.Itoa(first) + "-" + strconv.Itoa(last) }
 
 type span struct{ first, last int }
 
-func appendSpans(spans []span, witness string) []span {
-	for part := range strings.SplitSeq(witness, partSeparator) {
+func appendSpans(spans []span, evidence string) []span {
+	for part := range strings.SplitSeq(evidence, partSeparator) {
 		if from, to, ok := strings.Cut(part, "-"); ok {
 			first, _ := strconv.Atoi(from) // Span wrote both numbers
 			last, _ := strconv.Atoi(to)
@@ -156,7 +156,7 @@ func (c Check) overlap(rows []int) bool {
 // [Refusal.OncePer] offers. Where the repeats cannot be told, it keeps all rows.
 func (c *Column) Once(rows []int) []int {
 	for _, check := range c.Meaning.Checks {
-		if check.Hazard != Repeated || check.Indirect || check.witness == nil {
+		if check.Hazard != Repeated || check.Indirect || check.evidence == nil {
 			continue
 		}
 		seen := map[[2]string]bool{}

@@ -90,7 +90,7 @@ func (d *Day) stack(scale float64) {
 		if part.count > 0 {
 			height := max(float64(part.count)*scale, thinnest)
 			y -= height
-			d.Segments = append(d.Segments, Segment{part.class, y, height})
+			d.Segments = append(d.Segments, Segment{Class: part.class, Y: y, Height: height})
 		}
 	}
 }

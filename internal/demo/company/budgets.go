@@ -71,9 +71,9 @@ func (g *generator) addBudget(category BudgetCategory, byDepartment ...int) {
 func (g *generator) actuals() map[budgetCell]Cents {
 	actual := map[budgetCell]Cents{}
 	for t, line := range g.Posted(PrimaryBook) {
-		actual[budgetCell{line.Subsidiary, line.Account, 0, t.Period}] += line.Base
+		actual[budgetCell{subsidiary: line.Subsidiary, account: line.Account, department: 0, period: t.Period}] += line.Base
 		if line.Department != 0 {
-			actual[budgetCell{line.Subsidiary, line.Account, line.Department, t.Period}] += line.Base
+			actual[budgetCell{subsidiary: line.Subsidiary, account: line.Account, department: line.Department, period: t.Period}] += line.Base
 		}
 	}
 	return actual
@@ -90,7 +90,7 @@ func (g *generator) planMonths(budget Budget, actual map[budgetCell]Cents) {
 		if month.Start.After(g.Today) {
 			model = g.Period(Month, month.Start.AddDate(-1, 0, 0))
 		}
-		happened := actual[budgetCell{budget.Subsidiary, budget.Account, budget.Department, model.ID}].Abs()
+		happened := actual[budgetCell{subsidiary: budget.Subsidiary, account: budget.Account, department: budget.Department, period: model.ID}].Abs()
 		near := g.Rate(g.BaseCurrency(budget.Subsidiary), budget.Currency, first).Convert(happened).share(int64(g.between(88, 112)), 100)
 		amount := max(near.share(1, int64(step)), 1) * step
 		budget.Months = append(budget.Months, BudgetMonth{month.ID, amount})

@@ -135,7 +135,10 @@ func (c *Company) Reverse(journal *Transaction, day time.Time) *Transaction {
 		line.Foreign, line.Base, line.Cleared = -line.Foreign, -line.Base, time.Time{}
 		reversal.Lines = append(reversal.Lines, line)
 		if c.IsOpenItem(journal, &line) {
-			c.Links = append(c.Links, &Link{PaymentLink, journal.ID, line.ID, reversal.ID, line.ID, line.Foreign.Abs(), line.Base.Abs()})
+			c.Links = append(c.Links, &Link{
+				Type: PaymentLink, Previous: journal.ID, PreviousLine: line.ID, Next: reversal.ID, NextLine: line.ID,
+				Foreign: line.Foreign.Abs(), Base: line.Base.Abs(),
+			})
 		}
 	}
 	return reversal

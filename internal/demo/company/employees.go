@@ -16,7 +16,7 @@ const (
 func (c *Company) addEmployees() {
 	add := func(id int, job string, department int) {
 		email := strings.ToLower(strings.ReplaceAll(job, " ", ".")) + "@example.com"
-		c.Employees = append(c.Employees, &Employee{Named{id, job}, email, Root, department})
+		c.Employees = append(c.Employees, &Employee{Named: Named{id, job}, Email: email, Subsidiary: Root, Department: department})
 	}
 	add(Controller, "Controller", Administration)
 	add(Accountant, "Staff Accountant", Administration)

@@ -57,7 +57,7 @@ func (c *Company) OpenItems(day time.Time) []OpenItem {
 		if line.Foreign < 0 {
 			sign = -1
 		}
-		item := OpenItem{t, line, line.Foreign - sign*used.foreign, line.Base - sign*used.base}
+		item := OpenItem{Transaction: t, Line: line, Foreign: line.Foreign - sign*used.foreign, Base: line.Base - sign*used.base}
 		if item.Foreign != 0 || item.Base != 0 {
 			items = append(items, item)
 		}

@@ -23,7 +23,10 @@ func (c *Company) Fulfil(order, billed *Transaction) {
 	}
 	order.Billed, order.Modified, billed.CreatedFrom = true, billed.Created, order.ID
 	for _, line := range billed.Typed() {
-		c.Links = append(c.Links, &Link{OrderLink, order.ID, line.ID, billed.ID, line.ID, line.Foreign.Abs(), line.Base.Abs()})
+		c.Links = append(c.Links, &Link{
+			Type: OrderLink, Previous: order.ID, PreviousLine: line.ID, Next: billed.ID, NextLine: line.ID,
+			Foreign: line.Foreign.Abs(), Base: line.Base.Abs(),
+		})
 	}
 }
 
@@ -60,5 +63,5 @@ func (c *Company) Apply(settling *Transaction, line int, owed *Transaction, amou
 	owed.Paid += amount
 	owed.PaidBase += base
 	owed.Modified = settling.Created
-	c.Links = append(c.Links, &Link{PaymentLink, owed.ID, 0, settling.ID, line, amount, base})
+	c.Links = append(c.Links, &Link{Type: PaymentLink, Previous: owed.ID, PreviousLine: 0, Next: settling.ID, NextLine: line, Foreign: amount, Base: base})
 }

@@ -100,7 +100,7 @@ const soldItems = 12
 func catalogue() []*Item {
 	var items []*Item
 	add := func(code, name, kind string, price Cents, account int) {
-		items = append(items, &Item{Named{501 + len(items), name}, code, kind, price, account})
+		items = append(items, &Item{Named: Named{501 + len(items), name}, Code: code, Type: kind, Price: price, Account: account})
 	}
 	const goods, service = "NonInvtPart", "Service"
 	add("TENT-2", "Ridge Tent, Two Berth", goods, 289_50, TentSales)

@@ -42,7 +42,7 @@ func (c *Company) Translate(t *Transaction, line *Line, parent, reported, book i
 		return line.Base
 	}
 	kind := Find(c.Accounts, line.Account).GeneralRate
-	key := RateKey{line.Subsidiary, parent, t.Period, book}
+	key := RateKey{From: line.Subsidiary, To: parent, Period: t.Period, Book: book}
 	if kind == Current {
 		key.Period = reported
 	}
@@ -73,7 +73,7 @@ func (c *Company) addRatesUpwards(from *Subsidiary, period *Period, book *Book, 
 		current, average, historical := direct(child, period, book)
 		soFar = ConsolidatedRate{
 			ID:         len(c.ConsolidatedRates) + 1,
-			RateKey:    RateKey{from.ID, child.Parent, period.ID, book.ID},
+			RateKey:    RateKey{From: from.ID, To: child.Parent, Period: period.ID, Book: book.ID},
 			Current:    soFar.Current.times(current),
 			Average:    soFar.Average.times(average),
 			Historical: soFar.Historical.times(historical),

@@ -13,7 +13,7 @@ func (g *generator) revalue(month *Period) {
 	foreign, base := map[exposure]Cents{}, map[exposure]Cents{}
 	for t, line := range g.Posted(PrimaryBook) {
 		if line.Rate != Par && t.Type != Revaluation {
-			key := exposure{line.Subsidiary, t.Currency, line.Account}
+			key := exposure{subsidiary: line.Subsidiary, currency: t.Currency, account: line.Account}
 			foreign[key] += line.Foreign
 			base[key] += line.Base
 		}
@@ -22,7 +22,7 @@ func (g *generator) revalue(month *Period) {
 		for _, currency := range g.Currencies {
 			rate := g.closingRate(currency.ID, s.Currency, month)
 			for _, account := range revaluedAccounts() {
-				key := exposure{s.ID, currency.ID, account}
+				key := exposure{subsidiary: s.ID, currency: currency.ID, account: account}
 				if change := g.inBase(s.ID, rate, foreign[key]) - base[key]; change != 0 {
 					g.reverseNextDay(g.revaluation(key, rate, change))
 				}

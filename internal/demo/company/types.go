@@ -47,11 +47,11 @@ func Kinds() []Kind {
 func (t Type) Kind() Kind {
 	switch t {
 	case Deposit:
-		return Kind{t, "deposit", "Deposit", "DEP"}
+		return Kind{Type: t, RecordType: "deposit", Title: "Deposit", prefix: "DEP"}
 	case Revaluation:
-		return Kind{t, "fxreval", "Currency Revaluation", "REV"}
+		return Kind{Type: t, RecordType: "fxreval", Title: "Currency Revaluation", prefix: "REV"}
 	case PeriodEndJournal:
-		return Kind{t, "", "Period End Journal", "PEJ"}
+		return Kind{Type: t, RecordType: "", Title: "Period End Journal", prefix: "PEJ"}
 	}
 	for _, kind := range Kinds() {
 		if kind.Type == t {

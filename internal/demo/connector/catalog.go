@@ -144,5 +144,5 @@ func (c *Connector) recordMetadata(_ context.Context, args metadataArguments) (a
 		return metadataPayload{Success: true, Metadata: metadata{Items: items}}, nil
 	}
 	t, err := record.TypeNamed(c.Company(), args.RecordType)
-	return metadataPayload{true, metadata{Type: "object", Properties: t.Properties}, "Successfully retrieved metadata for " + args.RecordType}, err
+	return metadataPayload{Success: true, Metadata: metadata{Type: "object", Properties: t.Properties}, Message: "Successfully retrieved metadata for " + args.RecordType}, err
 }

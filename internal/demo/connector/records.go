@@ -23,7 +23,7 @@ type writePayload struct {
 }
 
 func written(verb string, t record.Type, id int) writePayload {
-	return writePayload{true, strconv.Itoa(id), fmt.Sprintf("Successfully %s %s record %d", verb, t.Name, id)}
+	return writePayload{Success: true, ID: strconv.Itoa(id), Message: fmt.Sprintf("Successfully %s %s record %d", verb, t.Name, id)}
 }
 
 // recordType returns the type that a required argument names.

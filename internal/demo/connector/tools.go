@@ -96,7 +96,7 @@ func Tools() []Tool {
 		tool.SearchFiles, tool.GetFile, tool.FolderByPath, tool.IDFromPath, tool.PathFromID, tool.FileCabinetApp,
 		tool.GetFileApp, tool.UploadFile, tool.UploadFileApp, tool.AttachFile, tool.DetachFile,
 	} {
-		tools = append(tools, Tool{name, "Work with the file cabinet, which the sample company lacks.", takes(nil), noFiles, false})
+		tools = append(tools, Tool{Name: name, Description: "Work with the file cabinet, which the sample company lacks.", Input: takes(nil), run: noFiles, overREST: false})
 	}
 	return tools
 }

@@ -118,7 +118,8 @@ func formatNumber(a *Args) any {
 	if zero := strings.Index(wholeModel, "0"); zero >= 0 && zero < len(wholeModel)-len(whole) {
 		whole = strings.ReplaceAll(wholeModel[zero:len(wholeModel)-len(whole)], "9", "0") + whole
 	}
-	if kept := strings.LastIndex(fractionModel, "0") + 1; compact {
+	if compact {
+		kept := strings.LastIndex(fractionModel, "0") + 1
 		fraction = fraction[:kept] + strings.TrimRight(fraction[kept:], "0")
 	}
 	text := whole

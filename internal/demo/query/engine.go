@@ -113,7 +113,7 @@ func (e *Engine) Run(ctx context.Context, text string) (*Result, error) {
 		cause := strings.TrimSuffix(strings.TrimPrefix(err.Error(), "SQL logic error: "), " (1)")
 		return nil, errors.New("Search error occurred: " + strings.ReplaceAll(cause, oracle.Prefix, ""))
 	}
-	answer := &Result{statement.Columns, rows, tree.OrderBy != nil}
+	answer := &Result{Columns: statement.Columns, Rows: rows, Sorted: tree.OrderBy != nil}
 	e.keep(text, answer)
 	return answer, nil
 }

@@ -24,7 +24,7 @@ func (d *draft) isPayment() bool {
 func applications(c *company.Company, payment int) []application {
 	var list []application
 	for _, link := range linksTo(c, payment, company.PaymentLink) {
-		list = append(list, application{link.Previous, true, link.Foreign})
+		list = append(list, application{doc: link.Previous, apply: true, amount: link.Foreign})
 	}
 	return list
 }
@@ -72,7 +72,7 @@ func (d *draft) applySublist() field {
 			return d.applicationForm(&d.applied[at]).fill(data)
 		})
 	}
-	return field{"apply", sublistProperty("Apply", d.applicationForm(&application{})), get, set}
+	return field{name: "apply", Property: sublistProperty("Apply", d.applicationForm(&application{})), get: get, set: set}
 }
 
 // openAmounts is what a document would owe without this payment, in its own and in base currency.

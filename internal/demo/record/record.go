@@ -27,7 +27,7 @@ type Error struct {
 func (e *Error) Error() string { return e.Detail }
 
 func refused(format string, args ...any) error {
-	return &Error{http.StatusBadRequest, "USER_ERROR", "Error while accessing a resource. " + fmt.Sprintf(format, args...)}
+	return &Error{Status: http.StatusBadRequest, Code: "USER_ERROR", Detail: "Error while accessing a resource. " + fmt.Sprintf(format, args...)}
 }
 
 func missing(label string) error { return refused("Please enter value(s) for: %s.", label) }
@@ -35,12 +35,12 @@ func missing(label string) error { return refused("Please enter value(s) for: %s
 func duplicate() error { return refused("This entity already exists.") }
 
 func invalidValue(field string, value any) error {
-	return &Error{http.StatusBadRequest, "INVALID_CONTENT", fmt.Sprintf("Invalid Field Value %v for the following field: %s", value, field)}
+	return &Error{Status: http.StatusBadRequest, Code: "INVALID_CONTENT", Detail: fmt.Sprintf("Invalid Field Value %v for the following field: %s", value, field)}
 }
 
 // NoSuchType is the refusal of a record type or table that does not exist.
 func NoSuchType(name string) error {
-	return &Error{http.StatusNotFound, "NONEXISTENT_ID", fmt.Sprintf("Record type '%s' does not exist.", name)}
+	return &Error{Status: http.StatusNotFound, Code: "NONEXISTENT_ID", Detail: fmt.Sprintf("Record type '%s' does not exist.", name)}
 }
 
 // Values are a record's fields by name, as they go over the wire.
@@ -121,7 +121,7 @@ func (t Type) store(id int, data string) (int, error) {
 func parse(data string) (input, error) {
 	var fields input
 	if err := json.Unmarshal([]byte(data), &fields); err != nil || fields == nil {
-		return nil, &Error{http.StatusBadRequest, "INVALID_CONTENT", "Invalid content in the request body."}
+		return nil, &Error{Status: http.StatusBadRequest, Code: "INVALID_CONTENT", Detail: "Invalid content in the request body."}
 	}
 	return fields, nil
 }
@@ -137,7 +137,7 @@ func (t Type) resolve(recordID string) (int, error) {
 		found = t.find(id, "")
 	}
 	if found == 0 {
-		return 0, &Error{http.StatusNotFound, "NONEXISTENT_ID", "Record does not exist."}
+		return 0, &Error{Status: http.StatusNotFound, Code: "NONEXISTENT_ID", Detail: "Record does not exist."}
 	}
 	return found, nil
 }

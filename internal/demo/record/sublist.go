@@ -64,7 +64,7 @@ func (d *draft) sublist(name, title string, holds func(company.Line) bool, edit 
 			return fields.finish(data)
 		})
 	}
-	return field{name, property, get, set}
+	return field{name: name, Property: property, get: get, set: set}
 }
 
 func sublistProperty(title string, line form) Property {

@@ -39,7 +39,7 @@ func (r run) entries(from, to time.Time) iter.Seq[entry] {
 			if t.Date.Before(from) || t.Date.After(to) || !r.covers(line) {
 				continue
 			}
-			if !yield(entry{line, t, r.Translate(t, line, r.subsidiary, reported, company.PrimaryBook)}) {
+			if !yield(entry{Line: line, of: t, amount: r.Translate(t, line, r.subsidiary, reported, company.PrimaryBook)}) {
 				return
 			}
 		}

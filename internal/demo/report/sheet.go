@@ -107,7 +107,7 @@ func group(name string, children []node) node {
 	for _, child := range children {
 		total.add(1, child.amounts)
 	}
-	return node{name, total, children}
+	return node{name: name, amounts: total, children: children}
 }
 
 // sheet is a report being written.

@@ -31,7 +31,7 @@ func (r run) spans() []span {
 		if to.After(r.to) {
 			to = r.to
 		}
-		spans, from = append(spans, span{column(name + " > Amount"), from, to}), next
+		spans, from = append(spans, span{Column: column(name + " > Amount"), from: from, to: to}), next
 	}
-	return append(spans, span{column("empty > Amount"), r.from, r.to})
+	return append(spans, span{Column: column("empty > Amount"), from: r.from, to: r.to})
 }

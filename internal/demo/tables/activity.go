@@ -66,9 +66,9 @@ func notes(c *company.Company) []note {
 			entered.Approval = company.Pending
 		}
 		_, first := entered.Status()
-		list = append(list, note{t.ID, noteCreated, t.CreatedBy, t.Created, "", first})
+		list = append(list, note{record: t.ID, kind: noteCreated, by: t.CreatedBy, at: t.Created, oldValue: "", newValue: first})
 		if _, now := t.Status(); now != first {
-			list = append(list, note{t.ID, noteChanged, t.ModifiedBy, t.Modified, first, now})
+			list = append(list, note{record: t.ID, kind: noteChanged, by: t.ModifiedBy, at: t.Modified, oldValue: first, newValue: now})
 		}
 	}
 	return list

@@ -36,7 +36,7 @@ func settlementsOf(c *company.Company) settlements {
 		}
 		return latest
 	}
-	return settlements{items, sync.OnceValue(byLine), sync.OnceValue(lastSettled)}
+	return settlements{items: items, byLine: sync.OnceValue(byLine), lastSettled: sync.OnceValue(lastSettled)}
 }
 
 // closeDate is the day that an invoice or a bill was paid in full.

@@ -113,7 +113,7 @@ func linesIn(c *company.Company, books ...int) func() []line {
 			for i := range t.Lines {
 				for _, book := range books {
 					if book == 0 || t.InBook(book) {
-						rows = append(rows, line{&t.Lines[i], t, book})
+						rows = append(rows, line{Line: &t.Lines[i], of: t, book: book})
 					}
 				}
 			}

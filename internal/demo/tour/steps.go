@@ -69,7 +69,12 @@ GROUP BY BUILTIN.DF(currency)`
 				invoiced += t.ForeignTotal()
 			}
 		}
-		total := Total{currency.Name, invoicedIn(unguarded, currency.Name), invoicedIn(corrected.Outcomes[0].Result.Text(), currency.Name), udecimal.MustFromInt64(int64(invoiced), 2)}
+		total := Total{
+			Currency:  currency.Name,
+			Unguarded: invoicedIn(unguarded, currency.Name),
+			Guarded:   invoicedIn(corrected.Outcomes[0].Result.Text(), currency.Name),
+			Books:     udecimal.MustFromInt64(int64(invoiced), 2),
+		}
 		w.Totals = append(w.Totals, total)
 		if !total.Guarded.Equal(total.Books) {
 			return surprise("the corrected query does not tie to the books", corrected)

@@ -119,7 +119,7 @@ func selectList(items []item) string {
 func columnsOf(items []item) []column {
 	columns := make([]column, len(items))
 	for i, item := range items {
-		columns[i] = column{item.name, fmt.Sprint("c", i), item.kind, item.origin}
+		columns[i] = column{name: item.name, stored: fmt.Sprint("c", i), kind: item.kind, origin: item.origin}
 	}
 	return columns
 }

@@ -117,7 +117,7 @@ func (s *scope) named(ref *suiteql.Table, rowCap int) string {
 	from := &source{name: name, alias: s.newAlias(), table: table}
 	for _, c := range table.Columns {
 		if !c.Hidden() {
-			from.columns = append(from.columns, column{strings.ToLower(c.Name), c.Name, c.Kind, origin{table, c}})
+			from.columns = append(from.columns, column{name: strings.ToLower(c.Name), stored: c.Name, kind: c.Kind, origin: origin{table, c}})
 		}
 	}
 	s.sources = append(s.sources, from)

@@ -82,7 +82,7 @@ func NewOIDC(ctx context.Context, issuer, audience string) (*OIDC, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the issuer's configuration: %w; check --oidc-issuer", err)
 	}
-	return &OIDC{issuer, audience, provider.Verifier(&oidc.Config{ClientID: audience})}, nil
+	return &OIDC{issuer: issuer, audience: audience, verifier: provider.Verifier(&oidc.Config{ClientID: audience})}, nil
 }
 
 // Authenticate checks a token's signature, issuer, audience and time.

@@ -86,5 +86,5 @@ func (a ledgerAnswer) writeJSON(d op.Display) error {
 		Table    jsontext.Value `json:",embed"` //nolint:staticcheck // the linter does not know this library's tag
 		Verdict  ledger.Verdict `json:"verdict"`
 		Proofs   []ledger.Proof `json:"proofs"`
-	}{a.id, a.answer.Headline(), a.answer.Scope.Currency, members, a.answer.Verdict(), a.answer.Proofs})
+	}{ID: a.id, Scope: a.answer.Headline(), Currency: a.answer.Scope.Currency, Table: members, Verdict: a.answer.Verdict(), Proofs: a.answer.Proofs})
 }

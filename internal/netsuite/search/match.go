@@ -17,52 +17,52 @@ const (
 	likeInside   = 0.6
 )
 
-// needle is a word that some wording needs.
-type needle struct {
+// term is a word that some wording needs.
+type term struct {
 	stem  string
 	loose bool
 }
 
-// likeness is how well a word stands for one needle.
+// likeness is how well a word stands for one term.
 type likeness struct {
-	needle int
-	value  float64
+	term  int
+	value float64
 }
 
-// matcher finds a query's ideas among words.
+// matcher finds a query's concepts among words.
 type matcher struct {
-	ideas   []idea
-	needles []needle
-	// wordings[i][w] lists the needles of idea i's wording w.
+	concepts []concept
+	terms    []term
+	// wordings[i][w] lists the terms of concept i's wording w.
 	wordings [][][]int
 	exact    map[string][]likeness
 	loose    []int
 }
 
-func newMatcher(ideas []idea) *matcher {
-	m := &matcher{ideas: ideas, exact: map[string][]likeness{}}
-	for _, idea := range ideas {
+func newMatcher(concepts []concept) *matcher {
+	m := &matcher{concepts: concepts, exact: map[string][]likeness{}}
+	for _, concept := range concepts {
 		var wordings [][]int
-		for _, wording := range idea.wordings {
-			var needles []int
+		for _, wording := range concept.wordings {
+			var terms []int
 			for _, word := range wording.words {
-				needles = append(needles, m.needle(needle{word, wording.loose}))
+				terms = append(terms, m.term(term{stem: word, loose: wording.loose}))
 			}
-			wordings = append(wordings, needles)
+			wordings = append(wordings, terms)
 		}
 		m.wordings = append(m.wordings, wordings)
 	}
 	return m
 }
 
-func (m *matcher) needle(wanted needle) int {
+func (m *matcher) term(wanted term) int {
 	for _, known := range m.exact[wanted.stem] {
-		if m.needles[known.needle] == wanted {
-			return known.needle
+		if m.terms[known.term] == wanted {
+			return known.term
 		}
 	}
-	at := len(m.needles)
-	m.needles = append(m.needles, wanted)
+	at := len(m.terms)
+	m.terms = append(m.terms, wanted)
 	m.exact[wanted.stem] = append(m.exact[wanted.stem], likeness{at, likeExact})
 	if wanted.loose && classOf(rune(wanted.stem[0])) != digit {
 		m.loose = append(m.loose, at)
@@ -70,7 +70,7 @@ func (m *matcher) needle(wanted needle) int {
 	return at
 }
 
-// likenesses returns the needles that a stem can stand for.
+// likenesses returns the terms that a stem can stand for.
 func (m *matcher) likenesses(stem []byte) []likeness {
 	found := slices.Clip(m.exact[string(stem)])
 	if classOf(rune(stem[0])) == digit {
@@ -78,7 +78,7 @@ func (m *matcher) likenesses(stem []byte) []likeness {
 	}
 	word := string(stem)
 	for _, at := range m.loose {
-		if value := resemblance(m.needles[at].stem, word); value > 0 {
+		if value := resemblance(m.terms[at].stem, word); value > 0 {
 			found = append(found, likeness{at, value})
 		}
 	}
@@ -104,19 +104,19 @@ func resemblance(wanted, word string) float64 {
 	return 0
 }
 
-// blend is a set of matching words. Most texts share theirs with many others,
+// wordSet is a set of matching words. Most texts share theirs with many others,
 // so each is judged once.
-type blend struct {
+type wordSet struct {
 	words [][]likeness
-	// values holds how well the words give each idea. used counts those that help.
+	// values holds how well the words give each concept. used counts those that help.
 	values []float64
 	used   int
 }
 
-// blends returns the blend of each text of the index, as a place in the list
-// of blends. The first blend has no words.
-func (m *matcher) blends(index Index) (ofText []int32, all []blend) {
-	ofText, all = make([]int32, index.items()*textsPerItem), []blend{{}}
+// wordSets returns the wordSet of each text of the index, as a place in the list
+// of wordSets. The first wordSet has no words.
+func (m *matcher) wordSets(index Index) (ofText []int32, all []wordSet) {
+	ofText, all = make([]int32, index.items()*textsPerItem), []wordSet{{}}
 	for stem, postings := range index.stems() {
 		likenesses := m.likenesses(stem)
 		if likenesses == nil {
@@ -128,11 +128,11 @@ func (m *matcher) blends(index Index) (ofText []int32, all []blend) {
 			ofText[text] = grown[was]
 			if ofText[text] == 0 {
 				ofText[text], grown[was] = int32(len(all)), int32(len(all))
-				all = append(all, blend{words: append(slices.Clip(all[was].words), likenesses)})
+				all = append(all, wordSet{words: append(slices.Clip(all[was].words), likenesses)})
 			}
 		}
 	}
-	best, used := make([]float64, len(m.needles)), make([]bool, len(m.needles))
+	best, used := make([]float64, len(m.terms)), make([]bool, len(m.terms))
 	for i := range all {
 		m.judge(&all[i], best, used)
 		clear(best)
@@ -141,38 +141,38 @@ func (m *matcher) blends(index Index) (ofText []int32, all []blend) {
 	return ofText, all
 }
 
-// judge fills in a blend. best and used are blank, with a place for each needle.
-func (m *matcher) judge(b *blend, best []float64, used []bool) {
+// judge fills in a wordSet. best and used are blank, with a place for each term.
+func (m *matcher) judge(b *wordSet, best []float64, used []bool) {
 	for _, word := range b.words {
 		for _, like := range word {
-			best[like.needle] = max(best[like.needle], like.value)
+			best[like.term] = max(best[like.term], like.value)
 		}
 	}
-	b.values = make([]float64, len(m.ideas))
-	for i := range m.ideas {
-		var needles []int
-		b.values[i], needles = m.bestWording(i, best)
-		for _, at := range needles {
+	b.values = make([]float64, len(m.concepts))
+	for i := range m.concepts {
+		var terms []int
+		b.values[i], terms = m.bestWording(i, best)
+		for _, at := range terms {
 			used[at] = true
 		}
 	}
 	for _, word := range b.words {
-		if slices.ContainsFunc(word, func(like likeness) bool { return used[like.needle] }) {
+		if slices.ContainsFunc(word, func(like likeness) bool { return used[like.term] }) {
 			b.used++
 		}
 	}
 }
 
 // bestWording prefers, of two equally good wordings, the longer.
-func (m *matcher) bestWording(idea int, likeness []float64) (best float64, chosen []int) {
-	for w, needles := range m.wordings[idea] {
+func (m *matcher) bestWording(concept int, likeness []float64) (best float64, chosen []int) {
+	for w, terms := range m.wordings[concept] {
 		weakest := float64(likeExact)
-		for _, at := range needles {
+		for _, at := range terms {
 			weakest = min(weakest, likeness[at])
 		}
-		value := weakest * m.ideas[idea].wordings[w].worth
-		if value > best || value == best && value > 0 && len(needles) > len(chosen) {
-			best, chosen = value, needles
+		value := weakest * m.concepts[concept].wordings[w].worth
+		if value > best || value == best && value > 0 && len(terms) > len(chosen) {
+			best, chosen = value, terms
 		}
 	}
 	return best, chosen

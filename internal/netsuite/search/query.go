@@ -20,8 +20,9 @@ type sense struct{ same, related []phrase }
 func loadThesaurus() []sense {
 	var senses []sense
 	for line := range strings.Lines(thesaurusText) {
-		if same, related, _ := strings.Cut(line, ">"); line[0] != '#' {
-			senses = append(senses, sense{phrases(same), phrases(related)})
+		if line[0] != '#' {
+			same, related, _ := strings.Cut(line, ">")
+			senses = append(senses, sense{same: phrases(same), related: phrases(related)})
 		}
 	}
 	return senses
@@ -41,8 +42,8 @@ func phrases(list string) []phrase {
 	return found
 }
 
-// idea is one thing that a query asks for, with the ways in which a title can say it.
-type idea struct {
+// concept is one thing that a query asks for, with the ways in which a title can say it.
+type concept struct {
 	typed    string
 	wordings []wording
 	// minor marks a word such as "summary", which orders hits but makes none.
@@ -68,8 +69,8 @@ const (
 // mostWords bounds the work that a pasted paragraph can cause.
 const mostWords = 24
 
-// parseQuery finds the ideas in what someone typed.
-func parseQuery(text string) []idea {
+// parseQuery finds the concepts in what someone typed.
+func parseQuery(text string) []concept {
 	typed := appendWords(nil, text)
 	typed = typed[:min(len(typed), mostWords)]
 	senses := loadThesaurus()
@@ -80,22 +81,22 @@ func parseQuery(text string) []idea {
 		corrected[i] = correct(fold(word), stems[i], known)
 	}
 
-	var ideas, fillers []idea
+	var concepts, fillers []concept
 	for at := 0; at < len(typed); {
 		length := longestPhrase(senses, corrected[at:])
-		found := ideaOf(senses, stems[at:at+length], corrected[at:at+length])
+		found := conceptOf(senses, stems[at:at+length], corrected[at:at+length])
 		found.typed = strings.Join(typed[at:at+length], " ")
 		if length == 1 && isFiller(fold(typed[at])) {
 			fillers = append(fillers, found)
 		} else {
-			ideas = append(ideas, found)
+			concepts = append(concepts, found)
 		}
 		at += length
 	}
-	if len(ideas) == 0 {
+	if len(concepts) == 0 {
 		return fillers
 	}
-	return ideas
+	return concepts
 }
 
 // acronym folds a word, and drops the plural of one such as "POs".
@@ -143,8 +144,8 @@ func longestPhrase(senses []sense, words phrase) int {
 	return longest
 }
 
-func ideaOf(senses []sense, stems, corrected phrase) idea {
-	found := idea{minor: len(stems) == 1 && isMinor(corrected[0])}
+func conceptOf(senses []sense, stems, corrected phrase) concept {
+	found := concept{minor: len(stems) == 1 && isMinor(corrected[0])}
 	found.add(stems, 1, true)
 	scale := 1.0
 	if !slices.Equal(stems, corrected) {
@@ -167,7 +168,7 @@ func ideaOf(senses []sense, stems, corrected phrase) idea {
 }
 
 // addParts lets "balancesheet" find "Balance Sheet", and "vendor bill" find "Bills".
-func (i *idea) addParts(stems phrase) {
+func (i *concept) addParts(stems phrase) {
 	const shortestPart = 2
 	if len(stems) > 1 {
 		for _, word := range stems {
@@ -185,7 +186,7 @@ func (i *idea) addParts(stems phrase) {
 
 // add enters a phrase run together, as record types spell it, and without its
 // fillers, since titles vary in them.
-func (i *idea) add(words phrase, worth float64, loose bool) {
+func (i *concept) add(words phrase, worth float64, loose bool) {
 	if len(words) > 1 {
 		i.add(phrase{strings.Join(words, "")}, worth, false)
 		words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return inList(" and of to the vs ", word) })
@@ -193,7 +194,7 @@ func (i *idea) add(words phrase, worth float64, loose bool) {
 			return
 		}
 	}
-	i.wordings = append(i.wordings, wording{words, worth, loose})
+	i.wordings = append(i.wordings, wording{words: words, worth: worth, loose: loose})
 }
 
 func isFiller(word string) bool {

@@ -38,13 +38,13 @@ type candidate struct {
 
 // Rank returns the items that answer a query.
 func (x Index) Rank(query string) Result {
-	ideas := parseQuery(query)
-	candidates := x.gather(query, ideas)
-	weights, asked := weigh(ideas, candidates, x.items())
+	concepts := parseQuery(query)
+	candidates := x.gather(query, concepts)
+	weights, asked := weigh(concepts, candidates, x.items())
 	for i := range candidates {
 		c := &candidates[i]
-		for idea, value := range c.values {
-			c.score += value * weights[idea] / asked
+		for concept, value := range c.values {
+			c.score += value * weights[concept] / asked
 		}
 		if c.score >= leastFound {
 			c.score *= 1 + weightFit*c.fit
@@ -59,49 +59,49 @@ func (x Index) Rank(query string) Result {
 	for _, c := range candidates {
 		result.Hits = append(result.Hits, c.item)
 	}
-	for i, idea := range ideas {
-		if len(candidates) > 0 && candidates[0].values[i] == 0 && !idea.minor {
-			result.Unmatched = append(result.Unmatched, idea.typed)
+	for i, concept := range concepts {
+		if len(candidates) > 0 && candidates[0].values[i] == 0 && !concept.minor {
+			result.Unmatched = append(result.Unmatched, concept.typed)
 		}
 	}
 	return result
 }
 
-// gather returns the items that have any idea that can make a hit.
-func (x Index) gather(query string, ideas []idea) []candidate {
-	ofText, blends := newMatcher(ideas).blends(x)
-	onlyMinor := !slices.ContainsFunc(ideas, func(i idea) bool { return !i.minor })
+// gather returns the items that have any concept that can make a hit.
+func (x Index) gather(query string, concepts []concept) []candidate {
+	ofText, wordSets := newMatcher(concepts).wordSets(x)
+	onlyMinor := !slices.ContainsFunc(concepts, func(i concept) bool { return !i.minor })
 	typed := fingerprint(query)
-	candidates, spare := make([]candidate, 0, x.items()), make([]float64, x.items()*len(ideas))
+	candidates, spare := make([]candidate, 0, x.items()), make([]float64, x.items()*len(concepts))
 	for item := range x.items() {
-		own, c := x.header(item), candidate{item: item, values: spare[:len(ideas)]}
-		first, second, aside := &blends[ofText[item*textsPerItem]], &blends[ofText[item*textsPerItem+1]], &blends[ofText[item*textsPerItem+asideText]]
+		own, c := x.header(item), candidate{item: item, values: spare[:len(concepts)]}
+		first, second, aside := &wordSets[ofText[item*textsPerItem]], &wordSets[ofText[item*textsPerItem+1]], &wordSets[ofText[item*textsPerItem+asideText]]
 		c.fit = min(max(float64(first.used)/float64(max(own[0], 1)), float64(second.used)/float64(max(own[1], 1))), 1)
 		hit := false
-		for i := range ideas {
+		for i := range concepts {
 			c.values[i] = max(first.values[i], second.values[i], aside.values[i]*weightAside)
 			if own.isNamed(typed) {
 				c.values[i], c.fit = 1, fitNamed
 			}
-			hit = hit || c.values[i] > 0 && (onlyMinor || !ideas[i].minor)
+			hit = hit || c.values[i] > 0 && (onlyMinor || !concepts[i].minor)
 		}
 		if hit {
-			candidates, spare = append(candidates, c), spare[len(ideas):]
+			candidates, spare = append(candidates, c), spare[len(concepts):]
 		}
 	}
 	return candidates
 }
 
-// weigh makes a rare idea count for more than a common one, and returns the total weight.
-func weigh(ideas []idea, candidates []candidate, items int) (weights []float64, total float64) {
-	for i, idea := range ideas {
+// weigh makes a rare concept count for more than a common one, and returns the total weight.
+func weigh(concepts []concept, candidates []candidate, items int) (weights []float64, total float64) {
+	for i, concept := range concepts {
 		having := 0.0
 		for _, c := range candidates {
 			having += c.values[i]
 		}
 		// The square root keeps a rare word from outweighing two common ones.
 		weight := math.Sqrt(math.Log(2 + float64(items)/(1+having)))
-		if idea.minor || having == 0 {
+		if concept.minor || having == 0 {
 			weight *= weightMinor
 		}
 		weights, total = append(weights, weight), total+weight

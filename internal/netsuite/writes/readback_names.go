@@ -23,7 +23,7 @@ func recordsIn(directory *names.Directory, recordType string, record *node) map[
 			if name := value.get("refName").word(); name != "" && value.id() != "" {
 				ref := names.Ref{Kind: names.OfReference(recordType, field), ID: value.id()}
 				found, _ := directory.Find(ref)
-				known[value] = knownRecord{found, ref.Kind, directory.Lists(ref) && directory.Contradicts(ref, name)}
+				known[value] = knownRecord{Record: found, kind: ref.Kind, contradicted: directory.Lists(ref) && directory.Contradicts(ref, name)}
 			}
 			visit(value)
 		}

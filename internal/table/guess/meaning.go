@@ -16,7 +16,7 @@ type Source struct {
 	IsLedger bool
 	// OneCurrency is set if the source has no second currency.
 	OneCurrency bool
-	// Check, if set, makes the check that a column is the witness of, or says that the hazard cannot arise.
+	// Check, if set, makes the check that has a column as its evidence, or says that the hazard cannot arise.
 	Check func(table.Hazard, *table.Column) (check table.Check, applies bool)
 }
 
@@ -109,13 +109,13 @@ func (l labels) meaningOf(c *table.Column) table.Meaning {
 }
 
 func (l labels) checksOf(c *table.Column) (checks []table.Check) {
-	add := func(hazard table.Hazard, witness *table.Column) {
-		if witness == nil {
+	add := func(hazard table.Hazard, evidence *table.Column) {
+		if evidence == nil {
 			return
 		}
-		check, applies := table.Check{Hazard: hazard, By: []string{witness.Name}}.Seeing(witness), true
+		check, applies := table.Check{Hazard: hazard, By: []string{evidence.Name}}.Seeing(evidence), true
 		if l.Check != nil {
-			check, applies = l.Check(hazard, witness)
+			check, applies = l.Check(hazard, evidence)
 		}
 		if applies {
 			checks = append(checks, check)
