@@ -16,20 +16,25 @@ import (
 
 // Fill fetches those of some sections that are stale or missing, and says of each that stays so why.
 func Fill(ctx context.Context, env *op.Env, account *guard.Request, sections ...catalog.Section) (failures []string, err error) {
-	return fill(ctx, env, account, false, func() ([]catalog.Standing, error) { return catalog.For(account).Due(ctx, sections...) })
+	due := func() ([]catalog.Standing, error) { return catalog.For(account).Due(ctx, sections...) }
+	return filling{lists: due}.run(ctx, env, account)
 }
 
 // fetch brings up to date what the look-up reads. Only a fill is worth sending the agent for calls.
 func (l lookup) fetch(ctx context.Context, env *op.Env, account *guard.Request) (failures []string, err error) {
+	named := func() ([]catalog.Standing, error) { return l.named(ctx) }
 	if catalog.Fold(l.What) == "fill" {
-		return fill(ctx, env, account, l.Section != "", func() ([]catalog.Standing, error) { return l.named(ctx) })
+		return filling{lists: named, evenFresh: l.Section != ""}.run(ctx, env, account)
 	}
 	section, unknown := catalog.ParseSection(l.What)
 	if unknown != nil && catalog.Fold(l.What) != "profile" || section.PerSubject() && l.Table == "" {
 		return nil, nil
 	}
-	if runner, err := env.Connect(account.Connector); runner == nil {
-		return nil, err
+	switch runner, err := env.Connect(account.Connector); {
+	case err != nil:
+		return []string{fmt.Sprintf("Only the cache was read: %v.", err)}, nil
+	case runner == nil:
+		return nil, nil
 	}
 	if details, has := section.Details(); has {
 		return Fill(ctx, env, account, section, details)
@@ -38,15 +43,21 @@ func (l lookup) fetch(ctx context.Context, env *op.Env, account *guard.Request) 
 	if !section.PerSubject() {
 		l.Table = ""
 	}
-	return fill(ctx, env, account, false, func() ([]catalog.Standing, error) { return l.named(ctx) })
+	return filling{lists: named}.run(ctx, env, account)
 }
 
-// fill goes in rounds, since a list that the role may not read has another call that infers it.
-func fill(ctx context.Context, env *op.Env, account *guard.Request, evenFresh bool, lists func() ([]catalog.Standing, error)) (failures []string, err error) {
+// filling is the lists to fetch. Their state is asked for again after each round.
+type filling struct {
+	lists     func() ([]catalog.Standing, error)
+	evenFresh bool
+}
+
+// run goes in rounds, since a list that the role may not read has another call that infers it.
+func (f filling) run(ctx context.Context, env *op.Env, account *guard.Request) (failures []string, err error) {
 	tried := map[string]run.Fetched{}
 	nameOf := func(call guard.Call) string { return call.Tool + string(call.Input) }
 	for {
-		standings, err := lists()
+		standings, err := f.lists()
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +67,7 @@ func fill(ctx context.Context, env *op.Env, account *guard.Request, evenFresh bo
 			fetched, wasTried := tried[nameOf(list.Call)]
 			optional := list.Section.Optional() && list.Call.Tool != tool.SuiteQL
 			switch {
-			case !wasTried && (list.Due() || evenFresh && list.Call.Tool != ""):
+			case !wasTried && (list.Due() || f.evenFresh && list.Call.Tool != ""):
 				needs = append(needs, run.Need{Call: list.Call, For: list.Noun(), Optional: optional})
 			case list.Due() && !optional:
 				failures = append(failures, fmt.Sprintf("The %s could not be cached: %v", list.Noun(), cmp.Or(fetched.Err(), errNotLearned)))
