@@ -16,10 +16,8 @@ import (
 	"nsx/internal/config"
 	"nsx/internal/demo/connector"
 	"nsx/internal/guard"
-	"nsx/internal/netsuite"
 	"nsx/internal/netsuite/catalog"
 	"nsx/internal/op"
-	"nsx/internal/ops"
 	"nsx/internal/store"
 	"nsx/internal/table"
 )
@@ -99,7 +97,7 @@ type installation struct {
 func install(t *testing.T, a account) *installation {
 	data := store.New(t.TempDir())
 	t.Cleanup(func() { data.Close() })
-	return &installation{account: a, env: op.Env{Call: guard.Call{Connector: "netsuite", Wording: cli.AsCommand}, Store: data, Guard: guard.New(data, netsuite.App{})}}
+	return &installation{account: a, env: op.Env{Call: guard.Call{Connector: "netsuite", Wording: cli.AsCommand}, Guard: cli.Apps().Guard(data)}}
 }
 
 // initialise does what /nsx:init does: it makes the calls of the cache's plan until none is due.
@@ -107,7 +105,7 @@ func install(t *testing.T, a account) *installation {
 func (in *installation) initialise(ctx context.Context) error {
 	var s session
 	for range 5 {
-		request, err := guard.NewRequest(in.env.Store, in.env.Call)
+		request, err := in.env.Guard.NewRequest(in.env.Call)
 		if err != nil {
 			return err
 		}
@@ -158,7 +156,7 @@ func (in *installation) through(ctx context.Context, name string, w way) (attemp
 
 // hear counts a file's path at a usual length, whatever the temporary folder is called.
 func (s *session) hear(text string) {
-	text = strings.ReplaceAll(text, s.env.Store.Path(), "/home/controller/.local/share/nsx")
+	text = strings.ReplaceAll(text, s.env.Guard.Store().Path(), "/home/controller/.local/share/nsx")
 	s.said += text + "\n"
 	s.chars += utf8.RuneCountInString(text)
 }
@@ -299,7 +297,7 @@ func (s *session) operate(ctx context.Context, id string, t take) (op.Table, err
 
 // ask runs a command on saved results, and hears its answer.
 func (s *session) ask(ctx context.Context, command advice.Suggestion) (op.Table, error) {
-	answer, err := ops.All().Ask(ctx, s.env, command)
+	answer, err := cli.Apps().Operations.Ask(ctx, s.env, command)
 	if err != nil {
 		return op.Table{}, err
 	}

@@ -39,7 +39,7 @@ func newSampleAccount(t *testing.T, options connector.Options) sampleAccount {
 	s := store.New(t.TempDir())
 	account := sampleAccount{t: t, guard: newGuard(s), connector: connector.New(options)}
 	account.env = op.Env{
-		Call: guard.Call{Connector: "netsuite", Wording: AsCommand}, Store: s, Guard: account.guard,
+		Call: guard.Call{Connector: "netsuite", Wording: AsCommand}, Guard: account.guard,
 		Connect: func(string) (*run.Runner, error) { return nil, nil },
 	}
 	t.Cleanup(func() { s.Close(); account.connector.Close() })
@@ -87,7 +87,7 @@ func (a sampleAccount) followPlan() int {
 }
 
 func (a sampleAccount) cache() catalog.Cache {
-	request, _ := guard.NewRequest(a.env.Store, a.env.Call)
+	request, _ := a.env.Guard.NewRequest(a.env.Call)
 	return catalog.For(request)
 }
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nsx/internal/apps"
 	"nsx/internal/gateway/approval"
 	"nsx/internal/guard"
-	"nsx/internal/netsuite"
-	netsuiteops "nsx/internal/netsuite/ops"
+	netsuite "nsx/internal/netsuite/app"
 	"nsx/internal/notion"
 	"nsx/internal/op"
 	"nsx/internal/ops"
@@ -27,18 +27,24 @@ type env struct {
 	sample    sampleFlags
 }
 
-// newGuard wires the apps and the policies into a guard over a data folder.
-func newGuard(s *store.Store) *guard.Guard {
-	return guard.New(s, netsuite.App{}, notion.App{}).WithPolicies(policy.New(s.Path()))
-}
+// Apps returns the apps of nsx, with every operation.
+var Apps = sync.OnceValue(func() *apps.Set {
+	return apps.NewSet(ops.All,
+		netsuite.Declaration(),
+		notion.Declaration(),
+	)
+})
 
-var operations = sync.OnceValue(func() op.Set { return netsuiteops.All().And(ops.All()) })
+func operations() op.Set { return Apps().Operations }
+
+// newGuard wires the apps and the policies into a guard over a data folder.
+func newGuard(s *store.Store) *guard.Guard { return Apps().Guard(s).WithPolicies(policy.New(s.Path())) }
 
 // asker returns whoever typed a command, as an operation sees them. They can reach no connector yet.
 func (e *env) asker(cmd *cobra.Command, spinner *progress) op.Env {
 	return op.Env{
-		Call:  guard.Call{Session: os.Getenv("CLAUDE_CODE_SESSION_ID"), Connector: e.connector, Wording: AsCommand},
-		Store: e.store, Guard: newGuard(e.store),
+		Call:    guard.Call{Session: os.Getenv("CLAUDE_CODE_SESSION_ID"), Connector: e.connector, Wording: AsCommand},
+		Guard:   newGuard(e.store),
 		Connect: func(string) (*run.Runner, error) { return nil, nil },
 		Shell: &op.Shell{
 			Stdin: cmd.InOrStdin(), AtTerminal: isTerminal(cmd.InOrStdin()), User: approval.LocalUser,

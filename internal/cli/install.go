@@ -38,7 +38,7 @@ Run it again to upgrade or repair: settings and data stay, and so does --strict.
 					return err
 				}
 			}
-			layout := install.Layout{Binaries: map[install.Platform]string{install.ThisPlatform(): self}, Strict: strict}
+			layout := install.Layout{Coverage: Apps().Coverage(), Binaries: map[install.Platform]string{install.ThisPlatform(): self}, Strict: strict}
 			if err := host.Install(cmd.Context(), e.pluginDir(), layout); err != nil {
 				return err
 			}

@@ -11,7 +11,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"nsx/internal/gateway/owntools"
-	"nsx/internal/guard"
 	"nsx/internal/op"
 )
 
@@ -59,7 +58,7 @@ func TestTheToolsAreThoseThatTheGuardLeavesAloneAndSayTrulyIfTheyOnlyRead(t *tes
 			t.Errorf("the listing %s", listed)
 		}
 	}
-	if !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(guard.OwnTools()))) {
+	if !slices.Equal(slices.Sorted(slices.Values(names)), operations().ToolNames()) {
 		t.Errorf("listed %q", names)
 	}
 	if !slices.Contains(changing, "nsx_lookup") || !slices.Contains(changing, "nsx_export") || slices.Contains(changing, "nsx_results") {

@@ -77,12 +77,12 @@ func settingsPage() string {
 		"With `--connector NAME` a value holds for that connector alone. They are stored in `config.toml` in the\n" +
 		"[data folder](security.md#what-is-stored), a connector's under `[connectors.NAME]`.\n\n| Setting | Default | Meaning |\n|---|---|---|\n")
 	var guarded []string
-	for _, setting := range config.All() {
+	for _, setting := range config.Empty(Apps().Guard(nil).AppSettings()...).Declared() {
 		meaning := setting.Meaning
 		if setting.PerConnector {
 			meaning += ". Needs `--connector`"
 		}
-		if setting.CanLoosen() {
+		if setting.CanLoosen {
 			guarded = append(guarded, "`"+setting.Name+"`")
 		}
 		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", setting.Name, setting.Text(config.Defaults()), meaning)

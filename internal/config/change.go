@@ -20,17 +20,17 @@ type Assignment struct {
 }
 
 // ParseAssignment reads key=value.
-func ParseAssignment(arg string) (Assignment, error) {
+func (f *File) ParseAssignment(arg string) (Assignment, error) {
 	name, text, ok := strings.Cut(arg, "=")
 	if !ok {
 		return Assignment{}, fmt.Errorf("%q is not of the form key=value, such as inline_max_chars=8000", arg)
 	}
-	setting, err := Find(name)
+	setting, err := f.find(name)
 	if err != nil {
 		return Assignment{}, err
 	}
 	if text = strings.TrimSpace(text); text != "" {
-		if err := setting.value(new(Settings)).Set(text); err != nil {
+		if _, err := setting.key.parse(text); err != nil {
 			return Assignment{}, fmt.Errorf("%s: %w", setting.Name, err)
 		}
 	}
@@ -40,7 +40,7 @@ func ParseAssignment(arg string) (Assignment, error) {
 // With returns a copy of the file with the assignments made for a connector,
 // or in general for "". Each replaces the value that the connector had.
 func (f *File) With(connector string, assignments []Assignment) (*File, error) {
-	changed := &File{general: maps.Clone(f.general), connectors: map[string]layer{}}
+	changed := &File{declared: f.declared, general: maps.Clone(f.general), connectors: map[string]layer{}}
 	for name, own := range f.connectors {
 		changed.connectors[name] = maps.Clone(own)
 	}
@@ -56,6 +56,9 @@ func (f *File) With(connector string, assignments []Assignment) (*File, error) {
 		if err := changed.put(connector, assignment.Setting, assignment.Text); err != nil {
 			return nil, err
 		}
+		if err := assignment.Setting.key.check(changed.For(connector)); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
 	}
 	return changed, nil
 }
@@ -65,9 +68,9 @@ func (f *File) With(connector string, assignments []Assignment) (*File, error) {
 func Loosened(before, after *File) []string {
 	var names []string
 	connectors := slices.Concat([]string{""}, before.Connectors(), after.Connectors())
-	for _, setting := range All() {
-		loosens := func(connector string) bool { return setting.loosens(before.For(connector), after.For(connector)) }
-		if setting.CanLoosen() && slices.ContainsFunc(connectors, loosens) {
+	for _, setting := range after.declared {
+		loosens := func(connector string) bool { return setting.key.loosens(before.For(connector), after.For(connector)) }
+		if slices.ContainsFunc(connectors, loosens) {
 			names = append(names, setting.Name)
 		}
 	}
@@ -76,7 +79,7 @@ func Loosened(before, after *File) []string {
 
 // Update replaces the settings by what change makes of them. It holds a lock
 // meanwhile, so that two changes at once both last.
-func Update(dir string, change func(*File) (*File, error)) (err error) {
+func Update(dir string, ofApps []Setting, change func(*File) (*File, error)) (err error) {
 	if err := os.MkdirAll(dir, store.DirMode); err != nil {
 		return err
 	}
@@ -86,7 +89,7 @@ func Update(dir string, change func(*File) (*File, error)) (err error) {
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
 
-	file, err := Load(dir)
+	file, err := Load(dir, ofApps...)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ func (f *File) NoteConfirmation(before *File, connector string, assignments []As
 	unconfirmed := now.Unconfirmed
 	for _, assignment := range assignments {
 		setting := assignment.Setting
-		if setting.Name != "account_id" && setting.Name != "environment" {
+		if setting.Name != accountID.Name && setting.Name != environment.Name {
 			continue
 		}
 		if atTerminal {
@@ -23,7 +23,7 @@ func (f *File) NoteConfirmation(before *File, connector string, assignments []As
 		}
 	}
 	// The defaults claim nothing: they share no data, and assume production.
-	isDefault := now.AccountID == "" && f.Source(connector, "environment") == "default"
+	isDefault := now.AccountID == "" && f.Source(connector, environment.Name) == "default"
 	if isDefault || len(unconfirmed) == 0 {
 		delete(f.layerOf(connector), "unconfirmed")
 		return

@@ -22,7 +22,7 @@ func TestATerminalConfirmsOnlyWhatItSets(t *testing.T) {
 		{"account_id=7", true, ""},
 		{"environment=", false, "environment"},
 	} {
-		assignment, err := ParseAssignment(step.set)
+		assignment, err := file.ParseAssignment(step.set)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -18,6 +18,7 @@ const connectorsTable = "connectors"
 
 // File is config.toml: the general settings, and each connector's own.
 type File struct {
+	declared   []Setting
 	general    layer
 	connectors map[string]layer
 }
@@ -28,9 +29,14 @@ type layer map[string]string
 // Path returns where the settings of a data folder are.
 func Path(dir string) string { return filepath.Join(dir, "config.toml") }
 
+// Empty returns a file that sets nothing. It knows nsx's own settings, and those of the apps.
+func Empty(ofApps ...Setting) *File {
+	return &File{declared: withOwn(ofApps), general: layer{}, connectors: map[string]layer{}}
+}
+
 // Load reads the settings of a data folder. A missing file gives the defaults.
-func Load(dir string) (*File, error) {
-	file := &File{general: layer{}, connectors: map[string]layer{}}
+func Load(dir string, ofApps ...Setting) (*File, error) {
+	file := Empty(ofApps...)
 	data, err := os.ReadFile(Path(dir))
 	if errors.Is(err, os.ErrNotExist) {
 		return file, nil
@@ -46,16 +52,29 @@ func Load(dir string) (*File, error) {
 
 // For returns the settings in force for a connector, or the general ones for "".
 func (f *File) For(connector string) Settings {
-	settings := Defaults()
-	own := f.connectors[f.storedName(connector)]
-	for _, setting := range All() {
-		for _, given := range []layer{f.general, own} {
-			if text, ok := given[setting.Name]; ok {
-				_ = setting.value(&settings).Set(text) // checked when it entered the layer
-			}
+	s := Settings{declared: f.declared, layers: [2]layer{f.general, f.connectors[f.storedName(connector)]}}
+	s.ReadOnly = readOnly.In(s)
+	s.InlineMaxChars = inlineMaxChars.In(s)
+	s.RetentionDays = retentionDays.In(s)
+	s.AccountID = accountID.In(s)
+	s.Environment = environment.In(s)
+	s.Unconfirmed = unconfirmed.In(s)
+	return s
+}
+
+// Declared lists every setting, in the order of the manual.
+func (f *File) Declared() []Setting { return f.declared }
+
+func (f *File) find(name string) (Setting, error) {
+	wanted := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_")
+	var names []string
+	for _, setting := range f.declared {
+		if setting.Name == wanted {
+			return setting, nil
 		}
+		names = append(names, setting.Name)
 	}
-	return settings
+	return Setting{}, fmt.Errorf("no setting is named %q; the settings are %s", name, strings.Join(names, ", "))
 }
 
 // Source says where a connector's value comes from: "connector", "general" or "default".
@@ -111,7 +130,7 @@ func (f *File) decode(data []byte) error {
 
 func (f *File) decodeLayer(connector string, values map[string]any) error {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		setting, err := Find(name)
+		setting, err := f.find(name)
 		if err != nil {
 			return err
 		}
@@ -127,7 +146,7 @@ func (f *File) decodeLayer(connector string, values map[string]any) error {
 
 // put checks a value and enters it in a layer.
 func (f *File) put(connector string, setting Setting, text string) error {
-	if err := setting.value(new(Settings)).Set(text); err != nil {
+	if _, err := setting.key.parse(text); err != nil {
 		return fmt.Errorf("%s: %w", setting.Name, err)
 	}
 	f.layerOf(connector)[setting.Name] = text
@@ -163,11 +182,11 @@ func asText(decoded any) string {
 }
 
 func (f *File) encode() ([]byte, error) {
-	document := f.general.stored()
+	document := f.stored(f.general)
 	connectors := map[string]any{}
 	for name, own := range f.connectors {
 		if len(own) > 0 {
-			connectors[name] = own.stored()
+			connectors[name] = f.stored(own)
 		}
 	}
 	if len(connectors) > 0 {
@@ -177,13 +196,11 @@ func (f *File) encode() ([]byte, error) {
 	return append([]byte("# Settings of nsx. `nsx config set` rewrites this file and keeps no comments.\n"), body...), err
 }
 
-func (l layer) stored() map[string]any {
+func (f *File) stored(l layer) map[string]any {
 	values := map[string]any{}
-	for _, setting := range All() {
+	for _, setting := range f.declared {
 		if text, ok := l[setting.Name]; ok {
-			field := setting.value(new(Settings))
-			_ = field.Set(text) // checked when it entered the layer
-			values[setting.Name] = field.Stored()
+			values[setting.Name], _ = setting.key.parse(text) // checked when it entered the layer
 		}
 	}
 	return values

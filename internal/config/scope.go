@@ -67,7 +67,7 @@ func (s Scope) Key() string {
 	return key
 }
 
-// NetSuite writes one account as 123_SB1 and as 123-sb1.
+// One account is written 123_SB1 in its settings, and 123-sb1 in a host name.
 func foldAccount(id string) string { return strings.ReplaceAll(strings.ToLower(id), "_", "-") }
 
 // Route is equal for two scopes exactly when their calls take the same way to a

@@ -65,7 +65,7 @@ func heldReason(id string, answer guard.Answer) string {
 }
 
 func (x *exchange) question(call guard.Call, decision guard.Decision) approval.Question {
-	request, _ := guard.NewRequest(x.gateway.Guard.Store(), call) // only the scope is needed
+	request, _ := x.gateway.Guard.NewRequest(call) // only the scope is needed
 	question := approval.Question{
 		Connector: call.Connector, Role: call.Role, Caller: call.Caller, Session: call.Session, CallID: call.ID,
 		Tool: call.Tool, Arguments: call.Input, Reason: decision.Reason,

@@ -20,7 +20,7 @@ import (
 // does not claim, and guards the rest.
 func (x *exchange) callTool(ctx context.Context) (rpc.Message, error) {
 	params := rawjson.Members(x.request.Params)
-	call := x.identity()
+	call := x.gateway.Guard.Begin(x.identity())
 	call.Tool, call.Input = params.Text("name"), params.Get("arguments")
 	if err := rpc.Unambiguous(params, "name", "arguments", "task", "_meta"); err != nil {
 		return rpc.Refusal(x.request, err), nil
@@ -28,14 +28,14 @@ func (x *exchange) callTool(ctx context.Context) (rpc.Message, error) {
 	if call.Tool == "" {
 		return rpc.NewError(x.request.ID, rpc.CodeInvalidParams, "[nsx] The call names no tool."), nil
 	}
-	if !isOwnTool(call.Tool) && !x.gateway.Guard.Guards(ctx, call) {
+	if !x.gateway.Guard.IsOwnTool(call.Tool) && !x.gateway.Guard.Guards(ctx, call) {
 		return x.relay(ctx)
 	}
 	x.yield()
 
 	hostID := x.hostID(params)
 	call.ID = cmp.Or(hostID, "call-"+strings.ToLower(rand.Text()[:16]))
-	if isOwnTool(call.Tool) {
+	if x.gateway.Guard.IsOwnTool(call.Tool) {
 		return x.callOwnTool(ctx, call), nil
 	}
 	response := x.callGuarded(ctx, call, params)

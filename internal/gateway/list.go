@@ -107,7 +107,7 @@ func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
 	for i, tool := range listed {
 		names[i] = rawjson.Members(tool).Text("name")
 	}
-	call := x.identity()
+	call := x.gateway.Guard.Begin(x.identity())
 	if err := x.gateway.Guard.Introduce(ctx, call, names); err != nil {
 		x.log.Warn("the guard could not note the server's tools", "error", err)
 	}
@@ -116,7 +116,7 @@ func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
 	for i, tool := range listed {
 		call.Tool = names[i]
 		switch {
-		case isOwnTool(call.Tool):
+		case x.gateway.Guard.IsOwnTool(call.Tool):
 			changed = true
 		case x.gateway.Guard.Guards(ctx, call):
 			x.tools.add(rawjson.Members(tool))

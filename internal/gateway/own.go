@@ -3,7 +3,6 @@ package gateway
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -14,15 +13,13 @@ import (
 	"nsx/internal/table"
 )
 
-// OwnTools are the tools that the gateway answers itself, named by [guard.OwnTools].
+// OwnTools are the tools that the gateway answers itself, named by [guard.Declared].
 type OwnTools interface {
 	// List returns each tool as tools/list describes it. Some are only for a server that has an account.
 	List(hasAccount bool) []jsontext.Value
 	// Call answers one. The runner makes any calls that it needs.
 	Call(ctx context.Context, call guard.Call, runner *run.Runner) (guard.Result, error)
 }
-
-func isOwnTool(name string) bool { return slices.Contains(guard.OwnTools(), name) }
 
 func (x *exchange) callOwnTool(ctx context.Context, call guard.Call) rpc.Message {
 	select {

@@ -32,5 +32,5 @@ func TestCallsBehindAnAggregatorAreGuardedAndKeepTheirPrefix(t *testing.T) {
 		r.client.call(3, "nsx_sql", `{}`)
 		r.server.answer(r.server.hear(`"erp-ledger_unlisted"`), text("fine"))
 		r.client.hear("own nsx_sql")
-	}, func(o *gateway.Options) { o.Guard = guard.New(o.Guard.Store(), aggregated{}) })
+	}, func(o *gateway.Options) { o.Guard = guard.New(o.Guard.Store(), aggregated{}).With(ownTools) })
 }

@@ -169,7 +169,7 @@ func withRig(t *testing.T, capabilities string, test func(r *rig), changes ...fu
 		in, to := io.Pipe()
 		r := &rig{t: t, client: &peer{t, make(chan string, 4096), to}, store: store.New(t.TempDir()), fresh: make(chan *peer, 16)}
 		defer r.store.Close()
-		options := gateway.Options{Name: "books", Server: r, Guard: guard.New(r.store, ledger{}), Own: echoTools{}, Log: slog.New(slog.DiscardHandler)}
+		options := gateway.Options{Name: "books", Server: r, Guard: guard.New(r.store, ledger{}).With(ownTools), Own: echoTools{}, Log: slog.New(slog.DiscardHandler)}
 		for _, change := range changes {
 			change(&options)
 		}
@@ -213,3 +213,5 @@ func equal[T comparable](t *testing.T, got, want T) {
 		t.Errorf("got  %v\nwant %v", got, want)
 	}
 }
+
+var ownTools = guard.Declared{OwnTools: []string{"nsx_export", "nsx_sql"}}

@@ -13,8 +13,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/advice"
-	"nsx/internal/config"
-	"nsx/internal/store"
 )
 
 // MaxPayloadBytes is the largest result that nsx reads.
@@ -46,35 +44,9 @@ type Call struct {
 	// Gathered is set for a page that the gateway fetched itself. However small, it
 	// is summarised with the pages before it, so that many cannot flood the agent.
 	Gathered bool
-}
 
-// Request is a call with all that an app needs to judge it.
-type Request struct {
-	Call
-	Scope    config.Scope
-	Settings config.Settings
-	Store    *store.Store
-	// Sent is the input as it came, where a policy may have redacted Input after
-	// the call. It serves to tell calls apart, and is never stored or shown.
-	Sent jsontext.Value
-
-	screen Screen
-}
-
-// NewRequest reads the settings for a call. The request is usable even beside
-// an error: it then has the default settings.
-func NewRequest(s *store.Store, call Call) (*Request, error) {
-	settings := config.Defaults()
-	file, err := config.Load(s.Path())
-	if err == nil {
-		settings = file.For(call.Connector)
-	}
-	scope := settings.Scope(call.Connector)
-	if call.Sample {
-		scope = config.Scope{Connector: call.Connector, Environment: "sample", Sample: true}
-	}
-	scope.Role, scope.Caller, scope.ToolPrefix = call.Role, call.Caller, call.Prefix
-	return &Request{Call: call, Scope: scope, Settings: settings, Store: s, Sent: call.Input}, err
+	// settings are nil until [Guard.Begin] has read them.
+	settings *loadedSettings
 }
 
 // Args are a call's arguments. Values stay as they were written, so that a

@@ -9,13 +9,13 @@ import (
 	"nsx/internal/store"
 )
 
-// Store returns the data folder that the guard works in.
+// Store returns the data folder that the guard works in. It is not for apps, which have [Request.Store].
 func (g *Guard) Store() *store.Store { return g.store }
 
 // Guards reports whether Before and After would act on a call. A relay passes
 // any other call on as it came.
 func (g *Guard) Guards(ctx context.Context, call Call) bool {
-	request, _ := NewRequest(g.store, call) // the defaults are strict enough to claim by
+	request, _ := g.NewRequest(call) // the defaults are strict enough to claim by
 	_, claim := g.claim(ctx, request)
 	return claim != Unclaimed
 }
@@ -39,7 +39,7 @@ type Recogniser interface {
 // Introduce shows the apps a server's tools, for a front door that sees them
 // listed before any is called.
 func (g *Guard) Introduce(ctx context.Context, session Call, tools []string) error {
-	request, _ := NewRequest(g.store, session) // Before reports broken settings
+	request, _ := g.NewRequest(session) // Before reports broken settings
 	for _, app := range g.apps {
 		if recogniser, ok := app.(Recogniser); ok {
 			if err := recogniser.Recognise(ctx, request, tools); err != nil {
@@ -54,7 +54,7 @@ func (g *Guard) Introduce(ctx context.Context, session Call, tools []string) err
 // passed no policy, so they stay out of the audit log.
 func (g *Guard) Refuse(ctx context.Context, call Call, rule, reason string) Decision {
 	call.Input = nil
-	request, _ := NewRequest(g.store, call) // only the scope is needed
+	request, _ := g.NewRequest(call) // only the scope is needed
 	g.splitPrefix(ctx, request)
 	decision := Denied(rule, reason)
 	_ = g.record(ctx, beforeEvent(request, decision)) // the denial stands either way
@@ -71,7 +71,7 @@ type Answer struct {
 
 // Answered audits an answer.
 func (g *Guard) Answered(ctx context.Context, call Call, answer Answer) error {
-	request, _ := NewRequest(g.store, call) // only the scope is needed
+	request, _ := g.NewRequest(call) // only the scope is needed
 	g.splitPrefix(ctx, request)
 	event := newEvent(audit.Approval, request)
 	event.Outcome, event.Message, event.By = answer.Outcome, answer.Means, answer.By
@@ -80,8 +80,8 @@ func (g *Guard) Answered(ctx context.Context, call Call, answer Answer) error {
 
 // Redacted returns a call's arguments as a front door may store them.
 func (g *Guard) Redacted(ctx context.Context, call Call) (jsontext.Value, error) {
-	request, _ := NewRequest(g.store, call) // Before reported broken settings
-	g.claim(ctx, request)                   // finds the call's policies
+	request, _ := g.NewRequest(call) // Before reported broken settings
+	g.claim(ctx, request)            // finds the call's policies
 	input, _, err := request.redact(ctx, request.Input, nil)
 	return input, err
 }

@@ -3,9 +3,11 @@ package guard
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"nsx/internal/audit"
+	"nsx/internal/config"
 	"nsx/internal/store"
 )
 
@@ -35,14 +37,38 @@ type Guard struct {
 	store    *store.Store
 	apps     []App
 	policies Policies
+	declared Declared
+}
+
+// Declared is what a guard is told of the apps and operations around it.
+type Declared struct {
+	// Settings are those of the apps.
+	Settings []config.Setting
+	// OwnTools names the tools that the gateway adds to a server. No app claims them.
+	OwnTools []string
+	// ToolOpenings are how the names of apps' tools begin, where they begin alike.
+	ToolOpenings []string
 }
 
 // New returns a guard over a data folder. The first app to claim a call gets it.
 func New(s *store.Store, apps ...App) *Guard { return &Guard{store: s, apps: apps} }
 
+// With returns a guard that knows what is declared.
+func (g *Guard) With(declared Declared) *Guard {
+	changed := *g
+	changed.declared = declared
+	return &changed
+}
+
+// AppSettings lists the settings that the apps declare.
+func (g *Guard) AppSettings() []config.Setting { return g.declared.Settings }
+
+// IsOwnTool reports whether the gateway answers a tool itself.
+func (g *Guard) IsOwnTool(name string) bool { return slices.Contains(g.declared.OwnTools, name) }
+
 // Before decides on a call that is about to leave.
 func (g *Guard) Before(ctx context.Context, call Call) Decision {
-	request, settingsErr := NewRequest(g.store, call)
+	request, settingsErr := g.NewRequest(call)
 	app, claim := g.claim(ctx, request)
 	if claim == Unclaimed {
 		return Decision{}
@@ -66,7 +92,7 @@ func (g *Guard) Before(ctx context.Context, call Call) Decision {
 
 // Unreadable decides on a call of which only the name could be read.
 func (g *Guard) Unreadable(ctx context.Context, call Call, cause error) Decision {
-	request, _ := NewRequest(g.store, call) // the defaults are strict enough to claim by
+	request, _ := g.NewRequest(call) // the defaults are strict enough to claim by
 	_, claim := g.claim(ctx, request)
 	if claim == Unclaimed {
 		return Decision{}
@@ -96,7 +122,7 @@ func unchecked(reached Decision, claim Claim, cause error) Decision {
 
 // After shapes the result of a call, or gives the next step for its failure.
 func (g *Guard) After(ctx context.Context, call Call, result Result) Reply {
-	request, _ := NewRequest(g.store, call) // Before reported broken settings; the defaults serve here
+	request, _ := g.NewRequest(call) // Before reported broken settings; the defaults serve here
 	app, claim := g.claim(ctx, request)
 	if claim == Unclaimed {
 		return Reply{}
@@ -132,7 +158,7 @@ func (g *Guard) After(ctx context.Context, call Call, result Result) Reply {
 
 // Briefing returns what the apps want a new session to know.
 func (g *Guard) Briefing(ctx context.Context, session Call) string {
-	request, fault := NewRequest(g.store, session)
+	request, fault := g.NewRequest(session)
 	var parts []string
 	for _, app := range g.apps {
 		brief, err := contain(func() (string, error) { return app.Brief(ctx, request) })
@@ -153,6 +179,9 @@ func (g *Guard) claim(ctx context.Context, request *Request) (App, Claim) {
 	}
 	g.splitPrefix(ctx, request)
 	for _, app := range g.apps {
+		if g.IsOwnTool(request.Tool) {
+			break
+		}
 		switch claim := app.Claim(ctx, request); {
 		case claim != Unclaimed && request.screen != nil:
 			return app, FailClosed

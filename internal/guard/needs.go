@@ -15,7 +15,7 @@ type Preparer interface {
 // Needs returns the reads that a front door should make, if it can, before it
 // asks for a decision on a call. They only improve the prompt, so a fault gives none.
 func (g *Guard) Needs(ctx context.Context, call Call) []Next {
-	request, err := NewRequest(g.store, call)
+	request, err := g.NewRequest(call)
 	app, _ := g.claim(ctx, request)
 	preparer, prepares := app.(Preparer)
 	if err != nil || !prepares {
@@ -39,7 +39,7 @@ type Identifier interface {
 
 // Identify returns what a call asks, and of whose data.
 func (g *Guard) Identify(ctx context.Context, call Call) (string, config.Scope) {
-	request, _ := NewRequest(g.store, call) // Before reports broken settings
+	request, _ := g.NewRequest(call) // Before reports broken settings
 	app, _ := g.claim(ctx, request)
 	if identifier, ok := app.(Identifier); ok {
 		return request.Tool + " " + identifier.Identity(request.Call), request.Scope

@@ -56,7 +56,7 @@ func (g *Guard) WithPolicies(policies Policies) *Guard {
 
 // TablesOf returns what the call's app can tell a policy of its tables.
 func (g *Guard) TablesOf(ctx context.Context, call Call) TablesOf {
-	request, _ := NewRequest(g.store, call) // the defaults are strict enough to claim by
+	request, _ := g.NewRequest(call) // the defaults are strict enough to claim by
 	app, _ := g.claim(ctx, request)
 	return tablesOf(ctx, app, request)
 }

@@ -46,13 +46,16 @@ func withPrefix(follow []Next, prefix string) []Next {
 
 // SplitToolName takes mcp__<server>__<tool> apart. Either part may hold "__"
 // itself, so the server's name settles it where the host gives one.
-func SplitToolName(name, server string) (connector, tool string, ok bool) {
+func (g *Guard) SplitToolName(name, server string) (connector, tool string, ok bool) {
 	const separator = "__"
 	rest, ok := strings.CutPrefix(name, "mcp"+separator)
 	if !ok {
 		return "", "", false
 	}
-	at := strings.LastIndex(rest, separator+"ns_")
+	at := -1
+	for _, opening := range g.declared.ToolOpenings {
+		at = max(at, strings.LastIndex(rest, separator+opening))
+	}
 	if at < 0 {
 		at = strings.LastIndex(rest, separator)
 	}

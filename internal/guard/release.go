@@ -25,7 +25,8 @@ type Releaser interface {
 // policies may have changed while the person thought. If the call then stays
 // back, for this or any other reason, [Guard.Unsent] closes it.
 func (g *Guard) Release(ctx context.Context, approved Approved) Decision {
-	request, err := NewRequest(g.store, approved.Call)
+	approved.Call.settings = nil
+	request, err := g.NewRequest(approved.Call)
 	app, _ := g.claim(ctx, request)
 	var decision Decision
 	if err == nil {

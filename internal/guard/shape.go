@@ -47,9 +47,6 @@ func (r *Request) IsLarge(result Result) bool {
 	return result.Spilled || slices.ContainsFunc(result.Blocks, tooLongToCount) || result.Chars() > limit
 }
 
-// Results returns the saved results of the request's caller.
-func (r *Request) Results() *results.Store { return results.Open(r.Store, r.Scope.Caller) }
-
 // Origin returns the call as the provenance of its result.
 func (r *Request) Origin(title string) results.Origin {
 	const width = 200

@@ -17,7 +17,7 @@ func (g *Guard) Held(ctx context.Context, call Call) error {
 }
 
 func (g *Guard) closeUnsent(ctx context.Context, call Call, result Result) error {
-	request, _ := NewRequest(g.store, call) // Before reported broken settings
+	request, _ := g.NewRequest(call) // Before reported broken settings
 	app, claim := g.claim(ctx, request)
 	if claim == Unclaimed {
 		return nil
@@ -60,7 +60,7 @@ func lost(ctx context.Context, app App, request *Request, reply Reply) Reply {
 // Rehearse shows a call to the policies as Before would, and records nothing.
 // It returns the request that an app would then be asked about.
 func (g *Guard) Rehearse(ctx context.Context, call Call) (*Request, Decision, error) {
-	request, err := NewRequest(g.store, call)
+	request, err := g.NewRequest(call)
 	if err != nil {
 		return nil, Decision{}, err
 	}

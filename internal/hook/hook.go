@@ -52,7 +52,7 @@ func (h Handler) Serve(ctx context.Context, answer Answer, stdin io.Reader, stdo
 
 // Pre decides on a call.
 func (h Handler) Pre(ctx context.Context, in Input) *Output {
-	call, isMCP := in.call(h.Wording)
+	call, isMCP := in.call(h.Guard, h.Wording)
 	switch {
 	case in.ToolName == "" && h.FailClosed:
 		return decisionOutput(guard.Denied("unchecked", "Denied, because nsx could not read the host's description of this call. Nothing was sent. Tell the user."))
@@ -73,7 +73,7 @@ func (h Handler) Pre(ctx context.Context, in Input) *Output {
 
 // Post shapes the result of a call.
 func (h Handler) Post(ctx context.Context, in Input) *Output {
-	call, isMCP := in.call(h.Wording)
+	call, isMCP := in.call(h.Guard, h.Wording)
 	if !isMCP {
 		return nil
 	}
@@ -99,7 +99,7 @@ func (h Handler) Post(ctx context.Context, in Input) *Output {
 
 // Failure gives the next step for a call that failed.
 func (h Handler) Failure(ctx context.Context, in Input) *Output {
-	call, isMCP := in.call(h.Wording)
+	call, isMCP := in.call(h.Guard, h.Wording)
 	if !isMCP || handoff.Answered(call).Take(ctx, h.Guard.Store()) {
 		return nil
 	}

@@ -88,9 +88,9 @@ func (in Input) duration() time.Duration {
 }
 
 // call returns the call that the input is about, and whether it is an MCP tool's.
-func (in Input) call(wording advice.Wording) (guard.Call, bool) {
-	connector, tool, ok := guard.SplitToolName(in.ToolName, in.Server.Name)
-	return guard.Call{
+func (in Input) call(g *guard.Guard, wording advice.Wording) (guard.Call, bool) {
+	connector, tool, ok := g.SplitToolName(in.ToolName, in.Server.Name)
+	return g.Begin(guard.Call{
 		ID:        in.ToolUseID,
 		Session:   in.SessionID,
 		Agent:     in.AgentType,
@@ -98,5 +98,5 @@ func (in Input) call(wording advice.Wording) (guard.Call, bool) {
 		Tool:      tool,
 		Input:     in.ToolInput,
 		Wording:   wording,
-	}, ok
+	}), ok
 }

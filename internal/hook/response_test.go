@@ -101,7 +101,7 @@ func TestSplitToolName(t *testing.T) {
 		{"mcp__a__b__create", "other", "a__b", "create"},
 		{"Bash", "", "", ""},
 	} {
-		if connector, tool, _ := guard.SplitToolName(test[0], test[1]); connector != test[2] || tool != test[3] {
+		if connector, tool, _ := guard.New(nil).With(guard.Declared{ToolOpenings: []string{"ns_"}}).SplitToolName(test[0], test[1]); connector != test[2] || tool != test[3] {
 			t.Errorf("%s gives %q and %q", test[0], connector, tool)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -32,6 +33,21 @@ type Finding struct {
 	Remedy string
 }
 
+// Fine is the finding of a check that passed.
+func Fine(check, format string, args ...any) Finding {
+	return Finding{Check: check, State: OK, Detail: fmt.Sprintf(format, args...)}
+}
+
+// Warning is a finding that leaves the guard working.
+func Warning(check, detail, remedy string) Finding {
+	return Finding{Check: check, State: Warn, Detail: detail, Remedy: remedy}
+}
+
+// Failure takes an error that ends in its own next step, and says what holds until then.
+func Failure(check string, err error, meanwhile string) Finding {
+	return Finding{Check: check, State: Fail, Detail: err.Error(), Remedy: "do as it says; until then " + meanwhile}
+}
+
 // firstBlockingHost is the first Claude Code that honours onFailure.
 const firstBlockingHost = "2.1.295"
 
@@ -39,7 +55,7 @@ const reinstall = "run `nsx install`"
 
 // Examine checks Claude Code and the plugin in it, and tries the guard.
 // It also reports whether the plugin is strict.
-func Examine(ctx context.Context) (findings []Finding, strict bool) {
+func (c Coverage) Examine(ctx context.Context) (findings []Finding, strict bool) {
 	host, err := FindHost()
 	if err != nil {
 		return []Finding{{"host", Fail, "there is no `claude` on PATH", "install Claude Code; for another client, see `nsx gateway config`"}}, false
@@ -50,11 +66,11 @@ func Examine(ctx context.Context) (findings []Finding, strict bool) {
 		return append(findings, Finding{"plugin", Fail, err.Error(), reinstall}), false
 	}
 	installed := find(plugins)
-	findings = append(findings, examineSkills(plugins), examinePlugin(installed))
+	findings = append(findings, c.examineSkills(plugins), examinePlugin(installed))
 	if installed == nil {
 		return findings, false
 	}
-	return append(findings, probe(ctx, installed.Root())...), IsStrict(installed.Root())
+	return append(findings, c.probe(ctx, installed.Root())...), IsStrict(installed.Root())
 }
 
 func (h Host) examineVersion(ctx context.Context) Finding {
@@ -106,10 +122,11 @@ func examineHookSwitch() Finding {
 	return Finding{"hooks", OK, "disableAllHooks is not set for this user or project", ""}
 }
 
-// conflictingSkill is Oracle's. It loads for the same questions and teaches a use of ROWNUM that nsx denies.
-const conflictingSkill = "netsuite-ai-connector-instructions"
-
-func examineSkills(plugins []Plugin) Finding {
+func (c Coverage) examineSkills(plugins []Plugin) Finding {
+	var conflicting []string
+	for _, app := range c.Apps {
+		conflicting = append(conflicting, app.ConflictingSkills...)
+	}
 	user, project := configDirs()
 	remedies := map[string]string{user: "delete its folder", project: "delete its folder"}
 	for _, other := range plugins {
@@ -122,8 +139,9 @@ func examineSkills(plugins []Plugin) Finding {
 		for _, skill := range skills {
 			folder := filepath.Join(dir, "skills", skill.Name())
 			text, _ := os.ReadFile(filepath.Join(folder, "SKILL.md")) // its folder's name may still tell
-			if skill.Name() == conflictingSkill || strings.Contains(string(text), "\nname: "+conflictingSkill) {
-				return Finding{"skills", Warn, fmt.Sprintf("the skill %s in %s contradicts nsx's", conflictingSkill, folder), remedy}
+			isNamed := func(name string) bool { return skill.Name() == name || strings.Contains(string(text), "\nname: "+name) }
+			if at := slices.IndexFunc(conflicting, isNamed); at >= 0 {
+				return Finding{"skills", Warn, fmt.Sprintf("the skill %s in %s contradicts nsx's", conflicting[at], folder), remedy}
 			}
 		}
 	}

@@ -1,15 +1,10 @@
 package install
 
 import (
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"nsx/internal/guard"
-	"nsx/internal/netsuite/tool"
 )
 
 const hooksFile = "hooks/hooks.json"
@@ -56,9 +51,10 @@ func hooksFor(layout Layout) hooksDocument {
 	hooks.SessionStart = []hookEntry{layout.entry("", false, "session-start")}
 	hooks.PostToolUse = []hookEntry{layout.entry(anyMCPTool, false, "post")}
 	hooks.PostToolUseFailure = []hookEntry{layout.entry(anyMCPTool, false, "failure")}
+	failClosed := layout.failClosedPattern()
 	hooks.PreToolUse = []hookEntry{
-		layout.entry(anyMCPTool+failClosedPattern(), true, "pre"),
-		layout.entry(anyMCPTool+"(?!"+failClosedPattern()+")", false, "pre"),
+		layout.entry(anyMCPTool+failClosed, true, "pre"),
+		layout.entry(anyMCPTool+"(?!"+failClosed+")", false, "pre"),
 	}
 	if layout.Strict {
 		hooks.PreToolUse = []hookEntry{layout.entry(anyMCPTool, true, "pre")}
@@ -82,38 +78,4 @@ func (l Layout) entry(matcher string, failClosed bool, event string) hookEntry {
 		command.Command = `"` + pluginRoot + "/" + launcherFile + `" ` + strings.Join(args, " ") + onError
 	}
 	return hookEntry{Matcher: matcher, Hooks: []hookCommand{command}}
-}
-
-// failClosedPattern matches, in JavaScript, what follows "mcp__" in the name of
-// a call that must not run unchecked.
-func failClosedPattern() string {
-	// A tool follows the server's name, or an aggregator's prefix after that.
-	const separator = "[" + tool.Separators + "]"
-	const beforeTool = ".+__(?:.*" + separator + ")?"
-	oneOf := func(names []string) string { return "(?:" + strings.Join(names, "|") + ")$" }
-	// An account's own tool may end like a standard one: ns_post_ns_getRecord.
-	harmless := "(?!.+__" + tool.Prefix + ".*" + separator + "ns)" + beforeTool + oneOf(slices.Concat(tool.Reads(), guard.OwnTools()))
-	guarded := []string{
-		".+__" + tool.Prefix,
-		beforeTool + oneOf(tool.Writes()),
-		".*" + anySpelling("netsuite") + ".*(?:__|" + separator + tool.Prefix + ")",
-	}
-	for _, suffix := range []string{"query-data-sources", "query-multiple-data-sources", "query-data-source", "post-database-query", "update-data-source", "update-a-data-source"} {
-		guarded = append(guarded, ".*"+anySpelling(suffix)+"$")
-	}
-	return "(?!" + harmless + ")(?:" + strings.Join(guarded, "|") + ")"
-}
-
-// anySpelling matches a name in any letter case, with _ for -. The host's
-// matchers take no flags.
-func anySpelling(name string) string {
-	var pattern strings.Builder
-	for _, letter := range name {
-		other := unicode.ToUpper(letter)
-		if letter == '-' {
-			other = '_'
-		}
-		pattern.WriteString(string([]rune{'[', letter, other, ']'}))
-	}
-	return pattern.String()
 }

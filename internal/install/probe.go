@@ -11,43 +11,46 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-
-	"nsx/internal/netsuite/tool"
 )
 
-// probe runs the installed PreToolUse commands, as the host would, on two calls that must be denied.
-func probe(ctx context.Context, root string) []Finding {
+// probe runs the installed PreToolUse commands, as the host would, on calls that must be denied.
+func (c Coverage) probe(ctx context.Context, root string) []Finding {
 	document, err := readHooks(root)
 	entries := document.Hooks.PreToolUse
 	if err != nil || len(entries) == 0 || slices.ContainsFunc(entries, func(entry hookEntry) bool { return len(entry.Hooks) == 0 }) {
 		return []Finding{{"guard", Fail, "the plugin's " + hooksFile + " is missing or damaged", reinstall}}
 	}
-	findings := []Finding{
-		entries[len(entries)-1].Hooks[0].deny(ctx, root, "bad query", "rownum-with-aggregate", tool.SuiteQL,
-			`{"sqlQuery":"SELECT type, COUNT(*) FROM transaction WHERE ROWNUM <= 10 GROUP BY type"}`),
-		entries[0].Hooks[0].deny(ctx, root, "write", "read_only", tool.CreateRecord, `{"recordType":"customer","data":"{}"}`),
+	var findings []Finding
+	for _, app := range c.Apps {
+		for _, probe := range app.Probes {
+			entry := entries[len(entries)-1]
+			if probe.FailsClosed {
+				entry = entries[0]
+			}
+			findings = append(findings, entry.Hooks[0].deny(ctx, root, probe))
+		}
 	}
 	// Matchers are JavaScript's, which cannot be run here. They can be compared.
-	current := hooksFor(Layout{Strict: IsStrict(root)}).Hooks.PreToolUse
+	current := hooksFor(Layout{Coverage: c, Strict: IsStrict(root)}).Hooks.PreToolUse
 	if !slices.EqualFunc(entries, current, func(a, b hookEntry) bool { return a.Matcher == b.Matcher }) {
 		findings = append(findings, Finding{"matchers", Warn, "they differ from this nsx's, so some calls may never reach it", reinstall})
 	}
 	return findings
 }
 
-func (h hookCommand) deny(ctx context.Context, root, check, cause, toolName, input string) Finding {
-	answer, err := h.run(ctx, root, fmt.Sprintf(`{"hook_event_name":"PreToolUse","tool_name":"mcp__netsuite__%s","tool_input":%s}`, toolName, input))
+func (h hookCommand) deny(ctx context.Context, root string, probe Probe) Finding {
+	answer, err := h.run(ctx, root, fmt.Sprintf(`{"hook_event_name":"PreToolUse","tool_name":"mcp__%s__%s","tool_input":%s}`, probe.Connector, probe.Tool, probe.Input))
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		err = fmt.Errorf("%w: %.200s", err, strings.TrimSpace(string(exit.Stderr)))
 	}
 	output := gjson.GetBytes(answer, "hookSpecificOutput")
 	switch {
 	case err != nil:
-		return Finding{check, Fail, "the installed hook did not run: " + err.Error(), reinstall}
-	case output.Get("permissionDecision").Str != "deny" || !strings.Contains(output.Get("permissionDecisionReason").Str, cause):
-		return Finding{check, Fail, "the installed hook did not deny it", reinstall}
+		return Finding{probe.Check, Fail, "the installed hook did not run: " + err.Error(), reinstall}
+	case output.Get("permissionDecision").Str != "deny" || !strings.Contains(output.Get("permissionDecisionReason").Str, probe.Cause):
+		return Finding{probe.Check, Fail, "the installed hook did not deny it", reinstall}
 	}
-	return Finding{check, OK, "the installed hook denied it (" + cause + ")", ""}
+	return Finding{probe.Check, OK, "the installed hook denied it (" + probe.Cause + ")", ""}
 }
 
 // run gives the hook a data folder of its own, so that the trial is in nobody's audit log.

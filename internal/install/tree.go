@@ -32,6 +32,7 @@ func (p Platform) binaryFile() string {
 
 // Layout describes one tree of the plugin.
 type Layout struct {
+	Coverage
 	// Binaries maps each platform to the file that holds its build.
 	Binaries map[Platform]string
 	// Strict blocks every MCP call when nsx cannot start.

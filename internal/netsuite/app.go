@@ -20,7 +20,7 @@ type App struct{}
 // Claim takes every tool of a NetSuite server, whatever the tool is called.
 func (App) Claim(ctx context.Context, request *guard.Request) guard.Claim {
 	switch {
-	case slices.Contains(guard.OwnTools(), request.Tool), !isNetSuite(ctx, request):
+	case !isNetSuite(ctx, request):
 		return guard.Unclaimed
 	case isRead(request):
 		return guard.FailOpen
@@ -30,7 +30,7 @@ func (App) Claim(ctx context.Context, request *guard.Request) guard.Claim {
 
 // isRead goes by exact names, because the connector's annotations call some reads destructive.
 func isRead(request *guard.Request) bool {
-	own := request.Settings.ReadTools
+	own := readTools.In(request.Settings)
 	isListed := slices.Contains(own, request.Tool) || slices.Contains(own, request.Name())
 	return tool.IsRead(request.Tool) || isListed && !tool.Changes(request.Tool)
 }

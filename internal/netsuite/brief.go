@@ -55,10 +55,8 @@ func briefedAccount(ctx context.Context, request *guard.Request) (account *guard
 	if len(connectors) == 0 {
 		return request, "", err
 	}
-	call := request.Call
-	call.Connector = connectors[0]
-	account, _ = guard.NewRequest(request.Store, call) // the guard reports broken settings
-	inUse = fmt.Sprintf("Commands use the connector %s (%s)", cite(call.Connector), table.Line(account.Scope.ShownEnvironment(), briefedWidth))
+	account = request.On(connectors[0])
+	inUse = fmt.Sprintf("Commands use the connector %s (%s)", cite(account.Connector), table.Line(account.Scope.ShownEnvironment(), briefedWidth))
 	if len(connectors) > 1 {
 		return account, inUse + "; --connector picks another.", nil
 	}

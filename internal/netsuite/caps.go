@@ -16,7 +16,7 @@ const largestPage = 1000
 func capQuery(args guard.Args, settings config.Settings, fetchFirst int) guard.Decision {
 	var added []string
 	if !args.Has("pageSize") {
-		size := settings.SuiteQLPageSize
+		size := pageSize.In(settings)
 		if fetchFirst > 0 {
 			size = min(fetchFirst, largestPage)
 		}
@@ -41,9 +41,9 @@ func capSearch(args guard.Args, settings config.Settings) guard.Decision {
 		return guard.Decision{}
 	}
 	start, _ := args.Int("range_start") // without one, the slice starts at 0
-	end := max(start, 0) + settings.SavedSearchRows
+	end := max(start, 0) + searchRows.In(settings)
 	return guard.Decision{
 		Input: args.WithInt("range_end", end).JSON(),
-		Notes: []string{fmt.Sprintf("Added range_end %d, so this call returns at most %d rows.", end, settings.SavedSearchRows)},
+		Notes: []string{fmt.Sprintf("Added range_end %d, so this call returns at most %d rows.", end, searchRows.In(settings))},
 	}
 }

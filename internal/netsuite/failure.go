@@ -8,7 +8,6 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/faults"
-	"nsx/internal/store"
 )
 
 // explain gives the next step after an error.
@@ -70,7 +69,7 @@ func forgetRetries(ctx context.Context, request *guard.Request) error {
 	if err == nil {
 		_, err = db.ExecContext(ctx, `DELETE FROM netsuite_retries WHERE call = ?`, retryKey(request))
 	}
-	return request.Store.Explain(store.State, err)
+	return request.Store.Explain(err)
 }
 
 // retryKey is the same for every try of one call, however the agent describes it.

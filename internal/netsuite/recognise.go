@@ -8,7 +8,6 @@ import (
 	"nsx/internal/config"
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/tool"
-	"nsx/internal/store"
 )
 
 // isNetSuite holds for every tool of a NetSuite server. Of an aggregator's, it holds for those behind NetSuite's prefix.
@@ -16,7 +15,7 @@ func isNetSuite(ctx context.Context, request *guard.Request) bool {
 	return request.Prefix != "" ||
 		strings.HasPrefix(request.Tool, tool.Prefix) ||
 		strings.Contains(strings.ToLower(request.Connector), "netsuite") ||
-		request.Settings.App == "netsuite" ||
+		treatAs.In(request.Settings) == "netsuite" ||
 		slices.Contains(seenPrefixes(ctx, request), "")
 }
 
@@ -61,7 +60,7 @@ func (App) Recognise(ctx context.Context, request *guard.Request, tools []string
 // first: "" for a NetSuite server itself. A broken folder gives none, since it
 // must not block every other server.
 func seenPrefixes(ctx context.Context, request *guard.Request) (prefixes []string) {
-	if !request.Store.Exists(store.State) {
+	if !request.Store.Exist() {
 		return nil
 	}
 	db, err := request.Store.Open(ctx, schema)

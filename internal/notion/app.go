@@ -23,14 +23,17 @@ func hasSuffix(tool string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(folded, suffix) })
 }
 
-func isQuery(tool string) bool {
-	return hasSuffix(tool, "query-data-sources", "query-multiple-data-sources", "query-data-source", "post-database-query")
-}
+var (
+	queryTools  = []string{"query-data-sources", "query-multiple-data-sources", "query-data-source", "post-database-query"}
+	updateTools = []string{"update-data-source", "update-a-data-source"}
+)
 
-func isUpdate(tool string) bool { return hasSuffix(tool, "update-data-source", "update-a-data-source") }
+func isQuery(tool string) bool { return hasSuffix(tool, queryTools...) }
+
+func isUpdate(tool string) bool { return hasSuffix(tool, updateTools...) }
 
 func sqlKeys(request *guard.Request) []string {
-	return append([]string{"sql", "query", "statement"}, request.Settings.NotionSQLKeys...)
+	return append([]string{"sql", "query", "statement"}, moreSQLKeys.In(request.Settings)...)
 }
 
 // Claim takes the tools that can carry SQL, and no others.
@@ -81,7 +84,7 @@ func checkQuery(args []argument, sqlKeys []string) (tables []string, _ *objectio
 }
 
 func deny(request *guard.Request, objection *objection) guard.Decision {
-	if group := request.Settings.NotionBreakGlassGroup; request.Claims.InGroup(group) {
+	if group := breakGlassGroup.In(request.Settings); request.Claims.InGroup(group) {
 		return guard.Decision{
 			Rules:     []string{objection.rule},
 			Overrides: []string{"notion-break-glass"},

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"nsx/internal/config"
 	"nsx/internal/guard"
 )
 
@@ -176,7 +177,11 @@ func TestBreakGlassNeedsTheSettingAndTheClaim(t *testing.T) {
 		{"", `[""]`, false},
 	} {
 		call := request("notion-query-data-sources", `{"query":"DELETE FROM t","claims":{"groups":["data-team"]}}`)
-		call.Settings.NotionBreakGlassGroup, call.Claims = c.group, guard.Claims{"groups": jsontext.Value(c.claim)}
+		settings, err := config.Empty().With("", []config.Assignment{{Setting: breakGlassGroup.Setting(), Text: c.group}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		call.Settings, call.Claims = settings.For(""), guard.Claims{"groups": jsontext.Value(c.claim)}
 		got := decide(t, call)
 		if (got.Verdict == guard.Pass) != c.lifted || slices.Contains(got.Overrides, "notion-break-glass") != c.lifted {
 			t.Errorf("%+v: got %+v", c, got)

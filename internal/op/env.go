@@ -12,7 +12,6 @@ import (
 	"nsx/internal/guard"
 	"nsx/internal/results"
 	"nsx/internal/run"
-	"nsx/internal/store"
 	"nsx/internal/table"
 )
 
@@ -20,7 +19,6 @@ import (
 type Env struct {
 	// Call has no tool. Its connector is the one that was named, if any.
 	guard.Call
-	Store *store.Store
 	Guard *guard.Guard
 	Shell *Shell
 	// Connect returns the way to a connector, or nil if only the agent can call it.
@@ -32,7 +30,10 @@ type Env struct {
 }
 
 // Results returns the caller's saved results.
-func (e *Env) Results() *results.Store { return results.Open(e.Store, e.Caller) }
+func (e *Env) Results() *results.Store {
+	request, _ := e.Guard.NewRequest(e.Call) // results can be read under broken settings
+	return request.Results()
+}
 
 // Save keeps a table under a new id, with the command that makes it again.
 func (e *Env) Save(ctx context.Context, origin results.Origin, t *table.Table) (results.Result, error) {

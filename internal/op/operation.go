@@ -92,6 +92,7 @@ func (o Operation) Run(ctx context.Context, env Env, request any) (Answer, error
 			return nil, Usagef("the %s cannot be negative", param.Name)
 		}
 	}
+	env.Call = env.Guard.Begin(env.Call)
 	env.operation, env.request, env.fetcher = o, request, &run.Fetcher{Guard: env.Guard}
 	answer, err := o.Func.run(ctx, &env, request)
 	if pending, ok := errors.AsType[*run.PendingError](err); ok {
@@ -124,6 +125,18 @@ func (s Set) Find(name string) (Operation, bool) {
 		return Operation{}, false
 	}
 	return s.Operations[at], true
+}
+
+// ToolNames lists the tools of the operations, in alphabetical order.
+func (s Set) ToolNames() []string {
+	var names []string
+	for _, operation := range s.Operations {
+		if operation.Tool != nil {
+			names = append(names, operation.Tool.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Ask runs the operation that a suggestion names.

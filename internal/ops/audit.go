@@ -35,7 +35,7 @@ func (l Log) reader(env *op.Env) audit.Reader {
 	if l.File != "" {
 		return audit.Copy(l.File)
 	}
-	return audit.New(env.Store).Reader()
+	return audit.New(env.Guard.Store()).Reader()
 }
 
 // Events is the part of a request that picks events. A field that is empty picks all.

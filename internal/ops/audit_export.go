@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strings"
 
+	"nsx/internal/apps"
 	"nsx/internal/audit"
 	"nsx/internal/audit/report"
 	"nsx/internal/op"
@@ -22,14 +23,21 @@ func init() {
 		Help:    "JSON lines (the default) and CSV go to stdout unless --out names a file; a workbook goes to nsx-audit.xlsx.",
 		Example: "  nsx audit export --since 2026-12 --until 2026-12 --out december.xlsx\n  nsx audit export --decision deny --csv",
 		NoTool:  forAdmins, Func: op.Do(exportEvents),
-	}, op.Operation{
+	})
+}
+
+func auditReportOperation(set *apps.Set) op.Operation {
+	return op.Operation{
 		Name: "audit report", Summary: "Write one HTML page that tells a controller what the agent did",
 		Help: `The page, nsx-audit.html by default, is self-contained: calls by day, denials by rule, every write with its
 changes and outcome, overrides, context saved and the state of the chain. The exit status is 1 if the chain is broken.`,
 		Example: "  nsx audit report --since 2026-12 --until 2026-12 --out december.html",
 		Flags:   []string{"file", "since", "until", "head", "out", "force"},
-		NoTool:  forAdmins, Func: op.Do(reportEvents),
-	})
+		NoTool:  forAdmins,
+		Func: op.Do(func(ctx context.Context, env *op.Env, request reportRequest) (op.Answer, error) {
+			return reportEvents(ctx, env, request, set)
+		}),
+	}
 }
 
 type exportEventsRequest struct {
@@ -129,13 +137,17 @@ type reportRequest struct {
 	op.Destination
 }
 
-func reportEvents(ctx context.Context, env *op.Env, request reportRequest) (op.Answer, error) {
+func reportEvents(ctx context.Context, env *op.Env, request reportRequest, set *apps.Set) (op.Answer, error) {
 	filter, filterErr := request.filter(env)
 	kept, headErr := request.head()
 	if err := cmp.Or(filterErr, headErr); err != nil {
 		return nil, err
 	}
-	summary, err := report.Summarise(ctx, request.reader(env), filter, kept)
+	var words []report.Words
+	for _, app := range set.Apps {
+		words = append(words, app.Audit)
+	}
+	summary, err := report.Summarise(ctx, request.reader(env), filter, kept, words...)
 	if err != nil {
 		return nil, err
 	}

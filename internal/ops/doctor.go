@@ -10,30 +10,32 @@ import (
 	"strings"
 	"time"
 
-	"nsx/internal/config"
+	"nsx/internal/apps"
 	"nsx/internal/install"
-	"nsx/internal/netsuite/catalog"
-	netsuiteops "nsx/internal/netsuite/ops"
-	"nsx/internal/netsuite/writes"
 	"nsx/internal/op"
 	"nsx/internal/policy"
 	"nsx/internal/signin"
 	"nsx/internal/table"
 )
 
-func init() {
-	declared.Add(op.Operation{
+func doctorOperation(set *apps.Set) op.Operation {
+	return op.Operation{
 		Name: "doctor", Summary: "Prove that the guard works, and say how to mend what does not",
 		Help: `It runs the installed hook on a bad query and on a write, and checks Claude Code, the plugin, the data folder,
 the cache, policies and sign-ins. The exit status is 1 if a check fails.`,
-		ReadOnly: true, NoTool: forAdmins, Func: op.Do(doctor),
-	})
+		ReadOnly: true, NoTool: forAdmins,
+		Func: op.Do(func(ctx context.Context, env *op.Env, _ struct{}) (op.Answer, error) { return doctor(ctx, env, set) }),
+	}
 }
 
-func doctor(ctx context.Context, env *op.Env, _ struct{}) (op.Answer, error) {
-	findings, strict := install.Examine(ctx)
+func doctor(ctx context.Context, env *op.Env, set *apps.Set) (op.Answer, error) {
+	findings, strict := set.Coverage().Examine(ctx)
 	findings = append(findings, examineFolder(ctx, env))
-	findings = append(findings, examineAccount(ctx, env)...)
+	for _, app := range set.Apps {
+		if app.Examine != nil {
+			findings = append(findings, app.Examine(ctx, env)...)
+		}
+	}
 	findings = append(findings, examinePolicies(env, strict))
 	findings = append(findings, examineSignIns(env)...)
 
@@ -51,89 +53,53 @@ func doctor(ctx context.Context, env *op.Env, _ struct{}) (op.Answer, error) {
 	return op.Text(table.OfText([]string{"check", "state", "detail", "remedy"}, rows...), "%s", text.String()), op.FailedIf(failed)
 }
 
-func fine(check, format string, args ...any) install.Finding {
-	return install.Finding{Check: check, State: install.OK, Detail: fmt.Sprintf(format, args...)}
-}
-
-func warning(check, detail, remedy string) install.Finding {
-	return install.Finding{Check: check, State: install.Warn, Detail: detail, Remedy: remedy}
-}
-
-// failure takes an error that ends in its own next step, and says what holds until then.
-func failure(check string, err error, meanwhile string) install.Finding {
-	return install.Finding{Check: check, State: install.Fail, Detail: err.Error(), Remedy: "do as it says; until then " + meanwhile}
-}
-
 func examineFolder(ctx context.Context, env *op.Env) install.Finding {
 	const check = "data folder"
-	dir := env.Store.Path()
+	dir := env.Guard.Store().Path()
 	info, err := os.Stat(dir)
 	if errors.Is(err, os.ErrNotExist) {
-		return fine(check, "%s will be made on the first call", dir)
+		return install.Fine(check, "%s will be made on the first call", dir)
 	}
-	if _, err = config.Load(dir); err == nil {
-		err = env.Store.Check(ctx)
+	if _, err = env.Guard.Settings(env.Call); err == nil {
+		err = env.Guard.Store().Check(ctx)
 	}
 	switch {
 	case err != nil:
-		return failure(check, err, "reads are unguarded and writes are denied")
+		return install.Failure(check, err, "reads are unguarded and writes are denied")
 	case info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows":
-		return warning(check, "other users can look into "+dir, "run `chmod 700` on it")
+		return install.Warning(check, "other users can look into "+dir, "run `chmod 700` on it")
 	}
-	return fine(check, "%s", dir)
-}
-
-func examineAccount(ctx context.Context, env *op.Env) []install.Finding {
-	account, _, err := netsuiteops.Account(ctx, env)
-	if err != nil {
-		return []install.Finding{failure("cache", err, "nothing is cached")}
-	}
-	if account.Connector == "" {
-		return []install.Finding{warning("cache", "no NetSuite connector has been called yet", "run /nsx:init in Claude Code")}
-	}
-	status, err := catalog.For(account).Status(ctx)
-	if err != nil {
-		return []install.Finding{failure("cache", err, "nothing is cached")}
-	}
-	findings := []install.Finding{fine("cache", "fresh for %s", account.Connector)}
-	if due := slices.DeleteFunc(status, func(s catalog.Standing) bool { return !s.Due() }); len(due) > 0 {
-		findings[0] = warning("cache", fmt.Sprintf("%s of %s stale or missing", table.Count(len(due), "list"), account.Connector),
-			"run /nsx:refresh in Claude Code; `nsx cache status` names them")
-	}
-	if unknown, _ := writes.Brief(ctx, account); unknown != "" { // the cache is in the same database, and was readable
-		findings = append(findings, warning("writes", unknown, "see `nsx writes`"))
-	}
-	return findings
+	return install.Fine(check, "%s", dir)
 }
 
 func examinePolicies(env *op.Env, strict bool) install.Finding {
 	const check = "policies"
-	entries, err := policy.InForce(env.Store.Path())
+	entries, err := policy.InForce(env.Guard.Store().Path())
 	switch {
 	case err != nil:
-		return failure(check, err, "every MCP call is denied")
+		return install.Failure(check, err, "every MCP call is denied")
 	case len(entries) > 0 && !strict:
-		return warning(check, fmt.Sprintf("%d in force, but most calls would run unchecked if nsx could not start", len(entries)), "run `nsx install --strict`")
+		return install.Warning(check, fmt.Sprintf("%d in force, but most calls would run unchecked if nsx could not start", len(entries)), "run `nsx install --strict`")
 	}
-	return fine(check, "%d in force", len(entries))
+	return install.Fine(check, "%d in force", len(entries))
 }
 
 func examineSignIns(env *op.Env) []install.Finding {
 	const check, notice = "sign-in", 24 * time.Hour
-	all, err := signin.NewVault(env.Store).List()
+	all, err := signin.NewVault(env.Guard.Store()).List()
 	if err != nil {
-		return []install.Finding{failure(check, err, "the gateway cannot sign in")}
+		return []install.Finding{install.Failure(check, err, "the gateway cannot sign in")}
 	}
 	if len(all) == 0 {
-		return []install.Finding{fine(check, "none; only `nsx gateway --url` needs one")}
+		return []install.Finding{install.Fine(check, "none; only `nsx gateway --url` needs one")}
 	}
 	var findings []install.Finding
 	for _, signIn := range all {
-		finding, again := fine(check, "%s", signIn.Describe()), fmt.Sprintf("run `nsx login --name %q`", signIn.Name)
+		finding, again := install.Fine(check, "%s", signIn.Describe()), fmt.Sprintf("run `nsx login --name %q`", signIn.Name)
 		if due, known := signIn.DueAt(); signIn.Ended != "" {
 			finding = install.Finding{Check: check, State: install.Fail, Detail: fmt.Sprintf("%q has expired: %s", signIn.Name, signIn.Ended), Remedy: again}
 		} else if known && time.Until(due) < notice {
-			finding = warning(check, fmt.Sprintf("%q reaches NetSuite's usual limit of 7 days on %s", signIn.Name, due.Local().Format(time.DateTime)), again)
+			finding = install.Warning(check, fmt.Sprintf("%q reaches %s on %s", signIn.Name, signin.UsualLimit, due.Local().Format(time.DateTime)), again)
 		}
 		findings = append(findings, finding)
 	}

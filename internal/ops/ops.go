@@ -2,7 +2,10 @@
 // files, the audit log, policies and settings. Each file declares its own.
 package ops
 
-import "nsx/internal/op"
+import (
+	"nsx/internal/apps"
+	"nsx/internal/op"
+)
 
 var declared = op.Set{Groups: []op.Group{
 	{Name: "results", Summary: "Work on saved results without asking for them again"},
@@ -11,8 +14,10 @@ var declared = op.Set{Groups: []op.Group{
 	{Name: "config", Summary: "Show and change settings"},
 }}
 
-// All returns the package's operations.
-func All() op.Set { return declared }
+// All returns the package's operations. The set is for those that report on every app.
+func All(set *apps.Set) op.Set {
+	return declared.And(op.Set{Operations: []op.Operation{doctorOperation(set), auditReportOperation(set)}})
+}
 
 var resultsTool = &op.Tool{
 	Name: "nsx_results", Selector: "action",

@@ -11,7 +11,6 @@ import (
 	"nsx/internal/audit"
 	"nsx/internal/config"
 	"nsx/internal/guard"
-	"nsx/internal/netsuite/rules"
 	"nsx/internal/op"
 )
 
@@ -30,15 +29,15 @@ at a terminal. An environment or account_id that is set without one is shown as 
 	})
 }
 
-func completeSettings(context.Context, *op.Env, []string) (names []string) {
-	for _, setting := range config.All() {
+func completeSettings(_ context.Context, env *op.Env, _ []string) (names []string) {
+	for _, setting := range config.Empty(env.Guard.AppSettings()...).Declared() {
 		names = append(names, setting.Name+"=\t"+setting.Meaning)
 	}
 	return names
 }
 
 func showSettings(_ context.Context, env *op.Env, _ struct{}) (op.Answer, error) {
-	file, err := config.Load(env.Store.Path())
+	file, err := env.Guard.Settings(env.Call)
 	if err != nil {
 		return nil, err
 	}
@@ -46,10 +45,10 @@ func showSettings(_ context.Context, env *op.Env, _ struct{}) (op.Answer, error)
 	return op.Report(settings, func(d op.Display) error {
 		out := tabwriter.NewWriter(d.Out, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(out, "setting\tvalue\tfrom\tmeaning")
-		for _, setting := range config.All() {
+		for _, setting := range file.Declared() {
 			fmt.Fprintf(out, "%s\t%s\t%s\t%s\n", setting.Name, setting.Text(settings), file.Source(env.Connector, setting.Name), setting.Meaning)
 		}
-		fmt.Fprintf(out, "\nFile: %s\n", config.Path(env.Store.Path()))
+		fmt.Fprintf(out, "\nFile: %s\n", config.Path(env.Guard.Store().Path()))
 		if own := file.Connectors(); len(own) > 0 && env.Connector == "" {
 			fmt.Fprintf(out, "With settings of their own (see --connector): %s\n", strings.Join(own, ", "))
 		}
@@ -62,9 +61,10 @@ type setRequest struct {
 }
 
 func setSettings(ctx context.Context, env *op.Env, request setRequest) (op.Answer, error) {
+	known := config.Empty(env.Guard.AppSettings()...)
 	var assignments []config.Assignment
 	for _, written := range request.Assignments {
-		assignment, err := config.ParseAssignment(written)
+		assignment, err := known.ParseAssignment(written)
 		if err != nil {
 			return nil, op.Usage(err)
 		}
@@ -87,18 +87,13 @@ func setSettings(ctx context.Context, env *op.Env, request setRequest) (op.Answe
 // changeSettings makes the assignments, audits them and returns the settings
 // now in force. If they loosen the guard, a person must agree first.
 func changeSettings(ctx context.Context, env *op.Env, assignments []config.Assignment) (config.Settings, error) {
-	current, err := config.Load(env.Store.Path())
+	current, err := env.Guard.Settings(env.Call)
 	if err != nil {
 		return config.Settings{}, err
 	}
 	proposed, err := current.With(env.Connector, assignments)
 	if err != nil {
 		return config.Settings{}, err
-	}
-	if slices.ContainsFunc(assignments, func(a config.Assignment) bool { return a.Setting.Name == "rules" && a.Text != "" }) {
-		if err := rules.ValidateActions(proposed.For(env.Connector).Rules); err != nil {
-			return config.Settings{}, fmt.Errorf("rules: %w", err)
-		}
 	}
 	// Asked before the lock is taken: a person may leave the question open for long.
 	approved := config.Loosened(current, proposed)
@@ -109,7 +104,7 @@ func changeSettings(ctx context.Context, env *op.Env, assignments []config.Assig
 	}
 
 	var settings config.Settings
-	err = config.Update(env.Store.Path(), func(before *config.File) (*config.File, error) {
+	err = config.Update(env.Guard.Store().Path(), env.Guard.AppSettings(), func(before *config.File) (*config.File, error) {
 		after, err := before.With(env.Connector, assignments)
 		if err != nil {
 			return nil, err
@@ -122,7 +117,7 @@ func changeSettings(ctx context.Context, env *op.Env, assignments []config.Assig
 		settings = after.For(env.Connector)
 		return after, unlessTightening(env, auditChange(ctx, env, assignments, before.For(env.Connector), settings), loosened)
 	})
-	return settings, env.Store.Explain("", err)
+	return settings, env.Guard.Store().Explain("", err)
 }
 
 // unlessTightening passes on a failure to audit only if the change loosens the
@@ -143,7 +138,7 @@ func auditChange(ctx context.Context, env *op.Env, assignments []config.Assignme
 		given = given.WithText(setting.Name, assignment.Text)
 		changes = append(changes, fmt.Sprintf("%s: %s → %s", setting.Name, setting.Text(before), setting.Text(after)))
 	}
-	return audit.New(env.Store).Append(ctx, audit.Event{
+	return audit.New(env.Guard.Store()).Append(ctx, audit.Event{
 		Kind:      audit.Settings,
 		Session:   env.Session,
 		Scope:     after.Scope(env.Connector),

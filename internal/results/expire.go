@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"time"
 
-	"nsx/internal/config"
 	"nsx/internal/store"
 )
 
@@ -19,19 +18,15 @@ const (
 // results_retention_days. Each use of the kept does this, so no background
 // process is needed. With nothing due, it costs one indexed read.
 func (s *Store) Expire(ctx context.Context) error {
-	if !s.store.Exists(store.State) {
+	if s.settings == nil || !s.store.Exists(store.State) {
 		return nil
 	}
 	oldest, err := s.oldestByConnector(ctx)
 	if err != nil || len(oldest) == 0 {
 		return err
 	}
-	settings, err := config.Load(s.store.Path())
-	if err != nil {
-		return nil //nolint:nilerr // the default might delete what the unreadable settings keep
-	}
 	for connector, since := range oldest {
-		cutoff := time.Now().Unix() - int64(settings.For(connector).RetentionDays)*secondsPerDay
+		cutoff := time.Now().Unix() - int64(s.settings.For(connector).RetentionDays)*secondsPerDay
 		if since >= cutoff {
 			continue
 		}

@@ -63,11 +63,16 @@ type Result struct {
 type Store struct {
 	store  *store.Store
 	caller string
+	// settings say how long results are kept.
+	settings *config.File
 }
 
 // Open returns the results of a gateway caller, or with "" those of this
 // machine's user. No caller can see another's. It touches nothing yet.
-func Open(s *store.Store, caller string) *Store { return &Store{store: s, caller: caller} }
+// Without settings nothing expires, since the default might delete what unreadable settings keep.
+func Open(s *store.Store, caller string, settings *config.File) *Store {
+	return &Store{store: s, caller: caller, settings: settings}
+}
 
 // Errors that callers may want to tell apart.
 var (

@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"nsx/internal/config"
 	"nsx/internal/store"
 	"nsx/internal/table"
 	_ "nsx/internal/testkit/seeded"
@@ -21,7 +22,7 @@ import (
 func newShelf(t *testing.T, dir string) *Store {
 	s := store.New(dir)
 	t.Cleanup(func() { s.Close() })
-	return Open(s, "")
+	return Open(s, "", config.Empty())
 }
 
 // savePage saves five of the twenty rows 1 to 20.
@@ -86,7 +87,7 @@ func TestOldRowsNeverCompleteNewOnesAndExpire(t *testing.T) {
 		if late := savePage(t, kept, "s", 1); repeated.Rows+elsewhere.Rows+late.Rows != 15 {
 			t.Errorf("rows: repeated %d, other session %d, late %d", repeated.Rows, elsewhere.Rows, late.Rows)
 		}
-		if _, err := Open(kept.store, "someone").Find(t.Context(), first.ID); !errors.Is(err, ErrNotFound) {
+		if _, err := Open(kept.store, "someone", config.Empty()).Find(t.Context(), first.ID); !errors.Is(err, ErrNotFound) {
 			t.Errorf("another caller got %v", err)
 		}
 		time.Sleep(8 * 24 * time.Hour)

@@ -55,6 +55,9 @@ OAuth 2.0 Access Tokens and REST Web Services.
 `, clientName, RedirectURL(port))
 }
 
+// UsualLimit says what ends a sign-in at [SignIn.DueAt].
+const UsualLimit = "NetSuite's usual limit of 7 days"
+
 // DueAt returns when a new sign-in is likely to be needed, if that is known.
 func (s SignIn) DueAt() (time.Time, bool) { return s.Since.Add(netSuiteLifetime), s.NetSuite }
 

@@ -20,10 +20,6 @@ var ErrNewer = errors.New("it was written by a newer nsx")
 
 const createMigrations = `CREATE TABLE migrations (owner TEXT PRIMARY KEY, version INTEGER NOT NULL) WITHOUT ROWID`
 
-type rowQuerier interface {
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
-}
-
 func migrate(ctx context.Context, db *sql.DB, schema Schema) error {
 	if due, err := pending(ctx, db, schema); err != nil || len(due) == 0 {
 		return err
@@ -44,7 +40,7 @@ func migrate(ctx context.Context, db *sql.DB, schema Schema) error {
 	})
 }
 
-func pending(ctx context.Context, db rowQuerier, schema Schema) ([]string, error) {
+func pending(ctx context.Context, db Querier, schema Schema) ([]string, error) {
 	var version int
 	err := db.QueryRowContext(ctx, `SELECT version FROM migrations WHERE owner = ?`, schema.Owner).Scan(&version)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"nsx/internal/cli"
 	"nsx/internal/install"
 	"nsx/plugin"
 )
@@ -34,7 +35,7 @@ func run(args []string) error {
 	case len(args) == 1 && args[0] == "notices":
 		return writeNotices(os.Stdout)
 	case len(args) > 2 && args[0] == "plugin":
-		layout := install.Layout{Binaries: map[install.Platform]string{}}
+		layout := install.Layout{Coverage: cli.Apps().Coverage(), Binaries: map[install.Platform]string{}}
 		for _, arg := range args[2:] {
 			platform, binary := parseBuild(arg)
 			layout.Binaries[platform] = binary

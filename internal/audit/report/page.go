@@ -71,11 +71,10 @@ func (s *Summary) Period() string {
 
 // Title says what a write does: "Update customer 42".
 func (w *Write) Title() string {
-	verb, ok := map[string]string{"ns_createRecord": "Create", "ns_updateRecord": "Update"}[w.Opening.Tool]
-	if !ok {
+	if w.verb == "" {
 		return w.Opening.Tool
 	}
-	return strings.TrimSpace(verb + " " + w.RecordType + " " + w.RecordID)
+	return strings.TrimSpace(w.verb + " " + w.RecordType + " " + w.RecordID)
 }
 
 // Replaces reports whether any change has an old value to show.

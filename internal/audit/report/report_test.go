@@ -100,7 +100,7 @@ func month() (events []audit.Event) {
 }
 
 func TestAWriteInThePeriodHasItsLatestOutcome(t *testing.T) {
-	s, err := Summarise(t.Context(), logOf(t, month()), audit.Filter{Since: december(21), Until: december(22)}, audit.Head{})
+	s, err := Summarise(t.Context(), logOf(t, month()), audit.Filter{Since: december(21), Until: december(22)}, audit.Head{}, words)
 	check(t, err)
 	if len(s.Writes()) != 1 || s.Writes()[0].State != "done" || s.Writes()[0].Title() != "Create journalentry 9318" {
 		t.Errorf("writes: %+v", s.Writes())
@@ -111,7 +111,7 @@ func TestAWriteInThePeriodHasItsLatestOutcome(t *testing.T) {
 }
 
 func TestChartKeepsEmptyDaysAndStaysInItsFrame(t *testing.T) {
-	s, err := Summarise(t.Context(), logOf(t, month()), audit.Filter{}, audit.Head{})
+	s, err := Summarise(t.Context(), logOf(t, month()), audit.Filter{}, audit.Head{}, words)
 	check(t, err)
 	chart := s.Chart()
 	if len(chart.Days) != 23 || chart.Days[4].Total() != 0 {
@@ -130,7 +130,7 @@ func TestChartKeepsEmptyDaysAndStaysInItsFrame(t *testing.T) {
 func browse(t *testing.T, events []audit.Event, flags ...string) string {
 	t.Helper()
 	chromium := testkit.SystemTool(t, "chromium")
-	s, err := Summarise(t.Context(), logOf(t, events), audit.Filter{}, audit.Head{})
+	s, err := Summarise(t.Context(), logOf(t, events), audit.Filter{}, audit.Head{}, words)
 	check(t, err)
 	var page strings.Builder
 	check(t, s.WriteHTML(&page))
@@ -190,3 +190,5 @@ func TestLoggedTextStaysText(t *testing.T) {
 		}
 	}
 }
+
+var words = Words{System: "NetSuite", Verbs: map[string]string{"ns_createRecord": "Create", "ns_updateRecord": "Update"}}

@@ -84,6 +84,28 @@ type Write struct {
 	Later    []audit.Entry
 
 	inStretch bool
+	// verb is what the write does, and system where it can be checked.
+	verb, system string
+}
+
+// Words are an app's, for its writes.
+type Words struct {
+	// System is the name by which a person knows the app.
+	System string
+	// Verbs say what some of its tools do to a record.
+	Verbs map[string]string
+}
+
+// describe gives a write the apps' words. The log does not say whose it was, so it names every app that writes.
+func (w *Write) describe(words []Words) {
+	var systems []string
+	for _, app := range words {
+		w.verb = cmp.Or(w.verb, app.Verbs[w.Opening.Tool])
+		if app.System != "" {
+			systems = append(systems, app.System)
+		}
+	}
+	w.system = cmp.Or(strings.Join(systems, " or "), "the server's records")
 }
 
 // Prompted reports whether a person was asked first.
@@ -91,7 +113,7 @@ func (w *Write) Prompted() bool { return w.Opening.Kind == audit.Before }
 
 // Summarise checks the whole chain, and sums up the events that the filter
 // picks. A write among them has its latest outcome, however late that came.
-func Summarise(ctx context.Context, log audit.Reader, filter audit.Filter, kept audit.Head) (*Summary, error) {
+func Summarise(ctx context.Context, log audit.Reader, filter audit.Filter, kept audit.Head, words ...Words) (*Summary, error) {
 	s := &Summary{
 		Made: time.Now(), Filter: filter, days: map[time.Time]*Counts{}, places: map[string]bool{},
 		denials: map[string]*Denial{}, byID: map[string]*Write{}, byCall: map[[2]string]*Write{},
@@ -114,6 +136,9 @@ func Summarise(ctx context.Context, log audit.Reader, filter audit.Filter, kept 
 		}
 	}
 	s.writes = slices.DeleteFunc(s.writes, func(w *Write) bool { return !w.inStretch })
+	for _, w := range s.writes {
+		w.describe(words)
+	}
 	return s, nil
 }
 
@@ -216,7 +241,7 @@ func (s *Summary) WritesIn(state string) (count int) {
 func (w *Write) Concern() string {
 	switch {
 	case w.State == "unknown":
-		return "The outcome is unknown. Check in NetSuite whether it was committed."
+		return "The outcome is unknown. Check in " + w.system + " whether it was committed."
 	case !w.Prompted() && w.State == "done":
 		return "It ran without the approval that nsx asks for."
 	case w.ReadBack == "differs":

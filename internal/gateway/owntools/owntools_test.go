@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"nsx/internal/apps"
 	"nsx/internal/cli"
 	"nsx/internal/gateway/owntools"
 	"nsx/internal/guard"
@@ -26,11 +27,11 @@ func withSales(t *testing.T, caller string) (owntools.Tools, string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	saved, err := results.Open(data, caller).Save(t.Context(), results.Draft{Table: guess.Meaning(sales), Raw: strings.Repeat("é", 7000)})
+	saved, err := results.Open(data, caller, nil).Save(t.Context(), results.Draft{Table: guess.Meaning(sales), Raw: strings.Repeat("é", 7000)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return owntools.Tools{Operations: ops.All(), Guard: guard.New(data), ExportDir: filepath.Join(t.TempDir(), "new")}, saved.ID
+	return owntools.Tools{Operations: ops.All(new(apps.Set)), Guard: guard.New(data), ExportDir: filepath.Join(t.TempDir(), "new")}, saved.ID
 }
 
 func call(t *testing.T, tools owntools.Tools, caller, tool, input string) string {
@@ -58,7 +59,7 @@ func TestASavedRefusalSuggestsToEachReaderInTheirOwnTerms(t *testing.T) {
 	if sound := call(t, tools, "", "nsx_results", suggested(t, again)); sound != "currency  sum_amount\nEUR             2.00\nUSD             1.50\n" {
 		t.Errorf("the suggestion gave\n%s", sound)
 	}
-	_, saved, err := results.Open(tools.Guard.Store(), "").Load(t.Context(), savedID)
+	_, saved, err := results.Open(tools.Guard.Store(), "", nil).Load(t.Context(), savedID)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,12 +14,12 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"nsx/internal/apps"
 	"nsx/internal/gateway"
 	"nsx/internal/gateway/owntools"
 	"nsx/internal/gateway/serve"
 	"nsx/internal/gateway/upstream"
-	"nsx/internal/guard"
-	"nsx/internal/netsuite"
+	netsuite "nsx/internal/netsuite/app"
 	"nsx/internal/ops"
 	"nsx/internal/store"
 )
@@ -89,10 +89,11 @@ func newSite(t *testing.T, behind http.Handler, options serve.Options) *site {
 	s := &site{t: t, store: store.New(t.TempDir()), log: &logBuffer{stopping: make(chan struct{})}}
 	t.Cleanup(func() { s.store.Close() })
 	options.Address = "0"
-	g := guard.New(s.store, netsuite.App{})
+	set := apps.NewSet(ops.All, netsuite.Declaration())
+	g := set.Guard(s.store)
 	front, err := serve.Listen(gateway.New(gateway.Options{
 		Name: "books", Server: upstream.Endpoint{URL: server.URL, Transport: upstream.NewTransport()},
-		Guard: g, Own: owntools.Tools{Operations: ops.All(), Guard: g},
+		Guard: g, Own: owntools.Tools{Operations: set.Operations, Guard: g},
 		Log: slog.New(slog.NewJSONHandler(s.log, nil)),
 	}), options)
 	if err != nil {

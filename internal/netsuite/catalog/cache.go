@@ -49,7 +49,7 @@ var schema = store.Schema{Database: store.State, Owner: "catalog", Migrations: [
 
 // Cache is the memory of one scope. Reading it creates nothing on disk.
 type Cache struct {
-	store     *store.Store
+	store     store.Tables
 	scope     string
 	connector string
 	// prefix is what an aggregator puts before the connector's tools.
@@ -60,7 +60,7 @@ type Cache struct {
 
 // For returns the cache of a request's scope.
 func For(request *guard.Request) Cache {
-	return Cache{store: request.Store, scope: request.Scope.Key(), connector: request.Scope.Route(), prefix: request.Prefix, overrides: request.Settings.TTLOverrides, wording: request.Wording}
+	return Cache{store: request.Store, scope: request.Scope.Key(), connector: request.Scope.Route(), prefix: request.Prefix, overrides: TTLOverrides.In(request.Settings), wording: request.Wording}
 }
 
 // Load returns a section's list, stale or not.
@@ -121,7 +121,7 @@ func (c Cache) expired(section Section, fetched time.Time) bool {
 }
 
 func (c Cache) each(ctx context.Context, query string, args []any, visit func(*sql.Rows) error) error {
-	if !c.store.Exists(store.State) {
+	if !c.store.Exist() {
 		return nil
 	}
 	db, err := c.store.Open(ctx, schema)
@@ -130,7 +130,7 @@ func (c Cache) each(ctx context.Context, query string, args []any, visit func(*s
 	}
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
-		return c.store.Explain(store.State, err)
+		return c.store.Explain(err)
 	}
 	defer rows.Close()
 	for rows.Next() {
@@ -138,7 +138,7 @@ func (c Cache) each(ctx context.Context, query string, args []any, visit func(*s
 			return err
 		}
 	}
-	return c.store.Explain(store.State, rows.Err())
+	return c.store.Explain(rows.Err())
 }
 
 // Rejection is why an answer did not replace a list.
@@ -197,7 +197,7 @@ func (c Cache) Doubt(ctx context.Context, key Key) (bool, error) {
 // Clear forgets what a key names, and returns how many lists that was. A key
 // without a subject takes its whole section, and the zero key takes everything.
 func (c Cache) Clear(ctx context.Context, key Key) (cleared int64, err error) {
-	if !c.store.Exists(store.State) {
+	if !c.store.Exist() {
 		return 0, nil
 	}
 	err = c.store.Update(ctx, schema, func(tx *sql.Tx) error {

@@ -20,7 +20,7 @@ import (
 func newCache(t *testing.T) catalog.Cache {
 	s := store.New(t.TempDir())
 	t.Cleanup(func() { s.Close() })
-	request, err := guard.NewRequest(s, guard.Call{Connector: "netsuite"})
+	request, err := guard.New(s).NewRequest(guard.Call{Connector: "netsuite"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -49,7 +49,7 @@ func newRig(t testing.TB, name string, seed uint64, hiddenTables ...string) *rig
 	})
 	r.company = r.connector.Company()
 	var err error
-	if r.account, err = guard.NewRequest(data, guard.Call{Connector: "netsuite"}); err != nil {
+	if r.account, err = guard.New(data).NewRequest(guard.Call{Connector: "netsuite"}); err != nil {
 		t.Fatal(err)
 	}
 	cache, g := catalog.For(r.account), guard.New(data, netsuite.App{})

@@ -41,7 +41,7 @@ func TestWhichNamesAgree(t *testing.T) {
 func afterQuery(t *testing.T, query, row string) *guard.Request {
 	s := store.New(t.TempDir())
 	t.Cleanup(func() { s.Close() })
-	request, err := guard.NewRequest(s, guard.Call{Connector: "netsuite", Tool: tool.SuiteQL}.With(guard.Args{}.WithText("sqlQuery", query)))
+	request, err := guard.New(s).NewRequest(guard.Call{Connector: "netsuite", Tool: tool.SuiteQL}.With(guard.Args{}.WithText("sqlQuery", query)))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"nsx/internal/guard"
+	"nsx/internal/netsuite"
 	"nsx/internal/netsuite/catalog"
 	"nsx/internal/netsuite/faults"
 	"nsx/internal/netsuite/ledger"
@@ -76,7 +77,7 @@ func OpenLedger(ctx context.Context, env *op.Env, account *guard.Request, fresh 
 	if err != nil {
 		return nil, err
 	}
-	facts.Today, facts.Budget = time.Now(), account.Settings.BudgetCategory
+	facts.Today, facts.Budget = time.Now(), netsuite.BudgetCategory.In(account.Settings)
 	source := &ledgerSource{env: env, account: account, fresh: fresh}
 	heard, final, err := writes.LastChange(ctx, account)
 	if source.notBefore = final; final.After(time.Now()) {

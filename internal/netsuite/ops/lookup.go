@@ -42,7 +42,7 @@ func lookUp(ctx context.Context, env *op.Env, request lookupRequest) (op.Answer,
 	if err != nil {
 		return nil, err
 	}
-	l := lookup{lookupRequest: request, cache: catalog.For(account), overrides: account.Settings.TTLOverrides, prefix: account.Prefix}
+	l := lookup{lookupRequest: request, cache: catalog.For(account), overrides: catalog.TTLOverrides.In(account.Settings), prefix: account.Prefix}
 	failures, err := l.fetch(ctx, env, account)
 	if err != nil {
 		return nil, err

@@ -25,20 +25,19 @@ func All() op.Set { return declared }
 // the session's last, else the last of all. Where there was a choice, the note
 // says which was used. Before any call, the connector is "".
 func Account(ctx context.Context, env *op.Env) (request *guard.Request, note string, err error) {
-	call := env.Call
-	if call.Connector == "" {
-		known, err := netsuite.Connectors(ctx, env.Store, env.Session)
+	request, err = env.Guard.NewRequest(env.Call)
+	if request.Connector == "" {
+		known, err := netsuite.Connectors(ctx, request.Store, env.Session)
 		if err != nil {
 			return nil, "", err
 		}
 		if len(known) > 0 {
-			call.Connector = known[0]
+			request = request.On(known[0])
 		}
 		if len(known) > 1 {
-			note = fmt.Sprintf("Connector %q; --connector picks another.", call.Connector)
+			note = fmt.Sprintf("Connector %q; --connector picks another.", request.Connector)
 		}
 	}
-	request, err = guard.NewRequest(env.Store, call)
 	request.SetPrefix(netsuite.App{}.Prefix(ctx, request))
 	return request, note, err
 }

@@ -59,7 +59,7 @@ func preview(ctx context.Context, env *op.Env, asked previewRequest) (op.Answer,
 		return nil, err
 	}
 	// A caller of the gateway has no say in the connector.
-	if connector, bare, ok := guard.SplitToolName(asked.Tool, env.Connector); ok && env.Shell != nil && !env.Sample {
+	if connector, bare, ok := env.Guard.SplitToolName(asked.Tool, env.Connector); ok && env.Shell != nil && !env.Sample {
 		env.Connector, asked.Tool = connector, bare
 	}
 	account, note, err := Account(ctx, env)

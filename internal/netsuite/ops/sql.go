@@ -136,7 +136,7 @@ func listRules(ctx context.Context, env *op.Env, _ struct{}) (op.Answer, error) 
 		return nil, err
 	}
 	list := listing(rules.All(), func(rule *rules.Rule) []string {
-		return []string{rule.Name, string(rule.ActionUnder(account.Settings.Rules)), rule.Qualifier(), rule.Summary}
+		return []string{rule.Name, string(rule.ActionUnder(netsuite.RuleActions.In(account.Settings))), rule.Qualifier(), rule.Summary}
 	}, "rule", "action", "kind", "finds")
 	addNotes(list, note)
 	return op.Within(list, table.ForTerminal()), nil

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"nsx/internal/audit"
-	"nsx/internal/guard"
 	"nsx/internal/netsuite/writes"
 	"nsx/internal/op"
 	"nsx/internal/table"
@@ -57,7 +56,7 @@ func listWrites(ctx context.Context, env *op.Env, asked writesRequest) (op.Answe
 	if err != nil {
 		return nil, op.Usage(err)
 	}
-	request, err := guard.NewRequest(env.Store, env.Call)
+	request, err := env.Guard.NewRequest(env.Call)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +100,7 @@ type writeRequest struct {
 }
 
 func showWrite(ctx context.Context, env *op.Env, asked writeRequest) (op.Answer, error) {
-	request, err := guard.NewRequest(env.Store, env.Call)
+	request, err := env.Guard.NewRequest(env.Call)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +126,7 @@ func settle(ctx context.Context, env *op.Env, asked settleRequest) (op.Answer, e
 	if state != writes.Done && state != writes.Refused {
 		return nil, op.Usagef("a write is settled as done or refused, not %q", asked.State)
 	}
-	request, err := guard.NewRequest(env.Store, env.Call)
+	request, err := env.Guard.NewRequest(env.Call)
 	if err != nil {
 		return nil, err
 	}

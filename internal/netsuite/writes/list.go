@@ -12,7 +12,6 @@ import (
 	"nsx/internal/audit"
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/names"
-	"nsx/internal/store"
 	"nsx/internal/table"
 )
 
@@ -32,7 +31,7 @@ func visible(request *guard.Request) (condition string, key string) {
 // List returns the writes in a state, or in any for "": unknown ones first,
 // then those that were only asked, and the newest first within a state.
 func List(ctx context.Context, request *guard.Request, state State) ([]*Write, error) {
-	if !request.Store.Exists(store.State) {
+	if !request.Store.Exist() {
 		return nil, nil
 	}
 	db, err := request.Store.Open(ctx, schema)
@@ -45,7 +44,7 @@ func List(ctx context.Context, request *guard.Request, state State) ([]*Write, e
 		where, args = where+` AND state = ?`, append(args, state)
 	}
 	list, err := selectWrites(ctx, db, where+` ORDER BY instr('unknown asked done refused', state), seq DESC`, args...)
-	return list, request.Store.Explain(store.State, err)
+	return list, request.Store.Explain(err)
 }
 
 // ParseState reads the name of a state.
@@ -159,7 +158,7 @@ func (w *Write) NextStep() string {
 // unknown, or "". It also drops the copies of records that have expired.
 func Brief(ctx context.Context, request *guard.Request) (string, error) {
 	unknown, err := List(ctx, request, Unknown)
-	if err == nil && request.Store.Exists(store.State) {
+	if err == nil && request.Store.Exist() {
 		err = request.Store.Update(ctx, schema, func(tx *sql.Tx) error { return newScopeStore(tx, request).expire(ctx) })
 		err = errors.Join(err, names.Expire(ctx, request))
 	}

@@ -15,7 +15,7 @@ func Needs(ctx context.Context, request *guard.Request) ([]guard.Next, error) {
 		return nil, nil
 	}
 	p, err := makePlan(ctx, request)
-	if err != nil || !p.readable || checkType(p.draft, request.Settings.WriteTypes) != nil || checkExternalID(p.draft) != nil {
+	if err != nil || !p.readable || checkType(p.draft, Types.In(request.Settings)) != nil || checkExternalID(p.draft) != nil {
 		return nil, err
 	}
 	var record []guard.Next

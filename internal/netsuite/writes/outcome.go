@@ -37,7 +37,7 @@ func advance(ctx context.Context, request *guard.Request, work func(*progress) e
 			return err
 		}
 		// Audited before the commit: a write must never be closed without a trace.
-		return audit.New(request.Store).Append(ctx, p.events...)
+		return request.Audit(ctx, p.events...)
 	})
 	if err != nil {
 		return guard.Reply{}, err

@@ -82,7 +82,7 @@ func makePlan(ctx context.Context, request *guard.Request) (*plan, error) {
 		p.shown = d.masked([]byte(p.shownInput))
 		p.warn("masked-input", "a policy masks part of this input here. NetSuite is sent all of it.")
 	}
-	p.refuse(checkType(d, request.Settings.WriteTypes))
+	p.refuse(checkType(d, Types.In(request.Settings)))
 	p.refuse(checkExternalID(d))
 	if err := p.consultAccount(ctx, request); err != nil {
 		return nil, err

@@ -36,7 +36,7 @@ func (a *account) check(err error) {
 }
 
 func (a *account) request(name string, input jsontext.Value) *guard.Request {
-	request, err := guard.NewRequest(a.store, guard.Call{Connector: "netsuite", Tool: name, Input: input, Caller: a.caller})
+	request, err := guard.New(a.store).NewRequest(guard.Call{Connector: "netsuite", Tool: name, Input: input, Caller: a.caller})
 	a.check(err)
 	request.Settings.ReadOnly = false
 	return request

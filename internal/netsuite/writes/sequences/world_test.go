@@ -73,7 +73,7 @@ func (w *world) must(err error) {
 }
 
 func (w *world) request() *guard.Request {
-	request, err := guard.NewRequest(w.guard.Store(), guard.Call{Connector: connectorName})
+	request, err := w.guard.NewRequest(guard.Call{Connector: connectorName})
 	w.must(err)
 	return request
 }
@@ -104,7 +104,7 @@ func (w *world) try(a *attempt) {
 
 func (w *world) preview(a *attempt) {
 	name, input := a.call()
-	request, err := guard.NewRequest(w.guard.Store(), guard.Call{Connector: connectorName, Tool: name, Input: input})
+	request, err := w.guard.NewRequest(guard.Call{Connector: connectorName, Tool: name, Input: input})
 	w.must(err)
 	_, err = writes.Preview(w.t.Context(), request)
 	w.must(err)

@@ -1,0 +1,83 @@
+package guard
+
+import (
+	"context"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/audit"
+	"nsx/internal/config"
+	"nsx/internal/results"
+	"nsx/internal/store"
+)
+
+// Request is a call with all that an app needs to judge it.
+type Request struct {
+	Call
+	Scope    config.Scope
+	Settings config.Settings
+	// Store holds the app's own tables.
+	Store store.Tables
+	// Sent is the input as it came, where a policy may have redacted Input after
+	// the call. It serves to tell calls apart, and is never stored or shown.
+	Sent jsontext.Value
+
+	guard  *Guard
+	screen Screen
+}
+
+// loadedSettings are the settings file, or else why it could not be read.
+type loadedSettings struct {
+	file *config.File
+	err  error
+}
+
+// Begin reads the settings for a call, unless it has them. They then serve every
+// step of it and its follow-ups, except [Guard.Release], which reads them again.
+func (g *Guard) Begin(call Call) Call {
+	if call.settings == nil {
+		file, err := config.Load(g.store.Path(), g.declared.Settings...)
+		call.settings = &loadedSettings{file: file, err: err}
+	}
+	return call
+}
+
+// Settings returns the settings of all connectors, as they were when a call began.
+func (g *Guard) Settings(call Call) (*config.File, error) {
+	loaded := g.Begin(call).settings
+	return loaded.file, loaded.err
+}
+
+// NewRequest gives a call its settings and scope. The request is usable even
+// beside an error: it then has the default settings.
+func (g *Guard) NewRequest(call Call) (*Request, error) {
+	call = g.Begin(call)
+	settings := config.Defaults()
+	if call.settings.err == nil {
+		settings = call.settings.file.For(call.Connector)
+	}
+	scope := settings.Scope(call.Connector)
+	if call.Sample {
+		scope = config.Scope{Connector: call.Connector, Environment: "sample", Sample: true}
+	}
+	scope.Role, scope.Caller, scope.ToolPrefix = call.Role, call.Caller, call.Prefix
+	return &Request{Call: call, Scope: scope, Settings: settings, Store: g.store.ForApps(), Sent: call.Input, guard: g}, call.settings.err
+}
+
+// On returns the same request to another connector.
+func (r *Request) On(connector string) *Request {
+	call := r.Call
+	call.Connector = connector
+	request, _ := r.guard.NewRequest(call) // broken settings were reported with the first
+	return request
+}
+
+// Results returns the caller's saved results.
+func (r *Request) Results() *results.Store {
+	return results.Open(r.guard.store, r.Scope.Caller, r.settings.file)
+}
+
+// Audit adds events to the audit log, all or none.
+func (r *Request) Audit(ctx context.Context, events ...audit.Event) error {
+	return audit.New(r.guard.store).Append(ctx, events...)
+}
