@@ -15,16 +15,17 @@ var mayImport = map[string][]string{
 	"suiteql": nil, "audit": nil, "results": nil, "analysis": {"sqltoken"}, "sheet": nil, "signin": nil,
 	"guard": {"audit", "results"},
 
-	"netsuite": {"audit", "guard", "op", "run", "results", "suiteql"},
-	"notion":   {"guard", "results", "sqltoken"},
+	"netsuite": {"apps", "install", "audit", "guard", "op", "run", "results", "suiteql"},
+	"notion":   {"apps", "install", "guard", "results", "sqltoken"},
 	"policy":   {"guard"},
 	"handoff":  {"guard"},
-	"install":  {"guard", "netsuite"},
+	"install":  {"guard"},
+	"apps":     {"audit", "guard", "install", "op"},
 	"run":      {"guard"},
 	"op":       {"guard", "results", "run"},
 	"demo":     {"guard", "run", "netsuite", "suiteql"},
 
-	"ops":     {"analysis", "audit", "guard", "install", "netsuite", "op", "policy", "results", "sheet", "signin", "suiteql"},
+	"ops":     {"analysis", "apps", "audit", "guard", "install", "op", "policy", "results", "sheet", "signin"},
 	"hook":    {"guard", "handoff", "run"},
 	"gateway": {"guard", "handoff", "op", "run"},
 }
