@@ -59,6 +59,9 @@ func (f *File) For(connector string) Settings {
 	s.AccountID = accountID.In(s)
 	s.Environment = environment.In(s)
 	s.Unconfirmed = unconfirmed.In(s)
+	if rules, err := f.find("rules"); err == nil {
+		s.Rules, _ = rules.key.value(s).(map[string]string)
+	}
 	return s
 }
 

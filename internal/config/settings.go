@@ -32,6 +32,8 @@ type Settings struct {
 	AccountID      string
 	Environment    string
 	Unconfirmed    []string
+	// Rules is the value of an app's setting of that name.
+	Rules map[string]string
 
 	declared []Setting
 	// layers has what was given in general, and then for the connector.

@@ -41,7 +41,7 @@ func remember(ctx context.Context, request *guard.Request) error {
 			AND (SELECT connector, prefix FROM netsuite_prefixes ORDER BY turn DESC LIMIT 1) IS (?2, ?3)`,
 		request.Session, request.Connector, request.Prefix).Scan(&repeats)
 	if err != nil || repeats {
-		return request.Store.Explain(err)
+		return request.Store.Explain(store.State, err)
 	}
 	return request.Store.Update(ctx, schema, func(tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, `REPLACE INTO netsuite_callers (session, connector) VALUES (?, ?)`, request.Session, request.Connector); err != nil {
@@ -66,7 +66,7 @@ func Connectors(ctx context.Context, s store.Tables, session string) ([]string, 
 		SELECT connector FROM netsuite_callers GROUP BY connector
 		ORDER BY max(iif(session = ?1 AND ?1 <> '', turn, 0)) DESC, max(turn) DESC`, session)
 	if err != nil {
-		return nil, s.Explain(err)
+		return nil, s.Explain(store.State, err)
 	}
 	defer rows.Close()
 	var names []string
@@ -77,5 +77,5 @@ func Connectors(ctx context.Context, s store.Tables, session string) ([]string, 
 		}
 		names = append(names, name)
 	}
-	return names, s.Explain(rows.Err())
+	return names, s.Explain(store.State, rows.Err())
 }

@@ -8,6 +8,7 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/faults"
+	"nsx/internal/store"
 )
 
 // explain gives the next step after an error.
@@ -69,7 +70,7 @@ func forgetRetries(ctx context.Context, request *guard.Request) error {
 	if err == nil {
 		_, err = db.ExecContext(ctx, `DELETE FROM netsuite_retries WHERE call = ?`, retryKey(request))
 	}
-	return request.Store.Explain(err)
+	return request.Store.Explain(store.State, err)
 }
 
 // retryKey is the same for every try of one call, however the agent describes it.

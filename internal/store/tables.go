@@ -18,7 +18,7 @@ type Tables interface {
 	// UpdateDurably is Update for a change that must outlast a power cut.
 	UpdateDurably(ctx context.Context, schema Schema, change func(*sql.Tx) error) error
 	// Explain adds the next step to an error of a [Querier].
-	Explain(err error) error
+	Explain(in Database, err error) error
 }
 
 // Querier runs single statements.
@@ -33,8 +33,8 @@ func (s *Store) ForApps() Tables { return appTables{s} }
 
 type appTables struct{ store *Store }
 
-func (t appTables) Exist() bool             { return t.store.Exists(State) }
-func (t appTables) Explain(err error) error { return t.store.Explain(State, err) }
+func (t appTables) Exist() bool                          { return t.store.Exists(State) }
+func (t appTables) Explain(in Database, err error) error { return t.store.Explain(in, err) }
 
 func (t appTables) Open(ctx context.Context, schema Schema) (Querier, error) {
 	if schema.Database != State {

@@ -130,7 +130,7 @@ func (c Cache) each(ctx context.Context, query string, args []any, visit func(*s
 	}
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
-		return c.store.Explain(err)
+		return c.store.Explain(store.State, err)
 	}
 	defer rows.Close()
 	for rows.Next() {
@@ -138,7 +138,7 @@ func (c Cache) each(ctx context.Context, query string, args []any, visit func(*s
 			return err
 		}
 	}
-	return c.store.Explain(rows.Err())
+	return c.store.Explain(store.State, rows.Err())
 }
 
 // Rejection is why an answer did not replace a list.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 
+	"nsx/internal/store"
 	"nsx/internal/table"
 )
 
@@ -30,5 +31,5 @@ func (c Cache) LearnDateOrder(ctx context.Context, proven table.DateOrder) error
 	if err == nil {
 		_, err = db.ExecContext(ctx, `REPLACE INTO catalog_dates VALUES (?, ?, ?)`, c.scope, proven, known != "" && known != proven)
 	}
-	return c.store.Explain(err)
+	return c.store.Explain(store.State, err)
 }

@@ -78,7 +78,7 @@ func load(ctx context.Context, request *guard.Request, ref Ref) (Record, error) 
 		return record, nil
 	}
 	if err != nil {
-		return record, request.Store.Explain(err)
+		return record, request.Store.Explain(store.State, err)
 	}
 	return record, json.Unmarshal(text, &record, guard.Lenient())
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"nsx/internal/guard"
+	"nsx/internal/store"
 )
 
 // LastChange returns when a write through nsx, by anyone, was last heard of on the
@@ -22,7 +23,7 @@ func LastChange(ctx context.Context, request *guard.Request) (heard, final time.
 	err = db.QueryRowContext(ctx, `SELECT COALESCE(MAX(at + last_heard), 0), COALESCE(MAX(at + last_heard + CASE WHEN state = ? THEN ? ELSE 0 END), 0)
 		FROM writes WHERE instr(scope || '/', ? || '/') = 1 AND state <> ?`, Unknown, lateCommit.Milliseconds(), account.Key(), Refused).Scan(&heardAt, &finalAt)
 	if err != nil || heardAt == 0 {
-		return heard, final, request.Store.Explain(err)
+		return heard, final, request.Store.Explain(store.State, err)
 	}
 	return time.UnixMilli(heardAt), time.UnixMilli(finalAt), nil
 }

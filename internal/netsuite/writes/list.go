@@ -12,6 +12,7 @@ import (
 	"nsx/internal/audit"
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/names"
+	"nsx/internal/store"
 	"nsx/internal/table"
 )
 
@@ -44,7 +45,7 @@ func List(ctx context.Context, request *guard.Request, state State) ([]*Write, e
 		where, args = where+` AND state = ?`, append(args, state)
 	}
 	list, err := selectWrites(ctx, db, where+` ORDER BY instr('unknown asked done refused', state), seq DESC`, args...)
-	return list, request.Store.Explain(err)
+	return list, request.Store.Explain(store.State, err)
 }
 
 // ParseState reads the name of a state.
