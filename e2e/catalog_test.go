@@ -12,17 +12,17 @@ func TestASecondSessionKnowsTheAccount(t *testing.T) {
 	m.run(m.nsx, "install")
 	received := m.serveDemo()
 
-	// The first session does as the skill says: it makes whatever calls the plan prints, until it prints none.
-	plan := bash("nsx cache plan")
-	steps := []step{{Tool: "Skill", Input: object("skill", "nsx:init")}, plan}
+	// The first session does as the skill says: it makes whatever calls the fill prints, until it prints none.
+	fill := bash("nsx cache fill")
+	steps := []step{{Tool: "Skill", Input: object("skill", "nsx:init")}, fill}
 	first := m.improvise(func(n int, turns []turn) (step, bool) {
-		if n == len(steps) && steps[n-1].Input == plan.Input {
+		if n == len(steps) && steps[n-1].Input == fill.Input {
 			calls := regexp.MustCompile(`(?m): (ns_\w+) (\{.*\})$`).FindAllStringSubmatch(turns[n-1].Saw, -1)
 			for _, call := range calls {
 				steps = append(steps, step{Tool: call[1], Input: call[2]})
 			}
 			if len(calls) > 0 && n < 100 {
-				steps = append(steps, plan)
+				steps = append(steps, fill)
 			} else {
 				steps = append(steps, bash("nsx profile"))
 			}
@@ -34,8 +34,8 @@ func TestASecondSessionKnowsTheAccount(t *testing.T) {
 	})
 	last := len(first.Turns) - 1
 	contains(t, "the first briefing", first.Opening, "Nothing is cached", "nsx:netsuite", "nsx:refresh", "nsx:doctor")
-	contains(t, "the skill", first.Turns[0].Saw, "Run `nsx cache plan`")
-	contains(t, "the plan at the end", first.Turns[last-1].Saw, "Nothing to fetch")
+	contains(t, "the skill", first.Turns[0].Saw, "Run `nsx cache fill`")
+	contains(t, "the status at the end", first.Turns[last-1].Saw, "fresh")
 	contains(t, "the profile", first.Turns[last].Saw, "Halvermoor UK Ltd", "GBP")
 
 	calls := len(received())
