@@ -13,7 +13,6 @@ import (
 	"nsx/internal/results"
 	"nsx/internal/sheet"
 	"nsx/internal/table"
-	"nsx/internal/table/guess"
 )
 
 func init() {
@@ -36,10 +35,11 @@ type importRequest struct {
 	Delimiter  string `json:"delimiter,omitzero" help:"the separator" enum:"comma|semicolon|tab|pipe"`
 	Decimal    string `json:"decimal,omitzero" help:"the decimal mark" enum:"point|comma"`
 	Dates      string `json:"dates,omitzero" help:"how to read 3/4/2026" enum:"day-first|month-first"`
+	MoneyOut   string `json:"money_out,omitzero" help:"what marks money out: COLUMN=VALUE, a COLUMN of its own, or none"`
 }
 
 func (r importRequest) options() (sheet.Options, error) {
-	options := sheet.Options{Sheet: r.Sheet, Encoding: r.Encoding, HeaderRow: r.HeaderRow, NoHeader: r.NoHeader, KeepTotals: r.KeepTotals, Hint: guess.Hint}
+	options := sheet.Options{Sheet: r.Sheet, Encoding: r.Encoding, HeaderRow: r.HeaderRow, NoHeader: r.NoHeader, KeepTotals: r.KeepTotals, MoneyOut: r.MoneyOut}
 	if r.HeaderRow > 0 && r.NoHeader {
 		return options, op.Usagef("give --header-row or --no-header, not both")
 	}
@@ -82,7 +82,6 @@ func importFile(ctx context.Context, env *op.Env, request importRequest) (op.Ans
 	if err != nil {
 		return nil, fmt.Errorf("cannot import %s: %w", table.Cell(request.File, 0), err)
 	}
-	t = guess.Meaning(t)
 	env.Restate(request)
 	saved, err := env.Save(ctx, results.Origin{Title: request.File}, t)
 	if err != nil {

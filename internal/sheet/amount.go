@@ -1,15 +1,17 @@
 package sheet
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/currency"
+	"github.com/quagmt/udecimal"
 	"golang.org/x/text/width"
 
 	"nsx/internal/table"
+	"nsx/internal/table/guess"
 )
 
 // amount is a number as a person wrote it, taken apart.
@@ -53,6 +55,17 @@ func parseAmount(c cell) (amount, bool) {
 	return parsed, withPoint || withComma
 }
 
+// numberIn reads a cell with the file's decimal mark, or the one that the cell itself proves.
+func numberIn(c cell, mark rune) (udecimal.Decimal, bool) {
+	parsed, ok := parseAmount(c)
+	if !ok {
+		return udecimal.Zero, false
+	}
+	proven, _ := parsed.proves()
+	text, _ := parsed.spell(cmp.Or(proven, mark)) // one that does not fit is no number below
+	return table.ParseNumber(text)
+}
+
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 func isMark(r rune) bool  { return r == '.' || r == ',' }
 func isMinus(r rune) bool { return r == '-' || r == '−' || r == '–' }
@@ -69,10 +82,10 @@ func (a *amount) takeAffixes(text string) bool {
 		return ' '
 	}, text)
 	for word := range strings.FieldsSeq(text) {
-		switch side := strings.ToUpper(word); {
+		switch side := a.sideOf(word); {
 		case word == "%":
 			a.percent = true
-		case side == "CR" || side == "DR":
+		case side != "":
 			signs++
 			a.side, a.negative = side, side == "DR"
 		case isCurrency(word):
@@ -84,6 +97,19 @@ func (a *amount) takeAffixes(text string) bool {
 	return signs <= 1
 }
 
+// sideOf returns CR or DR for a word that means it. One letter counts only after decimals, since 12 C is a flat.
+func (a amount) sideOf(word string) string {
+	word = strings.ToUpper(strings.Trim(word, "()."))
+	hasCents := len(a.digits) > len(".00") && isMark(rune(a.digits[len(a.digits)-len(".00")]))
+	switch {
+	case word == "CR", hasCents && (word == "C" || word == "H"):
+		return "CR"
+	case word == "DR", hasCents && (word == "D" || word == "S" || word == "DB"):
+		return "DR"
+	}
+	return ""
+}
+
 // isCurrency accepts a sign such as € or CA$, an ISO code, and a few local names.
 func isCurrency(word string) bool {
 	const longest = 3
@@ -91,11 +117,8 @@ func isCurrency(word string) bool {
 	if unicode.Is(unicode.Sc, last) {
 		return utf8.RuneCountInString(word) <= longest
 	}
-	if len(word) == longest && word == strings.ToUpper(word) {
-		_, err := currency.ParseISO(word)
-		return err == nil
-	}
-	return slices.Contains([]string{"kr", "kr.", "zł", "Kč", "Fr.", "Rs", "Rs.", "円"}, word)
+	return guess.IsCurrencyCode(word) ||
+		slices.Contains([]string{"kr", "kr.", "Kr", "Kr.", "zł", "Kč", "Ft", "lei", "TL", "Fr.", "Rs", "Rs.", "Rp", "RM", "руб", "руб.", "грн", "лв", "лв.", "円", "元", "원"}, word)
 }
 
 // spell returns the number in a cell's spelling, if it is one with this decimal mark.
@@ -107,6 +130,10 @@ func (a amount) spell(mark rune) (string, bool) {
 	whole, ok := ungroup(whole)
 	if !ok {
 		return "", false
+	}
+	// Some banks pad an amount with zeros. Without decimals, or with one zero, it is a code.
+	if hasMark && strings.HasPrefix(whole, "00") && len(whole) > len("000") {
+		whole = strings.TrimLeft(whole, "0")
 	}
 	if hasMark {
 		whole += "." + fraction

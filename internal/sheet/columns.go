@@ -7,7 +7,11 @@ import (
 	"strings"
 
 	"nsx/internal/table"
+	"nsx/internal/table/guess"
 )
+
+// blanksPerCell is how many blanks of a table take the memory of one cell of a grid.
+const blanksPerCell = 6
 
 // column is one column of a body, with what its cells showed.
 type column struct {
@@ -16,24 +20,29 @@ type column struct {
 	rows  []row
 	hint  table.Hint
 
-	values, amounts, dates int
+	values, amounts, dates   int
+	hasCredits, hasNegatives bool
 	// notAmount and notDate are the first rows that hold something else.
 	notAmount, notDate *row
-	mark               rune
-	order              table.DateOrder
+	// words are the values that are no dates, and wordRows their rows, until hasOther shows more than a few plain words.
+	words    []string
+	wordRows []int
+	hasOther bool
+	mark     rune
+	order    table.DateOrder
 }
 
-// table types the body's columns. A decimal mark or a date order that one
+// typed types the body's columns. A decimal mark or a date order that one
 // column proves holds for those that prove none.
-func (b body) table(options Options) (*table.Table, error) {
-	var doubts []string
-	if !options.KeepTotals {
-		sample := b
-		sample.rows = b.rows[:min(len(b.rows), headerSearchRows)]
-		mark, _ := agreed(sample.survey(options))
-		doubts = b.dropTotals(cmp.Or(options.Decimal, mark, '.'))
+func (b body) typed(options Options) (*table.Table, error) {
+	filled := 0
+	for _, r := range b.rows {
+		filled += r.filled()
 	}
-	surveyed := b.survey(options)
+	if err := checkDensity(len(b.rows)*len(b.names)/blanksPerCell, filled); err != nil {
+		return nil, err
+	}
+	surveyed := b.survey()
 	mark, order := agreed(surveyed)
 	var columns []*table.Column
 	for _, c := range surveyed {
@@ -43,21 +52,25 @@ func (b body) table(options Options) (*table.Table, error) {
 		}
 		columns = append(columns, typed...)
 	}
+	if b.titles != nil {
+		var titles table.Builder
+		for _, r := range b.rows {
+			titles.Add(b.titles[r.number])
+		}
+		columns = append(columns, titles.Build(sectionColumn, table.Text))
+	}
 	t := table.New(columns...)
-	t.Completeness, t.Doubts, t.Notes = table.Complete, doubts, b.notes
+	t.Completeness, t.Doubts, t.Notes = table.Complete, b.doubts, b.notes
 	return t, nil
 }
 
-func (b body) survey(options Options) []column {
+func (b body) survey() []column {
 	var columns []column
 	for i, name := range b.names {
 		if name == "" {
 			continue
 		}
-		c := column{name: name, index: i, rows: b.rows}
-		if options.Hint != nil {
-			c.hint = options.Hint(name)
-		}
+		c := column{name: name, index: i, rows: b.rows, hint: guess.Hint(name)}
 		holdsDays := isDateName(name)
 		for r := range b.rows {
 			c.inspect(&b.rows[r], holdsDays)
@@ -76,6 +89,7 @@ func (c *column) inspect(r *row, holdsDays bool) {
 	parsed, isAmount := parseAmount(value)
 	if isAmount {
 		c.amounts++
+		c.hasCredits, c.hasNegatives = c.hasCredits || parsed.side == "CR", c.hasNegatives || parsed.negative
 		if c.mark == 0 {
 			c.mark, _ = parsed.proves()
 		}
@@ -91,8 +105,11 @@ func (c *column) inspect(r *row, holdsDays bool) {
 		}
 	} else if holdsDays {
 		_, isDay = numberAsDate(value.text)
+	} else if c.hint.Kind != table.ID {
+		_, isDay = compactDate(value.text)
 	}
 	if !isDay {
+		c.noteWord(value.text, r.number)
 		c.notDate = cmp.Or(c.notDate, r)
 		return
 	}
@@ -111,7 +128,7 @@ func agreed(columns []column) (rune, table.DateOrder) {
 		if c.mark != 0 && c.isAmounts() {
 			marks = append(marks, c.mark)
 		}
-		if c.order != "" && c.notDate == nil {
+		if c.order != "" && c.isDates() {
 			orders = append(orders, c.order)
 		}
 	}
@@ -128,7 +145,7 @@ func only[T comparable](values []T) (value T) {
 
 // build returns the typed column, and after it one for its currencies if it has several.
 func (c column) build(mark rune, order table.DateOrder) ([]*table.Column, error) {
-	if c.values > 0 && c.notDate == nil {
+	if c.isDates() {
 		dates, err := c.asDates(order)
 		return []*table.Column{dates}, err
 	}
@@ -154,6 +171,8 @@ func (c column) asAmounts(mark rune) ([]*table.Column, error) {
 	var numbers, currencies table.Builder
 	var meaning table.Meaning
 	seen := map[string]bool{}
+	// A card's statement may mark only its credits.
+	marksCredits := c.hasCredits && !c.hasNegatives
 	for _, r := range c.rows {
 		value := r.at(c.index)
 		parsed, ok := parseAmount(value)
@@ -166,6 +185,10 @@ func (c column) asAmounts(mark rune) ([]*table.Column, error) {
 		if !ok {
 			numbers.Add("")
 			continue
+		}
+		if marksCredits && parsed.side == "" {
+			parsed.negative = true
+			meaning.Doubt = "CR was read as positive, and an amount without it as negative"
 		}
 		text, err := c.spell(parsed, mark, r)
 		if err != nil {

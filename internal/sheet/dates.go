@@ -9,11 +9,15 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"nsx/internal/table"
+	"nsx/internal/table/guess"
 )
 
 // readDate is [table.ReadDate] for a day that the calendar has.
 func readDate(text string) (table.WrittenDate, bool) {
 	written, ok := table.ReadDate(text)
+	if !ok && mayBeDate(text) {
+		written, ok = table.ReadDate(plainDate(text))
+	}
 	if ok && !written.IsAmbiguous() {
 		_, ok = written.Spell("")
 	}
@@ -23,6 +27,19 @@ func readDate(text string) (table.WrittenDate, bool) {
 func isDate(text string) bool {
 	_, ok := readDate(text)
 	return ok
+}
+
+func isDay(c cell) bool {
+	_, isCompact := compactDate(c.text)
+	return isCompact || isDate(c.text)
+}
+
+// compactDate reads 20260131, in the years in which that is hardly another number.
+func compactDate(text string) (string, bool) {
+	if len(text) != len("20060102") || text < "1990" || text > "2070" {
+		return "", false
+	}
+	return numberAsDate(text)
 }
 
 // numberAsDate reads 20260131, and a spreadsheet's day count from 1980 to 2079.
@@ -46,6 +63,27 @@ func isDateName(name string) bool {
 		(strings.HasSuffix(name, " date") || strings.HasSuffix(name, "_date")) && !strings.Contains(name, "to date") && !strings.Contains(name, "to_date")
 }
 
+// noteWord keeps a value that is no date, in case it is a word such as "Pending".
+func (c *column) noteWord(text string, number int) {
+	const mostWords, longest = 3, 30
+	if c.hasOther {
+		return
+	}
+	c.words, c.wordRows = table.AppendNew(c.words, text), append(c.wordRows, number)
+	c.hasOther = len(c.words) > mostWords || len(text) > longest || strings.ContainsFunc(text, isDigit)
+}
+
+// isDates allows a few words among the dates, for rows that have none yet.
+func (c column) isDates() bool {
+	switch {
+	case c.dates == 0 || c.hasOther:
+		return false
+	case c.amounts > 0 && !isDateName(c.name) && guess.IsMoney(c.name) && !guess.IsDate(c.name):
+		return false
+	}
+	return c.notDate == nil || !guess.IsFreeText(c.name) && (2*c.dates >= c.values || guess.IsDate(c.name) || isDateName(c.name))
+}
+
 func (c column) asDates(order table.DateOrder) (*table.Column, error) {
 	var cells table.Builder
 	for _, r := range c.rows {
@@ -56,7 +94,7 @@ func (c column) asDates(order table.DateOrder) (*table.Column, error) {
 		case text == "" || isPlaceholder(text):
 			date = ""
 		case !isWritten:
-			date, _ = numberAsDate(text) // the survey found it to be one
+			date, _ = numberAsDate(text) // or else it is a word, and blank
 		case !fits && order == "":
 			return nil, fmt.Errorf("%s may be day-first or month-first, and no other date settles it; say which with --dates day-first or --dates month-first", c.cite(r))
 		case !fits:
@@ -64,5 +102,10 @@ func (c column) asDates(order table.DateOrder) (*table.Column, error) {
 		}
 		cells.Add(date)
 	}
-	return cells.Infer(c.name, table.Hint{Kind: table.Date}), nil
+	dates := cells.Infer(c.name, table.Hint{Kind: table.Date})
+	if c.words != nil {
+		dates.Meaning.Doubt = fmt.Sprintf("blank in row %s of the file, which has %s for a date; a total counts such a row, and a condition on the date does not",
+			listRows(c.wordRows), table.List(c.words, len(c.words)))
+	}
+	return dates, nil
 }

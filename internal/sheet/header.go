@@ -20,28 +20,61 @@ type body struct {
 	// names has an entry for every column of the file; "" marks one that is not used.
 	names []string
 	rows  []row
-	notes []string
+	// header is the first row of names, and above what came before it.
+	header row
+	above  []row
+	// titles has the title of each row's section, by the row's number, where sections have them.
+	titles    map[int]string
+	delimited bool
+	// hasBalances is set once rows have been left out as balances.
+	hasBalances   bool
+	notes, doubts []string
 }
 
 func findBody(found grid, options Options) (body, error) {
+	var sections []section
+	if !options.NoHeader && options.HeaderRow == 0 {
+		sections = findSections(found.rows)
+	}
+	if len(sections) > 1 {
+		return joinSections(found, sections)
+	}
 	at, err := headerIndex(found.rows, options)
+	// Details of the account may be as wide as the table, but no movements stand under them.
+	if len(sections) == 1 && (err != nil || at != sections[0].header-1) && !slices.ContainsFunc(found.rows[max(at, 0):max(sections[0].header, at, 0)], row.isMovement) {
+		at, err = sections[0].header, nil
+	}
 	if err != nil {
 		return body{}, err
 	}
-	b := body{rows: found.rows[at+1:], notes: found.notes}
-	var header row
+	return bodyUnder(found, at, options)
+}
+
+// bodyUnder takes the rows after the header, whose place is -1 if there is none.
+func bodyUnder(found grid, at int, options Options) (body, error) {
+	b := body{rows: found.rows[at+1:], notes: found.notes, delimited: found.delimited}
 	if at >= 0 {
-		header = found.rows[at]
-		b.rows = slices.DeleteFunc(b.rows, func(r row) bool { return slices.Equal(r.cells, header.cells) })
+		b.header, b.above = found.rows[at], found.rows[:at]
+		b.rows = slices.DeleteFunc(b.rows, func(r row) bool { return slices.Equal(r.cells, b.header.cells) })
 	}
 	if at > 0 {
-		b.notef("The header is row %d; what is above it is left out.", header.number)
+		b.notef("The header is row %d; what is above it is left out.", b.header.number)
 	}
-	if err := b.dropUnitsRow(header, options); err != nil {
+	isLost := func(r row) bool { return r.filled() >= b.header.filled() && r.isMovement() }
+	if lost := slices.IndexFunc(b.above, isLost); lost >= 0 && options.HeaderRow == 0 {
+		b.doubtf("Row %d, above the header, has a date and an amount, and is left out.", b.above[lost].number)
+	}
+	if err := b.dropUnitsRow(b.header, options); err != nil {
 		return body{}, err
 	}
-	b.dropFooter(header)
-	return b, b.name(header, found.delimited && at >= 0)
+	b.dropFooter(b.header)
+	err := b.name(b.header, found.delimited && at >= 0)
+	return b, err
+}
+
+// doubtf says what the reader must be told for as long as the table lives.
+func (b *body) doubtf(format string, args ...any) {
+	b.doubts = append(b.doubts, fmt.Sprintf(format, args...))
 }
 
 func (b *body) notef(format string, args ...any) {
@@ -116,7 +149,7 @@ func headsPeriods(header, next row) bool {
 
 // dropUnitsRow leaves out a second row of labels over columns of values.
 func (b *body) dropUnitsRow(header row, options Options) error {
-	if len(b.rows) < 2 || options.NoHeader || !b.rows[0].allLabels() {
+	if len(b.rows) < 2 || options.NoHeader || !b.rows[0].allLabels() || isRule(strings.Join(b.rows[0].texts(), "")) {
 		return nil
 	}
 	second, overValues, values := b.rows[0], 0, 0
@@ -143,7 +176,7 @@ func (b *body) dropUnitsRow(header row, options Options) error {
 // dropFooter leaves out closing lines of prose, such as "End of statement".
 func (b *body) dropFooter(header row) {
 	end := len(b.rows)
-	for end > 1 && b.rows[end-1].filled() == 1 && b.rows[end-1].at(0).text != "" && b.rows[end-1].allLabels() {
+	for end > 1 && b.rows[end-1].filled() == 1 && b.rows[end-1].at(0).text != "" && b.rows[end-1].allLabels() && !balanceLabel(b.rows[end-1]).IsPlain {
 		end--
 	}
 	if end == len(b.rows) || header.filled() < 2 {
@@ -166,9 +199,9 @@ func (b *body) name(header row, widthIsFixed bool) error {
 			if c.text == "" || i < len(b.names) && b.names[i] != "" {
 				continue
 			}
-			if widthIsFixed && i >= len(header.cells) {
+			if widthIsFixed && i >= header.width {
 				return fmt.Errorf("row %d has %d cells but the header, row %d, has %d; put quotes round a value that holds the separator, or use --delimiter or --header-row",
-					r.number, len(r.cells), header.number, len(header.cells))
+					r.number, r.width, header.number, header.width)
 			}
 			b.names = append(b.names, make([]string, max(i+1-len(b.names), 0))...)
 			b.names[i] = fmt.Sprint("column ", i+1)

@@ -1,17 +1,16 @@
-// Package sheet reads and writes CSV and xlsx files, as banks and spreadsheets save them.
+// Package sheet reads and writes files of rows, as banks, NetSuite and spreadsheets save them.
 package sheet
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
+	"nsx/internal/sheet/bank"
+	"nsx/internal/sheet/bankfile"
 	"nsx/internal/table"
+	"nsx/internal/table/guess"
 )
 
 // MaxBytes is the largest file that nsx reads. An xlsx counts by its unpacked size.
@@ -32,83 +31,82 @@ type Options struct {
 	Decimal    rune
 	Dates      table.DateOrder
 	KeepTotals bool
-	// Hint says what a column's name suggests. It may be nil.
+	// MoneyOut is as [bank.Source.MoneyOut].
+	MoneyOut string
+	// Hint is not used: names are judged by package guess.
 	Hint func(name string) table.Hint
 }
 
-// cell is one field of a file.
-type cell struct {
-	text string
-	// exact is set for a workbook's own number, whose point is never a thousands mark.
-	exact bool
-}
-
-// row is a row that has at least one value.
-type row struct {
-	number int
-	cells  []cell
-}
-
-func (r row) at(column int) cell {
-	if column < len(r.cells) {
-		return r.cells[column]
-	}
-	return cell{}
-}
-
-// grid is the rows of a file before anything is known of their layout.
-type grid struct {
-	rows []row
-	// delimited is set for text, where a stray separator shifts a row's cells.
-	delimited bool
-	notes     []string
-}
-
-// add keeps a row unless it is empty, and refuses a file past the limits.
-func (g *grid) add(number int, cells []cell) error {
-	if slices.ContainsFunc(cells, func(c cell) bool { return c.text != "" }) {
-		g.rows = append(g.rows, row{number, cells})
-	}
-	return table.CheckSize(len(g.rows)-headerSearchRows, len(cells))
-}
-
-// tidy gives the same text to cells that look the same.
-func tidy(text string) string {
-	text = strings.Map(func(r rune) rune {
-		if r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) {
-			return ' '
-		}
-		return r
-	}, text)
-	return norm.NFC.String(strings.TrimSpace(text))
-}
-
-// Read returns the table in a CSV or xlsx file. Its notes say what was assumed or left out.
+// Read returns the table in a file, with what its columns mean. Its notes say what
+// was assumed or left out. If it is a bank statement, [bank.Of] gives its lines.
 func Read(data []byte, options Options) (*table.Table, error) {
-	read := readCSV
-	switch {
-	case len(data) > MaxBytes:
+	if len(data) > MaxBytes {
 		return nil, ErrTooLarge
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		read = readXLSX
-	case bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
-		return nil, errors.New("this is an old .xls or a workbook with a password; save it as a plain .xlsx or as CSV")
-	case bytes.HasPrefix(data, []byte("%PDF")):
-		return nil, errors.New("this is a PDF; download the same data as CSV or xlsx")
 	}
-	found, err := read(data, options)
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		found, err := readXLSX(data, options)
+		if err != nil {
+			return nil, err
+		}
+		return found.table(options)
+	}
+	if err := refuseBinary(data); err != nil {
+		return nil, err
+	}
+	text, err := decode(data, options.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	if len(found.rows) == 0 {
+	if format, ok := bankfile.Recognise(text); ok {
+		return format.Read(text)
+	}
+	read := readCSV
+	if isSpreadsheetML(text) {
+		read = readSpreadsheetML
+	} else if err := refuseOtherText(text); err != nil {
+		return nil, err
+	}
+	found, err := read(text, options)
+	if err != nil {
+		return nil, err
+	}
+	return found.table(options)
+}
+
+func (g grid) table(options Options) (*table.Table, error) {
+	if len(g.rows) == 0 {
 		return nil, errors.New("the file is empty; export it again")
 	}
-	body, err := findBody(found, options)
+	b, err := findBody(g, options)
 	if err != nil {
 		return nil, err
 	}
-	if err := table.CheckSize(len(body.rows), len(body.names)); err != nil {
+	if err := table.CheckSize(len(b.rows), len(b.names)); err != nil {
 		return nil, err
 	}
-	return body.table(options)
+	if err := b.refuseProse(options); err != nil {
+		return nil, err
+	}
+	if outline, isReport := b.outline(); isReport {
+		return b.report(outline, options)
+	}
+	shape := b.shape(options)
+	var balances []bank.Balance
+	if options.KeepTotals {
+		b.joinContinued(shape)
+	} else {
+		stated := b.takeBalances(shape)
+		b.dropTotals(shape)
+		b.joinContinued(shape)
+		balances = b.place(stated)
+	}
+	t, err := b.typed(options)
+	if err != nil {
+		return nil, err
+	}
+	numbers := make([]int, len(b.rows))
+	for i, r := range b.rows {
+		numbers[i] = r.number
+	}
+	return bank.Interpret(guess.Meaning(t), bank.Source{Rows: numbers, Balances: balances, MoneyOut: strings.TrimSpace(options.MoneyOut), KeepRows: options.KeepTotals})
 }

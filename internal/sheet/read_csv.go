@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -9,18 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"nsx/internal/table"
 )
 
-func readCSV(data []byte, options Options) (grid, error) {
-	text, err := decode(data, options.Encoding)
-	if err != nil {
-		return grid{}, err
-	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+func readCSV(text string, options Options) (grid, error) {
 	text, delimiter := withoutWrapping(text)
 	if options.Delimiter != 0 {
 		delimiter = options.Delimiter
@@ -37,22 +28,6 @@ func readCSV(data []byte, options Options) (grid, error) {
 		return grid{}, fmt.Errorf("row %d has a quotation mark that is not closed or doubled; correct it, or name the separator with --delimiter", fault.StartLine)
 	}
 	return found, err
-}
-
-func decode(data []byte, name string) (string, error) {
-	decoder := encoding.UTF8Validator
-	if name != "" {
-		named, err := htmlindex.Get(name)
-		if err != nil {
-			return "", fmt.Errorf("--encoding %q is not known; try windows-1252, utf-16le or shift_jis", name)
-		}
-		decoder = named.NewDecoder()
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(decoder), data)
-	if err != nil {
-		return "", fmt.Errorf("row %d is not UTF-8; save the file as CSV UTF-8, or name its encoding, such as --encoding windows-1252", bytes.Count(text, []byte("\n"))+1)
-	}
-	return string(text), nil
 }
 
 // withoutWrapping blanks a Markdown fence and Excel's "sep=;" line, so that rows keep their numbers.
@@ -112,14 +87,25 @@ func split(text string, delimiter rune, lazyQuotes bool) (grid, error) {
 		if lazyQuotes && slices.ContainsFunc(fields, func(field string) bool { return strings.Contains(field, "\n") }) {
 			return grid{}, &csv.ParseError{StartLine: line, Err: csv.ErrQuote}
 		}
-		cells := make([]cell, len(fields))
-		for i, field := range fields {
-			cells[i].text = unguard(tidy(field))
+		r := row{number: line, width: len(fields), cells: make([]cell, 0, lastFilled(fields)+1)}
+		if err := table.CheckSize(0, cap(r.cells)); err != nil {
+			return grid{}, err
 		}
-		if err := found.add(line, cells); err != nil {
+		for i, field := range fields {
+			r.set(i, cell{text: unguard(tidy(field))})
+		}
+		if err := found.add(r); err != nil {
 			return grid{}, err
 		}
 	}
+}
+
+func lastFilled(fields []string) int {
+	last := len(fields) - 1
+	for last >= 0 && fields[last] == "" {
+		last--
+	}
+	return last
 }
 
 // unguard undoes the two ways in which a CSV keeps a spreadsheet from reading

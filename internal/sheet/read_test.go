@@ -79,10 +79,10 @@ func TestAnAmbiguousFileNamesTheFlagThatSettlesIt(t *testing.T) {
 		want            string
 	}{
 		"dates":       {"Day,N\n03/04/2026,1\n", `"03/04/2026" in row 2 of "Day" may be day-first or month-first`, Options{Dates: table.DayFirst}, "Day:date|N:number\n2026-04-03|1"},
-		"decimal":     {"Item;Cost\na;1.234\n", `"1.234" in row 2 of "Cost" may have a decimal or a thousands mark`, Options{Decimal: ','}, "Item:text|Cost:number\na|1234"},
+		"decimal":     {"Item;Cost\na;1.234\n", `"1.234" in row 2 of "Cost" may have a decimal or a thousands mark`, Options{Decimal: ','}, "Item:id|Cost:number\na|1234"},
 		"encoding":    {"Name,N\nCaf\xe9,1\n", "row 2 is not UTF-8", Options{Encoding: "windows-1252"}, "Name:text|N:number\nCafé|1"},
 		"no header":   {"2026-03-02,5.10\n2026-03-03,6.20\n", "row 1 holds values", Options{NoHeader: true}, "column 1:date|column 2:number\n2026-03-02|5.10\n2026-03-03|6.20"},
-		"two headers": {"Account,Current\nItem,Cost\na,5\n", "rows 1 and 2 both look like column names", Options{HeaderRow: 2}, "Item:text|Cost:number\na|5"},
+		"two headers": {"Account,Current\nItem,Cost\na,5\n", "rows 1 and 2 both look like column names", Options{HeaderRow: 2}, "Item:id|Cost:number\na|5"},
 		"one column":  {"Cost\n5,10\n6,20\n", "--header-row", Options{Delimiter: ';'}, "Cost:number\n5.10\n6.20"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -121,7 +121,7 @@ func TestWhatIsDoubtfulIsSaid(t *testing.T) {
 	for name, test := range map[string]struct{ file, want, note string }{
 		"a budget with subtotals": {
 			"Account,2025,2026\nFlights,10,11\nHotels,20,21\nTotal Travel,30,32\nRent,5,-\nTotal Premises,5,\nTotal,35,32\n",
-			"Account:text|2025:number|2026:number\nFlights|10|11\nHotels|20|21\nRent|5|", "row 4, 6, 7",
+			"Account:id|2025:number|2026:number\nFlights|10|11\nHotels|20|21\nRent|5|", "row 4, 6, 7",
 		},
 		"a customer called Total": {"Name,N\nAlder,10\nTotal Tools,7\n", "Name:text|N:number\nAlder|10\nTotal Tools|7", ""},
 		"a total that is wrong":   {"Name,N\nAlder,10\nBrack,5\nTotal,99\n", "Name:text|N:number\nAlder|10\nBrack|5", "do not add up to it"},

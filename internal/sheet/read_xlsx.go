@@ -3,10 +3,13 @@ package sheet
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
 	"math"
-	"slices"
+	"path"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -16,12 +19,24 @@ import (
 	"nsx/internal/table"
 )
 
+// workbook reads its sheets as a stream of cells. The library, which gives the
+// styles, would fill each row out to its last formatted cell, however empty.
+type workbook struct {
+	*excelize.File
+	from1904 bool
+	formats  map[int]numberFormat
+	// parts has the path of each of the workbook's relationships, by id.
+	parts  map[string]string
+	shared []string
+	escape *regexp.Regexp
+}
+
 func readXLSX(data []byte, options Options) (grid, error) {
 	if unpackedSize(data) > MaxBytes {
 		return grid{}, ErrTooLarge
 	}
 	// With the second limit as high as the first, nothing is unpacked to a shared temporary folder.
-	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})
+	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})
 	if err != nil {
 		return grid{}, notAWorkbook(err)
 	}
@@ -30,20 +45,21 @@ func readXLSX(data []byte, options Options) (grid, error) {
 	if err != nil {
 		return grid{}, notAWorkbook(err)
 	}
-	book := workbook{File: file, from1904: properties.Date1904 != nil && *properties.Date1904, formats: map[int]numberFormat{}}
-	name, err := book.choose(options.Sheet)
-	if err != nil {
-		return grid{}, err
+	book := workbook{
+		File: file, from1904: properties.Date1904 != nil && *properties.Date1904,
+		formats: map[int]numberFormat{}, parts: map[string]string{}, escape: regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`),
 	}
-	found, err := book.read(name)
-	if options.Sheet == "" && len(slices.DeleteFunc(book.GetSheetList(), func(other string) bool { return other == aboutSheet })) > 1 {
-		found.notes = []string{fmt.Sprintf("Read the sheet %s, the only visible one with a table; --sheet picks another.", table.Quote(name, valueWidth))}
+	if err := book.readParts(); err != nil {
+		return grid{}, notAWorkbook(err)
 	}
-	return found, err
+	sheets := file.WorkBook.Sheets.Sheet
+	return chooseSheet(file.GetSheetList(), options.Sheet,
+		func(at int) bool { return sheets[at].State == "" || sheets[at].State == "visible" },
+		func(at int) (grid, error) { return book.read(book.parts[sheets[at].ID]) })
 }
 
 func notAWorkbook(cause error) error {
-	return fmt.Errorf("this is not a readable xlsx (%w); open it in a spreadsheet and save it as .xlsx or CSV", cause)
+	return fmt.Errorf("this is not a readable xlsx (%w); if it is a zip archive, unpack it, or else open it in a spreadsheet and save it as .xlsx or CSV", cause)
 }
 
 func unpackedSize(data []byte) (size uint64) {
@@ -57,107 +73,169 @@ func unpackedSize(data []byte) (size uint64) {
 	return size
 }
 
-type workbook struct {
-	*excelize.File
-	from1904 bool
-	formats  map[int]numberFormat
-}
-
-// choose returns the sheet that was asked for, or the only one with a table.
-// A single column is taken for notes where another sheet has more.
-func (w workbook) choose(wanted string) (string, error) {
-	const listed = 20
-	all := w.GetSheetList()
-	if wanted != "" {
-		if at := slices.IndexFunc(all, func(name string) bool { return strings.EqualFold(tidy(name), tidy(wanted)) }); at >= 0 {
-			return all[at], nil
+// eachElement decodes the elements of one name in a part, one at a time.
+func eachElement[T any](w *workbook, part, name string, visit func(T) error) error {
+	stored, _ := w.Pkg.Load(part)
+	data, found := stored.([]byte)
+	if !found {
+		return fmt.Errorf("it has no part %s", table.Quote(part, valueWidth))
+	}
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	decoder.CharsetReader = w.CharsetReader
+	for {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return nil
 		}
-		if place, err := strconv.Atoi(wanted); err == nil && place >= 1 && place <= len(all) {
-			return all[place-1], nil
-		}
-		return "", fmt.Errorf("there is no sheet %s; give --sheet one of: %s", table.Quote(wanted, valueWidth), table.List(all, listed))
-	}
-	var filled []string
-	for columns := 2; columns > 0 && len(filled) == 0; columns-- {
-		filled = slices.DeleteFunc(slices.Clone(all), func(name string) bool {
-			visible, _ := w.GetSheetVisible(name) // the name is the workbook's own
-			return !visible || name == aboutSheet || !w.hasRowOf(name, columns)
-		})
-	}
-	switch len(filled) {
-	case 0:
-		return "", errors.New("the workbook has no visible sheet with data; export it again")
-	case 1:
-		return filled[0], nil
-	}
-	return "", fmt.Errorf("the workbook has several sheets with data; pick one with --sheet: %s", table.List(filled, listed))
-}
-
-func (w workbook) hasRowOf(name string, columns int) bool {
-	rows, err := w.Rows(name)
-	if err != nil {
-		return false
-	}
-	defer rows.Close()
-	for rows.Next() {
-		values, _ := rows.Columns() // reading the sheet reports any error
-		if len(slices.DeleteFunc(values, func(value string) bool { return value == "" })) >= columns {
-			return true
-		}
-	}
-	return false
-}
-
-func (w workbook) read(name string) (grid, error) {
-	rows, err := w.GetRows(name)
-	if err != nil {
-		return grid{}, notAWorkbook(err)
-	}
-	var found grid
-	for r, values := range rows {
-		if err := table.CheckSize(0, len(values)); err != nil {
-			return grid{}, err
-		}
-		cells := make([]cell, len(values))
-		for c, value := range values {
-			address, _ := excelize.CoordinatesToCellName(c+1, r+1) // the reader gave these
-			if cells[c], err = w.cell(name, address, value); err != nil {
-				return grid{}, err
+		if start, ok := token.(xml.StartElement); ok && start.Name.Local == name {
+			var element T
+			if err = decoder.DecodeElement(&element, &start); err == nil {
+				err = visit(element)
 			}
 		}
-		if err := found.add(r+1, cells); err != nil {
-			return grid{}, err
+		if err != nil {
+			return err
 		}
 	}
-	return found, nil
 }
 
-func (w workbook) cell(sheet, address, value string) (cell, error) {
-	number, err := strconv.ParseFloat(value, 64)
-	if isNumber := err == nil && !math.IsInf(number, 0) && !math.IsNaN(number); value != "" && !isNumber {
-		return cell{text: tidy(value)}, nil
+type relationship struct {
+	ID     string `xml:"Id,attr"`
+	Type   string `xml:"Type,attr"`
+	Target string `xml:"Target,attr"`
+}
+
+func (r relationship) pathFrom(folder string) string {
+	target := strings.ReplaceAll(r.Target, `\`, "/")
+	if strings.HasPrefix(target, "/") {
+		return path.Clean(target)[1:]
 	}
-	kind, err := w.GetCellType(sheet, address)
+	return path.Join(folder, target)
+}
+
+// readParts finds the sheets, and reads the texts that they share.
+func (w *workbook) readParts() error {
+	main := "xl/workbook.xml"
+	err := eachElement(w, "_rels/.rels", "Relationship", func(r relationship) error {
+		if strings.HasSuffix(r.Type, "/officeDocument") {
+			main = r.pathFrom("")
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	folder, name := path.Split(main)
+	err = eachElement(w, folder+"_rels/"+name+".rels", "Relationship", func(r relationship) error {
+		w.parts[r.ID] = r.pathFrom(folder)
+		return nil
+	})
+	// The library keeps the shared texts under this name, however the file spells it.
+	const sharedTexts = "xl/sharedStrings.xml"
+	if _, found := w.Pkg.Load(sharedTexts); !found || err != nil {
+		return err
+	}
+	return eachElement(w, sharedTexts, "si", func(text richText) error {
+		w.shared = append(w.shared, w.plain(text))
+		return nil
+	})
+}
+
+type richText struct {
+	Text string   `xml:"t"`
+	Runs []string `xml:"r>t"`
+}
+
+// plain joins the runs, and reads a character that is written as _x000D_.
+func (w *workbook) plain(rich richText) string {
+	text := rich.Text + strings.Join(rich.Runs, "")
+	if strings.Contains(text, "_x") {
+		text = w.escape.ReplaceAllStringFunc(text, func(escaped string) string {
+			code, _ := strconv.ParseUint(strings.Trim(escaped, "_x"), 16, 16) // the pattern saw four digits
+			return string(rune(code))
+		})
+	}
+	return tidy(text)
+}
+
+type xlsxRow struct {
+	Number int        `xml:"r,attr"`
+	Cells  []xlsxCell `xml:"c"`
+}
+
+type xlsxCell struct {
+	Address string    `xml:"r,attr"`
+	Kind    string    `xml:"t,attr"`
+	Style   int       `xml:"s,attr"`
+	Value   string    `xml:"v"`
+	Formula *struct{} `xml:"f"`
+	Inline  richText  `xml:"is"`
+}
+
+func (w *workbook) read(part string) (grid, error) {
+	var found grid
+	var refusal error
+	last := 0
+	err := eachElement(w, part, "row", func(written xlsxRow) error {
+		last = max(last+1, written.Number)
+		refusal = w.addRow(&found, last, written.Cells)
+		return refusal
+	})
+	if err != nil && refusal == nil {
+		err = notAWorkbook(err)
+	}
+	return found, err
+}
+
+func (w *workbook) addRow(found *grid, number int, cells []xlsxCell) error {
+	r, column := row{number: number}, 0
+	for _, written := range cells {
+		column++
+		if at, _, err := excelize.CellNameToCoordinates(written.Address); err == nil {
+			column = at
+		}
+		value, err := w.cell(written)
+		if err == nil && value.text != "" {
+			err = table.CheckSize(0, column)
+		}
+		if err != nil {
+			return err
+		}
+		r.set(column-1, value)
+	}
+	return found.add(r)
+}
+
+func (w *workbook) cell(c xlsxCell) (cell, error) {
+	number, isNumber := parseFloat(c.Value)
+	holdsNumber := c.Kind == "" || c.Kind == "n"
 	switch {
-	case err != nil:
-		return cell{}, notAWorkbook(err)
-	case kind == excelize.CellTypeBool:
-		return cell{text: strconv.FormatBool(number != 0)}, nil
-	case kind != excelize.CellTypeUnset && kind != excelize.CellTypeNumber:
-		return cell{text: value}, nil
-	case value == "":
-		if formula, _ := w.GetCellFormula(sheet, address); formula != "" { // the type was readable, so this is
-			return cell{}, fmt.Errorf("cell %s has a formula but no saved value; open the workbook in a spreadsheet and save it", address)
+	case c.Kind == "s" && c.Value != "":
+		if !isNumber || number < 0 || number >= float64(len(w.shared)) {
+			return cell{}, notAWorkbook(fmt.Errorf("the text of cell %s is missing", table.Line(c.Address, valueWidth)))
 		}
-		return cell{}, nil
+		return cell{text: w.shared[int(number)]}, nil
+	case c.Kind == "inlineStr":
+		return cell{text: w.plain(c.Inline)}, nil
+	case c.Kind == "b" && isNumber:
+		return cell{text: strconv.FormatBool(number != 0)}, nil
+	case holdsNumber && isNumber:
+		return w.spell(number, w.formatOf(c.Style)), nil
+	case holdsNumber && c.Value == "" && c.Formula != nil:
+		return cell{}, fmt.Errorf("cell %s has a formula but no saved value; open the workbook in a spreadsheet and save it", table.Line(c.Address, valueWidth))
 	}
-	return w.spell(number, w.formatOf(sheet, address)), nil
+	return cell{text: w.plain(richText{Text: c.Value})}, nil
 }
 
-func (w workbook) formatOf(sheet, address string) numberFormat {
-	id, _ := w.GetCellStyle(sheet, address) // a cell without a readable style is a plain number
+func parseFloat(text string) (float64, bool) {
+	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return number, err == nil && !math.IsInf(number, 0) && !math.IsNaN(number)
+}
+
+func (w *workbook) formatOf(id int) numberFormat {
 	format, known := w.formats[id]
 	if !known {
+		// A cell without a readable style is a plain number.
 		if style, err := w.GetStyle(id); err == nil {
 			format = formatOfStyle(style)
 		}
@@ -166,7 +244,7 @@ func (w workbook) formatOf(sheet, address string) numberFormat {
 	return format
 }
 
-func (w workbook) spell(number float64, format numberFormat) cell {
+func (w *workbook) spell(number float64, format numberFormat) cell {
 	if !format.isDate {
 		return cell{text: format.spell(number), exact: true}
 	}

@@ -1,14 +1,12 @@
 package sheet
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/quagmt/udecimal"
 
-	"nsx/internal/table"
+	"nsx/internal/sheet/bank"
 )
 
 // totalLabel is how much a row's label says that it is a total.
@@ -16,13 +14,17 @@ type totalLabel int
 
 const (
 	notTotal totalLabel = iota
+	// unnamedTotal is a row without a date among dated ones, in any language. Only its figures can tell.
+	unnamedTotal
 	// maybeTotal is "Total Travel", but also a customer called Total Tools, or no label at all.
 	maybeTotal
 	surelyTotal
 )
 
+const totalWords = "total,totals,subtotal,sub-total,grand total,sum,summe,gesamt,gesamtsumme,totaal,totale,totaux,totales,totalt," +
+	"razem,celkem,összesen,yhteensä,toplam,итого,всего,合計,合计,합계"
+
 func labelOf(r row, isLast bool) totalLabel {
-	words := []string{"total", "totals", "subtotal", "sub-total", "grand total", "sum", "summe", "gesamt", "gesamtsumme", "totaal", "totale"}
 	at := slices.IndexFunc(r.cells, func(c cell) bool { return c.text != "" && !isValue(c) })
 	switch {
 	case slices.ContainsFunc(r.cells, func(c cell) bool { return isDate(c.text) }):
@@ -33,7 +35,7 @@ func labelOf(r row, isLast bool) totalLabel {
 		return notTotal
 	}
 	label := strings.TrimRight(strings.ToLower(r.cells[at].text), ": ")
-	for _, word := range words {
+	for word := range strings.SplitSeq(totalWords, ",") {
 		switch {
 		case label == word:
 			return surelyTotal
@@ -44,32 +46,40 @@ func labelOf(r row, isLast bool) totalLabel {
 	return notTotal
 }
 
+// isTurnover knows the dated rows in which some banks add up each side.
+func isTurnover(r row) bool {
+	return slices.ContainsFunc(r.cells, func(c cell) bool { return bank.IsTurnover(c.text) })
+}
+
 // dropTotals leaves out rows that add up the rows above them, which a sum would count twice.
-// It returns what the reader must be told for as long as the table lives.
-func (b *body) dropTotals(mark rune) (doubts []string) {
+func (b *body) dropTotals(s shape) {
 	labels := make([]totalLabel, len(b.rows))
 	for i, r := range b.rows {
 		labels[i] = labelOf(r, i == len(b.rows)-1)
+		if labels[i] == notTotal && s.lacksDate(r) && s.hasAmount(r) {
+			labels[i] = unnamedTotal
+		}
 	}
-	if len(labels) == 0 || slices.Max(labels) == notTotal {
-		return nil
+	if len(labels) == 0 || slices.Max(labels) == notTotal && !b.hasBalances {
+		return
 	}
-	sums := runningSums{mark: mark, columns: make([]runningSum, len(b.names))}
+	sums := runningSums{mark: s.mark, columns: make([]runningSum, len(b.names))}
 	var kept []row
-	var dropped, suspect, untied []string
+	var dropped, suspect, untied []int
 	for i, r := range b.rows {
 		covered := 0
 		if labels[i] != notTotal {
-			covered = sums.covered(r)
+			covered = sums.covered(r, labels[i] == unnamedTotal)
 		}
-		number := strconv.Itoa(r.number)
 		switch {
 		case labels[i] == surelyTotal && covered == 0:
-			untied = append(untied, number)
-		case labels[i] == surelyTotal, covered > 1, covered == 1 && len(dropped) > 0:
-			dropped = append(dropped, number)
-		case covered == 1:
-			suspect = append(suspect, number)
+			untied = append(untied, r.number)
+		case labels[i] == surelyTotal, covered > 1, b.hasBalances && isTurnover(r):
+			dropped = append(dropped, r.number)
+		case covered == 1 && labels[i] == maybeTotal && (len(dropped) > 0 || s.lacksDate(r)):
+			dropped = append(dropped, r.number)
+		case covered == 1 && labels[i] == maybeTotal:
+			suspect = append(suspect, r.number)
 			fallthrough
 		default:
 			sums.add(r)
@@ -77,17 +87,15 @@ func (b *body) dropTotals(mark rune) (doubts []string) {
 		}
 	}
 	b.rows = kept
-	const listed = 10
 	if dropped != nil {
-		b.notef("Left out as totals of other rows: row %s. --keep-totals keeps them.", table.List(dropped, listed))
+		b.notef("Left out as totals of other rows: row %s. --keep-totals keeps them.", listRows(dropped))
 	}
 	if untied != nil {
-		doubts = append(doubts, fmt.Sprintf("The file's own total in row %s was left out, and the rows above it do not add up to it.", table.List(untied, listed)))
+		b.doubtf("The file's own total in row %s was left out, and the rows above it do not add up to it.", listRows(untied))
 	}
 	if suspect != nil {
-		doubts = append(doubts, fmt.Sprintf("Row %s of the file may be a subtotal of the row above, which a sum would count twice.", table.List(suspect, listed)))
+		b.doubtf("Row %s of the file may be a subtotal of the row above, which a sum would count twice.", listRows(suspect))
 	}
-	return doubts
 }
 
 // runningSums tells in constant time whether a figure is the sum of some run of rows that ends here.
@@ -101,15 +109,17 @@ type runningSum struct {
 	total udecimal.Decimal
 	// startOf maps each earlier total to the last row that began with it.
 	startOf map[string]int
+	// sides add up the negative figures (true) and the others, for "Total debits".
+	sides map[bool]sideSum
+}
+
+type sideSum struct {
+	total udecimal.Decimal
+	rows  int
 }
 
 func (s *runningSums) figure(r row, column int) (udecimal.Decimal, bool) {
-	parsed, ok := parseAmount(r.at(column))
-	if !ok {
-		return udecimal.Zero, false
-	}
-	text, _ := parsed.spell(s.mark) // one that does not fit is no number below
-	number, ok := table.ParseNumber(text)
+	number, ok := numberIn(r.at(column), s.mark)
 	return number, ok && !number.IsZero()
 }
 
@@ -118,21 +128,32 @@ func (s *runningSums) add(r row) {
 		if number, ok := s.figure(r, i); ok {
 			column := &s.columns[i]
 			if column.startOf == nil {
-				column.startOf = map[string]int{}
+				column.startOf, column.sides = map[string]int{}, map[bool]sideSum{}
 			}
 			column.startOf[column.total.String()] = s.rows
 			column.total = column.total.Add(number)
+			side := column.sides[number.IsNeg()]
+			column.sides[number.IsNeg()] = sideSum{total: side.total.Add(number.Abs()), rows: side.rows + 1}
 		}
 	}
 	s.rows++
 }
 
 // covered returns the most rows that one of the row's figures is the sum of.
-func (s *runningSums) covered(r row) (most int) {
+// With needsProof, a small count such as 1 + 1 = 2 is taken for chance.
+func (s *runningSums) covered(r row, needsProof bool) (most int) {
+	const fewestCharacters = 4
 	for i, column := range s.columns {
-		if number, ok := s.figure(r, i); ok {
-			if start, found := column.startOf[column.total.Sub(number).String()]; found {
-				most = max(most, s.rows-start)
+		number, ok := s.figure(r, i)
+		if !ok || needsProof && len(r.at(i).text) < fewestCharacters {
+			continue
+		}
+		if start, found := column.startOf[column.total.Sub(number).String()]; found {
+			most = max(most, s.rows-start)
+		}
+		for _, side := range column.sides {
+			if len(column.sides) > 1 && side.total.Equal(number.Abs()) {
+				most = max(most, side.rows)
 			}
 		}
 	}

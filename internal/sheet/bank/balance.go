@@ -3,6 +3,7 @@ package bank
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/quagmt/udecimal"
 )
@@ -36,14 +37,15 @@ type Label struct {
 	// "Balance transfer" is not plain.
 	IsBalance, IsPlain bool
 	Kind               BalanceKind
-	// IsTurnover is set for the sum of one side's movements.
-	IsTurnover bool
 }
+
+// IsTurnover reports whether a text labels the sum of one side's movements.
+func IsTurnover(text string) bool { return turnoverWords.has(fold(text)) }
 
 // ReadLabel reads text such as "Opening balance as of 1 May" or "Endsaldo".
 func ReadLabel(text string) Label {
 	const longest = 80
-	if len(text) > longest {
+	if len(text) > longest || !strings.ContainsFunc(text, unicode.IsLetter) {
 		return Label{}
 	}
 	folded := fold(text)
@@ -53,7 +55,7 @@ func ReadLabel(text string) Label {
 	case strings.ReplaceAll(folded, " ", "") == "saldo":
 		rest = ""
 	case !found:
-		return Label{IsTurnover: turnoverWords.has(folded)}
+		return Label{}
 	}
 	label := Label{IsBalance: true, IsPlain: true}
 	words := wordsOf(strings.NewReplacer("b/f", "bf", "c/f", "cf").Replace(rest))
@@ -69,7 +71,7 @@ func ReadLabel(text string) Label {
 	}
 	// New Balance is also a shop, and the end of a day is not that of the statement.
 	label.IsPlain = label.IsPlain && !slices.Contains(words, "new")
-	if slices.ContainsFunc(words, vocabulary("day daily dia").has) {
+	if slices.ContainsFunc(words, vocabulary("day daily dia available").has) {
 		label.Kind = Interim
 	}
 	return label

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/quagmt/udecimal"
+
 	"nsx/internal/table"
 	"nsx/internal/table/guess"
 )
@@ -128,5 +130,15 @@ func (r *reading) doubtVoided() {
 		if rows := slices.DeleteFunc(r.t.All(), func(row int) bool { return !voidWords.has(strings.ToLower(c.Text(row))) }); len(rows) > 0 {
 			r.doubtf("Row %s of the file may have moved no money, as %s says %s, yet a total counts it.", r.rowList(rows), quote(c.Name), quote(c.Text(rows[0])))
 		}
+	}
+}
+
+// doubtUndated names the amounts that have no date, which may be pending or a summary.
+func (r *reading) doubtUndated(amounts []udecimal.Decimal) {
+	if r.date == nil || r.date.Meaning.Doubt != "" {
+		return
+	}
+	if rows := slices.DeleteFunc(r.t.All(), func(row int) bool { return !r.date.IsBlank(row) || amounts[row].IsZero() }); len(rows) > 0 {
+		r.doubtf("Row %s of the file has an amount but nothing in %s; a total counts it.", r.rowList(rows), quote(r.date.Name))
 	}
 }

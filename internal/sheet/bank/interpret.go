@@ -81,6 +81,7 @@ func Interpret(t *table.Table, source Source) (*table.Table, error) {
 	name, added := r.sign(m, holds)
 	if run.balance != nil || !isUnsigned(m.amount) || isSettled {
 		r.doubtVoided()
+		r.doubtUndated(amounts)
 	}
 
 	result := r.result(added...)

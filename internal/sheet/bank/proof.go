@@ -77,7 +77,8 @@ func (r *reading) proveStated(m movement, amounts []udecimal.Decimal, known ends
 		sums[row+1] = sums[row].Add(amount)
 	}
 	opening, closing, isOneStatement := onlyEnds(stated)
-	if !isOneStatement || opening == nil && closing == nil {
+	spansAll := len(stated) < 2 || len(stated) == 2 && stated[1].After-stated[0].After == len(amounts)
+	if !isOneStatement || r.IsExact && !spansAll || opening == nil && closing == nil {
 		return r.proveParts(stated, sums, known)
 	}
 	moved := sums[len(amounts)]
