@@ -33,7 +33,7 @@ type Reconciliation struct {
 	// amounts is empty for a match on keys alone.
 	amounts  pair
 	opposite bool
-	// base holds the doubts.
+	// base carries the warnings that the answer inherits.
 	base     *table.Table
 	pairings [2]pairing
 	// rows are each side's rows under each outcome. Matched rows are in pairs.

@@ -71,7 +71,7 @@ type Write struct {
 	RecordType string `json:"record_type,omitzero"`
 	RecordID   string `json:"record_id,omitzero"`
 	ExternalID string `json:"external_id,omitzero"`
-	// Changes are in the event of the prompt.
+	// Changes are recorded in the event that asks for approval.
 	Changes []Change `json:"changes,omitempty"`
 }
 

@@ -195,7 +195,7 @@ func (l *link) connect(ctx context.Context, greet bool) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn.users.Add(1) // the link's own hold
+	conn.users.Add(1) // the link counts as a user, so the connection stays open between calls
 	handshake := l.handshake.Load()
 	if handshake == nil || !greet {
 		return conn, nil

@@ -120,7 +120,7 @@ func (s *sender) report(next guard.Next) {
 	if token == nil {
 		return
 	}
-	// The figures must leave in rising order.
+	// The lock keeps progress figures in rising order as they are sent.
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	params := rawjson.Object{}.With("progressToken", token).With("progress", rawjson.Encode(s.progress.Add(1))).With("message", rawjson.Encode(next.Doing()))

@@ -67,7 +67,7 @@ type exchange struct {
 	request rpc.Message
 	caller  Caller
 	send    Sender
-	// yield lets the client's next message go.
+	// yield lets the session start on the client's next message.
 	yield func()
 	// progress is the highest figure that the client has been sent, which may only rise.
 	progress atomic.Int64

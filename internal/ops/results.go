@@ -51,7 +51,7 @@ func withNextStep(env *op.Env, id string, err error) error {
 const listedResults = 20
 
 func completeIDs(ctx context.Context, env *op.Env, _ []string) (ids []string) {
-	saved, _ := env.Results().List(ctx, results.Filter{Connector: env.Connector, Limit: listedResults}) // a fault offers none
+	saved, _ := env.Results().List(ctx, results.Filter{Connector: env.Connector, Limit: listedResults}) // if the list cannot be read, nothing is offered
 	for _, r := range saved {
 		ids = append(ids, r.ID+"\t"+table.Line(cmp.Or(r.Title, r.Command, r.Tool), 60))
 	}

@@ -178,7 +178,7 @@ func originFacts(label string, result results.Result) []sheet.Fact {
 		query := args.Text("sqlQuery")
 		delete(args, "sqlQuery")
 		rest := args.JSON()
-		_ = rest.Format(jsontext.SpaceAfterComma(true), jsontext.SpaceAfterColon(true)) // unformatted will do
+		_ = rest.Format(jsontext.SpaceAfterComma(true), jsontext.SpaceAfterColon(true)) // if this fails, the arguments are shown without spaces
 		facts = append(facts,
 			sheet.Fact{Label: "Connector", Text: fmt.Sprintf("%s (%s)", scope.Connector, strings.TrimSpace(scope.AccountID+" "+scope.ShownEnvironment()))},
 			sheet.Fact{Label: "Call", Text: result.Tool + " " + string(rest)},

@@ -131,7 +131,7 @@ func stackCheck(stacked Check, parts []*Column, lengths []int) Check {
 			case check.Hazard == Nested:
 				value, nextSpan = shiftSpans(value, offset, nextSpan)
 			case check.Indirect && check.needsAgreement():
-				value = "\x00" + value // document 1 must not pass for currency 1
+				value = "\x00" + value // marked, so that a document's id never equals a currency's id from another table
 			}
 			evidence.add(value)
 		}

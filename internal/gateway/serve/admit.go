@@ -145,7 +145,7 @@ func (r *rates) allow(caller string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if time.Since(r.swept) > time.Minute {
-		// A full allowance is as good as a new one.
+		// A caller whose allowance has refilled can be forgotten: a new limiter starts full.
 		maps.DeleteFunc(r.callers, func(_ string, l *rate.Limiter) bool { return l.Tokens() >= float64(l.Burst()) })
 		r.swept = time.Now()
 	}

@@ -52,7 +52,7 @@ func (c Command) Connect(listen Listener, log *slog.Logger) (Conn, error) {
 		defer close(exited)
 		_ = cmd.Wait() // the state says how it ended
 		if running.Err() != nil {
-			_ = signalAll(cmd.Process, syscall.SIGKILL) // mostly none is left
+			_ = signalAll(cmd.Process, syscall.SIGKILL) // this fails if no child process is left, which is usual
 		}
 		stdout.CloseWithError(fmt.Errorf("the server ended (%v)", cmd.ProcessState))
 	}()
@@ -173,7 +173,7 @@ func (s *stream) Start(ctx context.Context, request rpc.Message, related Listene
 	s.mu.Lock()
 	s.waiting = append(s.waiting, w)
 	s.mu.Unlock()
-	_ = s.Send(ctx, request) // waiting ends for the same cause
+	_ = s.Send(ctx, request) // whatever stops the send also ends the wait below
 	return func() (rpc.Message, error) {
 		defer s.forget(w)
 		select {
@@ -183,7 +183,7 @@ func (s *stream) Start(ctx context.Context, request rpc.Message, related Listene
 			return rpc.Message{}, context.Cause(ctx)
 		case <-s.alive.Done():
 		}
-		// A server may answer and end in one breath.
+		// A server may have answered just before it ended.
 		if len(w.response) > 0 {
 			return <-w.response, nil
 		}

@@ -26,7 +26,7 @@ func newStatusError(reply *http.Response) *statusError {
 	const longest = 4096
 	refusal := &statusError{status: reply.StatusCode}
 	if !isPage(reply) {
-		refusal.body, _ = io.ReadAll(io.LimitReader(reply.Body, longest)) // the status says enough
+		refusal.body, _ = io.ReadAll(io.LimitReader(reply.Body, longest)) // without the body, the status is still reported
 	}
 	return refusal
 }
@@ -56,7 +56,7 @@ func (s *session) refused(ctx context.Context, request rpc.Message, refusal *sta
 	switch {
 	case refusal.status == http.StatusUnauthorized, refusal.status == http.StatusTooManyRequests:
 	case isAnswer && string(rawjson.Members(answer.Error).Get("code")) == fmt.Sprint(rpc.CodeNoSuchMethod):
-		return answer, nil // even under 404
+		return answer, nil // an unknown method may come with status 404, which here is no lost session
 	case s.isForgotten(ctx, refusal):
 		return rpc.Message{}, ErrSessionLost
 	case isAnswer, isError && refusal.status == http.StatusBadRequest:

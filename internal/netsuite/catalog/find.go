@@ -12,7 +12,7 @@ type Matches struct {
 	// Best are the first few, and Count says how many there are in all.
 	Best  []Entry
 	Count int
-	// Unmatched are the words that the first lacks.
+	// Unmatched are the words of the query that the best hit lacks.
 	Unmatched []string
 }
 

@@ -87,7 +87,7 @@ func readDraft(name string, input []byte) (*draft, *denial) {
 // masked reads the draft's input as policies have redacted it. An id that they
 // changed is left out: a look-up by it would find nothing, and wrongly settle the write.
 func (d *draft) masked(input []byte) *draft {
-	shown, _ := readDraft(d.tool, input) // what is left of it will do
+	shown, _ := readDraft(d.tool, input) // a mask may make the input invalid; the readable part is still shown
 	if shown.externalID != d.externalID {
 		shown.externalID = ""
 	}

@@ -120,7 +120,7 @@ func isColumn(x suiteql.Expr, name string) bool {
 
 // keyOf returns the key that a column has in the result if it is there, whatever its alias, or "".
 func keyOf(items []*suiteql.Item, column string) string {
-	key := column // as a star gives it
+	key := column // SELECT * gives a column its own name
 	for _, item := range items {
 		if isColumn(item.X, column) {
 			return item.Key()
