@@ -230,8 +230,13 @@ func digitsOf(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")
 }
 
-// Pieces splits a list at its commas and at "or".
-func Pieces(words string) []string { return splitAt(words, ",", ";", "|", " or ") }
+// listed splits a list at its commas and at "or", or else at "and".
+func listed(words string) []string {
+	if pieces := splitAt(words, ", and ", ",", ";", "|", " or "); len(pieces) > 1 {
+		return pieces
+	}
+	return splitAt(words, " and ", " & ", "+")
+}
 
 func splitAt(words string, separators ...string) (pieces []string) {
 	for {
@@ -276,16 +281,12 @@ func cutSuffix(text string, suffixes ...string) (string, bool) {
 
 // each reads words as one name or, if nothing is called that, as a list of names.
 func each[T any](words string, isName func(string) bool, one func(string) (T, error)) (found []T, err error) {
-	pieces := Pieces(words)
-	if len(pieces) < 2 {
-		pieces = splitAt(words, " and ", " & ", "+")
-	}
+	pieces := listed(words)
 	if len(pieces) < 2 || isName(words) {
 		item, err := one(words)
 		return []T{item}, err
 	}
 	for _, piece := range pieces {
-		piece, _ = cutPrefix(piece, "and ")
 		items, err := each(piece, isName, one)
 		if err == nil {
 			found = append(found, items...)
