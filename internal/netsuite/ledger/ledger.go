@@ -95,7 +95,10 @@ type view struct {
 type finish func(ctx context.Context) (*Answer, error)
 
 func views() []view {
-	return []view{activityView(), balanceView(), incomeStatementView(), balanceSheetView(), trialBalanceView(), linesView()}
+	return []view{
+		activityView(), balanceView(), incomeStatementView(), balanceSheetView(), trialBalanceView(),
+		receivablesView(), payablesView(), documentsView(), linesView(),
+	}
 }
 
 // Views names the views.

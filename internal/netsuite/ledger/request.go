@@ -43,7 +43,7 @@ func (r Request) Sections() []catalog.Section {
 	for _, segment := range []struct {
 		start   string
 		section catalog.Section
-	}{{"dep", catalog.Departments}, {"class", catalog.Classes}, {"loc", catalog.Locations}} {
+	}{{"dep", catalog.Departments}, {"cost", catalog.Departments}, {"class", catalog.Classes}, {"loc", catalog.Locations}, {"site", catalog.Locations}} {
 		if strings.Contains(where, segment.start) {
 			sections = append(sections, segment.section)
 		}
@@ -95,6 +95,7 @@ func viewNamed(name string) (view, error) {
 	others := map[string]string{
 		"p&l": "incomestatement", "pnl": "incomestatement", "pl": "incomestatement", "profitandloss": "incomestatement",
 		"tb": "trialbalance", "bs": "balancesheet", "balances": "balance", "ar": "receivables", "ap": "payables",
+		"araging": "receivables", "apaging": "payables", "accountsreceivable": "receivables", "accountspayable": "payables",
 	}
 	for _, v := range views() {
 		if own := catalog.Fold(v.name); own == wanted || own == others[wanted] {

@@ -293,7 +293,9 @@ func (c chart) byPart(words string) (AccountSet, error) {
 	typed := fold(words)
 	found := c.topmost(c.mentioning(words))
 	if found == nil {
-		found = c.topmost(filter(c.Accounts, func(a catalog.Account) bool { return len(typed) > 1 && hasAllWords(fold(a.Number+" "+a.FullName), typed) }))
+		found = c.topmost(filter(c.Accounts, func(a catalog.Account) bool {
+			return len(typed) > 1 && hasAllWords(fold(a.Number+" "+a.FullName), typed)
+		}))
 	}
 	set, err := c.family(words, found)
 	failure, failed := errors.AsType[*Error](err)

@@ -1,0 +1,282 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/quagmt/udecimal"
+
+	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/ledger/resolve"
+	"nsx/internal/netsuite/model"
+)
+
+// amounts are the figures of one row of a breakdown, by the names of their columns.
+type amounts map[string]udecimal.Decimal
+
+func (a amounts) add(more amounts) {
+	for name, amount := range more {
+		a[name] = a[name].Add(amount)
+	}
+}
+
+// breakdown adds up rows that have several figures each, as agings and documents do.
+type breakdown struct {
+	// rankBy names the figure that puts the rows in order.
+	rankBy  string
+	rows    []*listRow
+	byKey   map[string]*listRow
+	figures map[*listRow]amounts
+}
+
+func newBreakdown(rankBy string) *breakdown {
+	return &breakdown{rankBy: rankBy, byKey: map[string]*listRow{}, figures: map[*listRow]amounts{}}
+}
+
+func (b *breakdown) add(labels []label, currency string, more amounts) {
+	key := keyOf(labels) + currency
+	row := b.byKey[key]
+	if row == nil {
+		row = &listRow{labels: labels, currency: currency, side: debit}
+		b.rows, b.byKey[key], b.figures[row] = append(b.rows, row), row, amounts{}
+	}
+	b.figures[row].add(more)
+	row.own = b.figures[row][b.rankBy]
+}
+
+func (b *breakdown) dropZeros() {
+	b.rows = slices.DeleteFunc(b.rows, func(row *listRow) bool {
+		for _, amount := range b.figures[row] {
+			if !amount.IsZero() {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// totals has a row for each currency.
+func (b *breakdown) totals() *breakdown {
+	totals := newBreakdown(b.rankBy)
+	for _, row := range b.rows {
+		totals.add([]label{{name: "Total"}}, row.currency, b.figures[row])
+	}
+	return totals
+}
+
+// keepLargest keeps as many rows as a limit allows, and adds one for the rest.
+func (b *breakdown) keepLargest(limit int) error {
+	if b.rows = sortedRows(b.rows); limit == 0 || len(b.rows) <= limit {
+		return nil
+	}
+	if len(b.totals().rows) > 1 {
+		return usagef("limit needs rows that can be ranked and added: ask for one currency")
+	}
+	slices.SortStableFunc(b.rows, func(x, y *listRow) int { return y.own.Abs().Cmp(x.own.Abs()) })
+	rest := slices.Clone(b.rows[limit:])
+	labels := make([]label, len(rest[0].labels))
+	labels[0] = label{id: "the rest", name: fmt.Sprintf("(%d more)", len(rest))}
+	b.rows = b.rows[:limit]
+	for _, row := range rest {
+		b.add(labels, row.currency, b.figures[row])
+	}
+	return nil
+}
+
+// written returns the rows with a cell for each column. A figure that a row lacks is blank.
+func (b *breakdown) written(kind RowKind, columns []Column, complete func(amounts)) (rows []Row) {
+	for _, row := range b.rows {
+		figures := b.figures[row]
+		complete(figures)
+		written := Row{Kind: kind, Labels: namesOf(row.labels), Currency: row.currency}
+		for _, column := range columns {
+			figure, has := figures[column.Name]
+			written.Cells = append(written.Cells, Cell{Number: figure, IsNumber: has})
+		}
+		rows = append(rows, written)
+	}
+	return rows
+}
+
+const (
+	changeColumn    = "change"
+	changePctColumn = "change_pct"
+)
+
+// comparedColumn names the figure of the span that is compared with.
+func (c Comparison) comparedColumn() string { return columnName(resolve.Dimension(c)) }
+
+func (c Comparison) columns() []Column {
+	return []Column{{Name: c.comparedColumn(), Unit: Money}, {Name: changeColumn, Unit: Money}, {Name: changePctColumn, Unit: Percent}}
+}
+
+// addChange works out how a figure has moved.
+func (c Comparison) addChange(figures amounts, own string) {
+	if c == "" {
+		return
+	}
+	before := figures[c.comparedColumn()]
+	figures.add(amounts{own: udecimal.Zero, c.comparedColumn(): udecimal.Zero, changeColumn: figures[own].Sub(before)})
+	if share := percentOf(figures[changeColumn], before.Abs()); share.IsNumber {
+		figures[changePctColumn] = share.Number
+	}
+}
+
+// comparedWindow returns the window that a comparison sets beside another.
+func (l *Ledger) comparedWindow(c Comparison, w Window) (Window, error) {
+	shift := l.calendar.Prior
+	if c == PriorYear {
+		shift = l.calendar.PriorYear
+	}
+	span, err := shift(w.span())
+	return Window(span), err
+}
+
+// sourceColumn is where a query on documents and their lines has a dimension.
+func sourceColumn(dimension resolve.Dimension) string {
+	switch dimension {
+	case resolve.Customer, resolve.Vendor:
+		return "NVL(tl.entity, t.entity)"
+	case resolve.Account:
+		return "tal.account"
+	}
+	return ledgerColumn(dimension)
+}
+
+// sourceFields selects what labels a dimension, in a query on documents and their lines.
+func sourceFields(dimension resolve.Dimension) []field {
+	switch dimension {
+	case resolve.Customer, resolve.Vendor:
+		return []field{{sourceColumn(dimension), string(dimension) + "_id"}, {partyName, string(dimension) + "_name"}}
+	case resolve.Type:
+		return []field{{"t.type", "type"}}
+	case resolve.Account:
+		return []field{{"tal.account", "account"}}
+	case resolve.Document:
+		return []field{
+			{"t.id", "id"}, {"NVL(t.tranid, t.transactionnumber)", "document"}, {"t.type", "type"}, {partyName, "party"},
+			{"TO_CHAR(t.trandate,'YYYY-MM-DD')", "day_of"}, {"TO_CHAR(t.duedate,'YYYY-MM-DD')", "day_due"},
+		}
+	case resolve.Department, resolve.Class, resolve.Location, resolve.Item, resolve.Currency:
+		return segmentFields(dimension, sourceColumn(dimension))
+	}
+	return nil
+}
+
+const partyName = "NVL(BUILTIN.DF(tl.entity), BUILTIN.DF(t.entity))"
+
+// selectKeys adds fields to the keys, each name once.
+func (q *query) selectKeys(fields ...field) {
+	for _, f := range fields {
+		if !slices.ContainsFunc(q.keys, func(key field) bool { return key.name == f.name }) {
+			q.keys = append(q.keys, f)
+		}
+	}
+}
+
+// sourceHeadings names the labels that [Ledger.sourceLabels] gives.
+func sourceHeadings(by []resolve.Dimension) (headings []string) {
+	for _, dimension := range by {
+		if dimension == resolve.Document {
+			headings = append(headings, "document", "document_type", "id", "name", "date", "due")
+		} else {
+			headings = append(headings, columnName(dimension))
+		}
+	}
+	return headings
+}
+
+// sourceLabels reads the fields of [sourceFields]. own labels the dimensions that only one view has.
+func (l *Ledger) sourceLabels(row record, by []resolve.Dimension, own func(resolve.Dimension) label) (labels []label) {
+	for _, dimension := range by {
+		switch dimension {
+		case resolve.Document:
+			labels = append(labels, label{id: row.text("id"), name: row.text("document")}, label{name: typeTitle(row.text("type"))})
+			for _, column := range []string{"id", "party", "day_of", "day_due"} {
+				labels = append(labels, label{name: row.text(column)})
+			}
+		case resolve.Type:
+			labels = append(labels, label{id: row.text("type"), name: typeTitle(row.text("type"))})
+		case resolve.Sub:
+			labels = append(labels, l.subsidiaryLabel(row.text("subsidiary")))
+		case resolve.Account:
+			id := row.text("account")
+			labels = append(labels, label{id: id, name: cmp.Or(l.accountName(l.accounts[id]), blank), rank: l.order[id]})
+		case resolve.Currency:
+			currency := labelOf(row, dimension)
+			currency.name = l.currencyCode(currency.name)
+			labels = append(labels, currency)
+		case resolve.Customer, resolve.Vendor, resolve.Department, resolve.Class, resolve.Location, resolve.Item:
+			labels = append(labels, labelOf(row, dimension))
+		default:
+			labels = append(labels, own(dimension))
+		}
+	}
+	return labels
+}
+
+func (s Scope) filterOn(dimension resolve.Dimension) (resolve.Filter, bool) {
+	at := slices.IndexFunc(s.Filters, func(f resolve.Filter) bool { return f.Dimension == dimension })
+	if at < 0 {
+		return resolve.Filter{}, false
+	}
+	return s.Filters[at], true
+}
+
+// uses reports whether the figures are grouped or filtered by any of some dimensions.
+func (s Scope) uses(dimensions ...resolve.Dimension) bool {
+	return len(only(s.By, dimensions)) > 0 || slices.ContainsFunc(s.Filters, func(f resolve.Filter) bool { return slices.Contains(dimensions, f.Dimension) })
+}
+
+// keeps reports whether a value passes every filter on its dimension.
+func (s Scope) keeps(dimension resolve.Dimension, id string) bool {
+	return !slices.ContainsFunc(s.Filters, func(f resolve.Filter) bool { return f.Dimension == dimension && !f.Keeps(id) })
+}
+
+// needsRates reports whether a scope's amounts must be translated to be added up.
+func (l *Ledger) needsRates(s Scope) bool {
+	return s.Company.Consolidated && (l.hasForeign(s.Company) || !s.Book.Primary)
+}
+
+// translatorFor loads the rates that were asked for a scope, with those of some further periods.
+func (l *Ledger) translatorFor(ctx context.Context, s Scope, r *rates, periods []string) (*translator, error) {
+	if r == nil {
+		return nil, nil //nolint:nilnil // a nil translator leaves amounts as they are
+	}
+	var entries []entry
+	for _, period := range periods {
+		if period == "" {
+			return nil, usagef("no period holds that day, so it has no consolidated rates; ask for one subsidiary")
+		}
+		entries = append(entries, entry{period: period})
+	}
+	if err := l.loadRates(ctx, r, entries); err != nil {
+		return nil, fmt.Errorf("%w Without the rates, ask for one subsidiary, or by subsidiary", err)
+	}
+	return l.translatorInto(s.Company.Subsidiary, s.Book.ID, r), nil
+}
+
+// convert rounds to the cent, unless the rate is 1.
+func (t *translator) convert(amount udecimal.Decimal, from, period string, kind catalog.RateType) udecimal.Decimal {
+	if rate := t.rate(from, period, kind); !rate.Equal(udecimal.One) {
+		return toCents(amount.Mul(rate))
+	}
+	return amount
+}
+
+// fixedValues returns the values of a dimension that is no list of the account's, in the form of [resolve.Among].
+func fixedValues(dimension resolve.Dimension) (values []string) {
+	switch dimension {
+	case resolve.Bucket:
+		return bucketWords()
+	case resolve.Status:
+		return statusWords()
+	case resolve.Type:
+		for _, t := range model.TransactionTypes() {
+			values = append(values, t.Code+"|"+t.Record+"|"+typeWords(t.Code))
+		}
+	}
+	return values
+}
