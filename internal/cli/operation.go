@@ -54,30 +54,50 @@ func (e *env) command(operation op.Operation) *cobra.Command {
 		}
 	}
 	for _, param := range op.ParamsOf(request) {
-		if operation.IsFlag(param) {
-			addFlag(cmd.Flags(), param)
+		if !operation.IsFlag(param) {
+			continue
+		}
+		addFlag(cmd.Flags(), param)
+		if param.Required {
+			valueName, _ := pflag.UnquoteUsage(cmd.Flags().Lookup(op.FlagName(param.Name)))
+			cmd.Use += fmt.Sprintf(" --%s %s", op.FlagName(param.Name), strings.ToUpper(valueName))
 		}
 	}
 	if operation.OnAccount {
 		e.sample.declare(cmd.Flags())
 	}
-	if operation.Complete != nil {
-		cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-			asker := e.asker(cmd, nil)
-			directive := cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
-			if strings.Contains(operation.Args, "=") {
-				directive |= cobra.ShellCompDirectiveNoSpace
-			}
-			return operation.Complete(cmd.Context(), &asker, args), directive
-		}
+	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		return e.complete(cmd, operation, args)
 	}
 	return cmd
+}
+
+// complete offers values for the argument that follows those given.
+func (e *env) complete(cmd *cobra.Command, operation op.Operation, given []string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	args := operation.Positional()
+	if len(args) == 0 || len(given) >= len(args) && !args[len(args)-1].Variadic {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	next := args[min(len(given), len(args)-1)]
+	switch {
+	case strings.Contains(next.Usage, "FILE"):
+		return nil, cobra.ShellCompDirectiveDefault
+	case operation.Complete == nil:
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	directive := cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	if strings.Contains(next.Usage, "=") {
+		directive |= cobra.ShellCompDirectiveNoSpace
+	}
+	asker := e.asker(cmd, nil)
+	return operation.Complete(cmd.Context(), &asker, given), directive
 }
 
 func (e *env) run(cmd *cobra.Command, operation op.Operation, request any) error {
 	progress := startProgress(cmd)
 	defer progress.stop()
 	asker := e.asker(cmd, progress)
+	progress.stopBeforeUseOf(asker.Shell)
 	if operation.OnAccount {
 		deferCollection()
 		disconnect, err := e.connect(cmd, &asker, progress)

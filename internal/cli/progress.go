@@ -1,14 +1,16 @@
 package cli
 
 import (
+	"io"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"nsx/internal/guard"
-
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
+
+	"nsx/internal/guard"
+	"nsx/internal/op"
 )
 
 // progress turns a spinner on a terminal once work has taken a noticeable time.
@@ -19,6 +21,32 @@ type progress struct {
 }
 
 func (p *progress) follow(next guard.Next) { p.doing.Store(new(next.Doing())) }
+
+// stopBeforeUseOf keeps the spinner out of what a person types, and off the line of a question or a warning.
+func (p *progress) stopBeforeUseOf(shell *op.Shell) {
+	confirm, warn := shell.Confirm, shell.Warn
+	shell.Confirm = func(change string) error {
+		p.stop()
+		return confirm(change)
+	}
+	shell.Warn = func(note string) {
+		p.stop()
+		warn(note)
+	}
+	if shell.AtTerminal {
+		shell.Stdin = typedInput{Reader: shell.Stdin, beforeRead: p.stop}
+	}
+}
+
+type typedInput struct {
+	io.Reader
+	beforeRead func()
+}
+
+func (t typedInput) Read(into []byte) (int, error) {
+	t.beforeRead()
+	return t.Reader.Read(into)
+}
 
 func startProgress(cmd *cobra.Command) *progress {
 	p := &progress{stop: func() {}}
