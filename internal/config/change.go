@@ -29,7 +29,8 @@ func (f *File) ParseAssignment(arg string) (Assignment, error) {
 	if err != nil {
 		return Assignment{}, err
 	}
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		if _, err := setting.key.parse(text); err != nil {
 			return Assignment{}, fmt.Errorf("%s: %w", setting.Name, err)
 		}

@@ -162,7 +162,8 @@ func (g *Guard) Briefing(ctx context.Context, session Call) string {
 	var parts []string
 	for _, app := range g.apps {
 		brief, err := contain(func() (string, error) { return app.Brief(ctx, request) })
-		if parts = append(parts, brief); err != nil {
+		parts = append(parts, brief)
+		if err != nil {
 			fault = err
 		}
 	}

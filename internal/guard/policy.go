@@ -141,15 +141,25 @@ func concealed(ctx context.Context, request *Request, decision Decision) (Decisi
 		write = *event.Write
 		event.Write = &write
 	}
-	texts := slices.Concat([]string{string(Args(event.Claims).JSON()), write.ExternalID, decision.Reason}, decision.Notes)
+	// The texts are redacted as one list, in which these are their places.
+	const (
+		claimsAt = iota
+		externalIDAt
+		reasonAt
+		notesAt
+	)
+	texts := []string{claimsAt: string(Args(event.Claims).JSON()), externalIDAt: write.ExternalID, reasonAt: decision.Reason}
+	texts = append(texts, decision.Notes...)
 	event.Claims, write.ExternalID = nil, ""
 	input, texts, err := request.redact(ctx, event.Arguments, texts)
 	if err != nil {
 		event.Arguments, event.Message = nil, fmt.Sprintf("Arguments and reason left out, because they could not be redacted: %v.", err)
 		return decision, event
 	}
-	event.Claims, _ = Call{Input: jsontext.Value(texts[0])}.Args() // left out if a policy garbled them
-	write.ExternalID, decision.Reason, decision.Notes = texts[1], texts[2], texts[3:]
+	event.Claims, _ = Call{Input: jsontext.Value(texts[claimsAt])}.Args() // left out if a policy garbled them
+	write.ExternalID = texts[externalIDAt]
+	decision.Reason = texts[reasonAt]
+	decision.Notes = texts[notesAt:]
 	event.Arguments, event.Message = input, decision.Reason
 	return decision, event
 }
@@ -166,7 +176,8 @@ func screenResult(ctx context.Context, request *Request, result Result) PolicyRe
 		return unscreened(err)
 	}
 	input, texts, err := request.redact(ctx, request.Input, append([]string{policed.Refusal}, policed.Notes...))
-	if request.Input = input; err != nil {
+	request.Input = input
+	if err != nil {
 		return unscreened(err)
 	}
 	if policed.Refusal != "" {

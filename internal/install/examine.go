@@ -58,12 +58,12 @@ const reinstall = "run `nsx install`"
 func (c Coverage) Examine(ctx context.Context) (findings []Finding, strict bool) {
 	host, err := FindHost()
 	if err != nil {
-		return []Finding{{"host", Fail, "there is no `claude` on PATH", "install Claude Code; for another client, see `nsx gateway config`"}}, false
+		return []Finding{{Check: "host", State: Fail, Detail: "there is no `claude` on PATH", Remedy: "install Claude Code; for another client, see `nsx gateway config`"}}, false
 	}
 	findings = []Finding{host.examineVersion(ctx), examineHookSwitch()}
 	plugins, err := host.plugins(ctx)
 	if err != nil {
-		return append(findings, Finding{"plugin", Fail, err.Error(), reinstall}), false
+		return append(findings, Finding{Check: "plugin", State: Fail, Detail: err.Error(), Remedy: reinstall}), false
 	}
 	installed := find(plugins)
 	findings = append(findings, c.examineSkills(plugins), examinePlugin(installed))
@@ -76,34 +76,34 @@ func (c Coverage) Examine(ctx context.Context) (findings []Finding, strict bool)
 func (h Host) examineVersion(ctx context.Context) Finding {
 	output, err := h.run(ctx, "--version")
 	if err != nil {
-		return Finding{"host", Fail, err.Error(), "reinstall Claude Code"}
+		return Finding{Check: "host", State: Fail, Detail: err.Error(), Remedy: "reinstall Claude Code"}
 	}
 	version, _, _ := strings.Cut(strings.TrimSpace(string(output)), " ")
 	if isOlder(version, firstBlockingHost) {
-		return Finding{"host", Warn, fmt.Sprintf("Claude Code %s lets a write through if its hook times out", version), "update Claude Code to " + firstBlockingHost + " or later"}
+		return Finding{Check: "host", State: Warn, Detail: fmt.Sprintf("Claude Code %s lets a write through if its hook times out", version), Remedy: "update Claude Code to " + firstBlockingHost + " or later"}
 	}
-	return Finding{"host", OK, "Claude Code " + version, ""}
+	return Finding{Check: "host", State: OK, Detail: "Claude Code " + version}
 }
 
 func isOlder(version, than string) bool { return semver.Compare("v"+version, "v"+than) < 0 }
 
 func examinePlugin(installed *Plugin) Finding {
 	if installed == nil {
-		return Finding{"plugin", Fail, "Claude Code does not have the nsx plugin", reinstall}
+		return Finding{Check: "plugin", State: Fail, Detail: "Claude Code does not have the nsx plugin", Remedy: reinstall}
 	}
 	manifest, err := os.ReadFile(filepath.Join(installed.Root(), plugin.Manifest))
 	version := gjson.GetBytes(manifest, "version").Str
 	switch {
 	case err != nil:
-		return Finding{"plugin", Fail, err.Error(), reinstall}
+		return Finding{Check: "plugin", State: Fail, Detail: err.Error(), Remedy: reinstall}
 	case !installed.Enabled:
-		return Finding{"plugin", Fail, "the plugin is disabled", reinstall}
+		return Finding{Check: "plugin", State: Fail, Detail: "the plugin is disabled", Remedy: reinstall}
 	case isOlder(version, plugin.Version()):
-		return Finding{"plugin", Warn, fmt.Sprintf("the plugin, %s, is older than this nsx, %s", version, plugin.Version()), reinstall}
+		return Finding{Check: "plugin", State: Warn, Detail: fmt.Sprintf("the plugin, %s, is older than this nsx, %s", version, plugin.Version()), Remedy: reinstall}
 	case isOlder(plugin.Version(), version):
-		return Finding{"plugin", Warn, fmt.Sprintf("this nsx, %s, is older than the plugin, %s", plugin.Version(), version), "replace this nsx by the newer one"}
+		return Finding{Check: "plugin", State: Warn, Detail: fmt.Sprintf("this nsx, %s, is older than the plugin, %s", plugin.Version(), version), Remedy: "replace this nsx by the newer one"}
 	}
-	return Finding{"plugin", OK, fmt.Sprintf("%s, in %s", version, installed.Root()), ""}
+	return Finding{Check: "plugin", State: OK, Detail: fmt.Sprintf("%s, in %s", version, installed.Root())}
 }
 
 // configDirs returns the host's folders for the user and for this project.
@@ -116,10 +116,10 @@ func examineHookSwitch() Finding {
 	user, project := configDirs()
 	for _, path := range []string{filepath.Join(user, "settings.json"), filepath.Join(project, "settings.json"), filepath.Join(project, "settings.local.json")} {
 		if settings, err := os.ReadFile(path); err == nil && gjson.GetBytes(settings, "disableAllHooks").Bool() {
-			return Finding{"hooks", Fail, "disableAllHooks turns the guard off", "remove it from " + path}
+			return Finding{Check: "hooks", State: Fail, Detail: "disableAllHooks turns the guard off", Remedy: "remove it from " + path}
 		}
 	}
-	return Finding{"hooks", OK, "disableAllHooks is not set for this user or project", ""}
+	return Finding{Check: "hooks", State: OK, Detail: "disableAllHooks is not set for this user or project"}
 }
 
 func (c Coverage) examineSkills(plugins []Plugin) Finding {
@@ -141,9 +141,9 @@ func (c Coverage) examineSkills(plugins []Plugin) Finding {
 			text, _ := os.ReadFile(filepath.Join(folder, "SKILL.md")) // its folder's name may still tell
 			isNamed := func(name string) bool { return skill.Name() == name || strings.Contains(string(text), "\nname: "+name) }
 			if at := slices.IndexFunc(conflicting, isNamed); at >= 0 {
-				return Finding{"skills", Warn, fmt.Sprintf("the skill %s in %s contradicts nsx's", conflicting[at], folder), remedy}
+				return Finding{Check: "skills", State: Warn, Detail: fmt.Sprintf("the skill %s in %s contradicts nsx's", conflicting[at], folder), Remedy: remedy}
 			}
 		}
 	}
-	return Finding{"skills", OK, "none conflicts with nsx's", ""}
+	return Finding{Check: "skills", State: OK, Detail: "none conflicts with nsx's"}
 }

@@ -33,7 +33,7 @@ func (c Coverage) probe(ctx context.Context, root string) []Finding {
 	// Matchers are JavaScript's, which cannot be run here. They can be compared.
 	current := hooksFor(Layout{Coverage: c, Strict: IsStrict(root)}).Hooks.PreToolUse
 	if !slices.EqualFunc(entries, current, func(a, b hookEntry) bool { return a.Matcher == b.Matcher }) {
-		findings = append(findings, Finding{"matchers", Warn, "they differ from this nsx's, so some calls may never reach it", reinstall})
+		findings = append(findings, Finding{Check: "matchers", State: Warn, Detail: "they differ from this nsx's, so some calls may never reach it", Remedy: reinstall})
 	}
 	return findings
 }
@@ -46,11 +46,11 @@ func (h hookCommand) deny(ctx context.Context, root string, probe Probe) Finding
 	output := gjson.GetBytes(answer, "hookSpecificOutput")
 	switch {
 	case err != nil:
-		return Finding{probe.Check, Fail, "the installed hook did not run: " + err.Error(), reinstall}
+		return Finding{Check: probe.Check, State: Fail, Detail: "the installed hook did not run: " + err.Error(), Remedy: reinstall}
 	case output.Get("permissionDecision").Str != "deny" || !strings.Contains(output.Get("permissionDecisionReason").Str, probe.Cause):
-		return Finding{probe.Check, Fail, "the installed hook did not deny it", reinstall}
+		return Finding{Check: probe.Check, State: Fail, Detail: "the installed hook did not deny it", Remedy: reinstall}
 	}
-	return Finding{probe.Check, OK, "the installed hook denied it (" + probe.Cause + ")", ""}
+	return Finding{Check: probe.Check, State: OK, Detail: "the installed hook denied it (" + probe.Cause + ")"}
 }
 
 // run gives the hook a data folder of its own, so that the trial is in nobody's audit log.
