@@ -41,18 +41,15 @@ func operations() op.Set { return Apps().Operations }
 func newGuard(s *store.Store) *guard.Guard { return Apps().Guard(s).WithPolicies(policy.New(s.Path())) }
 
 // asker returns whoever typed a command, as an operation sees them. They can reach no connector yet.
-func (e *env) asker(cmd *cobra.Command, spinner *progress) op.Env {
+func (e *env) asker(cmd *cobra.Command) op.Env {
 	return op.Env{
 		Call:    guard.Call{Session: os.Getenv("CLAUDE_CODE_SESSION_ID"), Connector: e.connector, Wording: AsCommand},
 		Guard:   newGuard(e.store),
 		Connect: func(string) (*run.Runner, error) { return nil, nil },
 		Shell: &op.Shell{
 			Stdin: cmd.InOrStdin(), AtTerminal: isTerminal(cmd.InOrStdin()), User: approval.LocalUser,
-			Confirm: func(change string) error {
-				spinner.stop()
-				return confirm(cmd, change)
-			},
-			Warn: func(note string) { fmt.Fprintln(cmd.ErrOrStderr(), guard.Say(note)) },
+			Confirm: func(change string) error { return confirm(cmd, change) },
+			Warn:    func(note string) { fmt.Fprintln(cmd.ErrOrStderr(), guard.Say(note)) },
 		},
 	}
 }

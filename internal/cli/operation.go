@@ -89,14 +89,14 @@ func (e *env) complete(cmd *cobra.Command, operation op.Operation, given []strin
 	if strings.Contains(next.Usage, "=") {
 		directive |= cobra.ShellCompDirectiveNoSpace
 	}
-	asker := e.asker(cmd, nil)
+	asker := e.asker(cmd)
 	return operation.Complete(cmd.Context(), &asker, given), directive
 }
 
 func (e *env) run(cmd *cobra.Command, operation op.Operation, request any) error {
 	progress := startProgress(cmd)
 	defer progress.stop()
-	asker := e.asker(cmd, progress)
+	asker := e.asker(cmd)
 	progress.stopBeforeUseOf(asker.Shell)
 	if operation.OnAccount {
 		deferCollection()

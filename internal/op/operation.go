@@ -24,7 +24,7 @@ type Operation struct {
 	Aliases []string
 	// Args are the parameters that the command takes by position: "ID [WORDS...]".
 	// Each is the parameter of that name in lower case, or the one after a colon:
-	// "SECTION:what". All others are flags.
+	// "SECTION:what". All others are flags. A shell completes file names for one whose name has FILE in it.
 	Args string
 	// Flags, if not nil, are the only flags, for commands that share a request.
 	Flags []string

@@ -21,7 +21,7 @@ func init() {
 		bundles += "\n" + bundle.Name + ": " + bundle.Summary + ".\n    " + bundle.Usage()
 	}
 	declared.Add(op.Operation{
-		Name: "policy add", Args: "PATH", Summary: "Put a .rego file, a policy.md or a folder of them in force",
+		Name: "policy add", Args: "FILE|DIR:path", Summary: "Put a .rego file, a policy.md or a folder of them in force",
 		Help: `It is compiled and copied, and named after its file or the folder of a policy.md.
 Replacing a policy of the same name needs a person at a terminal.`,
 		Example: "  nsx policy add no-deletes.rego --direction ingress --server crm\n  nsx policy add policies/notion",
@@ -49,13 +49,13 @@ func completeBundles(context.Context, *op.Env, []string) (names []string) {
 	return names
 }
 
-// Covered is the part of a request that says which servers a policy is for.
-type Covered struct {
+// ServerChoice is the part of a request that says which servers a policy is for.
+type ServerChoice struct {
 	Server []string `json:"server,omitzero" help:"the {servers} to cover, as in mcp__NAME__tool; all if left out"`
 }
 
 // servers takes --connector for --server, as every other command does.
-func (c Covered) servers(env *op.Env) []string {
+func (c ServerChoice) servers(env *op.Env) []string {
 	all := strings.Split(strings.Join(append(c.Server, env.Connector), ","), ",")
 	return slices.DeleteFunc(all, func(name string) bool { return strings.TrimSpace(name) == "" })
 }
@@ -86,7 +86,7 @@ func (c policyChange) answer(verb string, err error) (op.Answer, error) {
 type addPolicyRequest struct {
 	Path      string `json:"path" help:"a file or a folder"`
 	Direction string `json:"direction,omitzero" help:"ingress for calls, egress for results (default: as the policy declares)"`
-	Covered
+	ServerChoice
 	Name        string `json:"name,omitzero" help:"another name for the policy"`
 	ServerAlias string `json:"server_alias,omitzero" help:"the server's name as the policy expects it in tool names"`
 	Hyphenate   bool   `json:"hyphenate,omitzero" help:"give the policy tool names in lower case, with - for _"`
@@ -128,7 +128,7 @@ func addPolicies(ctx context.Context, env *op.Env, request addPolicyRequest) (op
 
 type enablePolicyRequest struct {
 	Bundled string `json:"bundled" help:"the bundled policy"`
-	Covered
+	ServerChoice
 	Set  []string `json:"set,omitzero" help:"one of the policy's lists, as {KEY=A,B}; an empty value resets it"`
 	Name string   `json:"name,omitzero" help:"another name, to run the policy a second time with other lists"`
 }

@@ -18,7 +18,7 @@ import (
 
 func init() {
 	declared.Add(op.Operation{
-		Name: "preview", Args: "TOOL INPUT", Summary: "Show what a write would change; every write needs one first",
+		Name: "preview", Args: "TOOL INPUT|FILE:input", Summary: "Show what a write would change; every write needs one first",
 		Help: `It records that the write was shown, and sends nothing.
 INPUT is the call's arguments as JSON, a file that holds them, or - for standard input.
 
@@ -26,10 +26,14 @@ The call must follow within 15 minutes with the same input. The user is then ask
 The exit status is 1 if the call would be denied.`,
 		Example: `  nsx preview ns_createRecord '{"recordType":"customer","data":"{\"externalId\":\"acme-1\",\"companyName\":\"Acme\"}"}'
   nsx preview ns_updateRecord change.json --connector sandbox`,
-		ReadOnly: true, OnAccount: true, Func: op.Do(preview),
+		ReadOnly: true, OnAccount: true, Complete: completeWriteTools, Func: op.Do(preview),
 		Tool: &op.Tool{Name: "nsx_preview", Description: "Show what a write would change, without sending it. " +
 			"Call it before every write, show the user, then make the call with the same arguments."},
 	})
+}
+
+func completeWriteTools(context.Context, *op.Env, []string) []string {
+	return []string{tool.CreateRecord, tool.UpdateRecord}
 }
 
 type previewRequest struct {
