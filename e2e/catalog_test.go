@@ -40,7 +40,7 @@ func TestASecondSessionKnowsTheAccount(t *testing.T) {
 
 	calls := len(received())
 	second := m.converse(bash(`nsx reports search "which report shows AR aging?"`))
-	contains(t, "the second briefing", second.Opening, `2 "Halvermoor UK Ltd" GBP`, `Open periods: "Nov 2026"`, "nsx reports|")
+	contains(t, "the second briefing", second.Opening, `2 "Halvermoor UK Ltd" GBP`, `Open periods: "Nov 2026"`, "nsx reports search")
 	contains(t, "the answer", second.Turns[0].Saw, "A/R Aging Summary", `{"reportId":274,"dateTo":"YYYY-MM-DD","subsidiaryId":<number>}`)
 	if now := len(received()); calls == 0 || now != calls {
 		t.Errorf("the connector had %d calls after the first session and %d after the second", calls, now)
