@@ -24,7 +24,7 @@ func (k Key[T]) In(settings Settings) T {
 	value := k.Default
 	for _, given := range settings.layers {
 		if text, ok := given[k.Name]; ok {
-			value, _ = k.Kind.parse(text, value) // checked when it entered the layer
+			value, _ = k.Kind.Parse(text, value) // checked when it entered the layer
 		}
 	}
 	return value
@@ -58,11 +58,11 @@ type anyKey interface {
 }
 
 func (k Key[T]) value(in Settings) any   { return k.In(in) }
-func (k Key[T]) text(in Settings) string { return k.Kind.format(k.In(in)) }
+func (k Key[T]) text(in Settings) string { return k.Kind.Format(k.In(in)) }
 
 func (k Key[T]) parse(text string) (any, error) {
 	var none T
-	return k.Kind.parse(text, none)
+	return k.Kind.Parse(text, none)
 }
 
 func (k Key[T]) check(in Settings) error {

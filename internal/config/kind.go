@@ -13,17 +13,20 @@ import (
 // Kind is how a value is written. The command line and the file both give it
 // as text, so they accept the same spellings and give the same errors.
 type Kind[T any] interface {
-	// parse returns what a text makes of the value that would hold without it.
-	parse(text string, earlier T) (T, error)
-	format(T) string
+	// Parse returns what a text makes of the value that would hold without it.
+	Parse(text string, earlier T) (T, error)
+	// Format returns a value as a person would type it.
+	Format(T) string
 }
 
 // Switch is true or false.
 type Switch struct{}
 
-func (Switch) format(on bool) string { return strconv.FormatBool(on) }
+// Format implements [Kind].
+func (Switch) Format(on bool) string { return strconv.FormatBool(on) }
 
-func (Switch) parse(text string, _ bool) (bool, error) {
+// Parse implements [Kind].
+func (Switch) Parse(text string, _ bool) (bool, error) {
 	switch strings.ToLower(text) {
 	case "true", "on", "yes", "1":
 		return true, nil
@@ -36,9 +39,11 @@ func (Switch) parse(text string, _ bool) (bool, error) {
 // Number is a whole number within bounds.
 type Number struct{ Least, Most int }
 
-func (Number) format(number int) string { return strconv.Itoa(number) }
+// Format implements [Kind].
+func (Number) Format(number int) string { return strconv.Itoa(number) }
 
-func (n Number) parse(text string, _ int) (int, error) {
+// Parse implements [Kind].
+func (n Number) Parse(text string, _ int) (int, error) {
 	number, err := strconv.Atoi(text)
 	if err != nil || number < n.Least || number > n.Most {
 		return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, n.Least, n.Most)
@@ -49,9 +54,11 @@ func (n Number) parse(text string, _ int) (int, error) {
 // Word is one line of text: one of the choices, if there are any.
 type Word struct{ Choices []string }
 
-func (Word) format(text string) string { return cmp.Or(text, "none") }
+// Format implements [Kind].
+func (Word) Format(text string) string { return cmp.Or(text, "none") }
 
-func (w Word) parse(text, _ string) (string, error) {
+// Parse implements [Kind].
+func (w Word) Parse(text, _ string) (string, error) {
 	if w.Choices != nil {
 		text = strings.ToLower(text)
 		if !slices.Contains(w.Choices, text) {
@@ -71,9 +78,11 @@ type List struct {
 	KeepsCase bool
 }
 
-func (l List) format(list []string) string { return cmp.Or(strings.Join(list, ","), l.WhenEmpty) }
+// Format implements [Kind].
+func (l List) Format(list []string) string { return cmp.Or(strings.Join(list, ","), l.WhenEmpty) }
 
-func (l List) parse(text string, _ []string) ([]string, error) {
+// Parse implements [Kind].
+func (l List) Parse(text string, _ []string) ([]string, error) {
 	list := []string{}
 	if strings.EqualFold(text, l.WhenEmpty) {
 		return list, nil
@@ -95,15 +104,17 @@ type Pairs[V any] struct {
 	Value   Kind[V]
 }
 
-func (p Pairs[V]) format(pairs map[string]V) string {
+// Format implements [Kind].
+func (p Pairs[V]) Format(pairs map[string]V) string {
 	var written []string
 	for _, name := range slices.Sorted(maps.Keys(pairs)) {
-		written = append(written, name+"="+p.Value.format(pairs[name]))
+		written = append(written, name+"="+p.Value.Format(pairs[name]))
 	}
-	return List{WhenEmpty: "none"}.format(written)
+	return List{WhenEmpty: "none"}.Format(written)
 }
 
-func (p Pairs[V]) parse(text string, earlier map[string]V) (map[string]V, error) {
+// Parse implements [Kind].
+func (p Pairs[V]) Parse(text string, earlier map[string]V) (map[string]V, error) {
 	merged := map[string]V{}
 	maps.Copy(merged, earlier)
 	if strings.EqualFold(text, "none") {
@@ -115,7 +126,7 @@ func (p Pairs[V]) parse(text string, earlier map[string]V) (map[string]V, error)
 			return nil, fmt.Errorf("%q is not of the form %s", item, p.Example)
 		}
 		name = strings.TrimSpace(name)
-		value, err := p.Value.parse(strings.TrimSpace(given), merged[name])
+		value, err := p.Value.Parse(strings.TrimSpace(given), merged[name])
 		if err != nil {
 			return nil, err
 		}
