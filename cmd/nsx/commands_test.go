@@ -19,15 +19,16 @@ import (
 
 func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 	return map[string]func(*testscript.TestScript, bool, []string){
-		"hook":     runHook,
-		"capture":  capture,
-		"field":    field,
-		"status":   status,
-		"maxchars": maxChars,
-		"nowhere":  nowhere,
-		"ask":      askSample,
-		"ties":     ties,
-		"bank":     writeStatement,
+		"hook":      runHook,
+		"capture":   capture,
+		"field":     field,
+		"status":    status,
+		"maxchars":  maxChars,
+		"nowhere":   nowhere,
+		"ask":       askSample,
+		"ties":      ties,
+		"bank":      writeStatement,
+		"makecalls": makeCalls,
 	}
 }
 

@@ -154,7 +154,7 @@ func (w *work) budgetFigures(answer *Answer) ([]figures, error) {
 		budgets[partOf[row.text("period")]].add(at, figure{amount: naturalSide(account).of(amount)})
 	}
 	if converter.translated {
-		answer.Notes = append(answer.Notes, "The budget is at the actuals' consolidated rates, not NetSuite's budget rates.")
+		answer.Notes = append(answer.Notes, "The budget is at the actuals' consolidated rates.")
 		answer.Cautions = append(answer.Cautions, w.unsetRates(converter.intoRoot)...)
 	}
 	return budgets, nil

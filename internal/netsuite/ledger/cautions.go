@@ -60,55 +60,43 @@ func (w *work) subsidiaryTotals() (map[string]udecimal.Decimal, error) {
 // notEliminated warns of intercompany amounts in a consolidated figure for open periods.
 // NetSuite eliminates them at the close, and reverses those of the balance sheet in the next period.
 func (w *work) notEliminated() []string {
-	if !w.scope.Company.Consolidated || w.scope.Each || len(w.scope.Window.Periods) == 0 {
-		return nil
-	}
 	periods := w.scope.Window.Periods
 	if w.scope.atEnd {
-		periods = periods[len(periods)-1:]
+		periods = periods[max(len(periods)-1, 0):]
 	}
 	open := slices.DeleteFunc(slices.Clone(periods), func(p catalog.Period) bool { return p.Closed })
-	if len(open) == 0 {
+	if !w.scope.Company.Consolidated || w.scope.Each || len(open) == 0 {
 		return nil
 	}
 	window := Window{Periods: open}
 	if w.scope.atEnd {
 		window = w.covered()
 	}
-	counts, left := holds(window), map[string]bool{}
-	unwarned := w.shown
-	if unwarned.translator != nil {
-		unwarned.translator = w.translatorInto(w.scope.Company.Subsidiary, w.scope.Book.ID, w.rates)
+	left := w.intercompanyLeft(window)
+	if len(left) == 0 {
+		return nil
 	}
-	var names []string
-	isIntercompany := func(e entry) bool { return w.isSelected[e.account] && w.accounts[e.account].Eliminate && counts(e) }
-	for id, net := range unwarned.translated(isIntercompany, w.scope.Window.reportedPeriod(), func(e entry) string { return e.account }).byAccount() {
-		left[id] = net.amount.Abs().GreaterThan(w.tolerance(net.rounded))
+	if len(left) > 1 {
+		left = []string{fmt.Sprint(len(left), " intercompany accounts")}
 	}
+	for len(open) > 1 && open[len(open)-1].From.After(w.Today) {
+		open = open[:len(open)-1]
+	}
+	if open[0].Inferred {
+		return []string{fmt.Sprintf("If %s is open, it is not yet eliminated (%s).", w.calendar.Of(open...).Label, listOf(left))}
+	}
+	return []string{fmt.Sprintf("%s is not yet eliminated (%s).", w.calendar.Of(open...).Label, listOf(left))}
+}
+
+// intercompanyLeft names the intercompany accounts that do not come to nothing in a window.
+func (w *work) intercompanyLeft(window Window) (names []string) {
+	counts := holds(window)
+	isIntercompany := func(e entry) bool { return counts(e) && w.isSelected[e.account] && w.accounts[e.account].Eliminate }
+	nets := w.shown.translated(isIntercompany, w.scope.Window.reportedPeriod(), func(e entry) string { return e.account }).byAccount()
 	for _, account := range w.selected {
-		if left[account.ID] {
+		if net := nets[account.ID]; !net.amount.IsZero() && net.amount.Abs().GreaterThan(w.tolerance(net.rounded)) {
 			names = append(names, account.Label())
 		}
 	}
-	if names == nil {
-		return nil
-	}
-	posted := map[string]bool{}
-	for _, e := range w.shown.entries {
-		posted[e.period] = true
-	}
-	last := open[0]
-	for _, period := range open {
-		if posted[period.ID] {
-			last = period
-		}
-	}
-	when := open[0].Name
-	if last.ID != open[0].ID {
-		when += " to " + last.Name
-	}
-	if len(names) > 1 {
-		names = []string{fmt.Sprint(len(names), " accounts")}
-	}
-	return []string{fmt.Sprintf("%s is not yet eliminated: intercompany amounts remain in %s.", when, listOf(names))}
+	return names
 }

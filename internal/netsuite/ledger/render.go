@@ -153,9 +153,7 @@ func (a *Answer) Headline() string {
 func (a *Answer) Remarks() []string {
 	var remarks []string
 	if !a.IsStatement() && (len(a.Rows) != 1 || a.Missing != "") {
-		for _, row := range a.Summary {
-			remarks = append(remarks, a.sentence(row))
-		}
+		remarks = a.MainLines()
 	}
 	for _, proof := range a.Proofs {
 		if proof.Verdict != Differs {
@@ -163,6 +161,14 @@ func (a *Answer) Remarks() []string {
 		}
 	}
 	return append(remarks, a.Notes...)
+}
+
+// MainLines words the summary.
+func (a *Answer) MainLines() (lines []string) {
+	for _, row := range a.Summary {
+		lines = append(lines, a.sentence(row))
+	}
+	return lines
 }
 
 // sentence words a row of the summary: "Total: 1,200.00 USD, budget 1,000.00".

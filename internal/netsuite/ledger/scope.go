@@ -240,10 +240,14 @@ func (s Scope) bounds() []string {
 	if s.Against != "" {
 		when += ", against " + s.Against
 	}
+	book := s.Book.Name
+	if s.Book.Primary {
+		book = "primary book"
+	}
 	company, currency := s.Company.Name, cmp.Or(s.Currency, "base currency")
 	if s.Each {
 		company, currency = "each subsidiary", cmp.Or(s.Currency, "each in its own currency")
 	}
-	bounds = append(bounds, when, company, s.narrowed, cmp.Or(s.Book.Name, "primary book"), currency)
+	bounds = append(bounds, when, company, s.narrowed, book, currency)
 	return slices.DeleteFunc(bounds, func(bound string) bool { return bound == "" })
 }

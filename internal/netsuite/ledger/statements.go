@@ -69,7 +69,7 @@ func trialBalanceView() view {
 		var sum line
 		for _, account := range accounts {
 			if amounts := st.amounts[account.ID]; !amounts.isZero() {
-				st.write(Row{Kind: Item, Depth: 1, Account: account.ID}, st.accountName(account), amounts, debit)
+				st.write(Row{Kind: Item, Account: account.ID}, st.accountName(account), amounts, debit)
 				sum = sum.plus(amounts)
 			}
 		}

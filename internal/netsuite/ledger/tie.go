@@ -139,8 +139,8 @@ func (w *work) prove(ctx context.Context, t *tie) Proof {
 	if !t.whole && slices.ContainsFunc(t.accounts, func(a catalog.Account) bool { return theirs.alike[a.ID] }) {
 		return notTied(t.closing.name + " does not tell accounts of the same name apart")
 	}
-	posted := w.ours(t, w.consolidated, t.window)
-	proof := w.compare(t, posted, w.ours(t, w.consolidated, t.window.dated()), theirs)
+	posted, dated := w.ours(t, w.consolidated, t.window), w.ours(t, w.consolidated, t.window.dated())
+	proof := w.compare(t, posted, dated, theirs)
 	if proof.Verdict == Tied {
 		return proof
 	}
@@ -161,6 +161,6 @@ func (w *work) prove(ctx context.Context, t *tie) Proof {
 			return notTied(t.closing.name + " gave the primary book's figures, as the connector can for any book")
 		}
 	}
-	proof.Reason = w.likelyCause(t, proof, theirs)
+	proof.Reason = w.likelyCause(t, proof, posted, dated, theirs)
 	return proof
 }

@@ -113,7 +113,11 @@ func (w *work) tolerance(lines int) udecimal.Decimal {
 	return udecimal.MustFromInt64(units, uint8(decimals)) //nolint:gosec // it is 0 to 2
 }
 
-func (w *work) likelyCause(t *tie, proof Proof, theirs reported) string {
+func (w *work) likelyCause(t *tie, proof Proof, posted, dated map[string]figure, theirs reported) string {
+	bridged := map[string]udecimal.Decimal{}
+	for _, account := range t.accounts {
+		bridged[account.Label()] = posted[account.ID].amount.Sub(dated[account.ID].amount)
+	}
 	largest := proof.Differences[0]
 	isTiny := largest.amount().Abs().LessThanOrEqual(udecimal.MustFromInt64(5, 0))
 	isClose := largest.amount().Abs().Mul64(20).LessThan(largest.Ours.Abs())
@@ -126,8 +130,8 @@ func (w *work) likelyCause(t *tie, proof Proof, theirs reported) string {
 		return "a posting between the two reads; ask again with fresh"
 	case w.isTranslated() && isTiny:
 		return "rounding in translation"
-	case len(proof.Bridge) > 0 && largest.amount().Abs().LessThanOrEqual(proof.Bridge[0].Amount.Abs()):
-		return "date against period; lines of bridge lists the documents"
+	case largest.amount().Abs().LessThanOrEqual(bridged[largest.Line].Abs()):
+		return "date against period, as that account has documents dated outside"
 	case w.isTranslated() && isClose:
 		return "the report translates at another period's rates"
 	}
