@@ -29,6 +29,9 @@ func (a ledgerAnswer) Show(d op.Display) error {
 	}
 	rows, isOutline := a.fitting(d.Bounds())
 	rows.Notes = a.notes(d)
+	if a.answer.IsStatement() && rows.Fitting(d.Bounds()) < rows.Len() {
+		rows.Notes = append(a.answer.MainLines(), rows.Notes...)
+	}
 	id := a.id
 	if isOutline {
 		every := advice.Suggest("results head").With("id", a.id).With("limit", a.rows.Len())
