@@ -41,6 +41,12 @@ type rig struct {
 
 func newRig(t testing.TB, name string, seed uint64, hiddenTables ...string) *rig {
 	t.Helper()
+	return newRigOf(t, name, seed, func(*company.Company) {}, hiddenTables...)
+}
+
+// newRigOf lets a test change the books first.
+func newRigOf(t testing.TB, name string, seed uint64, change func(*company.Company), hiddenTables ...string) *rig {
+	t.Helper()
 	r := &rig{t: t, connector: connector.New(connector.Options{Company: name, Seed: seed, HiddenTables: hiddenTables}), payloads: map[ledger.Call]string{}}
 	data := store.New(t.TempDir())
 	t.Cleanup(func() {
@@ -48,6 +54,7 @@ func newRig(t testing.TB, name string, seed uint64, hiddenTables ...string) *rig
 		_ = r.connector.Close()
 	})
 	r.company = r.connector.Company()
+	change(r.company)
 	var err error
 	if r.account, err = guard.New(data).NewRequest(guard.Call{Connector: "netsuite"}); err != nil {
 		t.Fatal(err)
