@@ -1,12 +1,9 @@
 package ledger
 
 import (
-	"strings"
-
 	"github.com/quagmt/udecimal"
 
 	"nsx/internal/netsuite/catalog"
-	"nsx/internal/netsuite/model"
 )
 
 // cell is the finest part of an answer.
@@ -67,26 +64,36 @@ func (t tally) translated(counts func(entry) bool, reported string, place func(e
 		period string
 		kind   catalog.RateType
 	}
-	shares := map[share]figure{}
+	// Entries come sorted, so most add to the share of the one before.
+	shares := map[share]*figure{}
+	var last share
+	var sum *figure
 	for _, e := range t.entries {
 		if !counts(e) {
 			continue
 		}
 		key := share{cell: cell{place(e), e.subsidiary, e.segments}}
 		if t.translator != nil {
-			key.period, key.kind = e.period, rateTypeOf(t.accounts[e.account])
+			key.period, key.kind = e.period, e.rate
 		}
 		if key.kind == catalog.CurrentRate {
 			key.period = reported
 		}
-		shares[key] = shares[key].plus(figure{amount: e.amount, lines: e.lines})
+		if sum == nil || key != last {
+			last, sum = key, shares[key]
+		}
+		if sum == nil {
+			sum = &figure{}
+			shares[key] = sum
+		}
+		*sum = sum.plus(figure{amount: e.amount, lines: e.lines})
 	}
 	result := figures{}
 	for key, part := range shares {
 		if rate := t.translator.rate(key.subsidiary, key.period, key.kind); !rate.Equal(udecimal.One) {
 			part.amount, part.rounded = toCents(part.amount.Mul(rate)), part.lines
 		}
-		result.add(key.cell, part)
+		result.add(key.cell, *part)
 	}
 	return result
 }
@@ -98,7 +105,7 @@ func toCents(amount udecimal.Decimal) udecimal.Decimal { return amount.RoundHAZ(
 func (t tally) position(year Window) figures {
 	sofar, inYear, reported := holds(t.upTo(year)), holds(year), t.upTo(year).reportedPeriod()
 	return t.translated(sofar, reported, func(e entry) string {
-		if isProfitOrLoss(t.accounts[e.account]) && !inYear(e) {
+		if e.isProfit && !inYear(e) {
 			return t.retainedEarnings
 		}
 		return e.account
@@ -113,13 +120,8 @@ func (t tally) withAdjustment(position figures, year Window) figures {
 		return position
 	}
 	sofar, reported := holds(t.upTo(year)), t.upTo(year).reportedPeriod()
-	own, adjustments := figures{}, figures{}
-	for _, e := range t.entries {
-		if sofar(e) {
-			own.add(cell{t.translationAdjustment, e.subsidiary, e.segments}, figure{amount: e.amount})
-		}
-	}
-	for at, total := range own {
+	untranslated, adjustments := tally{Ledger: t.Ledger, entries: t.entries}, figures{}
+	for at, total := range untranslated.translated(sofar, reported, func(entry) string { return t.translationAdjustment }) {
 		adjustments[at] = figure{amount: toCents(total.amount.Mul(t.translator.rate(at.subsidiary, reported, catalog.CurrentRate)))}
 	}
 	for at, part := range position {
@@ -141,91 +143,4 @@ func (l *Ledger) closed(open figures) figures {
 		result.add(at, part)
 	}
 	return result
-}
-
-// The ids of the lines of equity that nsx works out, where the chart has no account for them.
-const (
-	netIncome         = "net-income"
-	unlistedRetained  = "retained-earnings"
-	unlistedTranslate = "translation-adjustment"
-)
-
-// indexAccounts finds the accounts that NetSuite works out itself, and adds any that the chart lacks.
-func (l *Ledger) indexAccounts() {
-	l.accounts, l.order = map[string]catalog.Account{}, map[string]int{}
-	add := func(account catalog.Account) {
-		l.accounts[account.ID], l.order[account.ID] = account, len(l.order)
-	}
-	for _, account := range l.Chart.Accounts {
-		add(account)
-	}
-	special := func(mark, name, unlisted string) string {
-		for _, account := range l.Chart.Accounts {
-			if strings.EqualFold(account.Special, mark) {
-				return account.ID
-			}
-		}
-		// Some roles cannot read the marks.
-		for _, account := range l.Chart.Accounts {
-			if account.Special == "" && account.Type.Category() == model.Equity && strings.EqualFold(account.Name, name) {
-				return account.ID
-			}
-		}
-		add(catalog.Account{ID: unlisted, Name: name, Type: "Equity"})
-		return unlisted
-	}
-	l.retainedEarnings = special("RetEarnings", "Retained Earnings", unlistedRetained)
-	add(catalog.Account{ID: netIncome, Name: "Net Income", Type: "Equity"})
-	l.translationAdjustment = special("CumulTransAdj", "Cumulative Translation Adjustment", unlistedTranslate)
-}
-
-func (l *Ledger) isWorkedOut(account string) bool {
-	return account == netIncome || account == l.retainedEarnings || account == l.translationAdjustment
-}
-
-func isProfitOrLoss(account catalog.Account) bool {
-	category := account.Type.Category()
-	return category == model.Income || category == model.Expense
-}
-
-// side is the sign that makes an amount of debit minus credit read as positive.
-type side int
-
-const (
-	debit  side = 1
-	credit side = -1
-)
-
-func (s side) of(amount udecimal.Decimal) udecimal.Decimal {
-	if s == credit {
-		return amount.Neg()
-	}
-	return amount
-}
-
-// naturalSide makes income, liabilities and equity positive, like assets and costs.
-func naturalSide(account catalog.Account) side {
-	switch account.Type.Category() {
-	case model.Income, model.Liability, model.Equity:
-		return credit
-	}
-	return debit
-}
-
-// commonSide is the side for a total of some accounts, with a remark if they have both.
-func commonSide(accounts []catalog.Account) (common side, remark string) {
-	sides, onlyProfit := map[side]bool{}, true
-	for _, account := range accounts {
-		sides[naturalSide(account)] = true
-		onlyProfit = onlyProfit && isProfitOrLoss(account)
-	}
-	switch {
-	case !sides[credit]:
-		return debit, ""
-	case !sides[debit]:
-		return credit, ""
-	case onlyProfit:
-		return credit, "Totals are income less costs."
-	}
-	return debit, "Totals are debits less credits."
 }

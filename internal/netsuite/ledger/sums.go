@@ -8,6 +8,7 @@ import (
 
 	"github.com/quagmt/udecimal"
 
+	"nsx/internal/netsuite/catalog"
 	"nsx/internal/netsuite/ledger/resolve"
 	"nsx/internal/netsuite/model"
 )
@@ -42,6 +43,9 @@ type entry struct {
 	segments int
 	amount   udecimal.Decimal
 	lines    int
+	// isProfit and rate are its account's, kept here as every pass over the entries needs them.
+	isProfit bool
+	rate     catalog.RateType
 }
 
 // askSums adds sums to the next batch. All that have no segments or filters become one query.
@@ -130,17 +134,26 @@ func (l *Ledger) decodeSums(s *sums) error {
 		return s.read.err
 	}
 	periods := setOf(periodIDs(l.Calendar.Periods))
+	type traits struct {
+		isCounted, isProfit bool
+		rate                catalog.RateType
+	}
+	accounts := make(map[string]traits, len(l.accounts))
+	for id, account := range l.accounts {
+		accounts[id] = traits{account.Type.Category() != model.NonPosting, isProfitOrLoss(account), rateTypeOf(account)}
+	}
 	s.entries = make([]entry, 0, s.read.rows())
 	for row := range s.read.records {
 		e := entry{
 			subsidiary: row.text("subsidiary"), book: row.text("accountingbook"), account: row.text("account"), period: row.text("posted_in"),
 			segments: s.labels.place(row, s.segments), lines: row.count("line_count"),
 		}
-		account, known := l.accounts[e.account]
+		account, known := accounts[e.account]
+		e.isProfit, e.rate = account.isProfit, account.rate
 		switch {
 		case !known:
 			return s.read.unlisted(l.Chart.List, e.account)
-		case account.Type.Category() == model.NonPosting:
+		case !account.isCounted:
 			continue
 		case !periods[e.period]:
 			return s.read.unlisted(l.Calendar.List, e.period)

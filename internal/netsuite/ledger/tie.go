@@ -76,6 +76,9 @@ func (w *work) proofs(ctx context.Context, answer *Answer) []Proof {
 		answer.restsOn(t.reads()...)
 		maps.Copy(proven, setOf(accountIDs(t.accounts)))
 	}
+	if proofs != nil && (w.scope.atEnd || w.isStatement) {
+		return proofs // the reports have every account of these
+	}
 	for id, moved := range w.shown.movement(w.scope.Window, w.scope.Window.reportedPeriod()).byAccount() {
 		if w.isSelected[id] && !proven[id] && !moved.amount.IsZero() {
 			return append(proofs, notTied(w.whyUnproven()))
