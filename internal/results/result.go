@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nsx/internal/advice"
 	"nsx/internal/config"
 	"nsx/internal/store"
 	"nsx/internal/table"
@@ -29,6 +30,11 @@ type Origin struct {
 	// Command made a derived or imported table, and Sources are the ids that it read.
 	Command string   `json:"command,omitzero"`
 	Sources []string `json:"sources,omitzero"`
+	// Asked is the command as data, so that it can be run again. Results of release 0.1.0 lack it.
+	Asked advice.Suggestion `json:"asked,omitzero"`
+	// Caption and Outline are set by an operation that knows how its rows should be laid out.
+	Caption Caption `json:"caption,omitzero"`
+	Outline []Line  `json:"outline,omitzero"`
 }
 
 // Result is what the index knows of a saved result.
@@ -50,6 +56,9 @@ type Result struct {
 	Doubts       []string           `json:"doubts,omitzero"`
 	// Warnings are all that [table.Table.Warnings] said when it was saved.
 	Warnings []string `json:"warnings,omitzero"`
+
+	// Stale says which write may have changed it, if one has been made since it was read.
+	Stale string `json:"stale,omitzero"`
 
 	// Page places the call's own rows, and Pages counts those joined so far.
 	Page  Page `json:"page,omitzero"`
