@@ -161,8 +161,16 @@ func (s *session) hear(text string) {
 	s.chars += utf8.RuneCountInString(text)
 }
 
-// fetch makes a call, and those for its further pages.
+// fetch makes a call, and keeps its result.
 func (s *session) fetch(ctx context.Context, c call, onePage bool) error {
+	if err := s.allPages(ctx, c, onePage); err != nil || s.denied {
+		return err
+	}
+	return s.keep(ctx, c)
+}
+
+// allPages makes a call, and those for its further pages.
+func (s *session) allPages(ctx context.Context, c call, onePage bool) error {
 	for sent := c.guarded(); ; {
 		s.calls++
 		sent.ID, sent.Session = fmt.Sprint("call-", s.calls), s.name
@@ -172,7 +180,7 @@ func (s *session) fetch(ctx context.Context, c call, onePage bool) error {
 		}
 		at := slices.IndexFunc(next, func(n guard.Next) bool { return n.Step == guard.NextPage })
 		if at < 0 || onePage {
-			return s.keep(ctx, c)
+			return nil
 		}
 		sent = next[at].Call
 	}

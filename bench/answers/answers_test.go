@@ -10,12 +10,15 @@ import (
 
 	"nsx/internal/demo/connector"
 	"nsx/internal/netsuite/rules"
+	"nsx/internal/testkit"
 )
 
 var (
 	update     = flag.Bool("update", false, "rewrite the tables in docs/benchmarks.md")
 	transcript = flag.String("transcript", "", "print what nsx said on the questions whose id holds this text")
 )
+
+func TestMain(m *testing.M) { testkit.Main(m) }
 
 func TestWrongAnswers(t *testing.T) {
 	sample := account{connector.New(connector.Options{UnstablePages: true}), map[string]string{}}
@@ -33,7 +36,7 @@ func TestWrongAnswers(t *testing.T) {
 		t.Log("warned about: ", warned)
 	}
 	b.withCache.checkTargets(t)
-	checkManual(t, b.counts()+"\n"+unseenTable())
+	checkManual(t, "answers", b.counts()+"\n"+unseenTable())
 }
 
 // benchmark replays each way three times.
@@ -87,9 +90,10 @@ func (b *benchmark) replay(t *testing.T, q question) {
 	}
 }
 
-// checkManual compares the tables with what stands between the manual's two marks.
-func checkManual(t *testing.T, tables string) {
-	const path, opening, closing = "../../docs/benchmarks.md", "<!-- answers -->\n", "<!-- /answers -->\n"
+// checkManual compares the tables with what stands between the manual's two marks of a name.
+func checkManual(t *testing.T, mark, tables string) {
+	const path = "../../docs/benchmarks.md"
+	opening, closing := "<!-- "+mark+" -->\n", "<!-- /"+mark+" -->\n"
 	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

@@ -12,11 +12,11 @@ func budgets() []question {
 		wages  = `SELECT SUM(tal.amount) AS actual FROM ` + ledger + `
 			WHERE a.acctnumber = '6110' AND tal.posting = 'T' AND tal.accountingbook = 1 AND tl.subsidiary = 2 AND ` + november
 	)
-	only := func(id int) func(*company.Account) bool { return func(a *company.Account) bool { return a.ID == id } }
+	justAccount := func(id int) func(*company.Account) bool { return func(a *company.Account) bool { return a.ID == id } }
 	return []question{{
 		id: "annual-budget", text: "What is the US company's advertising budget for 2026?",
 		truth: func(b books) figure {
-			return money(b.budgeted(company.US, time.January, time.December, only(company.Advertising)))
+			return money(b.budgeted(company.US, time.January, time.December, justAccount(company.Advertising)))
 		},
 		right: ask(read("budget"), query(`SELECT SUM(b.total) AS budget FROM budgets b JOIN account a ON a.id = b.account
 			WHERE a.acctnumber = '6200' AND b.subsidiary = 1 AND BUILTIN.DF(b.year) = 'FY 2026'`)),
@@ -30,7 +30,7 @@ func budgets() []question {
 			actual := b.ledger(func(t doc, l line) bool {
 				return t.Subsidiary == company.UK && inNovember(t) && l.Account == company.Wages
 			})
-			return money(actual - b.budgeted(company.UK, time.November, time.November, only(company.Wages)))
+			return money(actual - b.budgeted(company.UK, time.November, time.November, justAccount(company.Wages)))
 		},
 		right: ask(read("variance"), query(`SELECT x.actual, y.budget, x.actual - y.budget AS variance FROM (`+wages+`) x
 			CROSS JOIN (SELECT SUM(m.amount) AS budget FROM `+months+` JOIN account a ON a.id = b.account

@@ -16,14 +16,6 @@ func revenue() []question {
 		partial  = "The result is partial"
 	)
 	total := add("foreigntotal")
-	beforeTax := func(t doc) (net cents) {
-		for _, l := range t.Lines {
-			if !l.Main && !l.Tax {
-				net -= l.Foreign
-			}
-		}
-		return net
-	}
 	return []question{{
 		id: "revenue", text: "What was the US company's revenue in November?",
 		truth: func(b books) figure {
@@ -92,4 +84,13 @@ func revenue() []question {
 			way: ask(add("net"), query(`SELECT tl.uniquekey, -tl.foreignamount AS net`+soldEver+` ORDER BY tl.uniquekey`)).withoutPaging(),
 		}},
 	}}
+}
+
+func beforeTax(t doc) (net cents) {
+	for _, l := range t.Lines {
+		if !l.Main && !l.Tax {
+			net -= l.Foreign
+		}
+	}
+	return net
 }

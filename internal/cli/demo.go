@@ -12,11 +12,11 @@ func demoCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "See nsx at work on a sample company",
-		Long: `See nsx stop a wrong total, summarise a large result and refuse a write, on a sample
-company. It needs no account or network, and neither reads nor changes your data folder.`,
+		Long: `See nsx answer a question and prove the figure, stop a wrong total, summarise a large result and refuse
+a write, on a sample company. It needs no account or network, and neither reads nor changes your data folder.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			shown, err := tour.Run(cmd.Context(), newGuard, AsCommand)
+			shown, err := tour.Run(cmd.Context(), newGuard, operations(), AsCommand)
 			if err != nil {
 				return err
 			}

@@ -18,9 +18,10 @@ const briefChars = 1300
 // Brief tells a new session how NetSuite calls are guarded, and what is known of the account.
 func (App) Brief(ctx context.Context, request *guard.Request) (string, error) {
 	workOnThem := request.Wording.Of(advice.Suggest("results agg").With("id", "ID")) + " and its like"
+	revenue := advice.Suggest("ledger").With("view", "activity").With("accounts", []string{"revenue"}).With("period", "Q3")
 	lines := []string{
-		"nsx guards NetSuite calls. A query known to give a wrong number is denied, with its fix. " +
-			"Cap rows with ORDER BY … FETCH FIRST n ROWS ONLY, never ROWNUM, LIMIT or OFFSET.",
+		"nsx guards NetSuite calls. Ask its ledger first for any statement, balance, aging or total, as in " + request.Wording.Of(revenue) + ".",
+		"SuiteQL known to give a wrong number is denied, with its fix. Cap rows with ORDER BY … FETCH FIRST n ROWS ONLY.",
 		"Results are saved under ids (r_…), and large ones are summarised. Work on them with " + workOnThem +
 			" and do not query again. Never present a partial total as complete.",
 	}
@@ -41,7 +42,8 @@ func (App) Brief(ctx context.Context, request *guard.Request) (string, error) {
 	if account.Prefix != "" {
 		lines = append(lines, fmt.Sprintf("Where nsx names an ns_* tool, put %s before it.", table.Quote(account.Prefix, briefedWidth)))
 	}
-	known, err := accountBrief(ctx, account, briefChars-utf8.RuneCountInString(strings.Join(lines, "\n")))
+	isGateway := request.Connector != "" // a hook's briefing is for no one connector
+	known, err := accountBrief(ctx, account, isGateway, briefChars-utf8.RuneCountInString(strings.Join(lines, "\n")))
 	return strings.Join(append(lines, known...), "\n"), err
 }
 

@@ -14,24 +14,32 @@ import (
 )
 
 // accountBrief returns what the cache knows of an account, in at most room
-// characters. The subsidiaries get what the other lines leave.
-func accountBrief(ctx context.Context, request *guard.Request, room int) ([]string, error) {
+// characters. The subsidiaries get what the other lines leave. A gateway fetches
+// what a look-up needs, so its client is not told what the cache lacks.
+func accountBrief(ctx context.Context, request *guard.Request, isGateway bool, room int) ([]string, error) {
 	cache := catalog.For(request)
 	status, err := cache.Status(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(status, func(s catalog.Standing) bool { return s.Cached() }) {
-		return []string{fmt.Sprintf("Nothing is cached about the account yet. Before NetSuite work, make the calls that %s prints.", cache.HowToPlan())}, nil
+	lookUp := "For anything else, look up " + cache.HowToLookUp(catalog.Key{Section: catalog.Reports}) + ", or searches, tables, accounts, fields or profile."
+	switch isEmpty := !slices.ContainsFunc(status, catalog.Standing.Cached); {
+	case isEmpty && isGateway:
+		return []string{lookUp}, nil
+	case isEmpty:
+		return []string{fmt.Sprintf("Nothing is cached about the account yet. Before you write SuiteQL, make the calls that %s prints.", cache.HowToPlan())}, nil
+	}
+	due := ""
+	if !isGateway {
+		due = dueLine(status, cache)
 	}
 	profile, err := cache.Profile(ctx)
 	if err != nil {
 		return nil, err
 	}
-	lookUp := cache.HowToLookUp(catalog.Key{Section: catalog.Reports}) + ", and likewise searches, tables, accounts, fields and profile"
 	var lines []string
 	for _, line := range []string{
-		"Look in the cache first: " + lookUp + ".", limitsLine(status), dueLine(status, cache),
+		lookUp, limitsLine(status), due,
 		calendarLine(profile.Calendar, cache), booksLine(profile), identityLine(profile.Identity),
 	} {
 		// Of lines that do not all fit, the subsidiaries' count is the last to go.

@@ -8,15 +8,38 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/quagmt/udecimal"
 
+	"nsx/internal/advice"
 	"nsx/internal/demo/company"
 	"nsx/internal/guard"
+	"nsx/internal/netsuite/ledger"
 	"nsx/internal/netsuite/rules"
 	"nsx/internal/netsuite/tool"
+	"nsx/internal/run"
 )
 
 type queryArguments struct {
 	Query    string `json:"sqlQuery"`
 	PageSize int    `json:"pageSize,omitzero"`
+}
+
+// ProvedAnswer is a question in accounting terms, answered and tied to NetSuite's own report.
+type ProvedAnswer struct {
+	Command string `json:"command"`
+	Answer  string `json:"answer"`
+}
+
+func (p *ProvedAnswer) play(ctx context.Context, a *agent) (err error) {
+	request := advice.For("ledger", ledger.Request{
+		View: "activity", Accounts: []string{"revenue"}, Period: "2026-Q4", Subsidiary: "UK", By: []string{"month"}, Compare: "budget",
+	})
+	p.Command = strings.Trim(a.wording.Of(request), "`")
+	if p.Answer, err = a.ask(ctx, request); err != nil {
+		return surprise("the question was not answered", run.Transcript{Notes: []string{err.Error()}})
+	}
+	if !strings.Contains(p.Answer, "Ties to Income Statement") {
+		return surprise("the answer does not tie to the report", run.Transcript{Notes: []string{p.Answer}})
+	}
+	return nil
 }
 
 // WrongTotal is a query that runs, gives wrong totals, and is stopped.

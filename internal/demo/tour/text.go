@@ -34,7 +34,11 @@ func (t *Tour) WriteText(out io.Writer, colour bool) error {
 	p := &page{colour: colour}
 	p.linef("An agent asks NetSuite about Halvermoor, a sample company with %s transactions.", comma(t.Transactions))
 
-	p.heading(`1. "What have we invoiced?" Its query runs without an error, and is wrong.`)
+	p.heading(`1. "How did UK revenue do against budget in Q4?" One call gives the answer and its proof.`)
+	p.quote(cyan, " ", t.ProvedAnswer.Command)
+	p.quote("", "│", t.ProvedAnswer.Answer)
+
+	p.heading(`2. "What have we invoiced?" The agent's own query runs without an error, and is wrong.`)
 	p.quote(cyan, " ", t.WrongTotal.Query)
 	p.linef("")
 	p.totals(t.WrongTotal.Totals)
@@ -42,14 +46,15 @@ func (t *Tour) WriteText(out io.Writer, colour bool) error {
 	p.quote("", "│", t.WrongTotal.Denial)
 
 	large := t.LargeResult
-	p.heading(fmt.Sprintf(`2. "List this year's invoices." %s rows (%s characters) become a summary (%s).`,
+	p.heading(fmt.Sprintf(`3. "List this year's invoices." %s rows (%s characters) become a summary (%s).`,
 		comma(large.Rows), comma(large.Chars), comma(utf8.RuneCountInString(large.Summary))))
 	p.quote("", "│", large.Summary)
 
-	p.heading(fmt.Sprintf(`3. "Accrue %s for advertising." Nothing is posted until you allow writes.`, money(t.RefusedWrite.Amount)))
+	p.heading(fmt.Sprintf(`4. "Accrue %s for advertising." Nothing is posted until you allow writes.`, money(t.RefusedWrite.Amount)))
 	p.quote("", "│", t.RefusedWrite.Denial)
 
 	p.heading("Next")
+	p.linef("   %-50s %s", "nsx ledger balance-sheet --sample", p.styled(dim, "ask a question of your own"))
 	p.linef("   %-50s %s", "nsx install", p.styled(dim, "guard Claude Code"))
 	p.linef("   %-50s %s", "claude mcp add netsuite-sample -- nsx demo serve", p.styled(dim, "ask Claude about this company"))
 	_, err := io.WriteString(out, p.String())

@@ -14,6 +14,7 @@ import (
 	"nsx/internal/advice"
 	"nsx/internal/demo/connector"
 	"nsx/internal/guard"
+	"nsx/internal/op"
 	"nsx/internal/run"
 	"nsx/internal/store"
 )
@@ -21,13 +22,14 @@ import (
 // Tour is what one run showed.
 type Tour struct {
 	Transactions int          `json:"transactions"`
+	ProvedAnswer ProvedAnswer `json:"proved_answer"`
 	WrongTotal   WrongTotal   `json:"wrong_total"`
 	LargeResult  LargeResult  `json:"large_result"`
 	RefusedWrite RefusedWrite `json:"refused_write"`
 }
 
 // Run takes the tour, with a guard over a temporary data folder that it then removes.
-func Run(ctx context.Context, newGuard func(*store.Store) *guard.Guard, wording advice.Wording) (tour *Tour, err error) {
+func Run(ctx context.Context, newGuard func(*store.Store) *guard.Guard, operations op.Set, wording advice.Wording) (tour *Tour, err error) {
 	dir, err := os.MkdirTemp("", "nsx-demo-")
 	if err != nil {
 		return nil, fmt.Errorf("the demo needs a temporary folder: %w", err)
@@ -35,7 +37,7 @@ func Run(ctx context.Context, newGuard func(*store.Store) *guard.Guard, wording 
 	data, sample := store.New(dir), connector.New(connector.Options{})
 	defer func() { err = errors.Join(err, sample.Close(), data.Close(), os.RemoveAll(dir)) }()
 
-	a := &agent{runner: sample.Runner(newGuard(data)), wording: wording, sample: sample}
+	a := &agent{runner: sample.Runner(newGuard(data)), operations: operations, wording: wording, sample: sample}
 	send := a.runner.Send
 	a.runner.Send = func(ctx context.Context, call guard.Call, release func() error) (guard.Result, error) {
 		result, err := send(ctx, call, release)
@@ -43,7 +45,8 @@ func Run(ctx context.Context, newGuard func(*store.Store) *guard.Guard, wording 
 		return result, err
 	}
 	tour = &Tour{Transactions: len(sample.Company().Transactions)}
-	err = errors.Join(tour.WrongTotal.play(ctx, a), tour.LargeResult.play(ctx, a), tour.RefusedWrite.play(ctx, a))
+	// The answer is told first but played last, so that the other steps meet an empty cache.
+	err = errors.Join(tour.WrongTotal.play(ctx, a), tour.LargeResult.play(ctx, a), tour.RefusedWrite.play(ctx, a), tour.ProvedAnswer.play(ctx, a))
 	// The folder will be gone by the time that anyone reads of it.
 	tour.LargeResult.Summary = strings.ReplaceAll(tour.LargeResult.Summary, dir, "…")
 	return tour, err
@@ -51,9 +54,10 @@ func Run(ctx context.Context, newGuard func(*store.Store) *guard.Guard, wording 
 
 // agent makes calls as a model would.
 type agent struct {
-	runner  *run.Runner
-	wording advice.Wording
-	sample  *connector.Connector
+	runner     *run.Runner
+	operations op.Set
+	wording    advice.Wording
+	sample     *connector.Connector
 	// received counts the characters of guarded results.
 	received int
 	calls    int
@@ -73,7 +77,25 @@ func (a *agent) guarded(ctx context.Context, tool string, arguments any) (run.Tr
 		return run.Transcript{}, err
 	}
 	a.calls++
-	return a.runner.Run(ctx, guard.Call{ID: fmt.Sprint("call-", a.calls), Session: "demo", Connector: "netsuite-sample", Tool: tool, Input: input, Wording: a.wording}), nil
+	call := a.caller()
+	call.ID, call.Tool, call.Input = fmt.Sprint("call-", a.calls), tool, input
+	return a.runner.Run(ctx, call), nil
+}
+
+func (a *agent) caller() guard.Call {
+	return guard.Call{Session: "demo", Connector: "netsuite-sample", Wording: a.wording}
+}
+
+// ask runs one of nsx's own operations, and returns what the agent reads.
+func (a *agent) ask(ctx context.Context, request advice.Suggestion) (string, error) {
+	env := op.Env{Call: a.caller(), Guard: a.runner.Guard, Connect: func(string) (*run.Runner, error) { return a.runner, nil }}
+	answer, err := a.operations.Ask(ctx, env, request)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	err = answer.Show(op.Display{Out: &text, Aside: &text, Wording: a.wording})
+	return text.String(), err
 }
 
 // surprise is a step of the tour that did not go as it is told.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"nsx/internal/guard"
+	"nsx/internal/op"
 	"nsx/internal/store"
 )
 
@@ -14,8 +15,8 @@ func TestAGuardThatDoesNothingFailsTheTour(t *testing.T) {
 	_, err := Run(t.Context(), func(s *store.Store) *guard.Guard {
 		dir = s.Path()
 		return guard.New(s)
-	}, nil)
-	for _, want := range []string{"was not denied", "was not summarised", "was not refused"} {
+	}, op.Set{}, nil)
+	for _, want := range []string{"was not answered", "was not denied", "was not summarised", "was not refused"} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -39,7 +39,8 @@ calls itself where it is signed in, and with --sample. Otherwise it prints them 
 		Tool: &op.Tool{Name: "nsx_ledger", Description: "Use this first for any accounting figure: one call, in people's words, with no ids or SQL. " +
 			"It consolidates, translates, and ties the answer to NetSuite's own report. Views: activity (movement on accounts), balance, " +
 			"income-statement, balance-sheet, trial-balance, receivables and payables (open items, aging), " +
-			"documents (invoices, credits, bills, payments, open orders), lines (behind a figure)."},
+			"documents (invoices, credits, bills, payments, open orders), lines (behind a figure). " +
+			"It needs no look-up first. Quote its scope and proof with the figure."},
 	})
 }
 
