@@ -18,7 +18,7 @@ const (
 // checkStatement compares an answer with the UK's profit for October in the generator's ledger.
 func checkStatement(t *testing.T, answer string) {
 	t.Helper()
-	books, err := company.New(company.Halvermoor, company.DefaultSeed)
+	books, err := company.New(company.Halvermoor, company.Seed)
 	if err != nil {
 		t.Fatal(err)
 	}

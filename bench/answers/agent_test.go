@@ -18,6 +18,7 @@ import (
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
 	"nsx/internal/op"
+	"nsx/internal/run"
 	"nsx/internal/store"
 	"nsx/internal/table"
 )
@@ -188,7 +189,7 @@ func (s *session) allPages(ctx context.Context, c call, onePage bool) error {
 
 func (s *session) exchange(ctx context.Context, sent guard.Call) ([]guard.Next, error) {
 	sent.Wording = s.env.Wording
-	decision := s.env.Guard.Before(ctx, sent)
+	decision := run.Before(ctx, s.env.Guard, sent)
 	s.warnings = append(s.warnings, decision.Rules...)
 	if s.denied = decision.Verdict != guard.Pass; s.denied {
 		s.hear(guard.Say(append([]string{decision.Reason}, decision.Notes...)...))
@@ -202,7 +203,7 @@ func (s *session) exchange(ctx context.Context, sent guard.Call) ([]guard.Next, 
 	if err != nil {
 		return nil, err
 	}
-	reply := s.env.Guard.After(ctx, sent, guard.Result{Blocks: []string{payload}})
+	reply := run.After(ctx, s.env.Guard, sent, guard.Result{Blocks: []string{payload}})
 	worded := reply.Worded(sent)
 	s.hear(strings.Join(worded.Replacement, "\n") + guard.Say(worded.Notes...))
 	if reply.Replacement != nil {

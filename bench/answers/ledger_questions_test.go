@@ -97,6 +97,10 @@ func ledgerQuestions(t *testing.T, b books) []ledgerQuestion {
 		if way.uncovered == "" {
 			way.figures[0].truth = q.truth(b)
 		}
+		if q.id == "billed" {
+			// NetSuite keeps a bill's total below zero, and the ledger gives it its natural sign.
+			way.figures[0].truth = q.truth(b).Neg()
+		}
 		all = append(all, way)
 	}
 	return slices.Concat(all, furtherOnAccounts(b), furtherOnDocuments(b))

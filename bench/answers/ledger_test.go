@@ -189,12 +189,13 @@ func (in *installation) batchesFor(t *testing.T, command advice.Suggestion) int 
 	s := session{installation: in, name: string(command.Request)}
 	env := in.env
 	env.Session, env.Connect = s.name, func(string) (*run.Runner, error) { return nil, nil }
+	var shown strings.Builder
 	for batches := range giveUp {
 		answer, err := cli.Apps().Operations.Ask(t.Context(), env, command)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var shown strings.Builder
+		shown.Reset()
 		if err := answer.Show(op.Display{Out: &shown, JSON: true}); err != nil {
 			t.Fatal(err)
 		}
@@ -207,5 +208,6 @@ func (in *installation) batchesFor(t *testing.T, command advice.Suggestion) int 
 			}
 		}
 	}
+	t.Errorf("%s did not come to a tied answer: %s", command.Request, &shown)
 	return giveUp
 }
