@@ -138,6 +138,11 @@ func decode(args guard.Args, schema *jsonschema.Schema, request any) error {
 			return fmt.Errorf("there is no argument %s; the arguments are %s", table.Quote(name, nameWidth), strings.Join(schema.PropertyOrder, ", "))
 		case property.Type == "array" && args[name].Kind() == '"':
 			args[name] = slices.Concat([]byte("["), args[name], []byte("]"))
+		case (property.Type == "integer" || property.Type == "boolean") && args[name].Kind() == '"':
+			// Models often quote a number or a switch.
+			if bare := jsontext.Value(args.Text(name)); bare.IsValid() {
+				args[name] = bare
+			}
 		}
 	}
 	for _, name := range schema.Required {
