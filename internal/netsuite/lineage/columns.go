@@ -19,6 +19,8 @@ type Column struct {
 // Source is one origin of a result's column, with what decides whether its rows can be added up.
 type Source struct {
 	Origin
+	// Rows is nil if the query joins too much to reason about.
+	Rows *Rows
 	// Evidence is indexed by Dimension, and is set for the columns of the ledger, links and budgets.
 	Evidence [model.Dimensions]Evidence
 	// LinesPicked is set if a filter or grouping tells main lines from other lines.
@@ -32,8 +34,6 @@ type Source struct {
 	// Journals is set if filters ask for journals, and NegativeOn has the types asked for on which the value is negative.
 	Journals   bool
 	NegativeOn []string
-	// Subtotals is set if some rows total others, through ROLLUP, CUBE or GROUPING SETS.
-	Subtotals bool
 }
 
 // Evidence is what a query shows of one dimension of a value.
@@ -82,19 +82,17 @@ type resultTracer struct {
 
 func (l *resultTracer) source(o Origin) Source {
 	p := Source{Origin: o}
-	for h := o.via; h != nil; h = h.up {
-		p.Subtotals = p.Subtotals || h.block.HasSubtotals()
-	}
 	rows := l.rowsVia(l.reader, o.via)
 	if rows == nil {
 		return p
 	}
+	p.Rows = rows
 	if o.Model().Kind == 0 {
 		return p
 	}
 	p.Repeated = l.repeated(rows, o)
 	if o.Model().Kind == model.Entity { // its balance, say, is repeated on each of its transactions
-		p.Inflated = o.sum != nil && !o.call.Distinct && len(rows.repeaters(o.sum.block, o, rows.pinnedFor(o))) > 0
+		p.Inflated = o.sum != nil && !o.call.Distinct && len(rows.Repeaters(o.sum.block, o)) > 0
 		return p
 	}
 	for d := range model.Dimensions {
@@ -109,7 +107,7 @@ func (l *resultTracer) source(o Origin) Source {
 		sum := Sum{Origin: o, Call: o.call, Block: o.sum.block, Rows: rows}
 		p.LinesPicked = p.LinesPicked || sum.takesOneSide()
 		p.Inflated = len(sum.RepeatedBy()) > 0 || rows.JoinsBudgetToLedger(sum.Block)
-		p.Overlaps = slices.ContainsFunc(rows.repeaters(sum.Block, o, rows.pinnedFor(o)), func(joined Repeater) bool { return !isLine(joined.Relation) })
+		p.Overlaps = slices.ContainsFunc(rows.Repeaters(sum.Block, o), func(joined Repeater) bool { return !isLine(joined.Relation) })
 	}
 	return p
 }
@@ -126,6 +124,9 @@ func (l *resultTracer) evidence(rows *Rows, o Origin, d model.Dimension) Evidenc
 				e.Keys = append(e.Keys, key)
 			}
 		}
+	}
+	if e.Pinned == "" {
+		e.Pinned = rows.soleValue(o, d)
 	}
 	folded := cmp.Or(o.sum, o.mean)
 	for h := folded; h != nil; h = h.up {
@@ -164,7 +165,7 @@ func (l *resultTracer) repeated(rows *Rows, o Origin) bool {
 			repeated = false
 			continue
 		}
-		joined := len(rows.repeaters(b, o, rows.pinnedFor(o))) > 0 || o.IsAmount() && rows.JoinsBudgetToLedger(b) || l.ledgerRepeats(rows, b, o)
+		joined := len(rows.Repeaters(b, o)) > 0 || o.IsAmount() && rows.JoinsBudgetToLedger(b) || l.ledgerRepeats(rows, b, o)
 		if b.Distinct || b.Aggregated() {
 			repeated = (repeated || joined) && l.keepsOtherTables(rows, b, o)
 		} else {

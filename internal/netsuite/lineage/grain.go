@@ -20,12 +20,21 @@ func (r *Rows) carriers(rel *suiteql.Relation, d model.Dimension) []suiteql.Fiel
 	var ids, currencies []suiteql.Field
 	for _, other := range r.Tables {
 		switch {
+		case kindOf(other) == model.Entity && d != model.Category && r.isPartyOf(other, rel):
+			if d == model.Currency {
+				currencies = append(currencies, other.Field("currency"))
+			} else {
+				ids = append(ids, other.Field("subsidiary"))
+			}
 		case !r.describes(other, rel):
 		case d == model.Category:
 			ids = append(ids, other.Field("category"))
 		case d == model.Subsidiary:
 			ids = append(ids, other.Field("subsidiary"))
 			currencies = append(currencies, other.Field("subsidiarybookcurrency"))
+			if other.Table == model.Budgets {
+				currencies = append(currencies, other.Field("currency"))
+			}
 		case other.Table == model.Transactions || other == rel:
 			currencies = append(currencies, other.Field("currency"))
 		}
@@ -34,6 +43,13 @@ func (r *Rows) carriers(rel *suiteql.Relation, d model.Dimension) []suiteql.Fiel
 		return r.withLabels("budgetcategory", ids...)
 	}
 	return append(r.withLabels("subsidiary", ids...), r.withLabels("currency", currencies...)...)
+}
+
+// isPartyOf reports whether a customer or vendor is that of rel's transaction, which as a rule is in its currency and subsidiary.
+func (r *Rows) isPartyOf(party, rel *suiteql.Relation) bool {
+	return slices.ContainsFunc(r.Tables, func(header *suiteql.Relation) bool {
+		return header.Table == model.Transactions && r.Matched(header.Field("entity"), party.Field("id")) && r.describes(header, rel)
+	})
 }
 
 // describes reports whether other is rel, or is about the same transaction or budget.
@@ -130,7 +146,7 @@ func (r *Rows) fixedIn(b *suiteql.Block, o Origin) func(suiteql.Field) bool {
 
 // holds reports whether every total that b makes of an origin has one value of a dimension.
 func (r *Rows) holds(b *suiteql.Block, o Origin, d model.Dimension) bool {
-	return slices.ContainsFunc(r.carriers(o.Relation, d), r.fixedIn(b, o))
+	return slices.ContainsFunc(r.carriers(o.Relation, d), r.fixedIn(b, o)) || r.soleValue(o, d) != ""
 }
 
 // testedFields lists the columns in the filters and GROUP BY of the rows' blocks.
@@ -139,7 +155,7 @@ func (r *Rows) testedFields() []suiteql.Field {
 		return r.tested
 	}
 	r.tested = make([]suiteql.Field, 0, 32)
-	for b := range r.blocks {
+	for _, b := range r.order {
 		for _, f := range b.Filters {
 			r.tested = r.appendFields(r.tested, f.X)
 		}

@@ -39,6 +39,11 @@ type Repeater struct {
 	Sure bool
 }
 
+// Repeaters returns the tables of b that repeat the rows of an origin.
+func (r *Rows) Repeaters(b *suiteql.Block, o Origin) []Repeater {
+	return r.repeaters(b, o, r.pinnedFor(o))
+}
+
 // repeaters returns the tables of b that repeat the rows of an origin. isFixed tells the fields that have one value.
 func (r *Rows) repeaters(b *suiteql.Block, o Origin, isFixed func(suiteql.Field) bool) []Repeater {
 	if o.Ops.Has(Allocated) || r.a.Exhausted() {

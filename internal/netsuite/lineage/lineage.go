@@ -12,6 +12,9 @@ type Analysis struct {
 	*suiteql.Analysis
 	rows map[*suiteql.Block]*Rows
 	sums []Sum
+	// Directory is nil if nothing is known of the account.
+	Directory model.Directory
+	common    map[string][]model.Record
 }
 
 // Analyze resolves the names of a query.

@@ -46,11 +46,29 @@ func (o Origin) IsSignedTotal() bool {
 	return o.Table() == model.Transactions && model.Totals.Has(o.Name) && !o.Ops.Has(Unsigned|Scaled|Counted|Computed|Displayed)
 }
 
-// NegativeTypes returns those of [Rows.Types] whose totals are negative. In a sum with sales, they are meant to be.
+// IsMoney reports whether the value is still an amount, and not a count or a text made from one.
+func (o Origin) IsMoney() bool { return !o.Ops.Has(Counted|Computed|Displayed) && o.IsAmount() }
+
+// IsPosting reports whether the value is the ledger's own: an amount, a debit or a credit.
+func (o Origin) IsPosting() bool {
+	return o.IsMoney() && o.Meaning().Sign != 0 && o.Table() != model.Lines
+}
+
+// IsSnapshot reports whether the column holds today's state.
+func (o Origin) IsSnapshot() bool { return o.Model().Snapshots.Has(o.Name) }
+
+// NegativeTypes returns those of [Rows.Types] whose totals are negative. Beside sales, in a sum or as their credits, they are meant to be.
 func (r *Rows) NegativeTypes(o Origin) []string {
-	types := r.Types(o)
-	if o.Ops.Has(Summed) && slices.ContainsFunc(types, model.PositiveTotals.Has) {
-		return nil
+	var negative, reducing []string
+	for _, code := range r.Types(o) {
+		switch t, _ := model.FindType(code); {
+		case t.Total < 0:
+			negative = append(negative, code)
+		case t.Total > 0 && o.Ops.Has(Summed):
+			return nil
+		case t.Total > 0:
+			reducing = append(reducing, t.ReducedBy)
+		}
 	}
-	return slices.DeleteFunc(types, func(code string) bool { return !model.NegativeTotals.Has(code) })
+	return slices.DeleteFunc(negative, model.Names(reducing).Has)
 }

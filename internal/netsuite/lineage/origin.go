@@ -4,12 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
 // Ops is the set of things done to a value on its way out of a table.
-type Ops uint16
+type Ops uint32
 
 // What can be done to a value.
 const (
@@ -29,6 +28,12 @@ const (
 	Unsigned         // by ABS
 	Computed         // by any other function, after which it measures something else
 	Grouped          // passed through a block that groups, or selects DISTINCT
+	Negated          // an odd number of times
+	EachUnsigned     // by ABS before it was summed
+	Multiplied       // by something that varies and is no exchange rate, so that its sign is not known
+	Resized          // by a fixed number that may be an exchange rate
+	Divided          // by something that varies
+	Reconverted      // by a transaction's exchange rate, more than once
 )
 
 // Has reports whether any of the given ops was done.
@@ -41,12 +46,16 @@ type Origin struct {
 	Ops Ops
 	// Entry is the relation of the expression's own block that the value comes through, or nil.
 	Entry *suiteql.Relation
+	// Rates are the exchange rates that it is multiplied or divided by, and Conversion is the BUILTIN that converts it.
+	Rates      []Origin
+	Conversion *suiteql.Call
 
 	via        *step
 	conditions *condition
 	sum        *step // where it was first summed
 	call       *suiteql.Call
 	mean       *step // where it was first averaged
+	window     *step // where a call with OVER read it
 }
 
 // step leads into a subquery; up leads back out.
@@ -81,6 +90,14 @@ func (o Origin) with(ops Ops) Origin {
 	return o
 }
 
+// negated turns the sign over. Inside ABS that changes nothing.
+func (o Origin) negated(is bool) Origin {
+	if is && !o.Ops.Has(Unsigned) {
+		o.Ops ^= Negated
+	}
+	return o
+}
+
 func (t *tracer) traceAll(xs []suiteql.Expr, o Origin) {
 	for _, x := range xs {
 		t.trace(x, o)
@@ -95,7 +112,7 @@ func (t *tracer) trace(x suiteql.Expr, o Origin) {
 	case *suiteql.Column:
 		t.traceField(t.Field(x), o)
 	case *suiteql.Unary:
-		t.trace(x.X, o.with(Scaled))
+		t.trace(x.X, o.with(Scaled).negated(x.Op == "-"))
 	case *suiteql.Arith:
 		t.traceArithmetic(x, o)
 	case *suiteql.Case:
@@ -174,47 +191,12 @@ func (t *tracer) traceArithmetic(x *suiteql.Arith, o Origin) {
 	case slices.Contains(x.Ops, "||") || slices.Contains(x.Ops, "%"):
 		t.traceAll(x.Terms, o.with(Computed))
 	case x.Ops[0] == "+" || x.Ops[0] == "-":
-		t.traceAll(x.Terms, o)
+		for i, term := range x.Terms {
+			t.trace(term, o.negated(i > 0 && x.Ops[i-1] == "-"))
+		}
 	default:
 		t.traceProduct(x, o)
 	}
-}
-
-// traceProduct lets each factor leave its mark on the others.
-func (t *tracer) traceProduct(x *suiteql.Arith, o Origin) {
-	first := len(t.found)
-	for _, term := range x.Terms {
-		if c, ok := suiteql.Unparen(term).(*suiteql.Case); ok && isSwitch(c) {
-			o.conditions = &condition{up: o.conditions, operand: c.Operand, cond: c.Whens[0].Cond}
-		}
-	}
-	var marks Ops
-	for i, term := range x.Terms {
-		from, divides := len(t.found), i > 0 && x.Ops[i-1] == "/"
-		t.trace(term, o)
-		t.Spend(len(t.found) - from)
-		for j := from; j < len(t.found); j++ {
-			factor := &t.found[j]
-			switch {
-			case model.IsExchangeRate(factor.Table(), factor.Name) && !divides:
-				marks |= Converted
-			case factor.IsAmount() && factor.Table() != model.Transactions, divides && factor.Ops.Has(Counted):
-				marks |= Allocated
-			}
-			if divides {
-				factor.Ops |= Divisor
-			}
-		}
-	}
-	for i := first; i < len(t.found); i++ {
-		t.found[i].Ops |= marks
-	}
-}
-
-// isSwitch reports whether the CASE is 0 or NULL unless its one condition holds.
-func isSwitch(c *suiteql.Case) bool {
-	n, fixed := suiteql.NumberOf(c.Else)
-	return len(c.Whens) == 1 && (c.Else == nil || fixed && n == 0)
 }
 
 func (t *tracer) traceCall(c *suiteql.Call, o Origin) {
@@ -223,11 +205,19 @@ func (t *tracer) traceCall(c *suiteql.Call, o Origin) {
 	}
 	if c.Over != nil {
 		o.Ops |= Windowed
+		o.window = o.via
 	}
 	if c.Filter != nil {
 		o.conditions = &condition{up: o.conditions, cond: c.Filter}
 	}
 	ops, values := effect(c)
+	if ops.Has(Unsigned) && o.Ops.Has(Summed) {
+		ops |= EachUnsigned
+	} else if ops == Summed {
+		o.Ops &^= EachUnsigned
+	} else if ops.Has(Converted) {
+		o.Conversion = c
+	}
 	o.Ops |= ops
 	if ops == Summed && c.Over == nil {
 		o.sum, o.call = o.via, c

@@ -16,6 +16,9 @@ type Rows struct {
 	Tables []*suiteql.Relation
 
 	blocks   map[*suiteql.Block]bool
+	order    []*suiteql.Block // the same blocks, outermost first
+	tests    []test
+	picks    map[pickKey]Pick
 	branch   map[*suiteql.Relation]*suiteql.Block // the block read for each subquery
 	equal    map[suiteql.Field]suiteql.Field      // a union-find forest
 	pins     map[suiteql.Field]string             // by root
@@ -73,6 +76,7 @@ func (a *Analysis) newRows(top *suiteql.Block, via *step) *Rows {
 		}
 		blocks = append(blocks, r.include(blocks[i])...)
 	}
+	r.order = blocks
 	for _, b := range blocks {
 		for _, f := range b.Filters {
 			r.learn(b, f)
@@ -94,7 +98,33 @@ func (r *Rows) include(b *suiteql.Block) (entered []*suiteql.Block) {
 			entered = append(entered, inner)
 		}
 	}
+	for _, f := range b.Filters {
+		for _, term := range f.Terms {
+			if inner := r.a.semiJoined(f, term); inner != nil && !r.blocks[inner] {
+				r.blocks[inner] = true
+				entered = append(entered, inner)
+			}
+		}
+	}
 	return entered
+}
+
+// semiJoined returns the block of an EXISTS or IN that every row must pass. Its
+// filters say as much of the rows as those of a join would, and it repeats none.
+func (a *Analysis) semiJoined(f *suiteql.Filter, term suiteql.Expr) *suiteql.Block {
+	var query *suiteql.Query
+	switch term := term.(type) {
+	case *suiteql.Exists:
+		query = term.Query
+	case *suiteql.In:
+		if !term.Not {
+			query = term.Query
+		}
+	}
+	if query == nil || f.Step != nil && f.Step.Kind != suiteql.InnerJoin || len(a.Result(query).Branches) != 1 {
+		return nil
+	}
+	return a.Result(query).Branches[0]
 }
 
 func (r *Rows) learn(b *suiteql.Block, f *suiteql.Filter) {
@@ -105,7 +135,24 @@ func (r *Rows) learn(b *suiteql.Block, f *suiteql.Filter) {
 		if is, ok := term.(*suiteql.Is); ok && f.Step == nil {
 			r.learnAbsence(is)
 		}
+		if in, ok := term.(*suiteql.In); ok && r.a.semiJoined(f, in) != nil {
+			r.learnMembership(in.X, r.a.semiJoined(f, in))
+		}
 		r.a.equalities(term, false, func(x, y suiteql.Expr) { r.learnEquality(f, x, y) })
+	}
+}
+
+func (r *Rows) learnMembership(x suiteql.Expr, inner *suiteql.Block) {
+	members := []suiteql.Expr{x}
+	if row, ok := suiteql.Unparen(x).(*suiteql.Tuple); ok {
+		members = row.Items
+	}
+	for i, member := range members[:min(len(members), len(inner.Items))] {
+		left, leftOK := r.a.keyField(member)
+		right, rightOK := r.a.keyField(inner.Items[i].X)
+		if leftOK && rightOK {
+			r.unite(left, right)
+		}
 	}
 }
 

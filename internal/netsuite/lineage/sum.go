@@ -16,6 +16,22 @@ type Sum struct {
 	Rows   *Rows
 }
 
+// Windows is [Analysis.Sums] for SUM with OVER, whose totals are those of its partitions.
+func (a *Analysis) Windows() []Sum {
+	var sums []Sum
+	for _, b := range a.Blocks {
+		if !b.Windowed {
+			continue
+		}
+		for _, x := range b.Exprs {
+			if call, ok := x.(*suiteql.Call); ok && call.Over != nil && call.Name == "sum" && len(call.Args) == 1 {
+				sums = a.appendSums(sums, b, call)
+			}
+		}
+	}
+	return sums
+}
+
 // Sums lists what every SUM, AVG and COUNT of the query folds.
 func (a *Analysis) Sums() []Sum {
 	if a.sums != nil {
@@ -25,14 +41,14 @@ func (a *Analysis) Sums() []Sum {
 	for _, b := range a.Blocks {
 		for _, call := range b.Aggregates {
 			if len(call.Args) == 1 && (call.Name == "sum" || call.Name == "avg" || call.Name == "count") {
-				a.addSums(b, call)
+				a.sums = a.appendSums(a.sums, b, call)
 			}
 		}
 	}
 	return a.sums
 }
 
-func (a *Analysis) addSums(b *suiteql.Block, call *suiteql.Call) {
+func (a *Analysis) appendSums(sums []Sum, b *suiteql.Block, call *suiteql.Call) []Sum {
 	t, start := tracer{Analysis: a}, Origin{}
 	if call.Filter != nil {
 		start.conditions = &condition{cond: call.Filter}
@@ -43,9 +59,10 @@ func (a *Analysis) addSums(b *suiteql.Block, call *suiteql.Call) {
 			continue
 		}
 		if rows := a.rowsVia(b, o.via); rows != nil && rows.Reads(o.Relation) {
-			a.sums = append(a.sums, Sum{Origin: o, Call: call, Block: b, Rows: rows})
+			sums = append(sums, Sum{Origin: o, Call: call, Block: b, Rows: rows})
 		}
 	}
+	return sums
 }
 
 // AddsAmount reports whether the call adds up money from the given table.
@@ -58,7 +75,20 @@ func (s Sum) Holds(d model.Dimension) bool {
 	if s.Rows.a.Exhausted() {
 		return true
 	}
+	if s.Call.Over != nil {
+		return s.partitionHolds(d)
+	}
 	return s.Rows.holds(s.Block, s.Origin, d) || s.Rows.a.Exhausted()
+}
+
+func (s Sum) partitionHolds(d model.Dimension) bool {
+	r, isPinned := s.Rows, s.Rows.pinnedFor(s.Origin)
+	return r.soleValue(s.Origin, d) != "" || slices.ContainsFunc(r.carriers(s.Relation, d), func(f suiteql.Field) bool {
+		return isPinned(f) || slices.ContainsFunc(s.Call.Over.PartitionBy, func(x suiteql.Expr) bool {
+			key, ok := r.a.keyField(x)
+			return ok && r.Matched(key, f)
+		})
+	})
 }
 
 // Tests reports whether a field that match accepts stands in a filter, in GROUP BY or in the sum itself.
@@ -118,6 +148,9 @@ func (r *Rows) testsSign(b *suiteql.Block, o Origin) bool {
 	})
 }
 
+// KeepsSignsApart reports whether ABS in the sum cannot turn an amount round: it reads one side only, or halves both.
+func (s Sum) KeepsSignsApart() bool { return s.isHalved() || s.Rows.testsSign(s.Block, s.Origin) }
+
 // isHalved recognises SUM(ABS(x)) / 2, with the 2 inside the sum or outside.
 func (s Sum) isHalved() bool {
 	return s.Rows.a.Spend(len(s.Block.Exprs)/8) && slices.ContainsFunc(s.Block.Exprs, func(x suiteql.Expr) bool {
@@ -145,7 +178,7 @@ func (r *Rows) picksLines(o Origin) func(suiteql.Field) bool {
 // RepeatedBy returns the joined tables that make the call read a value once for each of their rows.
 func (s Sum) RepeatedBy() []Repeater {
 	r := s.Rows
-	found := r.repeaters(s.Block, s.Origin, r.pinnedFor(s.Origin))
+	found := r.Repeaters(s.Block, s.Origin)
 	if len(found) == 0 {
 		return nil
 	}

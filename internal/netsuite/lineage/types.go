@@ -44,7 +44,7 @@ func (r *Rows) typesOf(header *suiteql.Relation) []string {
 		return f.Relation == header && model.TypeColumns.Has(f.Name)
 	}
 	var codes []string
-	for b := range r.blocks {
+	for _, b := range r.order {
 		for _, f := range b.Filters {
 			codes = r.appendTypes(codes, f.X, isType)
 		}

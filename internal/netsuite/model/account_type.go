@@ -27,33 +27,50 @@ type accountTypeFacts struct {
 	category AccountCategory
 }
 
-func accountTypes() []accountTypeFacts {
-	return []accountTypeFacts{
-		{"Bank", "Bank", Asset},
-		{"AcctRec", "Accounts Receivable", Asset},
-		{"UnbilledRec", "Unbilled Receivable", Asset},
-		{"OthCurrAsset", "Other Current Asset", Asset},
-		{"FixedAsset", "Fixed Asset", Asset},
-		{"OthAsset", "Other Asset", Asset},
-		{"DeferExpense", "Deferred Expense", Asset},
-		{"AcctPay", "Accounts Payable", Liability},
-		{"CredCard", "Credit Card", Liability},
-		{"OthCurrLiab", "Other Current Liability", Liability},
-		{"LongTermLiab", "Long Term Liability", Liability},
-		{"DeferRevenue", "Deferred Revenue", Liability},
-		{"Equity", "Equity", Equity},
-		{"Income", "Income", Income},
-		{"COGS", "Cost of Goods Sold", Expense},
-		{"Expense", "Expense", Expense},
-		{"OthIncome", "Other Income", Income},
-		{"OthExpense", "Other Expense", Expense},
-		{"Stat", "Statistical", NonPosting},
-		{"NonPosting", "Non Posting", NonPosting},
-	}
+var accountTypes = [...]accountTypeFacts{
+	{"Bank", "Bank", Asset},
+	{"AcctRec", "Accounts Receivable", Asset},
+	{"UnbilledRec", "Unbilled Receivable", Asset},
+	{"OthCurrAsset", "Other Current Asset", Asset},
+	{"FixedAsset", "Fixed Asset", Asset},
+	{"OthAsset", "Other Asset", Asset},
+	{"DeferExpense", "Deferred Expense", Asset},
+	{"AcctPay", "Accounts Payable", Liability},
+	{"CredCard", "Credit Card", Liability},
+	{"OthCurrLiab", "Other Current Liability", Liability},
+	{"LongTermLiab", "Long Term Liability", Liability},
+	{"DeferRevenue", "Deferred Revenue", Liability},
+	{"Equity", "Equity", Equity},
+	{"Income", "Income", Income},
+	{"COGS", "Cost of Goods Sold", Expense},
+	{"Expense", "Expense", Expense},
+	{"OthIncome", "Other Income", Income},
+	{"OthExpense", "Other Expense", Expense},
+	{"Stat", "Statistical", NonPosting},
+	{"NonPosting", "Non Posting", NonPosting},
 }
 
+// Value lets a type stand for any account of that type.
+func (f *accountTypeFacts) Value(column string) (string, bool) {
+	return string(f.code), column == "accttype"
+}
+
+// Sign is that of the category's usual balance, with debits positive. It is 0 outside the statements.
+func (c AccountCategory) Sign() int {
+	switch c {
+	case Asset, Expense:
+		return 1
+	case Liability, Equity, Income:
+		return -1
+	}
+	return 0
+}
+
+// HasBalance reports whether the category is on the balance sheet.
+func (c AccountCategory) HasBalance() bool { return c == Asset || c == Liability || c == Equity }
+
 func (t AccountType) facts() accountTypeFacts {
-	for _, facts := range accountTypes() {
+	for _, facts := range &accountTypes {
 		if facts.code == t {
 			return facts
 		}
@@ -76,7 +93,7 @@ func FindAccountType(text string) AccountType {
 	if code := AccountType(text); code.Category() != "" {
 		return code // as in nearly every query, so it must be quick
 	}
-	for _, facts := range accountTypes() {
+	for _, facts := range &accountTypes {
 		if isNamed(text, string(facts.code), facts.title) {
 			return facts.code
 		}
@@ -96,7 +113,7 @@ func AccountTypesNamed(words string) []AccountType {
 		return []AccountType{"Expense"}
 	}
 	var types []AccountType
-	for _, facts := range accountTypes() {
+	for _, facts := range &accountTypes {
 		if isNamed(words, string(facts.code), facts.title, string(facts.category)) {
 			types = append(types, facts.code)
 		}

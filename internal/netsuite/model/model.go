@@ -18,9 +18,26 @@ type Table struct {
 	// SubsidiaryAt says where a query finds the subsidiary of a row, if not in its own column of that name.
 	SubsidiaryAt string
 	// Labels are the columns that tell a row as well as its id does.
-	Labels   Names
+	Labels Names
+	// Key lists the columns that together tell one row from the others. It is empty if they are not known.
+	Key Names
+	// Grain lists other columns without which a join matches several rows, though with them it still may.
+	Grain Names
+	// References are the columns that hold the id of another record.
+	References Names
+	// Optional are the other columns that are often NULL.
+	Optional Names
+	// Snapshots are the columns that hold today's state, whatever dates a query asks for.
+	Snapshots Names
+	// Lacks are columns that people look for here, and that belong to the table's lines.
+	Lacks    Names
 	Joins    []Join
 	Meanings []Meaning
+}
+
+// IsLedgerAmount reports whether a column holds postings, debits less credits, whose sum from the start is a balance.
+func (t *Table) IsLedgerAmount(column string) bool {
+	return t.Kind == Ledger && t.Meaning(column).Sign == CreditsNegative
 }
 
 // Kind is a family of tables.

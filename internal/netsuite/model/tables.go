@@ -9,6 +9,7 @@ const (
 	AccountingLines = "transactionaccountingline"
 	Periods         = "accountingperiod"
 	Budgets         = "budgets"
+	Rates           = "consolidatedexchangerate"
 )
 
 // firstLine is the way to a transaction's subsidiary that repeats nothing, even on a journal.
@@ -16,15 +17,19 @@ const firstLine = "transactionline.subsidiary (of the line with linesequencenumb
 
 var tables = [...]Table{
 	{Name: Transactions, Kind: Ledger, Unit: Foreign, SubsidiaryAt: firstLine,
-		Joins: []Join{{Column: "entity", To: "customer"}, {Column: "entity", To: "vendor"}},
+		Key: byID, References: Names{"entity", "currency", "postingperiod"}, Optional: Names{"memo", "duedate", "closedate", "approvalstatus"},
+		Snapshots: Names{"foreignamountunpaid", "foreignamountpaid", "foreignpaymentamountunused", "status"},
+		Lacks:     Names{"mainline", "taxline", "iscogs", "item", "quantity", "debit", "credit", "accountingbook"},
+		Joins:     []Join{{Column: "entity", To: "customer"}, {Column: "entity", To: "vendor"}},
 		Meanings: []Meaning{
 			{Columns: Names{"id", "type", "recordtype", "status", "tranid", "trandate", "duedate", "createddate", "currency", "entity",
 				"exchangerate", "posting", "postingperiod", "approvalstatus", "voided"}},
 			{Columns: Names{"total"}, Unit: Base},
 			{Columns: Names{"foreigntotal", "foreignamountpaid", "foreignamountunpaid"}, Prefix: "foreign", Unit: Foreign},
 		}},
-	{Name: Lines, Kind: Ledger, Unit: Foreign,
-		Joins: []Join{{Column: "transaction", To: Transactions, Line: "id", OneBy: Names{"id", "linesequencenumber", "uniquekey"}}},
+	{Name: Lines, Kind: Ledger, Unit: Foreign, Key: Names{"transaction", "id"}, Labels: Names{"uniquekey"}, Optional: Names{"memo", "itemtype"},
+		References: Names{"transaction", "subsidiary", "expenseaccount", "entity", "item", "department", "class", "location", "createdfrom"},
+		Joins:      []Join{{Column: "transaction", To: Transactions, Line: "id", OneBy: Names{"id", "linesequencenumber", "uniquekey"}}},
 		Meanings: []Meaning{
 			{Columns: Names{"id", "transaction", "linesequencenumber", "mainline", "taxline", "iscogs", "item", "itemtype", "quantity",
 				"subsidiary", "department", "class", "location"}},
@@ -35,53 +40,83 @@ var tables = [...]Table{
 			{Prefix: "foreign", Unit: Foreign},
 		}},
 	{Name: AccountingLines, Kind: Ledger, Unit: Base, Versions: []Dimension{Book}, SubsidiaryAt: "transactionline.subsidiary",
-		Joins: []Join{{Column: "transaction", To: Transactions, Line: "transactionline", OneBy: Names{"transactionline"}}},
+		Key: Names{"transaction", "transactionline", "accountingbook"}, References: Names{"transaction", "transactionline", "account", "accountingbook"},
+		Optional:  Names{"debit", "credit", "amountunpaid", "amountpaid", "paymentamountunused", "paymentamountused"},
+		Snapshots: Names{"amountunpaid", "amountpaid", "paymentamountunused", "paymentamountused"},
+		Joins:     []Join{{Column: "transaction", To: Transactions, Line: "transactionline", OneBy: Names{"transactionline"}}},
 		Meanings: []Meaning{
 			{Columns: Names{"transaction", "transactionline", "accountingbook", "account", "posting"}},
 			{Columns: Names{"amount"}, Unit: Base, Sign: CreditsNegative},
 			{Columns: Names{"debit"}, Unit: Base, Sign: DebitsOnly},
 			{Columns: Names{"credit"}, Unit: Base, Sign: CreditsOnly},
-			{Columns: Names{"netamount", "amountunpaid", "amountpaid", "paymentamountunused", "paymentamountused"}, Unit: Base, Unconfirmed: true},
+			{Columns: Names{"netamount"}, Unit: Base, Sign: CreditsNegative, Unconfirmed: true},
+			{Columns: Names{"amountunpaid", "amountpaid", "paymentamountunused", "paymentamountused"}, Unit: Base, Unconfirmed: true},
 		}},
 	{Name: "accountperiodactivity", Kind: Ledger, Unit: Base, Versions: []Dimension{Book},
+		References: Names{"accountingperiod", "account", "subsidiary", "accountingbook", "department"},
 		Meanings: []Meaning{
 			{Columns: Names{"accountingperiod", "account", "subsidiary", "accountingbook", "department"}},
-			{Columns: Names{"amount"}, Unit: Base},
+			{Columns: Names{"amount"}, Unit: Base, Sign: CreditsNegative},
 		}},
-	{Name: "accountsreceivableaging", Kind: Ledger, Unit: Base, Versions: []Dimension{Book}, Joins: openItemJoins, Meanings: openItemMeanings},
-	{Name: "accountspayableaging", Kind: Ledger, Unit: Base, Versions: []Dimension{Book}, Joins: openItemJoins, Meanings: openItemMeanings},
+	{Name: "accountsreceivableaging", Kind: Ledger, Unit: Base, Versions: []Dimension{Book},
+		References: openItemReferences, Snapshots: Names{"openbalance"}, Joins: openItemJoins, Meanings: openItemMeanings},
+	{Name: "accountspayableaging", Kind: Ledger, Unit: Base, Versions: []Dimension{Book},
+		References: openItemReferences, Snapshots: Names{"openbalance"}, Joins: openItemJoins, Meanings: openItemMeanings},
 
-	{Name: "nexttransactionlink", Kind: Link, Unit: Foreign, SubsidiaryAt: firstLine, Joins: linkJoins, Meanings: linkMeanings},
-	{Name: "previoustransactionlink", Kind: Link, Unit: Foreign, SubsidiaryAt: firstLine, Joins: linkJoins, Meanings: linkMeanings},
-	{Name: "nexttransactionlinelink", Kind: Link, Unit: Foreign, SubsidiaryAt: firstLine, Joins: lineLinkJoins, Meanings: lineLinkMeanings},
-	{Name: "previoustransactionlinelink", Kind: Link, Unit: Foreign, SubsidiaryAt: firstLine, Joins: lineLinkJoins, Meanings: lineLinkMeanings},
+	{Name: "nexttransactionlink", Kind: Link, Unit: Foreign, SubsidiaryAt: firstLine,
+		References: linkReferences, Joins: linkJoins, Meanings: linkMeanings},
+	{Name: "previoustransactionlink", Kind: Link, Unit: Foreign, SubsidiaryAt: firstLine,
+		References: linkReferences, Joins: linkJoins, Meanings: linkMeanings},
+	{Name: "nexttransactionlinelink", Kind: Link, Unit: Foreign, SubsidiaryAt: firstLine,
+		References: linkReferences, Joins: lineLinkJoins, Meanings: lineLinkMeanings},
+	{Name: "previoustransactionlinelink", Kind: Link, Unit: Foreign, SubsidiaryAt: firstLine,
+		References: linkReferences, Joins: lineLinkJoins, Meanings: lineLinkMeanings},
 	{Name: "nexttransactionaccountinglinelink", Kind: Link, Unit: Base, SubsidiaryAt: firstLine, Versions: []Dimension{Book},
-		Joins: lineLinkJoins, Meanings: accountingLinkMeanings},
+		References: linkReferences, Joins: lineLinkJoins, Meanings: accountingLinkMeanings},
 	{Name: "previoustransactionaccountinglinelink", Kind: Link, Unit: Base, SubsidiaryAt: firstLine, Versions: []Dimension{Book},
-		Joins: lineLinkJoins, Meanings: accountingLinkMeanings},
+		References: linkReferences, Joins: lineLinkJoins, Meanings: accountingLinkMeanings},
 
 	{Name: Budgets, Kind: Budget, Unit: Base, Versions: []Dimension{Category},
+		Key: byID, Grain: Names{"account", "subsidiary", "year", "category"},
+		References: Names{"account", "subsidiary", "year", "category", "currency", "accountingbook", "department", "class", "location"},
 		Meanings: []Meaning{
 			{Columns: Names{"category", "subsidiary"}, Unconfirmed: true},
 			{Columns: Names{"total"}, Unit: Base, Unconfirmed: true},
 		}},
 	{Name: "budgetsmachine", Kind: Budget, Unit: Base, Versions: []Dimension{Category}, SubsidiaryAt: "budgets.subsidiary",
+		Key: Names{"budget", "period"}, References: Names{"budget", "period"},
 		Joins:    []Join{{Column: "budget", To: Budgets, OneBy: Names{"period"}}},
 		Meanings: []Meaning{{Columns: Names{"amount"}, Unit: Base, Unconfirmed: true}}},
 
-	{Name: "customer", Kind: Entity},
-	{Name: "vendor", Kind: Entity},
-	{Name: "account", Meanings: []Meaning{{Columns: Names{"id", "accttype", "acctnumber"}}}},
-	{Name: Periods, Labels: Names{"periodname", "startdate", "enddate"},
+	{Name: Rates, Key: Names{"postingperiod", "fromsubsidiary", "tosubsidiary", "accountingbook"},
+		References: Names{"postingperiod", "fromsubsidiary", "tosubsidiary", "accountingbook"}},
+
+	{Name: "customer", Kind: Entity, Key: byID, Labels: Names{"entityid", "companyname"}, References: entityReferences, Optional: entityOptional},
+	{Name: "vendor", Kind: Entity, Key: byID, Labels: Names{"entityid", "companyname"}, References: entityReferences, Optional: entityOptional},
+	{Name: Accounts, Key: byID, Labels: Names{"acctnumber", "fullname"}, Meanings: []Meaning{{Columns: Names{"id", "accttype", "acctnumber"}}}},
+	{Name: Periods, Key: byID, Labels: Names{"periodname", "startdate", "enddate"},
 		Meanings: []Meaning{{Columns: Names{"id", "periodname", "startdate", "enddate"}}}},
-	{Name: "subsidiary", Labels: Names{"name", "fullname", "legalname"}},
-	{Name: "currency", Labels: Names{"name", "symbol"}},
-	{Name: "accountingbook", Labels: Names{"name"}},
-	{Name: "budgetcategory", Labels: Names{"name"}},
+	{Name: Subsidiaries, Key: byID, Labels: Names{"name", "fullname", "legalname"}, References: Names{"currency"}},
+	{Name: Currencies, Key: byID, Labels: Names{"name", "symbol"}},
+	{Name: Books, Key: byID, Labels: Names{"name"}},
+	{Name: Categories, Key: byID, Labels: Names{"name"}},
+	{Name: Departments, Key: byID, Labels: segmentLabels},
+	{Name: Classes, Key: byID, Labels: segmentLabels},
+	{Name: Locations, Key: byID, Labels: segmentLabels},
+	{Name: "item", Key: byID, Labels: Names{"itemid"}},
 }
 
 // What twin tables share.
 var (
+	byID = Names{"id"}
+
+	entityReferences = Names{"currency", "subsidiary"}
+	entityOptional   = Names{"email", "phone", "creditlimit", "category", "terms", "salesrep", "representingsubsidiary"}
+	segmentLabels    = Names{"name", "fullname"}
+
+	openItemReferences = Names{"transaction", "transactionline", "subsidiary", "accountingbook", "account", "entity"}
+	linkReferences     = Names{"previousdoc", "nextdoc", "previousline", "nextline", "accountingbook"}
+
 	// An open document has a row in each book.
 	openItemJoins    = []Join{{Column: "transaction", To: Transactions, Line: "transactionline", OneBy: Names{"accountingbook"}, Seldom: true}}
 	openItemMeanings = []Meaning{
@@ -133,5 +168,5 @@ func IsDate(column string) bool { return strings.HasSuffix(column, "date") || Ti
 
 // IsExchangeRate reports whether a column converts one currency to another.
 func IsExchangeRate(table, column string) bool {
-	return strings.Contains(column, "exchangerate") || table == "consolidatedexchangerate" && strings.HasSuffix(column, "rate")
+	return strings.Contains(column, "exchangerate") || table == Rates && strings.HasSuffix(column, "rate")
 }

@@ -132,7 +132,7 @@ func (t tracer) checks(c *table.Column, sources []origin) (checks []table.Check)
 	if check, ok := t.repetition(c, sources); ok {
 		checks = append(checks, check)
 	}
-	if slices.ContainsFunc(sources, func(o origin) bool { return o.Subtotals }) {
+	if slices.ContainsFunc(sources, origin.HasSubtotals) {
 		checks = append(checks, table.Check{Hazard: table.Nested, Requery: requery(table.Nested)})
 	}
 	return checks

@@ -1,6 +1,10 @@
 package rules
 
-import "nsx/internal/suiteql"
+import (
+	"maps"
+
+	"nsx/internal/suiteql"
+)
 
 var andOrPrecedence = Rule{
 	Name: "and-or-precedence", Action: Warn,
@@ -32,5 +36,21 @@ func mixesOperators(chain *suiteql.Logical) bool {
 		inner := as[*suiteql.Logical](term)
 		bareAnd, single = bareAnd || bare, single || inner == nil || inner.Op == "or"
 	}
-	return chain.Op == "or" && bareAnd && single
+	return chain.Op == "or" && bareAnd && (single || sidesDiffer(chain))
+}
+
+// sidesDiffer reports whether the outer sides of an OR, both without brackets, test different columns, as when only one kept the dates.
+func sidesDiffer(chain *suiteql.Logical) bool {
+	columns := func(x suiteql.Expr) map[string]bool {
+		names := map[string]bool{}
+		contains(x, func(c *suiteql.Column) bool {
+			names[c.Name.Name] = true
+			return false
+		})
+		return names
+	}
+	first, last := columns(chain.Terms[0]), columns(chain.Terms[len(chain.Terms)-1])
+	_, firstIsBare := chain.Terms[0].(*suiteql.Logical)
+	_, lastIsBare := chain.Terms[len(chain.Terms)-1].(*suiteql.Logical)
+	return firstIsBare && lastIsBare && !maps.Equal(first, last)
 }

@@ -20,7 +20,7 @@ var approvalstatusNoWorkflow = Rule{
 		for _, b := range p.Blocks {
 			seen := map[*suiteql.Relation]bool{}
 			for _, term := range terms(b) {
-				for _, side := range operands(term) {
+				for _, side := range lineage.Operands(term) {
 					f := p.Base(side)
 					if f.Name == "approvalstatus" && f.Table() == model.Transactions && !seen[f.Relation] && len(seen) < maxFindings && p.Rows(b) != nil {
 						seen[f.Relation] = true

@@ -15,7 +15,7 @@ var budgetCategories = Rule{
 	Evidence: dataModel,
 
 	check: func(p *pass) {
-		p.reportSums(func(s lineage.Sum) bool {
+		p.reportTotals(func(s lineage.Sum) bool {
 			return s.Mixes(model.Category) && p.Catalog.BudgetCategories() > 1
 		}, "adds the budgets of every category.")
 	},

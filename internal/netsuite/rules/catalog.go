@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 	"nsx/internal/table"
 )
 
 // Catalog is what is known of one account. Names of tables and columns are in lower case.
 type Catalog interface {
+	model.Directory
 	// HasTable tells whether the role can query a table.
 	HasTable(table string) Answer
 	// HasRecordType tells whether the account has a record type with this id.
@@ -48,11 +50,11 @@ func missingColumns(p *pass, custom bool) {
 		f := p.Field(c)
 		name := f.Table()
 		// An unqualified name in a subquery may be a column of the block round it.
-		if name == "" || c.Path == nil && b.Parent != nil && b.Use != suiteql.InFrom || isCustomField(f.Name) != custom {
+		if name == "" || c.Path == nil && b.Parent != nil && b.Use != suiteql.InFrom || model.IsCustomField(f.Name) != custom {
 			continue
 		}
 		key := [2]string{name, f.Name}
-		if seen[key] || p.Exists(f) || p.full() {
+		if seen[key] || model.Find(name).Meaning(f.Name).Columns.Has(f.Name) || p.full() {
 			continue
 		}
 		seen[key] = true
@@ -64,11 +66,6 @@ func missingColumns(p *pass, custom bool) {
 			p.report(c, "The metadata of "+table.Line(name, quoteWidth)+" does not list "+p.quote(c.Name)+didYouMean(f.Name, columns)+".")
 		}
 	}
-}
-
-func isCustomField(name string) bool {
-	return slices.ContainsFunc([]string{"custbody", "custcol", "custentity", "custitem", "custrecord", "custevent", "cseg"},
-		func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // eachTable yields the first mention of each base table.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/suiteql"
@@ -19,6 +20,10 @@ type Options struct {
 	Actions map[string]string
 	// Description is the call's description, which may hold [nolint].
 	Description string
+	// Today is the day of the call. Without it, any day that a query names counts as past.
+	Today time.Time
+	// Failed is set once NetSuite has rejected the query. Only the rules that hint at why then run.
+	Failed bool
 }
 
 // Finding is one place where a rule fired.
@@ -83,6 +88,7 @@ func run(query string, options Options, fixing bool) *pass {
 		var tree *suiteql.Query
 		if tree, err = p.src.Parse(); err == nil {
 			p.Analysis = lineage.Analyze(tree)
+			p.Directory = options.Catalog
 		}
 	}
 	p.syntax, _ = errors.AsType[*suiteql.SyntaxError](err)
@@ -95,6 +101,11 @@ func run(query string, options Options, fixing bool) *pass {
 
 func (p *pass) apply(rule *Rule) {
 	p.rule, p.action, p.first = rule, rule.ActionUnder(p.Actions), len(p.findings)
+	if _, isSet := p.Actions[rule.Name]; p.Failed && (isSet || !rule.hintsAfterFailure) {
+		return
+	} else if p.Failed {
+		p.action = Warn
+	}
 	switch {
 	case p.action == Off, rule.NeedsCatalog && p.Catalog == nil, rule.NeedsPage && p.PageIndex <= 0:
 	case rule.check != nil && p.Analysis != nil:

@@ -114,27 +114,6 @@ func (p *pass) literals(table, column string) iter.Seq2[suiteql.Expr, string] {
 	}
 }
 
-// operands returns the sides of a test that is never true where one of them is NULL.
-func operands(term suiteql.Expr) []suiteql.Expr {
-	switch term := suiteql.Unparen(term).(type) {
-	case *suiteql.Compare:
-		if !strings.HasPrefix(term.Op, "is ") {
-			return []suiteql.Expr{term.Left, term.Right}
-		}
-	case *suiteql.In:
-		return []suiteql.Expr{term.X}
-	case *suiteql.Between:
-		return []suiteql.Expr{term.X, term.Low, term.High}
-	case *suiteql.Like:
-		return []suiteql.Expr{term.X, term.Pattern}
-	case *suiteql.Unary:
-		if term.Op == "not" {
-			return operands(term.X)
-		}
-	}
-	return nil
-}
-
 // toDate returns the call that reads an ISO date or time, or "" for any other text.
 func toDate(text string) string {
 	for _, form := range [...]struct{ layout, function, format string }{

@@ -1,13 +1,17 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
 )
 
 var countFanout = Rule{
 	Name: "count-fanout", Action: Warn,
-	Summary:  "Transactions counted with their lines or links joined",
+	Summary:  "Transactions or customers counted with their lines or links joined",
 	Effect:   "The figure is a count of lines, not of transactions.",
 	Advice:   "Write COUNT(DISTINCT t.id), or COUNT(*) if you mean lines.",
 	Wrong:    "SELECT COUNT(t.id) AS invoices FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type = 'CustInvc' AND tl.subsidiary = 1",
@@ -16,7 +20,28 @@ var countFanout = Rule{
 
 	check: func(p *pass) {
 		p.reportSums(func(s lineage.Sum) bool {
-			return s.Call.Name == "count" && !s.Call.Distinct && s.Table() == model.Transactions && (s.Name == "id" || s.Name == "tranid") && len(s.RepeatedBy()) > 0
-		}, "counts a transaction once for each joined row.")
+			if s.Call.Name != "count" || s.Call.Distinct || s.Ops.Has(lineage.Grouped) {
+				return false
+			}
+			isParty := s.Model().Kind == model.Entity && s.Name == "id"
+			return (isParty || s.Table() == model.Transactions && (s.Name == "id" || s.Name == "tranid")) && len(s.RepeatedBy()) > 0 ||
+				s.Name == "transaction" && s.Model().Kind == model.Ledger && !s.Rows.OneLine(s.Relation) && !s.Holds(model.Document)
+		}, "counts a record once for each joined row.")
+		for b, item := range p.items() {
+			call := as[*suiteql.Call](item.X)
+			if call == nil || call != countsRows(b) || !namesDocuments(item.Alias.Name) || p.Rows(b) == nil {
+				continue
+			}
+			if rel := p.Rows(b).Finest(b); rel != nil && (rel.Table == model.Lines || rel.Table == model.AccountingLines) && !p.Rows(b).OneLine(rel) {
+				p.report(call, p.quote(item)+" counts rows of "+p.quote(rel.Node)+", which repeat each document.")
+			}
+		}
 	},
+}
+
+// namesDocuments reports whether an alias says that it counts documents, and not their lines.
+func namesDocuments(alias string) bool {
+	has := func(word string) bool { return strings.Contains(alias, word) }
+	return !slices.ContainsFunc([]string{"line", "row", "item"}, has) &&
+		slices.ContainsFunc([]string{"invoice", "bill", "order", "journal", "document", "transaction", "payment", "memo"}, has)
 }

@@ -1,15 +1,16 @@
 package rules
 
 var cteUnsupported = Rule{
-	Name: "cte-unsupported", Action: Warn,
+	Name: "cte-unsupported", Action: Off,
 	Summary:  "A WITH clause",
 	Effect:   "Some ways into NetSuite reject it.",
-	Advice:   "If the query fails, move each part into a subquery.",
+	Advice:   "Move each part into a subquery.",
 	Wrong:    "WITH active AS (SELECT id FROM customer WHERE isinactive = 'F') SELECT id FROM active",
 	Right:    "SELECT id FROM (SELECT id FROM customer WHERE isinactive = 'F') active",
 	Evidence: "Oracle lists WITH as unsupported, yet uses it in its own examples, and third parties report that it works.",
 
-	mootOnceRun: true,
+	mootOnceRun:       true,
+	hintsAfterFailure: true,
 	check: func(p *pass) {
 		for _, q := range p.Queries {
 			if q.With != nil {

@@ -3,15 +3,16 @@ package rules
 import "nsx/internal/table"
 
 var fieldsNotCached = Rule{
-	Name: "fields-not-cached", Action: Warn, NeedsCatalog: true,
-	Summary:  "The first query on a table whose fields are not in the catalog",
+	Name: "fields-not-cached", Action: Off, NeedsCatalog: true,
+	Summary:  "A query on a table whose fields are not in the catalog",
 	Effect:   "Its column names were not checked.",
 	Advice:   "Call ns_getSuiteQLMetadata for the table to have them checked.",
 	Wrong:    "SELECT id FROM department",
 	Right:    "SELECT id FROM customer",
 	Evidence: accountFacts,
 
-	mootOnceRun: true,
+	mootOnceRun:       true,
+	hintsAfterFailure: true,
 	check: func(p *pass) {
 		if p.fixing {
 			return

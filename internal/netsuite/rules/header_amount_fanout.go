@@ -5,6 +5,7 @@ import (
 
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
 )
 
 var headerAmountFanout = Rule{
@@ -28,5 +29,27 @@ var headerAmountFanout = Rule{
 				p.suspect(s.Call, p.quote(s.Call)+" reads the same amount on every row of "+p.quote(joined[0].Node)+", which can have several for it.")
 			}
 		}
+		for _, f := range p.figures() {
+			if !f.isTotal && f.Table() == model.Transactions && !p.hasReported() {
+				checkListedOnce(p, f)
+			}
+		}
 	},
+}
+
+// checkListedOnce reports a list of documents in which nothing shows why each comes several times.
+func checkListedOnce(p *pass, f figure) {
+	b := f.block
+	if b.Distinct || b.Stars != nil || f.Relation.Block != b || f.Ops.Has(lineage.Windowed) {
+		return
+	}
+	showsOthers := slices.ContainsFunc(b.Items, func(item *suiteql.Item) bool {
+		return contains(item.X, func(c *suiteql.Column) bool {
+			rel := p.Field(c).Relation
+			return rel == nil || rel != f.Relation && model.Find(rel.Table).Kind != model.Entity
+		})
+	})
+	if joined := f.rows.Repeaters(b, f.Origin); !showsOthers && len(joined) > 0 {
+		p.suspect(f.at, p.quote(f.at)+" is repeated for every row of "+p.quote(joined[0].Node)+", of which the list shows nothing.")
+	}
 }

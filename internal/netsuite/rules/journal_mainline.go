@@ -54,19 +54,12 @@ func checkMainline(p *pass, b *suiteql.Block, line *suiteql.Relation, ledgerSums
 	switch {
 	case main == "F" && (asked || slices.ContainsFunc(ledgerSums, readsJournals)):
 		p.report(line.Node, "mainline = 'F' on "+p.quote(line.Alias)+" leaves out every journal.")
-	case main == "F", rows.HasOneLineNumber(line):
-	case asked && countsRows(b), slices.ContainsFunc(ledgerSums, readsJournals):
+	case main == "F", rows.HasOneLineNumber(line), b.Use == suiteql.InTest:
+	case asked && countsRows(b) != nil, slices.ContainsFunc(ledgerSums, readsJournals):
 		p.report(line.Node, "mainline = 'T' on "+p.quote(line.Alias)+" matches every line of a journal.")
 	}
 }
 
 func keepsJournalsOut(f suiteql.Field) bool {
 	return model.TypeColumns.Has(f.Name) || f.Name == "item" || f.Name == "itemtype"
-}
-
-// countsRows recognises COUNT(*) and COUNT(1).
-func countsRows(b *suiteql.Block) bool {
-	return slices.ContainsFunc(b.Aggregates, func(c *suiteql.Call) bool {
-		return c.Name == "count" && !c.Distinct && len(c.Args) == 1 && as[*suiteql.Column](c.Args[0]) == nil
-	})
 }

@@ -2,35 +2,37 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
+	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
-// periodTest is a test of a date, a period or posting against fixed values, in a LEFT JOIN's ON.
-type periodTest struct {
+// onTest is a test against fixed values, in a LEFT JOIN's ON.
+type onTest struct {
 	block  *suiteql.Block
 	filter *suiteql.Filter
 	term   suiteql.Expr
 	// leftOnly is set if it tests no column of the table that the join brings in.
 	leftOnly bool
+	// ofTime is set if it tests a date, a period or posting.
+	ofTime bool
 }
 
-func periodTests(p *pass) []periodTest {
-	var tests []periodTest
+func onTests(p *pass) []onTest {
+	var tests []onTest
 	for _, b := range p.Blocks {
 		for _, f := range b.Filters {
 			if f.Step == nil || f.Step.Kind != suiteql.LeftJoin {
 				continue
 			}
 			for _, term := range f.Terms {
-				if p.testsPeriod(b, term) {
+				if p.testsFixed(b, term, func(*suiteql.Column) bool { return true }) {
 					right := contains(term, func(c *suiteql.Column) bool {
 						r := p.Field(c).Relation
 						return r == nil || r.Block == b && f.Joins(r)
 					})
-					tests = append(tests, periodTest{b, f, term, !right})
+					tests = append(tests, onTest{b, f, term, !right, p.testsFixed(b, term, p.tellsTime)})
 				}
 			}
 		}
@@ -38,11 +40,12 @@ func periodTests(p *pass) []periodTest {
 	return tests
 }
 
-func (p *pass) testsPeriod(b *suiteql.Block, term suiteql.Expr) bool {
+// testsFixed reports whether a term compares a column that match accepts with fixed values.
+func (p *pass) testsFixed(b *suiteql.Block, term suiteql.Expr, match func(*suiteql.Column) bool) bool {
 	if chain := as[*suiteql.Logical](term); chain != nil {
-		return slices.ContainsFunc(chain.Terms, func(x suiteql.Expr) bool { return p.testsPeriod(b, x) })
+		return slices.ContainsFunc(chain.Terms, func(x suiteql.Expr) bool { return p.testsFixed(b, x, match) })
 	}
-	sides := operands(term)
+	sides := lineage.Operands(term)
 	if in := as[*suiteql.In](term); in != nil {
 		sides = append(sides, in.List...)
 		if in.Query != nil {
@@ -50,10 +53,12 @@ func (p *pass) testsPeriod(b *suiteql.Block, term suiteql.Expr) bool {
 		}
 	}
 	varying := slices.DeleteFunc(sides, func(x suiteql.Expr) bool { return !p.variesIn(b, x) })
-	return len(varying) == 1 && contains(varying[0], func(c *suiteql.Column) bool {
-		f := p.Base(c)
-		return model.IsDate(f.Name) || strings.Contains(f.Name, "period") || f.Name == "posting" || f.Name == "id" && f.Table() == model.Periods
-	})
+	return len(varying) == 1 && contains(varying[0], match)
+}
+
+func (p *pass) tellsTime(c *suiteql.Column) bool {
+	f := p.Base(c)
+	return isTimeColumn(f.Name) || f.Name == "posting" || f.Name == "id" && f.Table() == model.Periods
 }
 
 // variesIn reports whether x reads a column of b's rows, even from a subquery.

@@ -1,15 +1,16 @@
 package rules
 
 var listagg = Rule{
-	Name: "listagg", Action: Warn,
+	Name: "listagg", Action: Off,
 	Summary:  "LISTAGG",
 	Effect:   "NetSuite may reject it.",
-	Advice:   "If the query fails, fetch the rows and combine them afterwards.",
+	Advice:   "Fetch the rows and combine them afterwards.",
 	Wrong:    "SELECT entity, LISTAGG(tranid, ', ') FROM transaction GROUP BY entity",
 	Right:    "SELECT entity, tranid FROM transaction ORDER BY entity",
 	Evidence: "Oracle lists LISTAGG as unsupported, yet public code uses it.",
 
-	mootOnceRun: true,
+	mootOnceRun:       true,
+	hintsAfterFailure: true,
 	scan: func(p *pass) {
 		for i := range p.keywords("listagg") {
 			if p.src.At(i + 1).Is("(") {

@@ -7,16 +7,21 @@ import (
 
 var missingBookFilter = Rule{
 	Name: "missing-book-filter", Action: Warn, NeedsCatalog: true,
-	Summary:  "Amounts kept for each book summed with no test of the book, in an account with several",
+	Summary:  "Amounts kept for each book summed across books, in an account with several",
 	Effect:   "Each amount counts once for each book.",
-	Advice:   "Filter on or group by accountingbook.",
+	Advice:   "Filter to one accountingbook, or group by it.",
 	Wrong:    "SELECT SUM(debit) AS debits FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline WHERE tl.subsidiary = 1 AND tal.posting = 'T'",
 	Right:    "SELECT SUM(debit) AS debits FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline WHERE tl.subsidiary = 1 AND tal.posting = 'T' AND tal.accountingbook = 1",
 	Evidence: dataModel,
 
 	check: func(p *pass) {
-		p.reportSums(func(s lineage.Sum) bool {
-			return s.Needs(model.Book) && sumIgnores(s, "accountingbook") && p.Catalog.Books() > 1
-		}, "adds the rows of every accounting book.")
+		p.reportTotals(func(s lineage.Sum) bool {
+			return s.Needs(model.Book) && p.Catalog.Books() > 1 && (sumIgnores(s, "accountingbook") && s.Call.Over == nil || keepsSeveralBooks(s))
+		}, "adds the rows of several accounting books.")
 	},
+}
+
+// keepsSeveralBooks reports whether the query's tests of the book are known to leave more than one in a total.
+func keepsSeveralBooks(s lineage.Sum) bool {
+	return s.Mixes(model.Book) && s.Rows.Pick(s.Origin, model.Books).Sure
 }

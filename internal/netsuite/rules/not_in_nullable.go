@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
@@ -37,7 +39,10 @@ var notInNullable = Rule{
 
 func (p *pass) mayBeNull(b *suiteql.Block, c *suiteql.Column) bool {
 	base := p.Base(c)
-	if base.Name == "id" || base.Name == "transaction" || base.Relation != nil && base.Table() == "" || p.full() {
+	if model.Keys.Has(base.Name) || base.Relation != nil && base.Table() == "" || p.full() {
+		return false
+	}
+	if rows := p.Rows(b); rows != nil && model.Find(base.Table()).Reference(base.Name).To != "" && !rows.IsOptional(base) {
 		return false
 	}
 	return !p.filtersNulls(b, p.Field(c)) && (base.Relation == nil || !p.filtersNulls(base.Relation.Block, base))
@@ -53,7 +58,7 @@ func (p *pass) filtersNulls(b *suiteql.Block, field suiteql.Field) bool {
 }
 
 func (p *pass) rejectsNull(term suiteql.Expr, field suiteql.Field) bool {
-	sides := operands(term)
+	sides := lineage.Operands(term)
 	switch term := suiteql.Unparen(term).(type) {
 	case *suiteql.Logical:
 		if term.Op == "and" {

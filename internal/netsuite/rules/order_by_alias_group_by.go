@@ -6,12 +6,13 @@ var orderByAliasGroupBy = Rule{
 	Name: "order-by-alias-group-by", Action: Off,
 	Summary:  "A grouped query sorted by the alias of an expression",
 	Effect:   "NetSuite has been seen to reject this.",
-	Advice:   "If the query fails, repeat the expression in ORDER BY.",
+	Advice:   "Repeat the expression in ORDER BY.",
 	Wrong:    "SELECT type, COUNT(*) AS n FROM transaction GROUP BY type ORDER BY n",
 	Right:    "SELECT type, COUNT(*) AS n FROM transaction GROUP BY type ORDER BY COUNT(*)",
-	Evidence: "One reported failure, against many public queries that do it, so the rule is off unless a setting turns it on.",
+	Evidence: "One reported failure, against many public queries that do it.",
 
-	mootOnceRun: true,
+	mootOnceRun:       true,
+	hintsAfterFailure: true,
 	check: func(p *pass) {
 		for _, b := range p.Blocks {
 			if b.GroupBy == nil {

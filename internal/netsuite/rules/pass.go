@@ -38,6 +38,8 @@ type pass struct {
 	explained  bool
 
 	comparisons []comparison
+	measured    []figure
+	met         []meeting
 	contents    map[*suiteql.Result]contents
 }
 
@@ -74,6 +76,17 @@ func (p *pass) add(at suiteql.Node, action Action, detail string) {
 }
 
 func (p *pass) full() bool { return len(p.findings)-p.first >= maxFindings }
+
+// hasReported tells whether the rule has a finding, for one that would only say the same of each figure.
+func (p *pass) hasReported() bool { return len(p.findings) > p.first }
+
+// isReported tells whether one of some earlier rules has a finding that overlaps a node, so that it need not be said again.
+func (p *pass) isReported(at suiteql.Node, by ...*Rule) bool {
+	span := at.Pos()
+	return slices.ContainsFunc(p.findings, func(f Finding) bool {
+		return f.Span.Start < span.End && span.Start < f.Span.End && slices.ContainsFunc(by, func(rule *Rule) bool { return rule.Name == f.Rule })
+	})
+}
 
 // quote returns a node's text, fit to stand in a one-line message.
 func (p *pass) quote(n suiteql.Node) string {
@@ -154,8 +167,20 @@ func (p *pass) firstWord() int {
 
 // reportSums reports each call that folds a value which wrong accepts.
 func (p *pass) reportSums(wrong func(lineage.Sum) bool, detail string) {
+	p.reportAmong(p.Sums(), wrong, detail)
+}
+
+// reportTotals is reportSums for sums with OVER as well.
+func (p *pass) reportTotals(wrong func(lineage.Sum) bool, detail string) {
+	p.reportSums(wrong, detail)
+	if !p.hasReported() {
+		p.reportAmong(p.Windows(), wrong, detail)
+	}
+}
+
+func (p *pass) reportAmong(sums []lineage.Sum, wrong func(lineage.Sum) bool, detail string) {
 	var last *suiteql.Call
-	for _, s := range p.Sums() {
+	for _, s := range sums {
 		if s.Call != last && wrong(s) {
 			last = s.Call
 			p.report(s.Call, p.quote(s.Call)+" "+detail)

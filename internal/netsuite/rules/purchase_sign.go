@@ -12,7 +12,7 @@ import (
 var purchaseSign = Rule{
 	Name: "purchase-sign", Action: Warn,
 	Summary:  "The total of a bill, bill payment or purchase order tested or ranked as if it were positive",
-	Effect:   "NetSuite reports it negative on VendBill, VendPymt, PurchOrd, receipts and returns, so the wrong documents are picked.",
+	Effect:   "NetSuite reports it negative on VendBill, VendPymt, PurchOrd, receipts, returns and credit memos, so the wrong documents are picked.",
 	Advice:   "Test or rank ABS() of it. Inside a sum keep the sign, so that credits still offset bills.",
 	Wrong:    "SELECT COUNT(*) AS n FROM transaction WHERE type = 'VendBill' AND currency = 1 AND foreigntotal > 5000",
 	Right:    "SELECT COUNT(*) AS n FROM transaction WHERE type = 'VendBill' AND currency = 1 AND ABS(foreigntotal) > 5000",
@@ -21,7 +21,7 @@ var purchaseSign = Rule{
 	check: func(p *pass) {
 		if p.readsTotal() {
 			checkTotalTests(p)
-			checkTotalRanks(p)
+			p.checkRanks(true, p.negativeOn)
 		}
 	},
 }
@@ -36,53 +36,54 @@ func (p *pass) readsTotal() bool {
 }
 
 func checkTotalTests(p *pass) {
-	var tests []comparison
-	signed := map[any]bool{} // tested against a negative number too, so the sign is known
 	for _, c := range p.compared() {
-		switch n, isNumber := suiteql.NumberOf(c.value); {
-		case !isNumber:
-		case n < 0, n == 0 && c.op == "<":
-			signed[p.identity(c.subject)] = true
-		case n > 0, c.op == ">":
-			tests = append(tests, c)
-		}
-	}
-	for _, c := range tests {
-		if signed[p.identity(c.subject)] {
+		if n, isNumber := suiteql.NumberOf(c.value); !isNumber || n < 0 || n == 0 && c.op != ">" {
 			continue
 		}
-		if types := p.negativeOn(c.block, c.subject); types != "" {
+		if types := p.negativeOn(c.block, c.subject); types != "" && !p.isTestedBelowZero(c.subject) {
 			p.report(c.subject, p.quote(c.subject)+" is negative on "+types+", and is compared with "+p.quote(c.value)+".")
 		}
 	}
 }
 
-func checkTotalRanks(p *pass) {
+// isTestedBelowZero reports whether x is also tested against a negative number, so that its sign is known.
+func (p *pass) isTestedBelowZero(x suiteql.Expr) bool {
+	return !p.Spend(len(p.compared())) || slices.ContainsFunc(p.compared(), func(c comparison) bool {
+		n, isNumber := suiteql.NumberOf(c.value)
+		return isNumber && (n < 0 || n == 0 && c.op == "<") && p.identity(c.subject) == p.identity(x)
+	})
+}
+
+// checkRanks reports what is ranked from the top though negativeOn says that it is negative.
+// Unless anySort is set, a sort counts only where a cap makes it pick rows.
+func (p *pass) checkRanks(anySort bool, negativeOn func(*suiteql.Block, suiteql.Expr) string) {
 	descending := func(b *suiteql.Block, order []*suiteql.OrderItem) {
 		for _, item := range order {
 			if !item.Desc {
 				continue
 			}
-			if types := p.negativeOn(b, b.ItemOr(item.X)); types != "" {
-				p.report(item, p.quote(item)+" puts the smallest "+types+" first.")
+			if what := negativeOn(b, b.ItemOr(item.X)); what != "" {
+				p.report(item, p.quote(item)+" puts the smallest "+what+" first.")
 			}
 		}
 	}
 	for _, b := range p.Blocks {
 		for _, q := range b.Tails {
-			descending(b, q.OrderBy)
+			if _, capped := b.Cap(); capped || anySort || b.Use == suiteql.InFrom {
+				descending(b, q.OrderBy)
+			}
 		}
 	}
 	for b, call := range each[*suiteql.Call](p) {
 		if call.Over != nil {
 			descending(b, call.Over.OrderBy)
 		}
-		// The total of one document is its own maximum.
-		if call.Name != "max" || p.GroupsByDocument(b, call) {
+		if call.Name != "max" {
 			continue
 		}
-		if types := p.negativeOn(b, call); types != "" {
-			p.report(call, p.quote(call)+" is the smallest "+types+".")
+		// The total of one document is its own maximum.
+		if what := negativeOn(b, call); what != "" && !p.GroupsByDocument(b, call) {
+			p.report(call, p.quote(call)+" is the smallest "+what+".")
 		}
 	}
 }

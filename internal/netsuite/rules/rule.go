@@ -50,6 +50,8 @@ type Rule struct {
 	explainsSyntax bool
 	// mootOnceRun marks a warning that says nothing about a result that did arrive.
 	mootOnceRun bool
+	// hintsAfterFailure marks a rule about what might fail loudly. Unless a setting gives it an action, it speaks only once the query has failed.
+	hintsAfterFailure bool
 }
 
 // Where the rules' knowledge comes from. None of it was tried on an account by this project.
@@ -70,12 +72,16 @@ func All() []*Rule {
 		&htmlEntity, &empty, &incompleteQuery, &notSelect, &multiStatement, &unparsed,
 		&offsetIgnored, &limitClause, &pageWithoutOrder,
 		&rownumWithAggregate, &rownumWithOrderBy, &rownumOverSubquery, &rownumOverSorted, &rownumBeforeAggregate, &rownumGreaterThan,
-		&talLineKey, &headerAmountFanout, &countFanout, &budgetFanout, &debitCreditNull, &journalMainline, &purchaseSign,
-		&transactionlineSumUnfiltered, &sumMixedCurrency, &sumAcrossSubsidiaries, &sumWithoutType, &missingPostingFilter, &missingBookFilter, &budgetCategories,
-		&leftJoinAggregate, &leftJoinOnFilter, &leftJoinWhere, &nullComparison, &notInNullable, &andOrPrecedence, &approvalstatusNoWorkflow,
+		&talLineKey, &headerAmountFanout, &countFanout, &budgetFanout, &joinFanout, &joinKey, &debitCreditNull, &nullArithmetic, &journalMainline,
+		&purchaseSign, &amountSign, &absInSum, &equalAmountsMerged, &notAdditive, &elseZero,
+		&transactionlineSumUnfiltered, &sumMixedCurrency, &sumAcrossSubsidiaries, &unlikeCurrencies, &exchangeRate,
+		&sumWithoutType, &missingPostingFilter, &missingBookFilter, &budgetCategories,
+		&leftJoinAggregate, &leftJoinOnFilter, &leftJoinWhere, &optionalJoin,
+		&nullComparison, &notInNullable, &notEqualNullable, &andOrPrecedence, &approvalstatusNoWorkflow,
 		&typeLiteral, &typeLiteralUnknown, &recordtypeLiteral, &recordtypeUnknown, &accttypeLiteral, &booleanLiteral, &statusWithoutCF,
-		&stringDateCompare, &datetimeDayBound, &doubleQuotedString,
-		&undefinedAlias, &tableNotVisible, &unknownColumn, &unknownCustomField, &fieldsNotCached,
+		&matchesNothing, &summaryAccount,
+		&stringDateCompare, &datetimeDayBound, &dateAsText, &monthWithoutYear, &snapshotWithCutoff, &doubleQuotedString,
+		&undefinedAlias, &tableNotVisible, &lineColumnOnHeader, &unknownColumn, &unknownCustomField, &fieldsNotCached,
 		&unsupportedFunction, &dateLiteral, &stringPlusConcat, &bracketIdentifier, &inListTooLong, &rightOuterPlus, &mixedJoinSyntax,
 		&cteUnsupported, &listagg, &selectStar, &orderByAliasGroupBy,
 	}
@@ -124,8 +130,11 @@ func (r *Rule) ActionUnder(settings map[string]string) Action {
 	}
 }
 
-// Qualifier returns "hard" or "catalog" for a rule that is so, and "" for the rest.
+// Qualifier returns "hard", "hint" or "catalog" for a rule that is so, and "" for the rest.
 func (r *Rule) Qualifier() string {
+	if r.hintsAfterFailure {
+		return "hint"
+	}
 	return choose(r.Hard, "hard", choose(r.NeedsCatalog, "catalog", ""))
 }
 

@@ -15,7 +15,7 @@ var sumMixedCurrency = Rule{
 	Evidence: dataModel,
 
 	check: func(p *pass) {
-		p.reportSums(func(s lineage.Sum) bool {
+		p.reportTotals(func(s lineage.Sum) bool {
 			return s.Mixes(model.Currency) && s.Meaning().Unit == model.Foreign && !s.Ops.Has(lineage.Divisor)
 		}, "adds amounts that are each in their transaction's currency.")
 	},

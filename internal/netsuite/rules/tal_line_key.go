@@ -13,7 +13,7 @@ import (
 var talLineKey = Rule{
 	Name: "tal-line-key", Action: Deny,
 	Summary:  "Lines and accounting lines joined on only one of their two keys",
-	Effect:   "Each accounting line meets several lines, so rows and totals are multiplied.",
+	Effect:   "Each accounting line meets several lines or the wrong one, so totals are multiplied or misplaced.",
 	Advice:   "Join on both: tl.transaction = tal.transaction AND tl.id = tal.transactionline.",
 	Wrong:    "SELECT SUM(tal.debit) AS debits FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction WHERE tal.posting = 'T' AND tal.accountingbook = 1 AND tl.subsidiary = 1",
 	Right:    "SELECT SUM(tal.debit) AS debits FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline WHERE tal.posting = 'T' AND tal.accountingbook = 1 AND tl.subsidiary = 1",
@@ -55,6 +55,10 @@ func checkLineKeys(p *pass, b *suiteql.Block, rows *lineage.Rows) {
 			if missing == "" || p.Exhausted() || pair.hidden(p) {
 				continue
 			}
+			if wrong := pair.wrongKey(p); wrong != nil {
+				p.report(wrong, "The join of "+p.quote(line.Alias)+" and "+p.quote(accounting.Alias)+" has the wrong key: transactionline refers to a line's id, not its "+p.quote(wrong)+".", replace(wrong, "id"))
+				continue
+			}
 			var edits []edit
 			if len(lines) == 1 && len(ledgers) == 1 {
 				edits = pair.addKey(missing)
@@ -81,6 +85,21 @@ func (j linePair) missingKey(p *pass, rows *lineage.Rows, keyed bool) string {
 		return ""
 	}
 	return line + ".id = " + accounting + ".transactionline"
+}
+
+// wrongKey returns the name of another column of the line that the join takes for its id, or nil.
+func (j linePair) wrongKey(p *pass) suiteql.Node {
+	for _, term := range terms(j.block) {
+		line, accounting, joins := lineage.JoinedColumns(term)
+		if joins && p.Field(line).Relation != j.line {
+			line, accounting = accounting, line
+		}
+		if joins && p.Field(accounting) == j.accounting.Field("transactionline") && p.Field(line).Relation == j.line &&
+			(line.Name.Name == "uniquekey" || line.Name.Name == "linesequencenumber") {
+			return line.Name
+		}
+	}
+	return nil
 }
 
 // hidden reports whether the block folds repeated rows away and shows neither table.

@@ -43,6 +43,9 @@ func (r Report) Doubts() []string {
 // Warnings words each rule that warns in one line, to show beside the call.
 func (r Report) Warnings() []string { return r.worded(Warn, "Warning") }
 
+// Hints words the findings of a check with [Options.Failed], each as a possible cause.
+func (r Report) Hints() []string { return r.worded(Warn, "Hint") }
+
 func (r Report) worded(action Action, opening string) []string {
 	var lines []string
 	for _, rule := range r.Rules() {

@@ -1,0 +1,175 @@
+package lineage
+
+import (
+	"slices"
+
+	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
+)
+
+// Pick is the records of a list that an origin's rows can belong to: its accounts, say.
+// It is found by trying the query's conditions on each record.
+type Pick struct {
+	Records []model.Record
+	// All is the whole list, which is nil if it is not known.
+	All []model.Record
+	// Tested is set if some condition is about the list.
+	Tested bool
+	// Sure is set if each condition could be tried. Otherwise Records may hold too many.
+	Sure bool
+}
+
+// Narrowed reports whether the conditions rule out some of the list, and not all of it.
+func (p Pick) Narrowed() bool { return len(p.Records) > 0 && len(p.Records) < len(p.All) }
+
+// Values returns the distinct values of a column among the records, with "" for one that is not known.
+func (p Pick) Values(column string) []string {
+	var values []string
+	seen := map[string]bool{}
+	for _, record := range p.Records {
+		if value := model.ValueOf(record, column); !seen[value] {
+			seen[value] = true
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+type pickKey struct {
+	list       string
+	relation   *suiteql.Relation
+	conditions *condition
+	window     *step
+}
+
+// Records returns a list of the account or, where that is not known, what any account has of it.
+func (a *Analysis) Records(list string) []model.Record {
+	if a.Directory != nil && list != model.Types {
+		if records := a.Directory.Records(list); records != nil {
+			return records
+		}
+	}
+	if a.common == nil {
+		a.common = map[string][]model.Record{}
+	}
+	if _, ok := a.common[list]; !ok {
+		a.common[list] = model.CommonRecords(list)
+	}
+	return a.common[list]
+}
+
+// Pick returns the records of a list that an origin's rows can belong to.
+func (r *Rows) Pick(o Origin, list string) Pick {
+	if o.Relation == nil {
+		return Pick{}
+	}
+	key := pickKey{list, o.Relation, o.conditions, o.window}
+	pick, ok := r.picks[key]
+	if !ok {
+		pick = r.pick(o, list, r.columnsOf(o.Relation, list))
+		if r.picks == nil {
+			r.picks = map[pickKey]Pick{}
+		}
+		r.picks[key] = pick
+	}
+	return pick
+}
+
+// PickAt is Pick for the record that one field refers to.
+func (r *Rows) PickAt(o Origin, f suiteql.Field, list string) Pick {
+	return r.pick(o, list, r.columnsAt([]suiteql.Field{f}, list))
+}
+
+func (r *Rows) pick(o Origin, list string, columnOf func(suiteql.Field) string) Pick {
+	all := r.a.Records(list)
+	tests := r.testsOf(o, func(f suiteql.Field) bool { return columnOf(f) != "" })
+	pick := Pick{Records: all, All: all, Tested: tests != nil, Sure: all != nil}
+	const recordsPerWork = 32
+	for _, t := range tests {
+		if !r.a.Spend(len(pick.Records) * (1 + (t.cond.Pos().End-t.cond.Pos().Start)/64) / recordsPerWork) {
+			return Pick{}
+		}
+		try := trial{r, columnOf}.compile(t.cond)
+		var kept []model.Record
+		for _, record := range pick.Records {
+			outcome := try(record)
+			// Of a type, only a test of the type itself was meant to be settled.
+			pick.Sure = pick.Sure && (outcome != maybe || list == model.Types && !slices.ContainsFunc(t.fields, isTypeField))
+			if outcome == maybe || (outcome == yes) != t.failed {
+				kept = append(kept, record)
+			}
+		}
+		pick.Records = kept
+	}
+	return pick
+}
+
+func isTypeField(f suiteql.Field) bool { return f.Name != "posting" && f.Name != "status" }
+
+// columnsOf returns a function that names the column of a list's record which a field reads, or gives "".
+func (r *Rows) columnsOf(rel *suiteql.Relation, list string) func(suiteql.Field) string {
+	if list == model.Types {
+		return func(f suiteql.Field) string {
+			isKnown := f.Name == "posting" || f.Table() == model.Transactions && model.TypeColumns.Has(f.Name)
+			if isKnown && f.Relation != nil && r.describes(f.Relation, rel) {
+				return f.Name
+			}
+			return ""
+		}
+	}
+	return r.columnsAt(r.References(rel, list), list)
+}
+
+func (r *Rows) columnsAt(references []suiteql.Field, list string) func(suiteql.Field) string {
+	refers := func(f suiteql.Field) bool {
+		return slices.ContainsFunc(references, func(reference suiteql.Field) bool {
+			return r.Matched(reference, f) || f.Relation == nil && f.Name == reference.Name
+		})
+	}
+	return func(f suiteql.Field) string {
+		switch {
+		case f.Table() == list && refers(f.Relation.Field("id")):
+			return f.Name
+		case list == model.Accounts && f.Name == "accounttype" && f.Relation != nil && refers(f.Relation.Field("account")):
+			return "accttype"
+		case refers(f):
+			return "id"
+		}
+		return ""
+	}
+}
+
+// References returns the fields that say which record of a list the rows of a table belong to.
+func (r *Rows) References(rel *suiteql.Relation, list string) []suiteql.Field {
+	var fields []suiteql.Field
+	own := model.Find(rel.Table).ColumnFor(list)
+	if own != "" {
+		fields = append(fields, rel.Field(own))
+	}
+	for _, other := range r.Tables {
+		column := model.Find(other.Table).ColumnFor(list)
+		switch {
+		case column == "" || other == rel:
+		case list == model.Accounts && kindOf(rel) != model.Budget:
+			if rel.Table == model.Lines && other.Table == model.AccountingLines && r.BothKeys(rel, other) {
+				fields = append(fields, other.Field(column))
+			}
+		case own == "" && (r.describes(other, rel) || kindOf(other) == model.Entity && r.isPartyOf(other, rel)):
+			fields = append(fields, other.Field(column))
+		}
+	}
+	return fields
+}
+
+// WithoutChildren returns the picked records that have children, none of which is picked.
+func (p Pick) WithoutChildren() []model.Record {
+	hasChildren := map[string]bool{}
+	for _, record := range p.All {
+		hasChildren[model.ValueOf(record, "parent")] = true
+	}
+	for _, record := range p.Records {
+		delete(hasChildren, model.ValueOf(record, "parent"))
+	}
+	delete(hasChildren, "")
+	return slices.DeleteFunc(slices.Clone(p.Records), func(record model.Record) bool { return !hasChildren[model.ValueOf(record, "id")] })
+}

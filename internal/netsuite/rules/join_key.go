@@ -1,0 +1,42 @@
+package rules
+
+import (
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
+)
+
+var joinKey = Rule{
+	Name: "join-key", Action: Warn,
+	Summary:  "A join between columns that identify different things",
+	Effect:   "The numbers match only by chance, so rows are lost or paired with unrelated ones.",
+	Advice:   "Join a reference to the id of the table that it refers to, such as tal.account = a.id or tal.transactionline = tl.id.",
+	Wrong:    "SELECT COUNT(*) AS n FROM transactionaccountingline tal JOIN account a ON a.acctnumber = tal.account",
+	Right:    "SELECT COUNT(*) AS n FROM transactionaccountingline tal JOIN account a ON a.id = tal.account",
+	Evidence: dataModel,
+
+	check: func(p *pass) {
+		for _, x := range each[*suiteql.Compare](p) {
+			left, right, joins := lineage.JoinedColumns(x)
+			if !joins {
+				continue
+			}
+			f, g := p.Base(left), p.Base(right)
+			if one, other := identifies(f), identifies(g); one != other && one != "" && other != "" && !p.isReported(x, &talLineKey) {
+				p.report(x, p.quote(x)+" joins on the wrong key: one side refers to "+one+", and the other to "+other+".")
+			}
+		}
+	},
+}
+
+// identifies says in words what a column's values stand for, or gives "".
+func identifies(f suiteql.Field) string {
+	t := model.Find(f.Table())
+	if to := t.Reference(f.Name).To; to != "" {
+		return "the id of " + to
+	}
+	if f.Name == "acctnumber" && t.Name == model.Accounts || f.Name == "uniquekey" && t.Name == model.Lines || f.Name == "tranid" && t.Name == model.Transactions {
+		return "the " + f.Name + " of " + t.Name
+	}
+	return ""
+}

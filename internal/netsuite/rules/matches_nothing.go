@@ -1,0 +1,134 @@
+package rules
+
+import (
+	"slices"
+	"strconv"
+
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
+	"nsx/internal/table"
+)
+
+var matchesNothing = Rule{
+	Name: "matches-nothing", Action: Warn,
+	Summary:  "A filter that no row can pass: a year or an account number used as an id, a name that no record has, or tests that contradict each other",
+	Effect:   "It matches no row, so the total is empty or lacks that part.",
+	Advice:   "Look the id up, or join the table and test its number, name or dates.",
+	Wrong:    "SELECT NVL(SUM(total), 0) AS budget FROM budgets WHERE subsidiary = 1 AND category = 1 AND year = 2026",
+	Right:    "SELECT NVL(SUM(total), 0) AS budget FROM budgets WHERE subsidiary = 1 AND category = 1 AND year = 118",
+	Evidence: accountFacts + " Without that, only a year is known to be no id.",
+
+	check: func(p *pass) {
+		for _, b := range p.Blocks {
+			for _, x := range b.Exprs {
+				p.checkNamedRecords(x)
+			}
+		}
+		for _, v := range p.figures() {
+			if !p.hasReported() {
+				p.checkEmptyFigure(v)
+			}
+		}
+	},
+}
+
+// checkNamedRecords looks for the records that one test of equality names.
+func (p *pass) checkNamedRecords(x suiteql.Expr) {
+	var subject suiteql.Expr
+	var values []suiteql.Expr
+	switch x := x.(type) {
+	case *suiteql.Compare:
+		if side, op, other, ok := x.Facing(func(side suiteql.Expr) bool { return as[*suiteql.Column](side) != nil }); ok && op == "=" {
+			subject, values = side, []suiteql.Expr{other}
+		}
+	case *suiteql.In:
+		subject, values = x.X, x.List
+	}
+	if len(values) == 0 || len(values) > maxFindings || p.full() || slices.ContainsFunc(values, func(v suiteql.Expr) bool { return as[*suiteql.Literal](v) == nil }) {
+		return
+	}
+	f := p.Base(subject)
+	list, column := model.Find(f.Table()).Reference(f.Name).To, "id"
+	if f.Table() == model.Accounts && (f.Name == "acctnumber" || f.Name == "fullname") || f.Table() == model.Periods && f.Name == "periodname" {
+		list, column = f.Table(), f.Name
+	}
+	var faults []string
+	for _, value := range values {
+		if fault := p.whyNoRecord(f, list, column, as[*suiteql.Literal](value).Value); fault != "" {
+			faults = append(faults, p.quote(value)+" "+fault)
+		}
+	}
+	// A spare value beside one that matches loses nothing.
+	if len(faults) == len(values) {
+		p.report(x, p.quote(x)+": "+faults[0]+".")
+	}
+}
+
+func (p *pass) whyNoRecord(f suiteql.Field, list, column, value string) string {
+	if list == "" || value == "" {
+		return ""
+	}
+	var records []model.Record
+	if p.Directory != nil {
+		records = p.Directory.Records(list)
+	}
+	record := recordWith(records, column, value)
+	year, _ := strconv.Atoi(value) // what is no number is no year
+	isYear := list == model.Periods && column == "id" && year >= 1990 && year <= 2100
+	switch isPosting := model.ValueOf(record, "isposting"); {
+	case record == nil && isYear && (records != nil || f.Name == "year"):
+		return "is a year, but the column holds the id of an accounting period"
+	case record == nil && list == model.Accounts && column == "id" && recordWith(records, "acctnumber", value) != nil:
+		return "is an account number, but the column holds the internal id, which is " + table.Line(model.ValueOf(recordWith(records, "acctnumber", value), "id"), quoteWidth)
+	case record == nil && len(records) > 0 && !slices.ContainsFunc(records, func(r model.Record) bool { _, known := r.Value(column); return !known }):
+		return "is not the " + column + " of any " + list + " in the cache" + didYouMean(value, lineage.Pick{Records: records}.Values(column))
+	case list != model.Periods || f.Table() == model.Periods:
+	case f.Name == "year" && isPosting == "T":
+		return "is a month, but the column holds the id of a fiscal year's period"
+	case f.Name != "year" && isPosting == "F":
+		return "is a quarter or year, and only the months under it are posting periods"
+	}
+	return ""
+}
+
+func recordWith(records []model.Record, column, value string) model.Record {
+	for _, record := range records {
+		if model.ValueOf(record, column) == value {
+			return record
+		}
+	}
+	return nil
+}
+
+// checkEmptyFigure looks for conditions that are each possible, and together leave a figure no rows.
+func (p *pass) checkEmptyFigure(v figure) {
+	o := v.Unconditional()
+	if asked := v.rows.Types(o); len(asked) > 0 && len(v.rows.Pick(o, model.Types).Records) == 0 && !slices.ContainsFunc(asked, isUnknownType) && p.verdict != Deny && !p.isReported(p.Root.Query, &typeLiteralUnknown, &booleanLiteral) {
+		first, _ := model.FindType(asked[0])
+		p.report(v.at, p.quote(v.at)+choose(first.NeverPosts && v.rows.IsFiltered(o, "posting"),
+			" asks for posting = 'T' on "+first.Code+", which is non-posting: orders never post. Drop that test.", " asks for a transaction that is of two types at once."))
+	}
+	if types := v.rows.PickedTypes(o); v.Table() == model.Transactions && len(types) == 1 && isNullOn(v.Name, types[0]) {
+		p.report(v.at, p.quote(v.at)+" is NULL on "+types[0].Code+". Read the lines of a journal, and foreignpaymentamountunused of a credit.")
+	}
+	span := v.rows.Span(o)
+	if !span.To.IsZero() && span.From.After(span.To) {
+		p.report(v.at, p.quote(v.at)+" asks for dates that end before they start.")
+	}
+	if !span.ByPeriod || v.Table() == model.Budgets {
+		return
+	}
+	if periods := v.rows.Pick(o, model.Periods); periods.Narrowed() && slices.Equal(periods.Values("isposting"), []string{"F"}) {
+		p.report(v.at, p.quote(v.at)+" asks for a quarter or year as its posting period, and only the months under it take postings.")
+	}
+}
+
+func isUnknownType(code string) bool {
+	_, known := model.FindType(code)
+	return !known
+}
+
+func isNullOn(column string, t *model.TransactionType) bool {
+	return t.Code == model.Journal && model.Totals.Has(column) || column == "foreignamountunpaid" && (t.Code == "CustCred" || t.Code == "VendCred" || t.NeverPosts)
+}

@@ -1,0 +1,7 @@
+SELECT NVL(d.name, 'None'), SUM(tl.quantity) FROM transactionline tl JOIN department d ON d.id = tl.department GROUP BY NVL(d.name, 'None') -- want
+
+SELECT d.name, SUM(tl.quantity) FROM transactionline tl JOIN department d ON d.id = tl.department GROUP BY d.name
+
+SELECT SUM(tl.quantity) FROM transactionline tl JOIN department d ON d.id = tl.department WHERE d.name = 'Sales'
+
+SELECT SUM(tl.quantity) FROM transactionline tl JOIN subsidiary s ON s.id = tl.subsidiary
