@@ -286,3 +286,13 @@ func (o Origin) Under(other Origin) Origin {
 func (o Origin) ReadsLike(other Origin) bool {
 	return o.Field == other.Field && o.conditions == other.conditions
 }
+
+// CappedAt returns the cap of a subquery that the value passes before it is summed.
+func (o Origin) CappedAt() (rows int, capped bool) {
+	for h := o.via; h != nil && h != o.sum && h.up != nil; h = h.up {
+		if rows, capped = h.block.Cap(); capped {
+			return rows, true
+		}
+	}
+	return 0, false
+}

@@ -124,3 +124,19 @@ func KeepsNull(x suiteql.Expr) *suiteql.Column {
 	}
 	return nil
 }
+
+// Unmatched returns the subqueries and budgets without a row in which a join drops an origin's rows.
+func (r *Rows) Unmatched(o Origin) []*suiteql.Relation {
+	var others []*suiteql.Relation
+	for own, depth := o.Relation, 0; own != nil && depth < suiteql.MaxNesting; own, depth = r.entry(own.Block), depth+1 {
+		for _, other := range own.Block.Relations {
+			isPartial := other.Sub != nil && len(other.Sub.Branches[0].GroupBy) > 0 || other.Table == model.Budgets && o.Model().Kind != model.Budget ||
+				kindOf(other) == model.Link && o.Model().Kind != model.Link
+			isKept := slices.ContainsFunc(own.Block.Filters, func(f *suiteql.Filter) bool { return f.Step != nil && f.Step.Kind == suiteql.FullJoin })
+			if other != own && isPartial && other.LeftJoin == nil && !isKept {
+				others = append(others, other)
+			}
+		}
+	}
+	return others
+}

@@ -136,3 +136,9 @@ func (a *Analysis) daysOf(subject, value suiteql.Expr) (first, last time.Time) {
 	}
 	return first, first.AddDate(1, 0, -1)
 }
+
+// GroupsByTime reports whether b totals an origin by its own date or period.
+func (r *Rows) GroupsByTime(b *suiteql.Block, o Origin) bool {
+	periodColumn := r.columnsOf(o.Relation, model.Periods)
+	return r.IsGrouped(b, func(f suiteql.Field) bool { return f.Name == "trandate" || periodColumn(f) != "" })
+}
