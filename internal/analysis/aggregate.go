@@ -74,6 +74,9 @@ func (m measure) of(t *table.Table, groups [][]int) (*table.Column, *table.Refus
 
 // report passes a refusal on. An extreme is a cell of the table, so it is shown, with a doubt.
 func (m measure) report(result *table.Table, refusal *table.Refusal) []Refused {
+	if m.function == "avg" {
+		warnOfAveraging(result, m.column)
+	}
 	switch {
 	case refusal == nil:
 	case m.function == "min" || m.function == "max":
@@ -136,7 +139,16 @@ func Aggregate(t *table.Table, by []string, wanted Measures) (*table.Table, []Re
 			sums = append(sums, figures)
 		}
 	}
-	return withTotals(result.With(result.Columns...), sums), refused, nil
+	return withReading(withTotals(result.With(result.Columns...), sums), measures), refused, nil
+}
+
+func withReading(t *table.Table, measures []measure) *table.Table {
+	var columns []*table.Column
+	for _, m := range measures {
+		columns = append(columns, m.column)
+	}
+	noteReading(t, columns...)
+	return t
 }
 
 // withTotals notes the sound totals of columns. They are not a row, which a later sum would count again.

@@ -30,6 +30,11 @@ func Concat(inputs []Named, label string) (*table.Table, error) {
 		if len(lacking) > 0 && input.Len() > 0 {
 			addDoubt(stacked, fmt.Sprintf("%s lacks %s, so its rows are blank there.", input.Name, table.List(lacking, 10)))
 		}
+		for _, c := range input.Columns {
+			if first := sameName(inputs[0].Table, c.Name); first != nil && label == "" && first.Meaning.Measure.Negated != c.Meaning.Measure.Negated {
+				warnOfSigns(stacked, first, c)
+			}
+		}
 		for range input.Len() {
 			origins.Add(input.Name)
 		}

@@ -65,7 +65,9 @@ func Diff(before, after Named, c Comparison) (*table.Table, []Refused, error) {
 			d.compareTexts(p)
 		}
 	}
-	return d.finish(figures, c.All), d.refused, nil
+	result := d.finish(figures, c.All)
+	noteReading(result, figures...)
+	return result, d.refused, nil
 }
 
 // group lines up the keys in the order that they first appear, so a statement keeps its layout.
@@ -237,7 +239,11 @@ func (d *differ) warnOfUnits(p pair, clash, unsure *table.Refusal) {
 		}
 		addDoubt(d.result, fmt.Sprintf("The change in %s is n/a for some keys: %s. %s.", quote(p[afterSide].Name), clash.Reason, way))
 	}
-	if unsure != nil {
+	if clash == nil {
+		warnOfCurrencies(d.result, p[beforeSide], p[afterSide])
+	}
+	warnOfSigns(d.result, p[beforeSide], p[afterSide])
+	if unsure != nil && !shareCurrency(p[beforeSide], p[afterSide]) {
 		addDoubt(d.result, fmt.Sprintf("The change in %s is right only if both sides are in one currency: %s.", quote(p[afterSide].Name), unsure.Reason))
 	}
 }

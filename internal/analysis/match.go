@@ -129,7 +129,13 @@ func (r *Reconciliation) readAmounts(rows *matchRows, m Matching) (err error) {
 			rows.entries[at].amount = amount.Neg()
 		}
 	}
-	r.separateCurrencies(rows, both, m.AnyCurrency)
+	if !m.Opposite {
+		warnOfSigns(r.base, r.amounts[leftSide], r.amounts[rightSide])
+	}
+	if !shareCurrency(r.amounts[leftSide], r.amounts[rightSide]) {
+		warnOfCurrencies(r.base, r.amounts[leftSide], r.amounts[rightSide])
+		r.separateCurrencies(rows, both, m.AnyCurrency)
+	}
 	return nil
 }
 

@@ -50,8 +50,8 @@ func Pivot(t *table.Table, down []string, across string, wanted Measures) (*tabl
 	refused := m.report(result, cmp.Or(refusal, inCells))
 	adds := m.function == "sum" || m.function == "count"
 	if !adds {
-		return result.With(append(result.Columns, whole.Named("overall"))...), refused, nil
+		return withReading(result.With(append(result.Columns, whole.Named("overall"))...), measures), refused, nil
 	}
 	result = result.With(append(result.Columns, whole.Named("total"))...)
-	return withTotals(result, result.Columns[len(keys):]), refused, nil
+	return withReading(withTotals(result, result.Columns[len(keys):]), measures), refused, nil
 }

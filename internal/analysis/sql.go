@@ -43,7 +43,18 @@ func SQL(ctx context.Context, statement *exactsql.Statement, inputs []Named) (*t
 	for i, out := range q.outputs {
 		columns[i] = q.column(out).Named(out.Name)
 	}
-	return q.result.With(columns...), q.refused, nil
+	q.warnOfSlips(statement.Slips(), answer.Read)
+	result := q.result.With(columns...)
+	var totalled []*table.Column
+	for _, out := range q.outputs {
+		for _, input := range out.Inputs {
+			if input.Summed {
+				totalled = append(totalled, input.Column)
+			}
+		}
+	}
+	noteReading(result, totalled...)
+	return result, q.refused, nil
 }
 
 // query gives the columns of an answer their meanings back.
@@ -88,6 +99,11 @@ func (q *query) column(out exactsql.Output) *table.Column {
 		meaning.Role = table.Statistic
 	}
 	q.warnOfMixing(out)
+	q.warnOfUnlike(out)
+	meaning.Measure.Mean = out.Statistic
+	if out.Negates || len(meanings) > 1 {
+		meaning.Measure = table.Measure{Caveats: meaning.Measure.Caveats, Mean: out.Statistic}
+	}
 	return cells.Means(meaning)
 }
 
@@ -138,10 +154,15 @@ func joinCheck(rows []int) table.Check {
 	return check.Seeing(evidence.Build("", table.ID))
 }
 
+// isFactor reports whether a column that has no total is only averaged, or weighted by another.
+func isFactor(out exactsql.Output, c *table.Column) bool {
+	return c.Meaning.Role == table.Rate && out.Statistic || (c.Meaning.Role == table.Rate || c.Meaning.Measure.Mean) && len(out.Inputs) > 1
+}
+
 // summed checks the very rows that each figure added up.
 func (q *query) summed(out exactsql.Output, input exactsql.Input) table.Meaning {
 	c := input.Column
-	if c.Meaning.Role == table.Rate && (out.Statistic || len(out.Inputs) > 1) {
+	if isFactor(out, c) {
 		return c.Take(firsts(input.Rows)).Meaning // a rate may be averaged, or multiplied by an amount
 	}
 	if q.joins {
@@ -170,8 +191,7 @@ func (q *query) refuse(input exactsql.Input, refusal *table.Refusal, doubt strin
 // passes, any part of it does; the rest can be seen only in the answer's own columns.
 func (q *query) judgedWhole(out exactsql.Output, input exactsql.Input) table.Meaning {
 	c, all := input.Column, input.Source.All()
-	isFactor := c.Meaning.Role == table.Rate && (out.Statistic || len(out.Inputs) > 1)
-	if refusal := input.Source.CheckTotal(c, all); input.Summed && refusal != nil && !isFactor {
+	if refusal := input.Source.CheckTotal(c, all); input.Summed && refusal != nil && !isFactor(out, c) {
 		q.refuse(input, refusal, fmt.Sprintf("%s is sound only if the statement allows for this in %s: %s.", quote(out.Name), quote(c.Name), refusal.Reason))
 	}
 	if q.joins && input.Summed {

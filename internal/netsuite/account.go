@@ -19,7 +19,7 @@ func accountFacts(ctx context.Context, request *guard.Request) rows.Account {
 		return -1
 	}
 	books, subsidiaries := count(catalog.Books), count(catalog.Subsidiaries)
-	account := rows.Account{OneCurrency: count(catalog.Currencies) == 1, OneBook: books == 0 || books == 1}
+	account := rows.Account{Directory: cache.Directory(ctx), OneCurrency: count(catalog.Currencies) == 1, OneBook: books == 0 || books == 1}
 	categories := count(catalog.BudgetCategories)
 	account.OneBudgetCategory = categories == 0 || categories == 1
 	if subsidiaries < 0 {

@@ -9,6 +9,7 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/model"
 	"nsx/internal/netsuite/rules"
 )
 
@@ -16,6 +17,7 @@ import (
 // list when a rule first asks for it. One that cannot be read counts as not
 // cached, so that the other rules still run.
 type known struct {
+	model.Directory
 	ctx   context.Context
 	cache catalog.Cache
 	lists map[catalog.Key]catalog.List
@@ -28,7 +30,7 @@ type known struct {
 }
 
 func knownTo(ctx context.Context, request *guard.Request, query string) *known {
-	return &known{ctx: ctx, cache: catalog.For(request), lists: map[catalog.Key]catalog.List{}, ownQuery: catalog.IsOwnQuery(query)}
+	return &known{Directory: catalog.For(request).Directory(ctx), ctx: ctx, cache: catalog.For(request), lists: map[catalog.Key]catalog.List{}, ownQuery: catalog.IsOwnQuery(query)}
 }
 
 func (k *known) list(key catalog.Key) catalog.List {

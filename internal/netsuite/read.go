@@ -42,6 +42,9 @@ func read(ctx context.Context, request *guard.Request, result guard.Result) (gua
 		}
 		reply, err = request.Show(ctx, result, payload, summary)
 		reply.Next = next
+		if reply.Replacement == nil && summary.Reading != "" {
+			reply.Notes = slices.Insert(reply.Notes, 0, summary.Reading)
+		}
 		return reply, err
 	}
 	if slices.Contains([]string{tool.SuiteQL, tool.SavedSearch, tool.Report}, request.Tool) && !result.Truncated {
@@ -74,7 +77,11 @@ func saveRows(ctx context.Context, request *guard.Request, payload string) (summ
 	args, _ := request.Args() // unreadable arguments give no title
 	origin := request.Origin(cmp.Or(args.Text("description"), args.Text("searchId")))
 	if request.Tool == tool.SuiteQL && args.Has("sqlQuery") {
-		fetched.Doubts = checkCall(ctx, request, args).Doubts()
+		report := checkCall(ctx, request, args)
+		fetched.Doubts, summary.Said = report.Doubts(), report.Warnings()
+		if !request.Awaited {
+			summary.Reading = report.Reading()
+		}
 	}
 	sent := request.Call
 	sent.Input = request.Sent

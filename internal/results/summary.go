@@ -18,7 +18,11 @@ type Summary struct {
 	// It marks the rows that the table's scoped doubts are about.
 	Outline *table.Table
 	// Legend, if set, tells how to read the columns.
-	Legend  string
+	Legend string
+	// Reading, if set, is the line that says what the table's totals measure.
+	Reading string
+	// Said are the table's doubts that the agent was told before the call.
+	Said    []string
 	Wording advice.Wording
 }
 
@@ -55,6 +59,9 @@ func (s Summary) legend() string { return strings.TrimSpace(s.Result.Covers.Stri
 func (s Summary) Full() string {
 	totals := s.totals()
 	head := fmt.Sprintf("[nsx] %s saved → %s (id %s)\n", s.size(), s.Result.File, s.Result.ID)
+	if s.Reading != "" {
+		head += "[nsx] " + s.Reading + "\n"
+	}
 	if s.Outline != nil {
 		s.Table = s.Table.Unscoped()
 		return head + s.outline() + s.foot(totals, outlineRoom)
@@ -89,7 +96,7 @@ func (s Summary) status() string {
 // doubts shares the room among the warnings, but leaves each enough to name its fault.
 func (s Summary) doubts(room int) []string {
 	const leastWidth = 72
-	doubts := slices.DeleteFunc(s.Table.Warnings(), func(warning string) bool { return warning == s.Table.Status() })
+	doubts := slices.DeleteFunc(s.Table.Warnings(), func(warning string) bool { return warning == s.Table.Status() || slices.Contains(s.Said, warning) })
 	for i, doubt := range doubts {
 		doubts[i] = table.Line(doubt, min(max(room/len(doubts), leastWidth), warningWidth))
 	}

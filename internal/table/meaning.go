@@ -8,8 +8,29 @@ type Meaning struct {
 	// Doubt is a warning about this column alone.
 	Doubt string `json:"doubt,omitzero"`
 	// Checks must all pass on a set of rows for their total to be right.
-	Checks []Check `json:"checks,omitzero"`
+	Checks  []Check `json:"checks,omitzero"`
+	Measure Measure `json:"measure,omitzero"`
 }
+
+// Measure is what the query that made a column of figures tells of all of them.
+type Measure struct {
+	// Currency names the one currency that they are in, if it is known.
+	Currency string `json:"currency,omitzero"`
+	// Sign is 1 if the usual figure is positive, -1 if it is negative, as income is in the ledger, and 0 if that is not known.
+	Sign int `json:"sign,omitzero"`
+	// Negated is set if they have the opposite sign to their source's.
+	Negated bool `json:"negated,omitzero"`
+	// Mean is set if each is an average, or a ratio of totals.
+	Mean bool `json:"mean,omitzero"`
+	// Caveats are what a total of them must say of itself, with semicolons between: "credits negative; tax lines included".
+	Caveats string `json:"caveats,omitzero"`
+}
+
+// ReadsAs opens the line that says what a total measures, which has at most ReadingWidth characters.
+const (
+	ReadsAs      = "Reads as: "
+	ReadingWidth = 200
+)
 
 // Role is what a number measures. The zero value is a plain quantity.
 type Role string

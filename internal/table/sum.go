@@ -44,7 +44,7 @@ func (t *Table) Averages(c *Column, groups [][]int) (*Column, *Refusal) {
 		short, _ := ParseNumber(mean.StringFixed(total.PrecUint())) // drops the zeros past the cells' own decimals
 		return short
 	})
-	averages.Meaning.Role = Statistic
+	averages.Meaning.Role, averages.Meaning.Measure.Mean = Statistic, true
 	return averages, refusal
 }
 

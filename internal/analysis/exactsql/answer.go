@@ -42,6 +42,8 @@ type Output struct {
 	Copied bool
 	// Statistic is set for a ratio, an average, an extreme or a window's figure.
 	Statistic bool
+	// Subtracts is set for one value less another, and Negates for any use of minus.
+	Subtracts, Negates bool
 }
 
 // collector builds a column from SQLite's values.

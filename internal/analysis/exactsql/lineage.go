@@ -138,6 +138,8 @@ func (s *Statement) describe(infos []sqlite.ColumnInfo, sources []*source) []Out
 			}
 		}
 		out := Output{Name: info.Name, Copied: info.OriginName != ""}
+		out.Subtracts = len(items) == 1 && items[0].subtracts()
+		out.Negates = item(s.tokens).has("-", "ABS")
 		if plain {
 			it := itemAt(outermost[0], i, len(infos))
 			out.Inputs, out.Statistic = trace(it, info, uses), it.isStatistic()

@@ -43,6 +43,8 @@ func (d *Directory) read(list string) ([]model.Record, error) {
 		return recordsOf[segmentRecord](d, Locations)
 	case model.Currencies:
 		return recordsOf[currencyRecord](d, Currencies)
+	case model.UsedTypes:
+		return recordsOf[segmentRecord](d, Approvals)
 	case model.Periods:
 		return d.periods()
 	case model.Subsidiaries:

@@ -50,6 +50,20 @@ type Evidence struct {
 // Keys returns the result key of each item of the outermost select list.
 func (a *Analysis) Keys() []string { return a.Root.Branches[0].Keys() }
 
+// ExpandedKeys is Keys with the columns that a star passes on from subqueries, as far as the text tells.
+func (a *Analysis) ExpandedKeys() []string {
+	var keys []string
+	for blocks := a.Root.Branches[:1:1]; len(blocks) > 0 && a.Spend(len(blocks[0].Items)); blocks = blocks[1:] {
+		keys = append(keys, slices.DeleteFunc(blocks[0].Keys(), func(key string) bool { return key == "*" })...)
+		for _, rel := range blocks[0].Relations {
+			if rel.Sub != nil && blocks[0].Stars != nil {
+				blocks = append(blocks, rel.Sub.Branches[0])
+			}
+		}
+	}
+	return keys
+}
+
 // Columns traces the columns of the query's result. It takes their keys,
 // because only the result can tell what a star stood for.
 func (a *Analysis) Columns(keys []string) []Column {

@@ -21,9 +21,10 @@ func (r *Rows) carriers(rel *suiteql.Relation, d model.Dimension) []suiteql.Fiel
 	for _, other := range r.Tables {
 		switch {
 		case kindOf(other) == model.Entity && d != model.Category && r.isPartyOf(other, rel):
-			if d == model.Currency {
+			// Grouping by the party's currency is a known slip, but a query that keeps to one has dealt with the doubt.
+			if _, pinned := r.Pinned(other.Field("currency")); pinned && d == model.Currency {
 				currencies = append(currencies, other.Field("currency"))
-			} else {
+			} else if d == model.Subsidiary {
 				ids = append(ids, other.Field("subsidiary"))
 			}
 		case !r.describes(other, rel):

@@ -45,7 +45,7 @@ func TestLineage(t *testing.T) {
 		{"SELECT * FROM transaction WHERE 2 = currency", "foreigntotal", "transaction.foreigntotal currency=2"},
 		{"SELECT SUM(foreigntotal) FROM transaction", "expr1", "transaction.foreigntotal summed mixed"},
 		{"SELECT COUNT(*) n FROM transaction", "n", ". counted"},
-		{"SELECT foreigntotal * exchangerate x FROM transaction", "x", "transaction.foreigntotal converted; transaction.exchangerate converted"},
+		{"SELECT foreigntotal * exchangerate x FROM transaction", "x", "transaction.foreigntotal converted; transaction.exchangerate"},
 		{"WITH a (v, k) AS (SELECT SUM(foreigntotal), currency FROM transaction GROUP BY currency) SELECT * FROM a", "v k", "transaction.foreigntotal summed currency in k"},
 		{"SELECT SUM(v) v FROM (SELECT SUM(foreigntotal) v FROM transaction GROUP BY currency)", "v", "transaction.foreigntotal summed mixed"},
 		{"SELECT tl.netamount n, c.symbol" + lines + " JOIN currency c ON c.id = t.currency", "n symbol", "transactionline.netamount currency in symbol"},

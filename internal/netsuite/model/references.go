@@ -15,6 +15,8 @@ const (
 	Entities     = "entity"
 	// Types is no table: it stands for the types of transaction.
 	Types = "transaction type"
+	// UsedTypes stands for those of them that the account has used lately, with the code as id.
+	UsedTypes = "used transaction type"
 )
 
 // Reference is a column that holds the id of a record.

@@ -66,6 +66,9 @@ const Journal = "Journal"
 // PeriodEndJournal is the type of a closing entry, which statements leave out. Its record id is not known.
 const PeriodEndJournal = "PEJrnl"
 
+// OftenApproved are the types that wait for approval in many accounts, and post nothing until then.
+var OftenApproved = Names{"VendBill", "VendCred", "ExpRept", Journal}
+
 // TransactionTypes lists the common types of transaction. NetSuite has more.
 func TransactionTypes() []TransactionType { return slices.Clone(transactionTypes[:]) }
 

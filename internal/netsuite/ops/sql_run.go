@@ -64,6 +64,10 @@ func runQuery(ctx context.Context, env *op.Env, request runRequest) (op.Answer, 
 		return nil, err
 	}
 	saved := fmt.Sprintf("Saved as %s (%s). %s", result.ID, table.Count(rows.Len(), "row"), note)
-	rows.Notes = table.AppendNew(report.Warnings(), rows.Status(), strings.TrimSpace(saved))
+	rows.Notes = report.Warnings()
+	if reading := report.Reading(); reading != "" {
+		rows.Notes = append(rows.Notes, reading)
+	}
+	rows.Notes = table.AppendNew(rows.Notes, rows.Status(), strings.TrimSpace(saved))
 	return op.Table{Table: rows, ID: result.ID}, nil
 }

@@ -3,6 +3,7 @@ package rows
 import (
 	"strings"
 
+	"nsx/internal/netsuite/model"
 	"nsx/internal/table"
 )
 
@@ -17,6 +18,8 @@ type Account struct {
 	// BaseCurrency gives a subsidiary's base currency by its id and by its name.
 	BaseCurrency map[string]string
 	Dates        DateFormat
+	// Directory is nil if none of the account's lists is known.
+	Directory model.Directory
 }
 
 // rulesOut reports whether a hazard cannot arise in this account.

@@ -47,6 +47,7 @@ func newQuery(args guard.Args, executed string, account Account) *query {
 		return q
 	}
 	q.analysis = lineage.Analyze(tree)
+	q.analysis.Directory = account.Directory
 	q.formatted, q.formats = formattedOrder(tree)
 	return q
 }
@@ -205,6 +206,11 @@ func (q *query) describe(text *table.Table, quoted []bool) *table.Table {
 		return guessedQuery(text, quoted, q.account)
 	}
 	t := traced(text, quoted, origins, q.account)
+	for i, c := range t.Columns {
+		if c.Kind == table.Number {
+			c.Meaning.Measure = measureOf(q.analysis, origins[i])
+		}
+	}
 	if at := slices.IndexFunc(origins, isRowID); at >= 0 {
 		q.key = t.Columns[at]
 	}

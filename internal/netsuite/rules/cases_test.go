@@ -17,6 +17,9 @@ type labelled struct {
 	SQL     string       `json:"sql"`
 	Verdict rules.Action `json:"verdict"`
 	Rules   []string     `json:"rules"`
+	// Catalog is set if the label holds with the sample company's lists, and FixDrops is a word that the fix must lose.
+	Catalog string `json:"catalog"`
+	FixDrops string `json:"fix_drops"`
 }
 
 func readFile(t testing.TB, path string) string {
@@ -31,7 +34,7 @@ func readFile(t testing.TB, path string) string {
 func labelledCases(t testing.TB) []labelled {
 	t.Helper()
 	var cases []labelled
-	for line := range strings.Lines(readFile(t, "testdata/cases.jsonl")) {
+	for line := range strings.Lines(readFile(t, "testdata/cases.jsonl") + readFile(t, "testdata/public-kinds.jsonl")) {
 		var c labelled
 		if err := json.Unmarshal([]byte(line), &c); err != nil {
 			t.Fatal(err)
@@ -43,7 +46,14 @@ func labelledCases(t testing.TB) []labelled {
 
 func TestLabelledCases(t *testing.T) {
 	for _, c := range labelledCases(t) {
-		report := rules.Check(c.SQL, rules.Options{})
+		var options rules.Options
+		if c.Catalog != "" {
+			options.Catalog = account{}
+		}
+		report := rules.Check(c.SQL, options)
+		if c.FixDrops != "" && (report.Fixed == "" || strings.Contains(report.Fixed, c.FixDrops)) {
+			t.Errorf("%s: the fix is %q", c.ID, report.Fixed)
+		}
 		missing := slices.ContainsFunc(c.Rules, func(rule string) bool { return !slices.Contains(report.Rules(), rule) })
 		if report.Verdict != c.Verdict || missing {
 			t.Errorf("%s: got %s %v, want %s %v\n%.300s", c.ID, report.Verdict, report.Rules(), c.Verdict, c.Rules, c.SQL)

@@ -35,7 +35,7 @@ func (p *pass) whyNotAdditive(s lineage.Sum) string {
 		return "reads the subtotal rows of a ROLLUP with their details, so they count twice"
 	case s.Ops.Has(lineage.Averaged) && !p.isOfDocuments(s):
 		return choose(adds, "is a sum of averages", "is an unweighted average of averages")
-	case s.Ops.Has(lineage.Divisor) && s.Ops.Has(lineage.Summed) && !s.Ops.Has(lineage.Windowed) && p.isRatio(s.Call.Args[0]):
+	case s.Ops.Has(lineage.Divided) && s.Ops.Has(lineage.Summed) && !s.Ops.Has(lineage.Windowed) && p.isRatio(s.Call.Args[0]):
 		return choose(adds, "is a sum of ratios", "is an unweighted average of ratios")
 	case adds && s.Ops.Has(lineage.Counted) && s.Ops.Has(lineage.Deduplicated) && s.Rows.CanShareGroups(s.Origin):
 		return "adds distinct counts, which overlap: one record can count in more than one group"
@@ -53,5 +53,5 @@ func (p *pass) isOfDocuments(s lineage.Sum) bool {
 
 // isRatio reports whether x divides amounts by amounts, and is not an amount shared out by such a ratio.
 func (p *pass) isRatio(x suiteql.Expr) bool {
-	return !slices.ContainsFunc(p.Origins(x), func(o lineage.Origin) bool { return o.Ops.Has(lineage.Multiplied) })
+	return !slices.ContainsFunc(p.Origins(x), func(o lineage.Origin) bool { return o.Ops.Has(lineage.Multiplied) && !o.Ops.Has(lineage.Divisor) })
 }

@@ -32,9 +32,6 @@ var unlikeCurrencies = Rule{
 func (p *pass) clash(m meeting) (left, right string, clash bool) {
 	for _, a := range m.left {
 		for _, b := range m.right {
-			if a.Relation == b.Relation && a.Name == b.Name && len(a.Rates) == len(b.Rates) && !m.summed {
-				return "", "", false
-			}
 			unitA, unitB := a.rows.Unit(a.Origin), b.rows.Unit(b.Origin)
 			switch {
 			case unitA.Currency() != "" && unitB.Currency() != "":
@@ -50,7 +47,7 @@ func (p *pass) clash(m meeting) (left, right string, clash bool) {
 		}
 	}
 	// One document's two totals give its exchange rate.
-	return left, right, m.op != "/" || m.left[0].Relation != m.right[0].Relation
+	return left, right, m.op != "/" || m.left[0].Relation != m.right[0].Relation || m.left[0].Name == m.right[0].Name
 }
 
 // isInBaseCurrency reports whether filters keep to transactions in their subsidiary's own currency.

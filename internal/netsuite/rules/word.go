@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"nsx/internal/netsuite/reading"
 	"nsx/internal/table"
 )
 
@@ -42,6 +43,14 @@ func (r Report) Doubts() []string {
 
 // Warnings words each rule that warns in one line, to show beside the call.
 func (r Report) Warnings() []string { return r.worded(Warn, "Warning") }
+
+// Reading returns the line that says what the query's totals measure, or "" if it has none.
+func (r Report) Reading() string {
+	if r.Analysis == nil {
+		return ""
+	}
+	return reading.Of(r.Analysis, r.Analysis.Columns(r.Analysis.ExpandedKeys()))
+}
 
 // Hints words the findings of a check with [Options.Failed], each as a possible cause.
 func (r Report) Hints() []string { return r.worded(Warn, "Hint") }

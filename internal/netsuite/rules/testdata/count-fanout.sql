@@ -11,3 +11,9 @@ SELECT COUNT(t.id) FROM transaction t LEFT JOIN nexttransactionlinelink k ON k.p
 SELECT COUNT(t.id) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id AND tl.mainline = 'T' WHERE t.type = 'Journal' -- want
 
 SELECT COUNT(t.id) FROM transaction t JOIN nexttransactionlink k ON k.previousdoc = t.id -- want
+
+SELECT COUNT(*) AS invoices FROM transaction t JOIN transactionline tl ON tl.transaction = t.id -- want
+
+SELECT COUNT(c.id) FROM customer c JOIN transaction t ON t.entity = c.id -- want
+
+SELECT COUNT(*) AS invoice_lines FROM transaction t JOIN transactionline tl ON tl.transaction = t.id

@@ -7,3 +7,7 @@ SELECT SUM(tal.amount) FROM account a LEFT JOIN (transactionaccountingline tal J
 SELECT SUM(t.total) FROM transaction t LEFT JOIN accountingperiod p ON t.trandate BETWEEN p.startdate AND p.enddate
 
 SELECT COUNT(c.id), MAX(c.creditlimit) FROM customer c LEFT JOIN transaction t ON t.entity = c.id AND t.posting = 'T'
+
+SELECT SUM(tal.amount) FROM transactionaccountingline tal LEFT JOIN account a ON a.id = tal.account AND a.accttype = 'Income' -- want
+
+SELECT SUM(tal.amount * r.currentrate) FROM transactionaccountingline tal LEFT JOIN consolidatedexchangerate r ON r.accountingbook = tal.accountingbook AND r.postingperiod = 134

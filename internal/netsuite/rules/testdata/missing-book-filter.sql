@@ -15,3 +15,7 @@ SELECT SUM(amount) FROM previoustransactionaccountinglinelink -- want
 SELECT SUM(openbalance) FROM accountsreceivableaging WHERE accountingbook = 1
 
 SELECT SUM(foreignamount) FROM nexttransactionlink
+
+SELECT SUM(amount) FROM accountperiodactivity WHERE accountingbook IN (1, 2) -- want
+
+SELECT SUM(amount) FROM accountperiodactivity WHERE accountingbook IN (SELECT id FROM accountingbook WHERE isprimary = 'T')

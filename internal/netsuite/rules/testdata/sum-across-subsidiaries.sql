@@ -39,3 +39,9 @@ SELECT SUM(t.total) FROM transaction t WHERE EXISTS (SELECT 1 FROM transactionli
 SELECT SUM(amount) FROM previoustransactionaccountinglinelink WHERE nextdoc = 7
 
 SELECT SUM(m.amount) FROM budgets b JOIN budgetsmachine m ON m.budget = b.id WHERE b.subsidiary = 1
+
+SELECT SUM(SUM(amount)) OVER (ORDER BY accountingperiod) FROM accountperiodactivity GROUP BY subsidiary, accountingperiod -- want
+
+SELECT SUM(SUM(amount)) OVER (PARTITION BY subsidiary ORDER BY accountingperiod) FROM accountperiodactivity GROUP BY subsidiary, accountingperiod
+
+SELECT SUM(tal.amount) FROM transactionaccountingline tal WHERE EXISTS (SELECT 1 FROM transactionline tl WHERE tl.transaction = tal.transaction AND tl.id = tal.transactionline AND tl.subsidiary = 3)

@@ -2,6 +2,16 @@ SELECT SUM(t.total) FROM transaction t JOIN customer c ON c.id = t.entity WHERE 
 
 SELECT SUM(CASE WHEN type = 'CustInvc' THEN total END), SUM(foreignamountunpaid) FROM transaction
 
-SELECT SUM(total) FROM transaction WHERE recordtype LIKE 'vendor%'
+SELECT SUM(total) FROM transaction WHERE recordtype LIKE 'vendorbill%'
 
 SELECT id, SUM(total) FROM transaction GROUP BY id
+
+SELECT SUM(total) FROM transaction WHERE type IN ('SalesOrd', 'CustInvc') -- want
+
+SELECT SUM(total) FROM transaction WHERE type <> 'Journal' -- want
+
+SELECT SUM(foreignamount) FROM transactionline WHERE item = 4 -- want
+
+SELECT type, SUM(total) FROM transaction WHERE type IN ('SalesOrd', 'CustInvc') GROUP BY type
+
+SELECT SUM(total) FROM transaction WHERE type IN ('CustInvc', 'CustCred')
