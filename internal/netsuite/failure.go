@@ -23,6 +23,7 @@ func explain(ctx context.Context, request *guard.Request, result guard.Result, f
 		advice, reply.Next = retry(ctx, request, fault)
 	}
 	reply.Notes = []string{fmt.Sprintf("The call failed with an error (%s) and returned no data. %s", fault.Class, advice)}
+	reply.Notes = append(reply.Notes, hints(ctx, request, fault)...)
 	return reply
 }
 

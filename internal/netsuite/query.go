@@ -2,16 +2,20 @@ package netsuite
 
 import (
 	"context"
+	"time"
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/faults"
 	"nsx/internal/netsuite/rules"
+	"nsx/internal/netsuite/tool"
 )
 
 // CheckSQL runs the SuiteQL rules under a connector's settings and cache. The guard and
 // `nsx sql lint` both call it, so that they give one verdict.
 func CheckSQL(ctx context.Context, request *guard.Request, query string, options rules.Options) rules.Report {
 	options.Actions = request.Settings.Rules
+	options.Today = time.Now()
 	if options.Catalog == nil {
 		options.Catalog = knownTo(ctx, request, query)
 	}
@@ -20,6 +24,22 @@ func CheckSQL(ctx context.Context, request *guard.Request, query string, options
 
 func checkCall(ctx context.Context, request *guard.Request, args guard.Args) rules.Report {
 	return CheckSQL(ctx, request, args.Text("sqlQuery"), callOptions(args))
+}
+
+// hints names what in a query may have made NetSuite reject it.
+func hints(ctx context.Context, request *guard.Request, fault faults.Fault) []string {
+	var failure rules.Failure
+	switch fault.Class {
+	case faults.BadField:
+		failure = rules.UnknownField
+	case faults.Syntax, faults.Unsupported, faults.Unexpected, faults.Opaque, faults.Unknown:
+		failure = rules.Rejected
+	}
+	if request.Tool != tool.SuiteQL || failure == 0 {
+		return nil
+	}
+	args, _ := request.Args() // unreadable arguments hold no query
+	return CheckSQL(ctx, request, args.Text("sqlQuery"), rules.Options{Failed: failure}).Hints()
 }
 
 func callOptions(args guard.Args) rules.Options {

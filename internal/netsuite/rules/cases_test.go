@@ -18,7 +18,7 @@ type labelled struct {
 	Verdict rules.Action `json:"verdict"`
 	Rules   []string     `json:"rules"`
 	// Catalog is set if the label holds with the sample company's lists, and FixDrops is a word that the fix must lose.
-	Catalog string `json:"catalog"`
+	Catalog  string `json:"catalog"`
 	FixDrops string `json:"fix_drops"`
 }
 

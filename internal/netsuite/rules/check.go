@@ -23,7 +23,7 @@ type Options struct {
 	// Today is the day of the call. Without it, any day that a query names counts as past.
 	Today time.Time
 	// Failed is set once NetSuite has rejected the query. Only the rules that hint at why then run.
-	Failed bool
+	Failed Failure
 }
 
 // Finding is one place where a rule fired.
@@ -101,9 +101,10 @@ func run(query string, options Options, fixing bool) *pass {
 
 func (p *pass) apply(rule *Rule) {
 	p.rule, p.action, p.first = rule, rule.ActionUnder(p.Actions), len(p.findings)
-	if _, isSet := p.Actions[rule.Name]; p.Failed && (isSet || !rule.hintsAfterFailure) {
-		return
-	} else if p.Failed {
+	if p.Failed != 0 {
+		if rule.hintsAfter != p.Failed || p.Actions[rule.Name] != "" {
+			return
+		}
 		p.action = Warn
 	}
 	switch {

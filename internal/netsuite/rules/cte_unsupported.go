@@ -9,8 +9,8 @@ var cteUnsupported = Rule{
 	Right:    "SELECT id FROM (SELECT id FROM customer WHERE isinactive = 'F') active",
 	Evidence: "Oracle lists WITH as unsupported, yet uses it in its own examples, and third parties report that it works.",
 
-	mootOnceRun:       true,
-	hintsAfterFailure: true,
+	mootOnceRun: true,
+	hintsAfter:  Rejected,
 	check: func(p *pass) {
 		for _, q := range p.Queries {
 			if q.With != nil {

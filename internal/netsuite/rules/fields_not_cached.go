@@ -11,8 +11,8 @@ var fieldsNotCached = Rule{
 	Right:    "SELECT id FROM customer",
 	Evidence: accountFacts,
 
-	mootOnceRun:       true,
-	hintsAfterFailure: true,
+	mootOnceRun: true,
+	hintsAfter:  UnknownField,
 	check: func(p *pass) {
 		if p.fixing {
 			return

@@ -9,8 +9,8 @@ var listagg = Rule{
 	Right:    "SELECT entity, tranid FROM transaction ORDER BY entity",
 	Evidence: "Oracle lists LISTAGG as unsupported, yet public code uses it.",
 
-	mootOnceRun:       true,
-	hintsAfterFailure: true,
+	mootOnceRun: true,
+	hintsAfter:  Rejected,
 	scan: func(p *pass) {
 		for i := range p.keywords("listagg") {
 			if p.src.At(i + 1).Is("(") {

@@ -11,8 +11,8 @@ var orderByAliasGroupBy = Rule{
 	Right:    "SELECT type, COUNT(*) AS n FROM transaction GROUP BY type ORDER BY COUNT(*)",
 	Evidence: "One reported failure, against many public queries that do it.",
 
-	mootOnceRun:       true,
-	hintsAfterFailure: true,
+	mootOnceRun: true,
+	hintsAfter:  Rejected,
 	check: func(p *pass) {
 		for _, b := range p.Blocks {
 			if b.GroupBy == nil {

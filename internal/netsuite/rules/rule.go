@@ -24,6 +24,15 @@ const (
 	Off   Action = "off"
 )
 
+// Failure is a way in which NetSuite rejected a query.
+type Failure uint8
+
+// The failures that a rule can hint at the cause of.
+const (
+	Rejected Failure = iota + 1
+	UnknownField
+)
+
 // Rule is one check, with the text that explains it.
 type Rule struct {
 	Name   string `json:"name"`
@@ -50,8 +59,8 @@ type Rule struct {
 	explainsSyntax bool
 	// mootOnceRun marks a warning that says nothing about a result that did arrive.
 	mootOnceRun bool
-	// hintsAfterFailure marks a rule about what might fail loudly. Unless a setting gives it an action, it speaks only once the query has failed.
-	hintsAfterFailure bool
+	// hintsAfter marks a rule about what might fail loudly. Unless a setting gives it an action, it speaks only after that failure.
+	hintsAfter Failure
 }
 
 // Where the rules' knowledge comes from. None of it was tried on an account by this project.
@@ -132,7 +141,7 @@ func (r *Rule) ActionUnder(settings map[string]string) Action {
 
 // Qualifier returns "hard", "hint" or "catalog" for a rule that is so, and "" for the rest.
 func (r *Rule) Qualifier() string {
-	if r.hintsAfterFailure {
+	if r.hintsAfter != 0 {
 		return "hint"
 	}
 	return choose(r.Hard, "hard", choose(r.NeedsCatalog, "catalog", ""))
