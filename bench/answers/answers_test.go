@@ -118,9 +118,13 @@ var (
 	rulesOfErrors = strings.Fields(`html-entity empty incomplete-query not-select multi-statement unparsed limit-clause
 		double-quoted-string undefined-alias table-not-visible unknown-column unknown-custom-field fields-not-cached
 		unsupported-function date-literal string-plus-concat bracket-identifier in-list-too-long right-outer-plus
-		mixed-join-syntax cte-unsupported listagg select-star order-by-alias-group-by`)
+		mixed-join-syntax cte-unsupported listagg line-column-on-header select-star order-by-alias-group-by`)
 	// rulesOfGuesses warn of what the default sample company answers rightly.
 	rulesOfGuesses = []string{"rownum-over-sorted", "budget-categories"}
+	// rulesOfMeaning have their wrong numbers shown by their own examples, in package rules.
+	rulesOfMeaning = strings.Fields(`join-fanout join-key null-arithmetic amount-sign abs-in-sum equal-amounts-merged not-additive
+		else-zero unlike-currencies exchange-rate optional-join not-equal-nullable matches-nothing summary-account date-as-text
+		month-without-year snapshot-with-cutoff`)
 )
 
 func TestQuestionsCoverEveryRuleAndTrap(t *testing.T) {
@@ -137,7 +141,7 @@ func TestQuestionsCoverEveryRuleAndTrap(t *testing.T) {
 		}
 	}
 	for _, rule := range rules.All() {
-		if !named[rule.Name] && !slices.Contains(rulesOfErrors, rule.Name) && !slices.Contains(rulesOfGuesses, rule.Name) {
+		if !named[rule.Name] && !slices.Contains(slices.Concat(rulesOfErrors, rulesOfGuesses, rulesOfMeaning), rule.Name) {
 			t.Errorf("no wrong way shows the rule %s", rule.Name)
 		}
 	}

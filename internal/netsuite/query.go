@@ -14,7 +14,7 @@ import (
 // CheckSQL runs the SuiteQL rules under a connector's settings and cache. The guard and
 // `nsx sql lint` both call it, so that they give one verdict.
 func CheckSQL(ctx context.Context, request *guard.Request, query string, options rules.Options) rules.Report {
-	options.Actions = request.Settings.Rules
+	options.Actions = RuleActions.In(request.Settings)
 	options.Today = time.Now()
 	if options.Catalog == nil {
 		options.Catalog = knownTo(ctx, request, query)

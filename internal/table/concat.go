@@ -108,6 +108,8 @@ func (c *Column) absorb(part *Column) {
 	}
 	c.Meaning.Source = joinNew(c.Meaning.Source, part.Meaning.Source, ", ")
 	c.Meaning.Doubt = cmp.Or(c.Meaning.Doubt, part.Meaning.Doubt)
+	c.Meaning.Measure.Mean = c.Meaning.Measure.Mean || part.Meaning.Measure.Mean
+	c.Meaning.Measure.Caveats = joinNew(c.Meaning.Measure.Caveats, part.Meaning.Measure.Caveats, "; ")
 }
 
 func stackCheck(stacked Check, parts []*Column, lengths []int) Check {

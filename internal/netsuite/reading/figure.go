@@ -40,8 +40,6 @@ func (s *subject) sayFold() {
 		s.say(caveat, "unweighted average per "+row+choose(row == "line", ", not per document", ""))
 	case s.Ops.Has(lineage.Extreme) && !s.Ops.Has(lineage.Summed):
 		s.say(scope, "the extreme of one "+row)
-	case s.Ops.Has(lineage.Windowed):
-		s.say(detail, "running or window total")
 	}
 	if s.HasSubtotals() {
 		s.say(caveat, "some rows are subtotals of others")
@@ -66,16 +64,24 @@ func (s *subject) saySign() {
 		s.say(caveat, "debits only, not net of credits")
 	case sign == model.CreditsOnly && !s.readsAlso(model.DebitsOnly):
 		s.say(caveat, "credits only, not net of debits")
-	case sign == model.DebitsOnly && s.Turn() < 0, sign == model.CreditsOnly && s.Turn() < 0:
-		s.say(scope, choose(sign == model.CreditsOnly, "credits negative", "debits negative"))
+	case sign == model.DebitsOnly:
+		s.say(scope, choose(s.Turn() < 0, "credits less debits", "debits less credits"))
+	case sign == model.CreditsOnly:
+		if s.Turn() > 0 && s.follows {
+			s.say(scope, "credits added")
+		}
+	case s.follows:
+		if !s.Ops.Has(lineage.Divisor) {
+			s.say(detail, choose(s.Turn() < 0, "less ", "plus ")+choose(s.Model().Kind == model.Budget, "budget", name(s.Name)))
+		}
 	case s.Ops.Has(lineage.Unsigned):
 		s.say(scope, "absolute value"+choose(s.Ops.Has(lineage.EachUnsigned), " of each row", "")+", sign dropped")
 	case stored*s.Turn() < 0:
 		s.say(caveat, choose(s.Turn() < 0, "sign reversed, so negative", choose(sign == 0, "negative as stored", "credits negative")))
 	case s.Turn() < 0:
 		s.say(scope, "sign reversed"+choose(sign == model.CreditsNegative, ", credits positive", ""))
-	case sign == model.CreditsNegative:
-		s.say(choose(stored == 0, caveat, minor), "credits negative")
+	case sign == model.CreditsNegative && stored == 0:
+		s.say(caveat, "credits negative")
 	}
 }
 
@@ -93,12 +99,12 @@ func (s *subject) sayCurrency() {
 	}
 	switch unit := s.Rows.Unit(s.Origin); {
 	case unit.Kind == model.Foreign && unit.Currency() != "" && len(s.a.Records(model.Currencies)) > 1:
-		s.say(scope, "only documents in "+name(unit.Currency())+" (transaction currency)")
+		s.answer(ofCurrency, scope, name(unit.Currency())+" documents only")
 	case len(s.a.Records(model.Currencies)) == 1:
 	case unit.Kind == model.Foreign:
-		s.say(scope, "in transaction currency")
+		s.answer(ofCurrency, scope, "in transaction currency")
 	case unit.Kind == model.Base:
-		s.say(scope, "in "+cmp.Or(name(unit.Currency()), "each subsidiary's base currency")+choose(unit.Currency() == "", "", " (base)"))
+		s.answer(ofCurrency, scope, strings.TrimSpace("in base currency "+name(unit.Currency())))
 		s.sayPicked(model.Currencies, "documents in ")
 	}
 	if call := s.Conversion; call != nil && call.Name == "builtin.currency_convert" {
@@ -137,7 +143,8 @@ func (s *subject) sayTypes() {
 	isByStatus := s.Rows.IsFiltered(s.Origin, "status", "approvalstatus")
 	posting := s.posting()
 	if len(types) > 0 {
-		s.say(choose(s.IsPosting(), caveat, scope), list(names, "types")+" only"+s.typesLeftOut(types, codes))
+		s.answer(ofTypes, scope, list(names, "types")+" only")
+		s.sayTypesLeftOut(types)
 	} else if pick := s.Rows.Pick(s.Origin, model.Types); s.Rows.IsFiltered(s.Origin, "type", "recordtype") {
 		s.say(scope, cmp.Or(leftOut(pick, "type"), "some types")+" left out")
 	} else if !s.IsPosting() && s.Model().Kind == model.Ledger && !s.IsSnapshot() && !s.isGroupedBy("type", "recordtype") {
@@ -161,17 +168,19 @@ func (s *subject) sayTypes() {
 	}
 }
 
-func (s *subject) typesLeftOut(types []*model.TransactionType, codes model.Names) string {
+func (s *subject) sayTypesLeftOut(types []*model.TransactionType) {
 	var missing []string
 	for _, t := range types {
-		if credit, ok := model.FindType(t.ReducedBy); ok && !codes.Has(credit.Code) && s.IsMoney() {
+		if credit, ok := model.FindType(t.ReducedBy); ok && !s.allTypes.Has(credit.Code) && !s.Ops.Has(lineage.Counted|lineage.Averaged) {
 			missing = append(missing, credit.Plural)
 		}
 	}
-	if s.IsPosting() && !codes.Has(model.Journal) {
+	if s.IsPosting() && !s.allTypes.Has(model.Journal) {
 		missing = append(missing, "journals")
 	}
-	return choose(missing == nil, "", ", "+strings.Join(missing, " and ")+" left out")
+	if missing != nil {
+		s.say(caveat, strings.Join(missing, " and ")+" left out")
+	}
 }
 
 // posting returns the value that the query fixes posting to, or "".

@@ -36,7 +36,18 @@ const (
 type clause struct {
 	rank rank
 	text string
+	// topic is set if the clause is one answer to a question that each value answers. Several answers are shown as alternatives.
+	topic topic
 }
+
+type topic uint8
+
+const (
+	ofTime topic = iota + 1
+	ofAccounts
+	ofTypes
+	ofCurrency
+)
 
 // subject is one value that is described.
 type subject struct {
@@ -44,27 +55,32 @@ type subject struct {
 	a *lineage.Analysis
 	// isListed is set if its rows are saved to be totalled later, when a filter may have narrowed them.
 	isListed bool
+	// follows is set if the value is combined with an earlier one of its column.
+	follows bool
+	// allTypes are the types that any of the query's values is of.
+	allTypes model.Names
 	clauses  []clause
 }
 
-func (s *subject) say(r rank, text string) { s.clauses = append(s.clauses, clause{r, text}) }
+func (s *subject) say(r rank, text string) {
+	s.clauses = append(s.clauses, clause{rank: r, text: text})
+}
+
+func (s *subject) answer(t topic, r rank, text string) {
+	s.clauses = append(s.clauses, clause{rank: r, text: text, topic: t})
+}
 
 func name(text string) string { return table.Line(text, nameWidth) }
 
 // Of returns the line for a query's result, or "" if it has no total that the model knows.
 func Of(a *lineage.Analysis, columns []lineage.Column) string {
-	var clauses []clause
-	described := 0
+	var subjects []subject
 	for _, column := range columns {
-		for _, source := range column.Sources {
-			isTotal := source.Ops.Has(lineage.Summed|lineage.Counted|lineage.Averaged) || source.Ops.Has(lineage.Extreme) && source.IsMoney()
-			if isTotal && described < maxSources {
-				described++
-				clauses = append(clauses, describe(a, source, false)...)
-			}
-		}
+		subjects = appendSubjects(subjects, a, column, func(source lineage.Source) bool {
+			return source.Ops.Has(lineage.Summed|lineage.Counted|lineage.Averaged) || source.Ops.Has(lineage.Extreme) && source.IsMoney()
+		})
 	}
-	if text := fit(clauses); text != "" && !a.Exhausted() {
+	if text := fit(describeAll(subjects, false)); text != "" && !a.Exhausted() {
 		return table.ReadsAs + text + "."
 	}
 	return ""
@@ -72,26 +88,60 @@ func Of(a *lineage.Analysis, columns []lineage.Column) string {
 
 // Caveats returns what a later total of a column would have to say of itself, or "".
 func Caveats(a *lineage.Analysis, column lineage.Column) string {
-	var clauses []clause
-	for _, source := range column.Sources[:min(len(column.Sources), maxSources)] {
-		if source.IsMoney() || source.Name == "quantity" {
-			clauses = append(clauses, describe(a, source, true)...)
-		}
-	}
-	return fit(slices.DeleteFunc(clauses, func(c clause) bool { return c.rank != caveat }))
+	subjects := appendSubjects(nil, a, column, func(source lineage.Source) bool { return source.IsMoney() || source.Name == "quantity" })
+	return fit(slices.DeleteFunc(describeAll(subjects, true), func(c clause) bool { return c.rank != caveat }))
 }
 
-func describe(a *lineage.Analysis, source lineage.Source, isListed bool) []clause {
-	s := subject{Source: source, a: a, isListed: isListed}
-	if s.Rows == nil {
-		return nil
+func appendSubjects(subjects []subject, a *lineage.Analysis, column lineage.Column, wanted func(lineage.Source) bool) []subject {
+	first := len(subjects)
+	for _, source := range column.Sources {
+		if len(subjects) == maxSources || source.Rows == nil || !wanted(source) {
+			continue
+		}
+		if b := source.FoldedIn(); source.Relation == nil && b != nil && source.Rows.Finest(b) != nil {
+			source.Field = source.Rows.Finest(b).Field("") // COUNT(*)
+		}
+		if source.Model().Kind != 0 {
+			subjects = append(subjects, subject{Source: source, a: a, follows: len(subjects) > first})
+		}
 	}
-	if b := s.FoldedIn(); s.Relation == nil && b != nil && s.Rows.Finest(b) != nil {
-		s.Field = s.Rows.Finest(b).Field("") // COUNT(*)
+	return subjects
+}
+
+func describeAll(subjects []subject, isListed bool) (clauses []clause) {
+	var allTypes model.Names
+	for _, s := range subjects {
+		for _, t := range s.Rows.PickedTypes(s.Origin) {
+			allTypes = append(allTypes, t.Code)
+		}
 	}
-	if s.Relation == nil || s.Model().Kind == 0 {
-		return nil
+	for _, s := range subjects {
+		s.isListed, s.allTypes = isListed, allTypes
+		clauses = append(clauses, s.describe()...)
 	}
+	return merged(clauses)
+}
+
+// merged joins the answers on each topic into one clause, in the place of the first.
+func merged(clauses []clause) []clause {
+	const separator, mostAnswers = " / ", 3
+	var kept []clause
+	for _, c := range clauses {
+		at := slices.IndexFunc(kept, func(earlier clause) bool { return c.topic != 0 && earlier.topic == c.topic })
+		if at < 0 {
+			kept = append(kept, c)
+			continue
+		}
+		answers := table.AppendNew(strings.Split(kept[at].text, separator), c.text)
+		if len(answers) > mostAnswers {
+			answers = append(answers[:mostAnswers], "…")
+		}
+		kept[at].text, kept[at].rank = strings.Join(answers, separator), min(kept[at].rank, c.rank)
+	}
+	return kept
+}
+
+func (s *subject) describe() []clause {
 	s.sayFold()
 	if s.Model().Kind != model.Entity {
 		s.sayTime()

@@ -48,7 +48,7 @@ func (s *subject) sayAccounts() {
 	pick := s.Rows.Pick(s.Origin, model.Accounts)
 	if !pick.Tested {
 		if s.IsPosting() && !s.isGroupedBy("account", "acctnumber", "accttype", "fullname") {
-			s.say(scope, "all accounts")
+			s.answer(ofAccounts, scope, "all accounts")
 		}
 		return
 	}
@@ -57,13 +57,13 @@ func (s *subject) sayAccounts() {
 	kinds := choose(len(types) > 2*mostNamed, strconv.Itoa(len(types))+" types of", table.Line(strings.Join(types, ", "), 2*nameWidth))
 	switch {
 	case !pick.Narrowed():
-		s.say(scope, "some accounts")
+		s.answer(ofAccounts, scope, "some accounts")
 	case len(pick.Records) == len(ofThoseTypes):
-		s.say(scope, choose(pick.Sure, "", "some ")+kinds+" accounts"+typesBeside(types))
+		s.answer(ofAccounts, scope, choose(pick.Sure, "", "some ")+kinds+" accounts"+typesBeside(types))
 	case titles(pick) != "":
-		s.say(scope, "account "+titles(pick))
+		s.answer(ofAccounts, scope, "account "+titles(pick))
 	default:
-		s.say(scope, strconv.Itoa(len(pick.Records))+" of "+strconv.Itoa(len(ofThoseTypes))+" "+kinds+" accounts")
+		s.answer(ofAccounts, scope, strconv.Itoa(len(pick.Records))+" of "+strconv.Itoa(len(ofThoseTypes))+" "+kinds+" accounts")
 	}
 	if parents := pick.WithoutChildren(); len(parents) > 0 && pick.Sure {
 		s.say(caveat, "sub-accounts of "+name(model.ValueOf(parents[0], model.Title))+" left out")
@@ -91,15 +91,16 @@ func (s *subject) sayPicked(list, opening string) {
 	if !pick.Tested || pick.Sure && len(pick.Records) == len(pick.All) {
 		return
 	}
+	parents := pick.WithoutChildren()
 	if names := titles(pick); names != "" {
-		s.say(scope, opening+names+" only")
+		s.say(scope, opening+names+choose(list == model.Subsidiaries && len(parents) > 0, " alone, not consolidated", " only"))
 	} else if lost := leftOut(pick, model.Title); lost != "" {
 		s.say(scope, opening+lost+" left out")
 	} else {
 		s.say(scope, "filtered by "+list)
 	}
-	if parents := pick.WithoutChildren(); len(parents) > 0 && pick.Sure {
-		s.say(choose(list == model.Subsidiaries, detail, caveat), choose(list == model.Subsidiaries, "not consolidated with its children", "without the children of "+name(model.ValueOf(parents[0], model.Title))))
+	if len(parents) > 0 && pick.Sure && list != model.Subsidiaries {
+		s.say(caveat, "children of "+name(model.ValueOf(parents[0], model.Title))+" left out")
 	}
 }
 
@@ -109,11 +110,11 @@ func (s *subject) saySubsidiaries() {
 		return
 	}
 	s.sayPicked(model.Subsidiaries, "")
-	if !pick.Tested && len(pick.All) > 1 && s.Model().Kind != model.Entity && !s.isGroupedBy("subsidiary") && len(s.Evidence[model.Subsidiary].Keys) == 0 {
-		s.say(scope, "all subsidiaries"+choose(s.IsPosting(), "", ", intercompany too"))
-	}
 	hasElimination := func(records []model.Record) bool {
 		return slices.Contains(lineage.Pick{Records: records}.Values("iselimination"), "T")
+	}
+	if !pick.Tested && len(pick.All) > 1 && s.Model().Kind != model.Entity && !s.isGroupedBy("subsidiary") && len(s.Evidence[model.Subsidiary].Keys) == 0 {
+		s.say(detail, "all subsidiaries"+choose(hasElimination(pick.All) && !s.IsPosting(), ", intercompany too", ""))
 	}
 	if s.IsPosting() && len(pick.Records) > 1 && hasElimination(pick.All) && !hasElimination(pick.Records) {
 		s.say(caveat, "intercompany not eliminated")
@@ -168,7 +169,7 @@ func (s *subject) sayOtherFilters() {
 		if f.Name == "isinactive" || f.Name == "isadjust" {
 			return true
 		}
-		return !worded.Has(f.Name) && !slices.ContainsFunc([]string{model.Accounts, model.Periods, model.Subsidiaries, model.Currencies, model.Books,
+		return f.Table() != "" && !worded.Has(f.Name) && !slices.ContainsFunc([]string{model.Accounts, model.Periods, model.Subsidiaries, model.Currencies, model.Books,
 			model.Categories, model.Departments, model.Classes, model.Locations}, func(list string) bool { return t.Name == list || t.Reference(f.Name).To == list })
 	}
 	for _, filter := range s.Rows.Filters(s.Origin, isOther) {

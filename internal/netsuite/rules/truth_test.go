@@ -108,6 +108,23 @@ func (c truths) byRule() map[string][]float64 {
 		"purchase-sign": c.count(func(t *txn) bool {
 			return t.Type == company.Bill && t.Currency == company.USD && t.ForeignTotal().Abs() > 5000_00
 		}),
+		"join-key":                   c.by(together, func(*txn) bool { return true }, c.accountingLines),
+		"null-arithmetic":            c.ledger(company.US, "Expense"),
+		"equal-amounts-merged":       c.ledger(company.US, "Expense"),
+		"optional-join":              c.ledger(company.Europe, "Expense"),
+		"exchange-rate":              c.ledger(company.US, "AcctRec"),
+		"summary-account":            c.ledger(company.US, "FixedAsset"),
+		"abs-in-sum":                 {-c.ledger(company.US, "Income")[0]},
+		"snapshot-with-cutoff":       c.by(together, func(t *txn) bool { return posted(t) && t.Subsidiary == company.US && byJune(t) }, overLines(func(l line) float64 { return onAccount(l, company.Receivables) })),
+		"amount-sign":                c.by(together, func(t *txn) bool { return (isInvoice(t) || t.Type == company.CreditMemo) && t.Currency == company.USD }, total),
+		"unlike-currencies":          c.by(together, func(t *txn) bool { return isInvoice(t) && t.Currency == company.EUR && t.Subsidiary == company.UK }, func(t *txn) float64 { return money(t.Unpaid()) }),
+		"not-additive":               {usdTotal[0] / c.count(isUSDInvoice)[0]},
+		"else-zero":                  invoices,
+		"not-equal-nullable":         c.by(together, func(*txn) bool { return true }, overLines(func(l line) float64 { return map[bool]float64{true: 1}[l.Department != 2] })),
+		"date-as-text":               c.count(byJune),
+		"month-without-year":         c.count(func(t *txn) bool { return t.Date.Format("2006-01") == "2026-11" }),
+		"join-fanout":                {c.usdCreditLimits()},
+		"matches-nothing":            {c.usBudgetOf(118)},
 		"left-join-where":            {float64(len(c.Customers))},
 		"null-comparison":            c.count(func(t *txn) bool { return t.Due.IsZero() }),
 		"not-in-nullable":            countOf(c.Accounts, func(a *company.Account) bool { return !isParent(a) }),
@@ -122,6 +139,46 @@ func (c truths) byRule() map[string][]float64 {
 		"boolean-literal":            c.count(func(t *txn) bool { return t.Posting }),
 		"datetime-day-bound":         c.count(func(t *txn) bool { return t.Created.Before(time.Date(2026, 4, 1, 0, 0, 0, 0, time.UTC)) }),
 	}
+}
+
+func byJune(t *txn) bool { return t.Date.Before(time.Date(2026, 7, 1, 0, 0, 0, 0, time.UTC)) }
+
+func (c truths) accountingLines(t *txn) (count float64) {
+	for _, book := range c.Books {
+		if t.InBook(book.ID) {
+			count += float64(len(t.Lines))
+		}
+	}
+	return count
+}
+
+func (c truths) ledger(subsidiary int, accountType string) []float64 {
+	var sum company.Cents
+	for _, l := range c.Posted(company.PrimaryBook) {
+		if l.Subsidiary == subsidiary && company.Find(c.Accounts, l.Account).Type == accountType {
+			sum += l.Base
+		}
+	}
+	return []float64{money(sum)}
+}
+
+func (c truths) usdCreditLimits() (sum float64) {
+	for _, customer := range c.Customers {
+		isInvoiced := slices.ContainsFunc(c.Transactions, func(t *txn) bool { return isInvoice(t) && t.Entity == customer.ID })
+		if customer.Currency == company.USD && isInvoiced {
+			sum += money(customer.CreditLimit)
+		}
+	}
+	return sum
+}
+
+func (c truths) usBudgetOf(year int) (sum float64) {
+	for _, budget := range c.Budgets {
+		if budget.Subsidiary == company.US && budget.Year == year {
+			sum += money(budget.Total)
+		}
+	}
+	return sum
 }
 
 func onAccount(l line, account int) float64 {
