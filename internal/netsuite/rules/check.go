@@ -20,6 +20,8 @@ type Options struct {
 	Actions map[string]string
 	// Description is the call's description, which may hold [nolint].
 	Description string
+	// Off names rules that do not run, hard ones too: those that the account has disproved.
+	Off []string
 	// Today is the day of the call. Without it, any day that a query names counts as past.
 	Today time.Time
 	// Failed is set once NetSuite has rejected the query. Only the rules that hint at why then run.
@@ -108,7 +110,7 @@ func (p *pass) apply(rule *Rule) {
 		p.action = Warn
 	}
 	switch {
-	case p.action == Off, rule.NeedsCatalog && p.Catalog == nil, rule.NeedsPage && p.PageIndex <= 0:
+	case p.action == Off, slices.Contains(p.Off, rule.Name), rule.NeedsCatalog && p.Catalog == nil, rule.NeedsPage && p.PageIndex <= 0:
 	case rule.check != nil && p.Analysis != nil:
 		rule.check(p)
 	case rule.scan != nil:
