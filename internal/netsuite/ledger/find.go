@@ -156,7 +156,7 @@ func (l *Ledger) named(ctx context.Context, c resolve.Condition) (resolve.Filter
 		return resolve.Filter{}, err
 	}
 	isName := func(words string) bool {
-		return searches[words] != nil && resolve.IsNamed(resolve.Rank(words, searches[words].records))
+		return searches[words] != nil && resolve.IsName(resolve.Rank(words, searches[words].records))
 	}
 	return c.Filter(isName, func(words string) (resolve.Value, error) {
 		s := searches[words]

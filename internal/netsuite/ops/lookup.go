@@ -15,12 +15,13 @@ import (
 
 // lookupRequest asks the account's cache a question.
 type lookupRequest struct {
-	What    string `json:"what" help:"reports, searches, tables, fields, record_fields, record_types, subsidiaries, periods, accounts, departments, classes, locations, budget_categories, books, contexts, nexuses, currencies, approvals or profile; status for the cache's ages; fill to fetch what is missing, or plan for just its calls; clear to forget a section"`
+	What    string `json:"what" help:"reports, searches, tables, fields, record_fields, record_types, subsidiaries, periods, accounts, departments, classes, locations, budget_categories, customers, vendors or items (each by a name, even misspelt), books, contexts, nexuses, currencies, approvals or profile; status for the cache's ages; fill to fetch what is missing, or plan for just its calls; clear to forget a section"`
 	Words   string `json:"words,omitzero" help:"what to search for, in plain words; without them, everything is listed"`
 	Table   string `json:"table,omitzero" help:"the table or record type, for fields and record_fields"`
 	Section string `json:"section,omitzero" help:"for fill, plan and clear: just this section"`
 	Open    bool   `json:"open,omitzero" help:"for periods: only the open ones, earliest first"`
 	Record  bool   `json:"record,omitzero" only:"command" help:"the fields of the record type, as the record tools name them"`
+	Kind    string `json:"kind,omitzero" only:"command" enum:"customer|vendor|item" help:"search only this kind of record"`
 	Limit   int    `json:"limit,omitzero" short:"n" help:"the most rows to show; 10 hits, or all of a listing, if left out"`
 }
 
@@ -41,6 +42,9 @@ func lookUp(ctx context.Context, env *op.Env, request lookupRequest) (op.Answer,
 	account, note, err := Account(ctx, env)
 	if err != nil {
 		return nil, err
+	}
+	if kinds := recordKinds(request); kinds != nil {
+		return findRecords(ctx, env, account, request, kinds, note)
 	}
 	l := lookup{lookupRequest: request, cache: catalog.For(account), overrides: catalog.TTLOverrides.In(account.Settings), prefix: account.Prefix}
 	failures, err := l.fetch(ctx, env, account)

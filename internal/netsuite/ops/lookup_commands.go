@@ -9,7 +9,7 @@ import (
 
 var lookupTool = &op.Tool{
 	Name: "nsx_lookup",
-	Description: "Look up the account's reports, saved searches, tables, fields, subsidiaries, periods, chart of accounts and segments. " +
+	Description: "Look up the account's reports, saved searches, tables, fields, subsidiaries, periods, chart of accounts and segments, or a customer, vendor or item. " +
 		"What nsx has not cached it fetches first. Use it before guessing an id or a column, and in place of listing them again.",
 }
 
@@ -49,6 +49,11 @@ func init() {
 	search("accounts", op.Operation{
 		Name: "accounts", Summary: "Search the chart of accounts by name, number or type, or list it",
 		Example: "  nsx accounts accrued payroll\n  nsx accounts 6000-6999\n  nsx accounts bank\n  nsx accounts id 212",
+	})
+	declare(anyRecord, op.Operation{
+		Name: "find", Args: "WORDS...", Flags: []string{"kind", "limit"}, Summary: "Find a customer, vendor or item by its name, even misspelt",
+		Help:    "NetSuite ranks the names, so a search takes one small query for each kind, however many records there are.",
+		Example: "  nsx find dunerholt suply --sample\n  nsx find --kind item tent",
 	})
 	search("subsidiaries", op.Operation{Name: "subsidiaries", Summary: "List the subsidiaries with their currencies"})
 	search("periods", op.Operation{Name: "periods", Flags: []string{"open"}, Summary: "List the accounting periods, latest first"})

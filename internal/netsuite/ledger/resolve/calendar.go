@@ -75,6 +75,9 @@ func (c Calendar) wholeOn(span catalog.Span, day time.Time) Span {
 func (c Calendar) around(span catalog.Span, day time.Time, parent string) Span {
 	all := filter(c.Periods, func(p catalog.Period) bool { return p.Span == span && p.Holds(day) })
 	own := filter(all, c.isCompanys)
+	if len(own) == 0 && span == catalog.Quarter && len(filter(c.Periods, func(p catalog.Period) bool { return p.Span == catalog.Year && p.Holds(day) })) > 0 {
+		return c.quarterIn(c.wholeOn(catalog.Year, day), day)
+	}
 	if len(own) == 0 {
 		return c.assumed(span, day)
 	}
@@ -83,6 +86,24 @@ func (c Calendar) around(span catalog.Span, day time.Time, parent string) Span {
 		return whole.noting("The account has several fiscal calendars; this goes by " + whole.Name + ".")
 	}
 	return whole
+}
+
+// quarterIn divides a year that has no quarters into four runs of periods, and returns the one of a day.
+func (c Calendar) quarterIn(year Span, day time.Time) Span {
+	months := year.months()
+	at := slices.IndexFunc(months, func(p catalog.Period) bool { return p.Holds(day) })
+	if at < 0 || len(months) < 12 {
+		return c.assumed(catalog.Quarter, day)
+	}
+	length := len(months) / 4
+	passed := min(at/length, 3)
+	run := months[passed*length:]
+	if passed < 3 {
+		run = run[:length]
+	}
+	quarter := c.between(run[0], run[len(run)-1])
+	quarter.whole = catalog.Quarter
+	return quarter.called(fmt.Sprintf("Q%d %d", passed+1, numberOfYear(catalog.Period{Name: year.Label, From: year.From, To: year.To})))
 }
 
 // isCompanys reports whether a quarter or year can be of the calendar that begins with FirstMonth.

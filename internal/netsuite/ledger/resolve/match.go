@@ -184,16 +184,20 @@ func likeness(typed, name []string) float64 {
 	if len(typed) == 0 || len(name) == 0 {
 		return 0
 	}
-	var sum float64
+	const withUnmatchedWord = 0.75
+	sum, most := 0.0, 1.0
 	for _, word := range typed {
 		var best float64
 		for _, own := range name {
 			best = max(best, wordLikeness(word, own))
 		}
 		sum += best
+		if best == 0 {
+			most = withUnmatchedWord
+		}
 	}
 	const costOfExtraWord = 0.02
-	byWord := sum/float64(len(typed)) - costOfExtraWord*float64(max(0, len(name)-len(typed)))
+	byWord := min(sum/float64(len(typed)), most) - costOfExtraWord*float64(max(0, len(name)-len(typed)))
 	// A slip may be a space: "North Face" for "Northface".
 	if slips, ok := slipsBetween(strings.Join(typed, ""), strings.Join(name, "")); ok {
 		return max(byWord, 1-costOfSlip*float64(slips))

@@ -36,6 +36,9 @@ func (r reader) unitToDate(unit catalog.Span, words string) (Span, error) {
 		}
 		return r.PriorYear(current)
 	}
+	if isOneOf(words, "calendar|calendar year|cy") && unit == catalog.Year {
+		words = "calendar " + strconv.Itoa(r.Today.Year())
+	}
 	end := r.unitOn(catalog.Month, r.Today)
 	if !isOneOf(words, "|this|current") {
 		named, err := r.single(words)

@@ -155,10 +155,8 @@ func matchOf(words string, r Record) Match {
 	return Match{r, Misspelt, score}
 }
 
-// IsNamed reports whether a record has just that name, or nearly.
-func IsNamed(matches []Match) bool {
-	return len(matches) > 0 && (matches[0].Fit == Exact || matches[0].Fit == Alike)
-}
+// IsName reports whether the words that gave these matches are all of one name, and so no list.
+func IsName(matches []Match) bool { return len(matches) > 0 && matches[0].Fit != Misspelt }
 
 // Pick returns the one record that words mean. isCut says that the search may have left out others as likely.
 func Pick(kind Dimension, words string, matches []Match, isCut bool) (Value, error) {
@@ -180,7 +178,7 @@ func Pick(kind Dimension, words string, matches []Match, isCut bool) (Value, err
 	switch {
 	case best.Fit == Misspelt && best.score < leastSure:
 		return Value{}, unknown(noun, words, recordChoices(matches[:min(len(matches), 5)])...)
-	case len(rivals) > 1, isCut && !IsNamed(matches):
+	case len(rivals) > 1, isCut && best.Fit != Exact && best.Fit != Alike:
 		return Value{}, ambiguous(noun, words, recordChoices(rivals)...).hinting("Several, with commas between them, are added up")
 	}
 	value := Value{Name: best.Label(), IDs: []string{best.ID}}

@@ -133,7 +133,7 @@ func valuesOf(text string) []string {
 			return splitAt(text[1:len(text)-1], mark+","+mark, mark+", "+mark, mark+" or "+mark)
 		}
 	}
-	if key(text) == "" {
+	if strings.Trim(text, `"' `) == "" {
 		return []string{blankWord}
 	}
 	return []string{text}
