@@ -78,12 +78,17 @@ func OpenLedger(ctx context.Context, env *op.Env, account *guard.Request, fresh 
 		return nil, err
 	}
 	facts.Today, facts.Budget = time.Now(), netsuite.BudgetCategory.In(account.Settings)
+	source, err := newLedgerSource(ctx, env, account, fresh)
+	return ledger.New(facts, source), err
+}
+
+func newLedgerSource(ctx context.Context, env *op.Env, account *guard.Request, fresh bool) (*ledgerSource, error) {
 	source := &ledgerSource{env: env, account: account, fresh: fresh}
 	heard, final, err := writes.LastChange(ctx, account)
 	if source.notBefore = final; final.After(time.Now()) {
 		source.notBefore, source.fresh = heard, true
 	}
-	return ledger.New(facts, source), err
+	return source, err
 }
 
 // How long a read is reused. A closed period changes only if someone opens it again.
