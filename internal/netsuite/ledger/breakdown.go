@@ -72,7 +72,7 @@ func (b *breakdown) keepLargest(limit int) error {
 		return nil
 	}
 	if len(b.totals().rows) > 1 {
-		return usagef("limit needs rows that can be ranked and added: ask for one currency")
+		return usagef("limit needs rows that can be ranked and added, so in one currency")
 	}
 	slices.SortStableFunc(b.rows, func(x, y *listRow) int { return y.own.Abs().Cmp(x.own.Abs()) })
 	rest := slices.Clone(b.rows[limit:])

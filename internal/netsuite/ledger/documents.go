@@ -48,7 +48,9 @@ type documents struct {
 	types []documentType
 	// isUndated is set for all open documents, whatever their dates.
 	isUndated bool
-	rates     *rates
+	// isInOwnCurrency is set where the request speaks of the documents' currency.
+	isInOwnCurrency bool
+	rates           *rates
 	// before is set for a comparison.
 	own, before *documentSums
 }
@@ -77,7 +79,7 @@ func planDocuments(l *Ledger, s Scope) (finish, error) {
 		}
 		d.scope.Against, windows = compared.Name, append(windows, compared)
 	}
-	if l.needsRates(s) && !s.Each && !d.isInOwnCurrency() {
+	if l.needsRates(s) && !s.Each && !d.isInOwnCurrency {
 		d.rates = l.askRates(s.Company.Subsidiary.ID, []string{s.Book.ID}, append(windows, d.today()))
 	}
 	return d.finish, nil
@@ -101,9 +103,6 @@ func (d *documents) areOpen() bool {
 	return d.scope.uses(resolve.Status) && !d.scope.keeps(resolve.Status, settledStatus)
 }
 
-// isInOwnCurrency is true where the request speaks of the documents' currency.
-func (d *documents) isInOwnCurrency() bool { return d.scope.uses(resolve.Currency) }
-
 func (d *documents) isByLine() bool {
 	return d.scope.uses(lineDimensions()...) || d.scope.Accounts.Accounts != nil
 }
@@ -125,10 +124,16 @@ func (d *documents) settleScope() error {
 	case d.areOrders():
 		s.Window = s.Window.dated() // an order has no posting period
 	}
+	if s.Request.Limit > 0 && !d.areOneFamily() {
+		return usagef("limit needs rows that can be added: ask for one kind of document")
+	}
 	if !d.areOneFamily() && !slices.Contains(s.By, resolve.Type) {
 		s.By = slices.Insert(slices.Clone(s.By), 0, resolve.Type)
 	}
-	if filter, _ := s.filterOn(resolve.Currency); d.isInOwnCurrency() {
+	if filter, _ := s.filterOn(resolve.Currency); s.uses(resolve.Currency) {
+		// Each row states its currency, so that needs no label of its own.
+		s.By = slices.DeleteFunc(slices.Clone(s.By), func(by resolve.Dimension) bool { return by == resolve.Currency })
+		d.isInOwnCurrency = true
 		s.Currency = ownCurrencies
 		for _, currency := range d.Currencies {
 			if !filter.Not && slices.Equal(filter.IDs, []string{currency.ID}) {
@@ -221,6 +226,9 @@ func (d *documents) finish(ctx context.Context) (*Answer, error) {
 		Scope: s, Title: d.title(), Labels: sourceHeadings(s.By), Columns: d.columns(),
 		Proofs: []Proof{notTied("NetSuite has no report of these that nsx can compare")},
 	}
+	if d.isUndated {
+		answer.Scope.Window.Periods = d.today().Periods // the state that matters is today's
+	}
 	rows := newBreakdown(d.mainColumn())
 	if len(s.By) == 0 && s.Currency != ownCurrencies {
 		rows.add(nil, s.Currency, amounts{countColumn: udecimal.Zero})
@@ -241,9 +249,6 @@ func (d *documents) finish(ctx context.Context) (*Answer, error) {
 			return nil, err
 		}
 		answer.Summary = totals.written(Total, answer.Columns, d.complete)
-	}
-	if s.Request.Limit > 0 && !d.areOneFamily() {
-		return nil, usagef("limit needs rows that can be added: ask for one kind of document")
 	}
 	if err := rows.keepLargest(s.Request.Limit); err != nil {
 		return nil, err

@@ -106,7 +106,7 @@ func (s *documentSums) query(purpose string, by []resolve.Dimension) query {
 			q.where = append(q.where, condition(filter, s.column(filter.Dimension)))
 		}
 	}
-	if s.isInOwnCurrency() {
+	if s.isInOwnCurrency {
 		q.selectKeys(sourceFields(resolve.Currency)...)
 	}
 	for _, dimension := range by {
@@ -164,7 +164,7 @@ func (s *documentSums) statusCondition() string {
 }
 
 func (s *documentSums) amountColumn() string {
-	if s.isInOwnCurrency() {
+	if s.isInOwnCurrency {
 		return "tl.foreignamount"
 	}
 	return "tal.amount"
@@ -190,7 +190,7 @@ func (s *documentSums) sumsQuery() query {
 	q.totals = append(q.totals, field{sum("tl.mainline = 'F' AND tl.taxline = 'T'", s.amountColumn()), "tax_total"})
 	switch {
 	case s.areOrders():
-	case s.isInOwnCurrency():
+	case s.isInOwnCurrency:
 		q.totals = append(q.totals, field{sum("tl.id = 0", "NVL(t.foreignamountunpaid, 0) + NVL(t.foreignpaymentamountunused, 0)"), "open_total"})
 	default:
 		q.totals = append(q.totals, field{"SUM(NVL(tal.amountunpaid, 0) + NVL(tal.paymentamountunused, 0))", "open_total"})
@@ -199,7 +199,7 @@ func (s *documentSums) sumsQuery() query {
 }
 
 func (s *documentSums) keepPeriodsApart(q *query) {
-	if s.needsRates(s.scope) && !s.scope.Each && !s.isInOwnCurrency() && !s.areOrders() {
+	if s.needsRates(s.scope) && !s.scope.Each && !s.isInOwnCurrency && !s.areOrders() {
 		q.selectKeys(field{"t.postingperiod", "postingperiod"})
 	}
 }
@@ -207,6 +207,7 @@ func (s *documentSums) keepPeriodsApart(q *query) {
 // billedQuery adds up what is already billed of the lines that are still open, at the order's own rate.
 func (s *documentSums) billedQuery() query {
 	q := s.query("billed part of open orders", s.scope.By)
+	q.selectKeys(sourceFields(resolve.Currency)...)
 	q.tables = append(q.tables, "nexttransactionlinelink")
 	q.from += " JOIN nexttransactionlinelink k ON k.previousdoc = tl.transaction AND k.previousline = tl.id"
 	q.where = append(q.where, "k.linktype = 'OrdBill'", statusOf(s.types)+" <> 1", "NVL(tl.isclosed, 'F') = 'F'", "tl.mainline = 'F'", "NVL(tl.taxline, 'F') = 'F'")
@@ -272,7 +273,7 @@ func (s *documentSums) takeOffBilled(rows *breakdown, translator *translator) er
 }
 
 func (s *documentSums) currencyOfRow(row record) string {
-	if s.isInOwnCurrency() {
+	if s.isInOwnCurrency {
 		return s.currencyCode(labelOf(row, resolve.Currency).name)
 	}
 	return s.currencyOf(s.scope, row.text("subsidiary"))

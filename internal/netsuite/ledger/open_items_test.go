@@ -40,6 +40,8 @@ func (e expected) check(t *testing.T, answer *ledger.Answer, columns ...string) 
 		name := ""
 		if len(row.Labels) > 0 {
 			name = row.Labels[0]
+		} else if slices.Contains(answer.Scope.Request.By, "currency") {
+			name = row.Currency
 		}
 		for i, column := range answer.Columns {
 			cents, _ := row.Cells[i].Number.Mul64(100).Int64()
