@@ -109,6 +109,9 @@ func (s *Scope) takeKinds() error {
 	if status, err := resolve.Among(statusWords(), resolve.Condition{Dimension: resolve.Status, Values: []string{first}}); err == nil && !status.Blank && rest != "" {
 		s.Filters, words = append(slices.Clip(s.Filters), status), rest
 	}
+	if words == "" && s.namesDocuments() && !s.uses(resolve.Type) {
+		words = "sales, purchases, payments"
+	}
 	if words == "" {
 		return nil
 	}
@@ -119,6 +122,11 @@ func (s *Scope) takeKinds() error {
 	}
 	s.Filters = append(slices.Clip(s.Filters), kinds)
 	return nil
+}
+
+func (s Scope) namesDocuments() bool {
+	filter, isFiltered := s.filterOn(resolve.Document)
+	return isFiltered && !filter.Not
 }
 
 // documentTypes returns the types that a scope asks for, and takes their filters out of it.

@@ -33,10 +33,10 @@ func lineDimensions() []resolve.Dimension {
 }
 
 func documentsView() view {
-	dimensions := slices.Concat(ledgerFilters(), []resolve.Dimension{resolve.Type, resolve.Status})
+	dimensions := slices.Concat(ledgerFilters(), []resolve.Dimension{resolve.Type, resolve.Status, resolve.Document})
 	return view{
 		name: "documents", title: "Documents", periods: []string{"last closed", "last month"}, takes: []string{"accounts", "of", "limit"},
-		by: slices.Concat(dimensions, []resolve.Dimension{resolve.Document}), where: dimensions, compare: []Comparison{Prior, PriorYear},
+		by: dimensions, where: dimensions, compare: []Comparison{Prior, PriorYear},
 		plan: planDocuments,
 	}
 }
@@ -46,7 +46,7 @@ type documents struct {
 	*Ledger
 	scope Scope
 	types []documentType
-	// isUndated is set for all open documents, whatever their dates.
+	// isUndated is set for open or named documents, whatever their dates.
 	isUndated bool
 	// isInOwnCurrency is set where the request speaks of the documents' currency.
 	isInOwnCurrency bool
@@ -114,9 +114,9 @@ func (d *documents) settleScope() error {
 	switch {
 	case d.areOpen() && s.Request.Period != "" && isPast:
 		return usagef("a status is today's. The views receivables and payables have what was open on a past day; for documents dated that day, leave the status out")
-	case d.areOpen() && (s.Request.Period == "" || s.Window.OneDay):
+	case d.areOpen() && (s.Request.Period == "" || s.Window.OneDay), s.namesDocuments() && s.Request.Period == "":
 		if s.Compare != "" {
-			return usagef("a status is today's, so it has nothing earlier to compare with; give a period, or use receivables or payables")
+			return usagef("these documents are of any date, so there are no earlier ones to compare with; give a period, or use receivables or payables")
 		}
 		all := d.calendar.Of(d.postingPeriods()...)
 		d.isUndated, s.Window = true, Window(d.calendar.Days(all.From, later(all.To, d.calendar.Today)))
@@ -145,6 +145,9 @@ func (d *documents) settleScope() error {
 }
 
 func (d *documents) title() string {
+	if d.scope.namesDocuments() && !d.areOneFamily() {
+		return d.scope.view.title
+	}
 	var titles []string
 	for _, t := range d.types {
 		title := t.title + "s"

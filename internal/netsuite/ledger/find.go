@@ -133,10 +133,13 @@ func (s *nameSearch) decode() {
 	s.isCut = len(scores) >= mostCandidates && slices.Min(scores) == slices.Max(scores)
 }
 
-// named resolves a condition on customers, vendors or items, from one batch of searches.
+// named resolves a condition on what the catalog does not list. Customers, vendors or items take one batch of searches.
 func (l *Ledger) named(ctx context.Context, c resolve.Condition) (resolve.Filter, error) {
 	if values := fixedValues(c.Dimension); values != nil {
 		return resolve.Among(values, c)
+	}
+	if c.Dimension == resolve.Document {
+		return l.numbered(ctx, c)
 	}
 	searches := map[string]*nameSearch{}
 	var batch []*nameSearch
@@ -164,7 +167,7 @@ func (l *Ledger) named(ctx context.Context, c resolve.Condition) (resolve.Filter
 			return marked.pick(words)
 		}
 		if s.read.err != nil {
-			return resolve.Value{}, fmt.Errorf("%w Give the %s by its internal id, as in \"id 12\"", s.read.err, c.Dimension)
+			return resolve.Value{}, fmt.Errorf("%w; give the %s by its internal id, as in \"id 12\"", s.read.err, c.Dimension)
 		}
 		return resolve.Pick(c.Dimension, words, resolve.Rank(words, s.records), s.isCut)
 	})

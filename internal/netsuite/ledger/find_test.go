@@ -116,3 +116,18 @@ func TestWhereTakesNamesAndNeverGuesses(t *testing.T) {
 		}
 	}
 }
+
+func TestWhereTakesADocumentsNumber(t *testing.T) {
+	r := newRig(t, company.Halvermoor, 3)
+	invoice := r.company.Transactions[slices.IndexFunc(r.company.Transactions, func(t *company.Transaction) bool {
+		return t.Type == company.Invoice && t.Unpaid() > 0
+	})]
+	open := map[string]string{"Total": fmt.Sprintf("%d.%02d", invoice.Unpaid()/100, invoice.Unpaid()%100)}
+	where := "invoice=" + strings.ToLower(invoice.Number) + "; currency=" + r.company.NameOf("currency", invoice.Currency)
+	has(t, r.answer(ledger.Request{View: "receivables", Where: where}), "document_amount", open)
+	has(t, r.answer(ledger.Request{View: "documents", Of: "invoices", Where: where}), "open_today", open)
+	has(t, r.answer(ledger.Request{View: "documents", Where: where}), "open_today", map[string]string{"Invoice": open["Total"]})
+	if _, err := r.ledger().Answer(t.Context(), ledger.Request{View: "documents", Where: "document=it's"}); !ledger.IsUsage(err) {
+		t.Errorf("an unknown number gives %v", err)
+	}
+}

@@ -34,10 +34,11 @@ func payablesView() view {
 func (sub subledger) view() view {
 	dimensions := []resolve.Dimension{
 		sub.party, resolve.Bucket, resolve.Type, resolve.Currency, resolve.Account, resolve.Sub, resolve.Department, resolve.Class, resolve.Location,
+		resolve.Document,
 	}
 	return view{
 		name: sub.name, title: sub.title, periods: []string{"today"}, takes: []string{"accounts", "of", "limit"},
-		by: slices.Concat(dimensions, []resolve.Dimension{resolve.Document}), where: slices.Concat(dimensions, periodDimensions()),
+		by: dimensions, where: slices.Concat(dimensions, periodDimensions()),
 		compare: []Comparison{Prior, PriorYear}, plan: sub.plan,
 	}
 }
@@ -173,8 +174,8 @@ func (a *aging) layOut(answer *Answer, rows *breakdown) error {
 		}
 	}
 	if a.showsDocumentAmount() {
-		answer.Columns = append(answer.Columns, Column{Name: documentAmountColumn, Unit: Balance})
-		answer.Notes = append(answer.Notes, "Only document_amount is in the documents' own currency.")
+		answer.Columns = slices.Insert(answer.Columns, 0, Column{Name: documentAmountColumn, Unit: Balance})
+		answer.Notes = append(answer.Notes, "document_amount is in the documents' own currency, and the other columns are in the company's.")
 	}
 	complete := func(figures amounts) {
 		for _, name := range append(zeros, amountColumn) {
@@ -202,11 +203,10 @@ func (a *aging) layOut(answer *Answer, rows *breakdown) error {
 	}
 	answer.Rows = rows.written(Item, answer.Columns, complete)
 	if a.showsBuckets() || s.uses(resolve.Bucket) {
-		from := "the due date"
+		answer.Title = s.subject() + ", aged by due date"
 		if a.agedFrom != dueDate {
-			from = "the document's date"
+			answer.Title = s.subject() + ", aged by document date"
 		}
-		answer.Notes = append(answer.Notes, "Days count from "+from+".")
 	}
 	return nil
 }

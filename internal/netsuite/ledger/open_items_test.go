@@ -169,8 +169,10 @@ func TestOpenItemsEqualTheCompanysOwn(t *testing.T) {
 			}
 			answer := r.answer(request)
 			want.check(t, answer, columns...)
-			if ties := answer.Proofs[len(answer.Proofs)-2:]; ties[0].Verdict != ledger.Tied || ties[1].Verdict != ledger.Tied {
-				t.Errorf("%+v does not tie:\n%s", request, text(answer))
+			if isOverdueOnly {
+				says(t, answer, "Not tied: no report has just this part, but all "+view+" tie to")
+			} else {
+				says(t, answer, "Ties to A/", "Ties to the control account")
 			}
 		}
 	})
@@ -200,7 +202,7 @@ func TestAnAgingsProofCanFail(t *testing.T) {
 
 	r.tamper = func(call ledger.Call, payload string) string {
 		if call.For == "control account" {
-			return strings.Replace(payload, `"line_kind":1`, `"line_kind":0`, -1)
+			return strings.ReplaceAll(payload, `"line_kind":1`, `"line_kind":0`)
 		}
 		return payload
 	}
@@ -213,6 +215,8 @@ func TestAnAgingsProofCanFail(t *testing.T) {
 		return payload
 	}
 	says(t, r.answer(request), "DIFFERS from A/P Aging", "DIFFERS from the control account")
+	request.Where = "bucket=overdue"
+	says(t, r.answer(request), "All payables: DIFFERS from A/P Aging")
 }
 
 // subtotalOf is what the vendors with names are owed.

@@ -60,6 +60,11 @@ func (a *aging) prove(ctx context.Context, answer *Answer) {
 	}
 	answer.Proofs = []Proof{a.tieToReport(ctx), a.tieToControl()}
 	answer.restsOn(append(a.whole.reads(), a.control, a.theirs.read)...)
+	const onlyPart = "no report has just this part"
+	if report, control := answer.Proofs[0], answer.Proofs[1]; a.isPart() && report.Verdict == Tied && control.Verdict == Tied {
+		answer.Proofs = []Proof{notTied(fmt.Sprintf("%s, but all %s tie to %s and to %s", onlyPart, a.name, report.Against, controlAccount))}
+		return
+	}
 	for i := range answer.Proofs {
 		if a.isPart() {
 			answer.Proofs[i].Of = "All " + a.name
@@ -68,7 +73,7 @@ func (a *aging) prove(ctx context.Context, answer *Answer) {
 		}
 	}
 	if a.isPart() {
-		answer.Proofs = slices.Insert(answer.Proofs, 0, notTied("no report has just this part"))
+		answer.Proofs = slices.Insert(answer.Proofs, 0, notTied(onlyPart))
 	}
 }
 
@@ -214,7 +219,7 @@ func (a *aging) tieToControl() Proof {
 	proof := Proof{Verdict: Tied, Against: controlAccount}
 	proof.Ours, _ = a.whole.total()
 	var revalued, outside udecimal.Decimal
-	useAll := a.leavesNoGap(places, figures)
+	useAll := leavesNoGap(places, figures)
 	byAccount := newBreakdown(amountColumn)
 	for _, place := range places {
 		f := figures[place]
@@ -263,7 +268,7 @@ func (a *aging) placeLabels(place controlPlace) []label {
 
 // leavesNoGap finds the accounts that all revaluations together explain. There, none is a realised gain or loss,
 // though the account does not mark them as reversing.
-func (a *aging) leavesNoGap(places []controlPlace, figures map[controlPlace]*controlFigures) map[controlPlace]bool {
+func leavesNoGap(places []controlPlace, figures map[controlPlace]*controlFigures) map[controlPlace]bool {
 	gaps, explained := map[controlPlace]udecimal.Decimal{}, map[controlPlace]bool{}
 	for _, place := range places {
 		gaps[place.whole()] = gaps[place.whole()].Add(figures[place].open).Sub(figures[place].revalued[ordinaryLine])
