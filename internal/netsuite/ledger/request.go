@@ -15,11 +15,11 @@ type Request struct {
 	Accounts   []string `json:"accounts,omitzero" help:"numbers, ranges, names, types or classes (revenue, opex, cash)"`
 	Subsidiary string   `json:"subsidiary,omitzero" help:"one company alone, or consolidated (the default), or \"NAME consolidated\""`
 	Book       string   `json:"book,omitzero" help:"the accounting book, if not the primary"`
-	By         []string `json:"by,omitzero" help:"month, quarter, year, account, subsidiary, department, class, location, customer, vendor, item, currency"`
+	By         []string `json:"by,omitzero" help:"month, quarter, year, account, subsidiary, department, class, location, customer, vendor, item, currency; for open items and documents also document, type, bucket, status"`
 	Where      string   `json:"where,omitzero" help:"such as \"department=Sales; customer!=Acme; class is blank\""`
 	Compare    string   `json:"compare,omitzero" help:"budget, prior or prior-year"`
 	Budget     string   `json:"budget,omitzero" help:"which budget, if there are rivals"`
-	Of         string   `json:"of,omitzero" help:"for lines: activity (the default), balance, bridge or balance-bridge"`
+	Of         string   `json:"of,omitzero" help:"for documents: invoices, credit memos, net billings, bills, customer payments, bill payments, open sales orders, open purchase orders; for lines: activity (the default), balance, bridge or balance-bridge"`
 	Limit      int      `json:"limit,omitzero" help:"only this many rows, the largest"`
 }
 
