@@ -185,3 +185,20 @@ func TestAnyWordsGiveASpanInOrderOrAnError(t *testing.T) {
 		}
 	})
 }
+
+func TestSeveralFiscalCalendars(t *testing.T) {
+	calendar := yearsOf("2025-01-01", []int{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}, func(_, _ int, middle time.Time) string { return middle.Format("Jan 2006") })
+	calendar.Periods = append(calendar.Periods, catalog.Period{ID: "7", Name: "FY2026", Span: catalog.Year, From: day("2025-07-01"), To: day("2026-06-30")})
+	periodsOn(t, calendar, `
+		FY2026 ¦ Q1 2026 => !"id 2026" for FY2026 (Jan to Dec 2026)…"id 7" for FY2026 (Jul 2025 to Jun 2026)
+		id 7 => FY2026 (Jul 2025 to Jun 2026) #12`)
+	if span, _ := calendar.Span("ytd Mar 2026"); !strings.Contains(fmt.Sprint(span.Notes), "several fiscal calendars") {
+		t.Errorf("ytd does not say which calendar it goes by: %q", span.Notes)
+	}
+	calendar.FirstMonth = time.July
+	periodsOn(t, calendar, `
+		FY2026 => FY2026 (Jul 2025 to Jun 2026) #12
+		Q1 2026 => Q1 2026 (Jul to Sep 2025) #3
+		ytd Mar 2026 => Jul 2025 to Mar 2026 #9
+		ytd => Jul to Dec 2026 #6`)
+}
