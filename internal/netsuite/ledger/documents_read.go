@@ -138,12 +138,12 @@ func (s *documentSums) fields(dimension resolve.Dimension) []field {
 	case resolve.Status:
 		return []field{{statusOf(s.types), "status_place"}}
 	case resolve.Month, resolve.Quarter, resolve.Year:
-		expression := "CASE"
+		var cases []string
 		for at, part := range s.parts {
-			expression += fmt.Sprintf(" WHEN %s THEN %d", s.windowCondition(part), at)
+			cases = append(cases, fmt.Sprintf("WHEN %s THEN %d", s.windowCondition(part), at))
 		}
-		if len(s.parts) > 0 {
-			return []field{{expression + " ELSE -1 END", "part"}}
+		if cases != nil {
+			return []field{{"CASE " + strings.Join(cases, " ") + " ELSE -1 END", "part"}}
 		}
 	}
 	return sourceFields(dimension)

@@ -82,51 +82,67 @@ func trueDocuments(who audience, kind documentKind, span question, request ledge
 			continue
 		}
 		count++
-		counted := map[string]bool{}
-		for i := range t.Lines {
-			line := &t.Lines[i]
-			if (line.Main || line.Tax) && (by == "item" || by == "department") {
-				continue
+		trueDocument{audience: who, Transaction: t, kind: kind, by: by, month: month, rate: rate, ratePeriod: ratePeriod}.addTo(want, unsettled)
+	}
+	return want, count
+}
+
+// trueDocument is a document that a request takes in.
+type trueDocument struct {
+	audience
+	*company.Transaction
+	kind       documentKind
+	by         string
+	month      *company.Period
+	rate       company.RateType
+	ratePeriod int
+}
+
+func (d trueDocument) addTo(want expected, unsettled map[*company.Line]company.OpenItem) {
+	t, by, sign := d.Transaction, d.by, d.kind.signs[d.Type]
+	isByLine, openSign := by == "item" || by == "department", company.Cents(1)
+	if t.Type == company.CreditMemo {
+		openSign = sign
+	}
+	counted := map[string]bool{}
+	for i := range t.Lines {
+		line := &t.Lines[i]
+		if isByLine && (line.Main || line.Tax) {
+			continue
+		}
+		row := d.nameOf(by, t, line)
+		switch by {
+		case "month":
+			row = d.month.Name
+		case d.kind.party:
+			row = d.c.NameOf("entity", t.Entity)
+		}
+		add := func(base, foreign company.Cents, columns ...string) {
+			amount, isTranslated := d.convert(line, base, d.ratePeriod, d.rate)
+			if by == "currency" {
+				amount, isTranslated = foreign, false
 			}
-			row := who.nameOf(by, t, line)
-			switch by {
-			case "month":
-				row = month.Name
-			case kind.party:
-				row = c.NameOf("entity", t.Entity)
+			for _, column := range columns {
+				want.add(row, column, amount, isTranslated)
 			}
-			add := func(base, foreign company.Cents, columns ...string) {
-				amount, isTranslated := who.convert(line, base, ratePeriod, rate)
-				if by == "currency" {
-					amount, isTranslated = foreign, false
-				}
-				for _, column := range columns {
-					want.add(row, column, amount, isTranslated)
-				}
-			}
-			if !counted[row] {
-				counted[row] = true
-				want.add(row, "count", 100, false)
-			}
-			if left := unsettled[line]; t.Type == company.CreditMemo && sign < 0 {
-				add(-left.Base.Abs(), -left.Foreign.Abs(), "open_today")
-			} else {
-				add(left.Base.Abs(), left.Foreign.Abs(), "open_today")
-			}
-			switch {
-			case line.Main:
-			case line.Tax:
-				add(sign*line.Base, sign*line.Foreign, "tax", "gross")
-			default:
-				add(sign*line.Base, sign*line.Foreign, "net", "gross", "amount")
-				want.add(row, "quantity", sign*100*company.Cents(line.Quantity), false)
-				if isOrder && !t.Billed {
-					add(sign*line.Base, sign*line.Foreign, "unbilled")
-				}
+		}
+		if !counted[row] {
+			counted[row] = true
+			want.add(row, "count", 100, false)
+		}
+		add(openSign*unsettled[line].Base.Abs(), openSign*unsettled[line].Foreign.Abs(), "open_today")
+		switch {
+		case line.Main:
+		case line.Tax:
+			add(sign*line.Base, sign*line.Foreign, "tax", "gross")
+		default:
+			add(sign*line.Base, sign*line.Foreign, "net", "gross", "amount")
+			want.add(row, "quantity", sign*100*company.Cents(line.Quantity), false)
+			if !t.Posting && !t.Billed {
+				add(sign*line.Base, sign*line.Foreign, "unbilled")
 			}
 		}
 	}
-	return want, count
 }
 
 func TestAnOrderThatIsPartlyBilledCountsWithWhatIsLeft(t *testing.T) {

@@ -127,13 +127,33 @@ func onEachCompany(t *testing.T, test func(t *testing.T, r *rig, random *rand.Ra
 	}
 }
 
+var bucketColumns = []string{"current", "days_1_30", "days_31_60", "days_61_90", "over_90"}
+
+func trueAging(who audience, accountType string, day time.Time, by string, isOverdueOnly bool) expected {
+	c, want, sign := who.c, expected{}, company.Cents(1)
+	if accountType == "AcctPay" {
+		sign = -1
+	}
+	for _, item := range c.OpenItems(day) {
+		late := int(day.Sub(cmp.Or(item.Transaction.Due, item.Transaction.Date)).Hours() / 24)
+		if company.Find(c.Accounts, item.Line.Account).Type != accountType || !who.covers(item.Line) || isOverdueOnly && late <= 30 {
+			continue
+		}
+		amount, isTranslated := who.convert(item.Line, sign*item.Base, c.Period(company.Month, day).ID, company.Current)
+		row := who.nameOf(by, item.Transaction, item.Line)
+		want.add(row, "amount", amount, isTranslated)
+		want.add(row, bucketColumns[min(max(late+29, 0)/30, 4)], amount, isTranslated)
+		want.add(row, "document_amount", sign*item.Foreign, false)
+	}
+	return want
+}
+
 func TestOpenItemsEqualTheCompanysOwn(t *testing.T) {
-	buckets := []string{"current", "days_1_30", "days_31_60", "days_61_90", "over_90"}
 	onEachCompany(t, func(t *testing.T, r *rig, random *rand.Rand) {
 		for i := range *questions / 2 {
-			view, party, accountType, sign := "receivables", "customer", "AcctRec", company.Cents(1)
+			view, party, accountType := "receivables", "customer", "AcctRec"
 			if i%2 == 1 {
-				view, party, accountType, sign = "payables", "vendor", "AcctPay", -1
+				view, party, accountType = "payables", "vendor", "AcctPay"
 			}
 			day := r.company.Today.AddDate(0, 0, -random.IntN(500))
 			request := ledger.Request{View: view, Period: day.Format(time.DateOnly)}
@@ -149,22 +169,12 @@ func TestOpenItemsEqualTheCompanysOwn(t *testing.T) {
 			if isOverdueOnly {
 				request.Where = "bucket=over 30"
 			}
-			who, want := randomAudience(random, r.company, &request), expected{}
-			for _, item := range r.company.OpenItems(day) {
-				late := int(day.Sub(cmp.Or(item.Transaction.Due, item.Transaction.Date)).Hours() / 24)
-				if company.Find(r.company.Accounts, item.Line.Account).Type != accountType || !who.covers(item.Line) || isOverdueOnly && late <= 30 {
-					continue
-				}
-				amount, isTranslated := who.convert(item.Line, sign*item.Base, r.company.Period(company.Month, day).ID, company.Current)
-				row := who.nameOf(by, item.Transaction, item.Line)
-				want.add(row, "amount", amount, isTranslated)
-				want.add(row, buckets[min(max(late+29, 0)/30, 4)], amount, isTranslated)
-				want.add(row, "document_amount", sign*item.Foreign, false)
-			}
-			columns := append([]string{"amount"}, buckets...)
-			if by == "document" {
+			want := trueAging(randomAudience(random, r.company, &request), accountType, day, by, isOverdueOnly)
+			columns := append([]string{"amount"}, bucketColumns...)
+			switch by {
+			case "document":
 				columns = columns[:1]
-			} else if by == "currency" {
+			case "currency":
 				columns = append(columns, "document_amount")
 			}
 			answer := r.answer(request)

@@ -4,7 +4,6 @@
 package resolve
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -80,11 +79,6 @@ func unknown(noun, words string, nearest ...Choice) *Error {
 }
 
 func refusef(format string, args ...any) *Error { return &Error{Problem: fmt.Sprintf(format, args...)} }
-
-func isUnknown(err error) bool {
-	failure, ok := errors.AsType[*Error](err)
-	return ok && failure.Unknown
-}
 
 func checkLength(noun string, words ...string) error {
 	if len(strings.Join(words, "")) > longestWords {
