@@ -35,6 +35,7 @@ type relayFlags struct {
 	url       string
 	headers   []string
 	exportDir string
+	importDir string
 }
 
 func (f *relayFlags) declare(flags *pflag.FlagSet) {
@@ -42,6 +43,7 @@ func (f *relayFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.url, "url", "", "the address of a streamable HTTP server")
 	flags.StringArrayVar(&f.headers, "header", nil, "a header for that server, as 'Name: value'; ${VAR} is read from the environment")
 	flags.StringVar(&f.exportDir, "export-dir", "", "where nsx_export saves files (default: exports in the data folder)")
+	flags.StringVar(&f.importDir, "import-dir", "", "the one folder whose files nsx_results may import (default: none)")
 	flags.DurationVar(&f.options.Timeout, "timeout", gateway.DefaultTimeout, "how long the server may stay silent about a request")
 	flags.IntVar(&f.options.MaxPages, "max-pages", run.DefaultMaxPages, "how many pages one call may gather")
 	flags.IntVar(&f.options.MaxInFlight, "max-in-flight", gateway.DefaultMaxInFlight, "how many guarded calls may be at the server at once")
@@ -90,6 +92,9 @@ HTTP with --listen. Logs go to stderr as JSON lines.`,
 			options := relay.options
 			options.Guard = newGuard(e.store)
 			own := owntools.Tools{Operations: operations(), Guard: options.Guard, ExportDir: absolutePath(cmp.Or(relay.exportDir, e.store.Path(store.ExportsDir)))}
+			if relay.importDir != "" {
+				own.ImportDir = absolutePath(relay.importDir)
+			}
 			options.Own, options.Wording = own, own.Words
 			options.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
 			var err error

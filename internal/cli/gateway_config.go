@@ -72,6 +72,9 @@ func (f *relayFlags) launch(e *env, cmd *cobra.Command, command []string) (clien
 	if f.exportDir != "" {
 		f.exportDir = absolutePath(f.exportDir)
 	}
+	if f.importDir != "" {
+		f.importDir = absolutePath(f.importDir)
+	}
 	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
 		if flag.Changed && flag.Name != "name" && flag.Name != "url" && flag.Name != "header" {
 			launch.Args = append(launch.Args, "--"+flag.Name, flag.Value.String())

@@ -21,6 +21,8 @@ type Env struct {
 	guard.Call
 	Guard *guard.Guard
 	Shell *Shell
+	// ImportDir is the one folder whose files a tool may read, or "".
+	ImportDir string
 	// Connect returns the way to a connector, or nil if only the agent can call it.
 	Connect func(connector string) (*run.Runner, error)
 

@@ -63,7 +63,7 @@ type listRequest struct {
 }
 
 func list(ctx context.Context, env *op.Env, request listRequest) (op.Answer, error) {
-	saved, err := env.Results().List(ctx, results.Filter{Connector: env.Connector})
+	saved, err := env.Results().List(ctx, results.Filter{Connector: env.Connector, WithFiles: env.Shell == nil})
 	if err != nil {
 		return nil, err
 	}

@@ -104,6 +104,8 @@ func (s *Store) Find(ctx context.Context, id string) (Result, error) {
 type Filter struct {
 	// Connector is matched as [config.SameConnector] does.
 	Connector string
+	// WithFiles also takes the results of no connector: imports, and what was made from them.
+	WithFiles bool
 	Session   string
 	Limit     int
 }
@@ -123,7 +125,7 @@ func (s *Store) List(ctx context.Context, filter Filter) ([]Result, error) {
 		if filter.Limit > 0 && len(list) == filter.Limit {
 			break
 		}
-		if filter.Connector == "" || config.SameConnector(filter.Connector, e.Scope.Connector) {
+		if filter.Connector == "" || filter.WithFiles && e.Scope.Connector == "" || config.SameConnector(filter.Connector, e.Scope.Connector) {
 			list = append(list, e.Result)
 		}
 	}

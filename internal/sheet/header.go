@@ -55,7 +55,7 @@ func bodyUnder(found grid, at int, options Options) (body, error) {
 	b := body{rows: found.rows[at+1:], notes: found.notes, delimited: found.delimited}
 	if at >= 0 {
 		b.header, b.above = found.rows[at], found.rows[:at]
-		b.rows = slices.DeleteFunc(b.rows, func(r row) bool { return slices.Equal(r.cells, b.header.cells) })
+		b.rows = slices.DeleteFunc(b.rows, func(r row) bool { return slices.Equal(r.cells, b.header.cells) || r.isRule() })
 	}
 	if at > 0 {
 		b.notef("The header is row %d; what is above it is left out.", b.header.number)
@@ -149,7 +149,7 @@ func headsPeriods(header, next row) bool {
 
 // dropUnitsRow leaves out a second row of labels over columns of values.
 func (b *body) dropUnitsRow(header row, options Options) error {
-	if len(b.rows) < 2 || options.NoHeader || !b.rows[0].allLabels() || isRule(strings.Join(b.rows[0].texts(), "")) {
+	if len(b.rows) < 2 || options.NoHeader || !b.rows[0].allLabels() {
 		return nil
 	}
 	second, overValues, values := b.rows[0], 0, 0

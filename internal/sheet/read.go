@@ -33,8 +33,6 @@ type Options struct {
 	KeepTotals bool
 	// MoneyOut is as [bank.Source.MoneyOut].
 	MoneyOut string
-	// Hint is not used: names are judged by package guess.
-	Hint func(name string) table.Hint
 }
 
 // Read returns the table in a file, with what its columns mean. Its notes say what
@@ -95,6 +93,7 @@ func (g grid) table(options Options) (*table.Table, error) {
 	if options.KeepTotals {
 		b.joinContinued(shape)
 	} else {
+		b.dropSummary(shape)
 		stated := b.takeBalances(shape)
 		b.dropTotals(shape)
 		b.joinContinued(shape)

@@ -42,11 +42,13 @@ func withoutWrapping(text string) (rest string, delimiter rune) {
 	return text, 0
 }
 
-// likeliestDelimiter picks the separator that gives the most rows the same
-// width. The comma comes last, since it is also a decimal mark.
+// likeliestDelimiter picks the separator that gives the most rows the same width.
+// The comma is also a decimal mark, so it loses a tie, and to one that gives far more values.
 func likeliestDelimiter(text string) rune {
 	const sampleRows = 200
 	best, bestRows, bestWidth := ',', 0, 0
+	values := map[rune]int{}
+	richest := ','
 	for _, candidate := range "\t;|," {
 		reader := newReader(text, candidate, true)
 		rowsOfWidth := map[int]int{}
@@ -60,7 +62,18 @@ func likeliestDelimiter(text string) rune {
 			if rows := rowsOfWidth[width]; width > 1 && (rows > bestRows || rows == bestRows && width > bestWidth) {
 				best, bestRows, bestWidth = candidate, rows, width
 			}
+			for _, field := range fields[:min(width, table.MaxColumns)] {
+				if width > 1 && isValue(cell{text: tidy(field)}) {
+					values[candidate]++
+				}
+			}
 		}
+		if values[candidate] > values[richest] {
+			richest = candidate
+		}
+	}
+	if best == ',' && values[richest] > 2*values[','] {
+		return richest
 	}
 	return best
 }

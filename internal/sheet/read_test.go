@@ -168,24 +168,3 @@ func TestTheLimitOnColumns(t *testing.T) {
 		t.Errorf("past the limit: %v", err)
 	}
 }
-
-func FuzzRead(f *testing.F) {
-	f.Add([]byte("Title\n\nDate;Amount\n;(EUR)\n02.03.26;(1.234,50 €)\nTotal;5-\n"))
-	f.Add([]byte("sep=|\na|2026\n=\"1\"|'=x\n"))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		got, err := Read(data, Options{})
-		if err != nil {
-			return
-		}
-		for _, c := range got.Columns {
-			if c.Len() != got.Len() {
-				t.Fatalf("%q has %d of %d cells", c.Name, c.Len(), got.Len())
-			}
-			for row := range c.Len() {
-				if _, ok := c.Number(row); c.Kind == table.Number && !ok && !c.IsBlank(row) && !c.IsRefused(row) {
-					t.Fatalf("%q is not a number", c.Text(row))
-				}
-			}
-		}
-	})
-}

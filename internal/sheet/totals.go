@@ -76,6 +76,8 @@ func (b *body) dropTotals(s shape) {
 			untied = append(untied, r.number)
 		case labels[i] == surelyTotal, covered > 1, b.hasBalances && isTurnover(r):
 			dropped = append(dropped, r.number)
+		case covered == 1 && labels[i] == unnamedTotal && b.endsWithSideTotals(s, i):
+			dropped = append(dropped, r.number)
 		case covered == 1 && labels[i] == maybeTotal && (len(dropped) > 0 || s.lacksDate(r)):
 			dropped = append(dropped, r.number)
 		case covered == 1 && labels[i] == maybeTotal:
@@ -96,6 +98,12 @@ func (b *body) dropTotals(s shape) {
 	if suspect != nil {
 		b.doubtf("Row %s of the file may be a subtotal of the row above, which a sum would count twice.", listRows(suspect))
 	}
+}
+
+// endsWithSideTotals reports whether a row is one of the last two, which have different labels for dates.
+func (b body) endsWithSideTotals(s shape, at int) bool {
+	last := len(b.rows) - 1
+	return at >= last-1 && last > 1 && s.lacksDate(b.rows[last]) && s.lacksDate(b.rows[last-1]) && b.rows[last].at(s.date) != b.rows[last-1].at(s.date)
 }
 
 // runningSums tells in constant time whether a figure is the sum of some run of rows that ends here.

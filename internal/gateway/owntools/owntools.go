@@ -1,5 +1,5 @@
 // Package owntools offers nsx's operations as MCP tools, to clients that have
-// no shell. No tool takes a path, and each sees only its caller's data.
+// no shell. Each sees only its caller's data, and no file outside [Tools.ImportDir].
 package owntools
 
 import (
@@ -27,6 +27,8 @@ type Tools struct {
 	Guard      *guard.Guard
 	// ExportDir is where the files of the gateway's own user go.
 	ExportDir string
+	// ImportDir is the folder that the same user may import from, or "".
+	ImportDir string
 }
 
 // tool is a tool with the operations that share it.
@@ -86,6 +88,9 @@ func (t Tools) Call(ctx context.Context, call guard.Call, runner *run.Runner) (g
 	}
 	call.Tool, call.Input, call.Wording = "", nil, t.Words
 	env := op.Env{Call: call, Guard: t.Guard, Connect: func(string) (*run.Runner, error) { return runner, nil }}
+	if call.Caller == "" {
+		env.ImportDir = t.ImportDir
+	}
 	answer, err := operation.Run(ctx, env, request)
 	if answer == nil {
 		return guard.Result{}, err

@@ -15,7 +15,6 @@ import (
 	"nsx/internal/results"
 	"nsx/internal/sheet"
 	"nsx/internal/store"
-	"nsx/internal/table/guess"
 )
 
 // withSales returns the tools of a caller, and the id of their amounts in two currencies.
@@ -23,11 +22,11 @@ func withSales(t *testing.T, caller string) (owntools.Tools, string) {
 	t.Helper()
 	data := store.New(t.TempDir())
 	t.Cleanup(func() { data.Close() })
-	sales, err := sheet.Read([]byte("kind,units,currency,amount\na,1,USD,1.50\na,2,EUR,2.00\nb,40,USD,4.00\n"), sheet.Options{Hint: guess.Hint})
+	sales, err := sheet.Read([]byte("kind,units,currency,amount\na,1,USD,1.50\na,2,EUR,2.00\nb,40,USD,4.00\n"), sheet.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	saved, err := results.Open(data, caller, nil).Save(t.Context(), results.Draft{Table: guess.Meaning(sales), Raw: strings.Repeat("é", 7000)})
+	saved, err := results.Open(data, caller, nil).Save(t.Context(), results.Draft{Table: sales, Raw: strings.Repeat("é", 7000)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +93,7 @@ func TestArguments(t *testing.T) {
 		{"nsx_results", `{"action":"head","id":"ID","limit":"few"}`, `"limit" must be of the type integer`},
 		{"nsx_results", `{"action":"head","id":"ID","columns":[1]}`, "array of string"},
 		{"nsx_results", `{"action":"head"}`, `"id" is missing`},
-		{"nsx_results", `{"action":"import","id":"/etc/passwd"}`, "one of list, schema"},
+		{"nsx_results", `{"action":"path","id":"/etc/passwd"}`, "one of list, schema"},
 		{"nsx_sql", `{"sql":"-"}`, "cannot read a file or standard input"},
 		{"nsx_export", `{"ids":"ID","format":"csv","out":"/tmp/x.csv"}`, `no argument "out"`},
 		{"nsx_sql", `[]`, "not a JSON object"},

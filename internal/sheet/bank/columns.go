@@ -3,6 +3,7 @@ package bank
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/quagmt/udecimal"
 
@@ -35,6 +36,16 @@ func filled(c *table.Column) (count int) {
 		count += pointsIf(!c.IsBlank(row), 1)
 	}
 	return count
+}
+
+// holdsWords also takes a column such as "Type", whose name made it one of ids.
+func holdsWords(c *table.Column) bool {
+	for row := 0; c.Kind == table.ID && row < c.Len(); row++ {
+		if text := c.Text(row); text != "" && !strings.ContainsFunc(text, unicode.IsDigit) {
+			return true
+		}
+	}
+	return c.Kind == table.Text
 }
 
 // bookingDate returns the column that dates the movements, or nil.
@@ -113,7 +124,7 @@ func (r *reading) layout(amount string, sign, account *table.Column) *table.Stat
 	}
 	for _, c := range r.t.Columns {
 		saysLittle := r.isCurrency[c] || c.Len() > 2 && isConstant(c) && !guess.IsFreeText(c.Name)
-		if c.Kind == table.Text && !saysLittle && !slices.Contains([]*table.Column{reference, sign, account}, c) {
+		if holdsWords(c) && !saysLittle && !slices.Contains([]*table.Column{reference, sign, account}, c) {
 			layout.Description = append(layout.Description, c.Name)
 		}
 	}
@@ -124,7 +135,7 @@ func (r *reading) layout(amount string, sign, account *table.Column) *table.Stat
 func (r *reading) doubtVoided() {
 	const statusWords vocabulary = "status state"
 	for _, c := range r.t.Columns {
-		if c.Kind != table.Text || !statusWords.isIn(c.Name) {
+		if !holdsWords(c) || !statusWords.isIn(c.Name) {
 			continue
 		}
 		if rows := slices.DeleteFunc(r.t.All(), func(row int) bool { return !voidWords.has(strings.ToLower(c.Text(row))) }); len(rows) > 0 {

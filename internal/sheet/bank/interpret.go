@@ -63,13 +63,30 @@ func Interpret(t *table.Table, source Source) (*table.Table, error) {
 	if r.date != nil && !r.IsExact {
 		run = r.findRunning(m, isSettled)
 	}
-	if run.balance != nil && run.follow(run.movement.values(t.Len())).held > 0 {
+	var w walk
+	if run.balance != nil {
+		w = run.follow(run.movement.values(t.Len()))
+	}
+	if !isSettled && r.date != nil && (w.held == 0 || w.failed > 0) && isUnsigned(m.amount) {
+		if balance := r.movesEitherWay(m.amount); balance != nil && (w.held == 0 || run.movement.sign == nil && run.movement.less == nil) {
+			r.markOthers(m)
+			r.refuseUnsigned(m.amount, balance)
+			return r.result(), nil
+		}
+	}
+	if w.held > 0 {
 		m, isSettled = run.movement, true
 	}
 	r.markOthers(m)
 	if !isSettled && r.doubtSigns(m.amount) || r.date == nil && r.MoneyOut == "" {
 		return r.result(), nil
 	}
+	return r.statement(m, run, isSettled), nil
+}
+
+// statement signs and proves the amounts, once it is known how they are made.
+func (r *reading) statement(m movement, run running, isSettled bool) *table.Table {
+	t := r.t
 	amounts := m.values(t.Len())
 	notMovements := r.findBalanceRows(m, run, amounts)
 	var e ends
@@ -100,7 +117,7 @@ func Interpret(t *table.Table, source Source) (*table.Table, error) {
 		result.Statement = r.layout(name, m.sign, run.per)
 		result.Statement.Opening, result.Statement.Closing = spell(e.opening), spell(e.closing)
 	}
-	return result, nil
+	return result
 }
 
 func newReading(t *table.Table, source Source) *reading {
@@ -150,66 +167,23 @@ func (r *reading) namedMovement() (m movement, isSettled bool, err error) {
 	return movement{amount: amount}, false, nil
 }
 
-// doubtSigns reports whether the direction of the amounts is open, and if so says how to settle it.
-func (r *reading) doubtSigns(amount *table.Column) bool {
-	if first, second := r.unnamedPair(); first != nil && r.date != nil && (amount == first || amount == second) {
-		r.notef("If %s and %s are money in and money out, name the one for money out with --money-out COLUMN to get one signed amount.", quote(first.Name), quote(second.Name))
-		return true
-	}
-	signed, isNamed := r.namedSign(amount)
-	switch {
-	case !isUnsigned(amount):
-		isNamed = isNamed && isUnsignedDespite(signed)
-	case r.date == nil:
-		// Without dates, "Income" and "Expense" are kinds of account.
-		isNamed = isNamed && (len(signed.outValues) == 1 && (len(signed.outValues[0]) == 1 || debitWords.has(signed.outValues[0])))
-	}
-	if !isNamed && isUnsigned(amount) {
-		signed.sign = r.likelySign(amount)
-		isNamed = signed.sign != nil
-	}
-	if isNamed {
-		r.refuseTotal(amount, signed.sign)
-	}
-	return isNamed
-}
-
 // markOthers keeps balances and account numbers from being totalled.
 func (r *reading) markOthers(m movement) {
 	for _, c := range r.t.Columns {
 		switch {
 		case r.date == nil || m.uses(c):
 		case slices.Contains(r.balances, c):
-			meaning := c.Meaning
-			meaning.Role = table.Statistic
-			r.replace(c, c.Means(meaning))
+			r.markBalance(c)
 		case isCode(c):
 			r.replace(c, c.Means(table.Meaning{}).Infer(table.Hint{Kind: table.ID}))
 		}
 	}
 }
 
-// findBalanceRows returns, in order, the rows that only their figures show to be balances, and zeroes their amounts.
-func (r *reading) findBalanceRows(m movement, run running, amounts []udecimal.Decimal) (rows []int) {
-	switch {
-	case r.KeepRows || r.IsExact || r.date == nil:
-		return nil
-	case run.balance != nil:
-		rows = slices.DeleteFunc(r.t.All(), func(row int) bool {
-			_, moves := m.at(row)
-			return moves || m.amount.IsRefused(row) || run.balance.IsBlank(row)
-		})
-		if len(rows) > 0 {
-			r.notef("Left out as balances, not movements: row %s. --keep-totals keeps them.", r.rowList(rows))
-		}
-	case len(r.Balances) == 0:
-		if r.Balances = r.unlabelledEnds(amounts); r.Balances != nil {
-			rows = []int{0, len(amounts) - 1}
-			amounts[0], amounts[len(amounts)-1] = udecimal.Zero, udecimal.Zero
-			r.doubtf("Row %s of the file were left out as its opening and closing balances, which their figures fit. --keep-totals keeps them.", r.rowList(rows))
-		}
-	}
-	return rows
+func (r *reading) markBalance(c *table.Column) {
+	meaning := c.Meaning
+	meaning.Role = table.Statistic
+	r.replace(c, c.Means(meaning))
 }
 
 // sign returns the name of the column of signed amounts, and that column if it is a new one.
@@ -228,6 +202,13 @@ func (r *reading) sign(m movement, isOneCurrency bool) (name string, added []*ta
 		return signed.Name, []*table.Column{signed}
 	case m.sign != nil:
 		signed = m.column(m.amount.Name)
+		// The same amount in another currency has the same sign.
+		for _, c := range r.figures {
+			if c != m.amount && amountWords.isIn(c.Name) && isUnsigned(c) && !feeWords.isIn(c.Name) {
+				r.replace(c, movement{amount: c, sign: m.sign, outValues: m.outValues}.column(c.Name))
+				r.notef("%s is signed as %s is.", quote(c.Name), quote(signed.Name))
+			}
+		}
 		var values []string
 		for _, value := range m.outValues {
 			values = append(values, quote(strings.ToUpper(value)))

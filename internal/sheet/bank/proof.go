@@ -1,7 +1,6 @@
 package bank
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -42,14 +41,14 @@ func (r *reading) proveRunning(run running, amounts []udecimal.Decimal) (e ends,
 		r.doubtf("The statement does not prove itself: %s is %s in row %d, where the amounts lead to %s. A row may be missing, repeated or not booked.",
 			name, run.balance.Text(w.row), r.rowNumber(w.row), table.FormatNumber(w.want))
 	case w.held == 0:
+	case w.unproved > 0:
+		r.doubtf("The running balance %s moves by the amounts, but leaves out %s with no balance, which may not be booked; a total counts all rows.",
+			name, table.Count(w.unproved, "row"))
 	case run.per != nil:
 		r.notef("The statement proves itself: for each %s, the running balance %s moves by the amounts.", quote(run.per.Name), name)
 	default:
 		r.notef("The statement proves itself: the running balance %s moves by the amounts, from %s to %s.",
 			name, table.FormatNumber(*e.opening), table.FormatNumber(*e.closing))
-	}
-	if w.unproved > 0 && w.held > 0 {
-		r.doubtf("No balance covers the newest %s, which may not be booked yet.", table.Count(w.unproved, "amount"))
 	}
 	if run.per != nil {
 		return ends{}, false
@@ -72,17 +71,30 @@ func (r *reading) proveStated(m movement, amounts []udecimal.Decimal, known ends
 	for _, b := range r.Balances {
 		stated = append(stated, b.signed(m))
 	}
+	// sums leave out what has no date yet, as a balance mostly does.
 	sums := make([]udecimal.Decimal, len(amounts)+1)
+	var moved udecimal.Decimal
 	for row, amount := range amounts {
-		sums[row+1] = sums[row].Add(amount)
+		moved = moved.Add(amount)
+		sums[row+1] = sums[row]
+		if r.IsExact || r.date == nil || !r.date.IsBlank(row) || r.date.Meaning.Doubt == "" {
+			sums[row+1] = sums[row].Add(amount)
+		}
 	}
 	opening, closing, isOneStatement := onlyEnds(stated)
 	spansAll := len(stated) < 2 || len(stated) == 2 && stated[1].After-stated[0].After == len(amounts)
 	if !isOneStatement || r.IsExact && !spansAll || opening == nil && closing == nil {
 		return r.proveParts(stated, sums, known)
 	}
-	moved := sums[len(amounts)]
 	if opening != nil && closing != nil {
+		fits := func(moved udecimal.Decimal) bool { return opening.Value.Add(moved).Equal(closing.Value) }
+		if booked := sums[len(amounts)]; !fits(moved) && fits(booked) {
+			moved = booked
+		}
+		// Balances with only some rows between them are those of one section.
+		if between := max(opening.After-closing.After, closing.After-opening.After); !fits(moved) && between > 0 && between < len(amounts) {
+			return r.proveParts(stated, sums, known)
+		}
 		falls := !r.IsExact && !opening.Value.Add(moved).Equal(closing.Value) && opening.Value.Sub(moved).Equal(closing.Value)
 		e := endsOf(opening.Value, closing.Value, falls)
 		if r.check(*e.opening, moved, *e.closing, closing.Place) && known.opening == nil {
@@ -161,65 +173,6 @@ func (r *reading) check(opening, moved, closing udecimal.Decimal, place string) 
 			table.FormatNumber(opening), table.FormatNumber(moved), table.FormatNumber(want), place, table.FormatNumber(closing))
 	}
 	return want.Equal(closing)
-}
-
-// unlabelledEnds finds a first and a last row that are balances by their figures alone, whatever they are called.
-func (r *reading) unlabelledEnds(amounts []udecimal.Decimal) []Balance {
-	last := len(amounts) - 1
-	if last < 2 {
-		return nil
-	}
-	var moved udecimal.Decimal
-	for _, amount := range amounts[1:last] {
-		moved = moved.Add(amount)
-	}
-	top := Balance{Kind: Opening, Value: amounts[0], Place: fmt.Sprint("row ", r.rowNumber(0))}
-	bottom := Balance{Kind: Closing, Value: amounts[last], After: len(amounts), Place: fmt.Sprint("row ", r.rowNumber(last))}
-	switch {
-	case moved.IsZero():
-		return nil
-	case top.Value.Add(moved).Equal(bottom.Value):
-	case bottom.Value.Add(moved).Equal(top.Value):
-		top.Kind, bottom.Kind = Closing, Opening
-	default:
-		return nil
-	}
-	// Small round figures add up by chance: 10, 20, 30.
-	const chanceDigits = 4
-	isRare := last > 2 && significantDigits(moved) >= chanceDigits
-	if !isRare && !r.endsShareAWord() {
-		return nil
-	}
-	return []Balance{top, bottom}
-}
-
-func significantDigits(number udecimal.Decimal) (digits int) {
-	for _, r := range number.String() {
-		if r >= '1' && r <= '9' {
-			digits++
-		}
-	}
-	return digits
-}
-
-// endsShareAWord reports whether the first and last rows differ, but have a word that no other row has.
-func (r *reading) endsShareAWord() bool {
-	last := r.t.Len() - 1
-	for _, c := range r.t.Columns {
-		if c.Kind != table.Text || c.Text(0) == c.Text(last) {
-			continue
-		}
-		bottom := wordsOf(c.Text(last))
-		shared := slices.DeleteFunc(wordsOf(c.Text(0)), func(word string) bool { return len(word) < 4 || !slices.Contains(bottom, word) })
-		for row := 1; row < last && len(shared) > 0; row++ {
-			others := wordsOf(c.Text(row))
-			shared = slices.DeleteFunc(shared, func(word string) bool { return slices.Contains(others, word) })
-		}
-		if len(shared) > 0 {
-			return true
-		}
-	}
-	return false
 }
 
 func (r *reading) rowList(rows []int) string {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"nsx/internal/table"
 	"nsx/internal/table/guess"
@@ -87,9 +86,10 @@ func (r *reading) areNeighbours(a, b *table.Column) bool {
 
 // signColumns are those that could say which way an amount goes.
 func (r *reading) signColumns() (columns []*table.Column) {
-	const otherSubjects vocabulary = "card method funding account status state currency"
+	const otherSubjects vocabulary = `card method funding account status state currency subsidiary entity country region class department
+		location size grade quarter customer vendor supplier payee merchant partner employee name item project`
 	for _, c := range r.t.Columns {
-		if (c.Kind == table.Text || c.Kind == table.Bool) && !otherSubjects.isIn(c.Name) && !guess.HoldsCurrencies(c) {
+		if (holdsWords(c) || c.Kind == table.Bool) && (!otherSubjects.isIn(c.Name) || namesBothSides(c.Name)) && !r.isCurrency[c] {
 			columns = append(columns, c)
 		}
 	}
@@ -147,54 +147,4 @@ func outValuesOf(c *table.Column, values []string) (out []string, ok bool) {
 func namesBothSides(name string) bool {
 	letters := strings.Join(wordsOf(name), "")
 	return outWords.isIn(name) && inWords.isIn(name) || len(letters) == 2 && (strings.Contains(signLetters, letters) || letters == "cd")
-}
-
-// likelySign finds a column that may be the sign of unsigned amounts, in words that do not settle it.
-func (r *reading) likelySign(amount *table.Column) *table.Column {
-	const signNames vocabulary = "sign direction indicator flow vorzeichen richtung sens signo segno sinal"
-	const answers vocabulary = "y n yes no true false ja nein oui non si"
-	columns := r.signColumns()
-	for _, c := range columns {
-		values := valuesOf(c, amount, mostSignValues)
-		if len(values) < 2 {
-			continue
-		}
-		all := func(holds func(string) bool) bool {
-			return !slices.ContainsFunc(values, func(value string) bool { return !holds(value) })
-		}
-		isWord := func(value string) bool { return len(wordsOf(value)) <= 2 && !strings.ContainsAny(value, "0123456789") }
-		isPair := len(values) == 2 && all(isWord) && !all(answers.has)
-		isShort := all(func(value string) bool { return value != "" && utf8.RuneCountInString(value) <= 2 })
-		isNamedByValues := all(func(value string) bool { return value != "" && strings.Contains(fold(c.Name), fold(value)) })
-		// The words of an English file would have been known.
-		isForeign := !guess.IsMoney(amount.Name) && len(columns) > 1 && amount.Len() > 2 && r.areNeighbours(c, amount)
-		isMixed := all(isWord) && !guess.IsFreeText(c.Name) && slices.ContainsFunc(values, func(value string) bool { return sideOf(value) == moneyIn }) &&
-			!all(func(value string) bool { return sideOf(value) == moneyIn })
-		switch {
-		case namesBothSides(c.Name), len(values) == 2 && signNames.isIn(c.Name), isPair && isNamedByValues:
-			return c
-		case r.date != nil && (isMixed || isPair && (isForeign || isShort && r.areNeighbours(c, amount))):
-			return c
-		}
-	}
-	return nil
-}
-
-// isUnsignedDespite reports whether amounts with some minus signs still look unsigned,
-// because most on the side of money out and most on the other are positive.
-func isUnsignedDespite(m movement) bool {
-	leaning := map[bool]int{}
-	for row := range m.amount.Len() {
-		leaning[m.isOut(m.sign.Text(row))] += signOf(m.amount, row)
-	}
-	return leaning[true] > 0 && leaning[false] > 0
-}
-
-// refuseTotal makes a total n/a unless its rows agree in the column that may be their sign.
-func (r *reading) refuseTotal(amount, sign *table.Column) {
-	meaning := amount.Meaning
-	meaning.Checks = append(slices.Clip(meaning.Checks), table.Check{Hazard: table.Signs, By: []string{sign.Name}}.Seeing(sign))
-	meaning.Doubt = fmt.Sprintf("%s may be its sign; import again with --money-out %s, giving the values that mean money out, or with --money-out %s",
-		quote(sign.Name), quote(sign.Name+"=VALUE"), AsWritten)
-	r.replace(amount, amount.Means(meaning))
 }

@@ -19,7 +19,7 @@ import (
 type Statement struct {
 	Lines []Line
 	// Opening and Closing are nil where the file gives none, or holds several accounts.
-	// They have the lines' sign, so opening plus lines is closing unless a warning says otherwise.
+	// They have the lines' sign, so opening plus the dated lines is closing unless a warning says otherwise.
 	Opening, Closing *udecimal.Decimal
 	// Warnings cast doubt on the statement, as a balance that does not follow does.
 	Warnings []string

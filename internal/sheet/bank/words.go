@@ -29,12 +29,12 @@ const (
 
 	balanceStems = `balance saldo solde kontostand kontosaldo saldi egyenleg zustatek zostatok atlikums likutis bakiye stanje behallning
 		остаток залишок баланс υπολοιπο 残高 余额 餘額 잔액`
-	openingWords vocabulary = `opening open beginning begin* starting start* initial* inicial iniziale previous prior brought bf old anfang* alter alt eroffnung*
+	openingWords vocabulary = `opening open beginning begin* starting start* initial* inicial iniziale previous prior brought bf old anfang* alter alt letzter eroffnung*
 		vorig* oud ancien precedent* debut anterior ingaende ingangs* primo alku* alg poczatkow* otwarcia pocatecni nyito sakuma pradziai pradinis
 		acilis onceki awal входящии начальныи начало 期初 前月 前日 繰越 기초`
 	closingWords vocabulary = `closing close ending end* final* carried cf new neuer neu schluss* abschluss* eind* nieuw* nouveau fin cloture nuevo atual actual
 		utgaende udgaende slut* ultimo loppu* lopp koncow* zamkniecia konecny zaro beigu pabaigai galutinis kapanis akhir исходящии конечныи конец 期末 기말`
-	fillerWords vocabulary = `as of at on the forward fwd b c f d s statement account ledger booked book day daily period vom am per zum letzter au du de la le al a el
+	fillerWords vocabulary = `as of at on the forward fwd b c f d s statement account ledger booked book day daily period vom am per zum au du de la le al a el
 		del em do dia op na на konto compte cuenta conta contabile comptable contable jan* feb* mar* apr* may jun* jul* aug* sep* oct* nov* dec*`
 	turnoverWords vocabulary = `turnover apgrozijums apyvarta kaive obroty обороты оборот`
 
@@ -42,7 +42,7 @@ const (
 		osszeg tutar iznos jumlah сумма сума ποσο *金額 *金额 *금액`
 	otherAmountWords vocabulary = `foreign original* local fx fremd* ursprung* tax vat fee* sous sub`
 	feeWords         vocabulary = `fee fees gebuhr* frais comision* commission* kosten avgift opłata комиссия`
-	codeWords        vocabulary = `*nummer *numero *nr no numer cislo *szam* iban bic blz bankleitzahl *konto *kontonr *rekening compte cuenta conta conto rachun* ucet uctu protiucet
+	codeWords        vocabulary = `*nummer *numero *nr numer cislo *szam* iban bic blz bankleitzahl *konto *kontonr *rekening compte cuenta conta conto rachun* ucet uctu protiucet
 		account card carte tarjeta karte *referen* beleg* symbol vs ks ss mcc kod code codigo счет* номер *番号 *账号 *계좌*`
 	referenceWords vocabulary = `*referen* ref cheque check chq beleg* kenmerk viite* fitid`
 	bookingWords   vocabulary = `post* book* buchung* boek* bokf* bogf* completed comptab* contab* kirjaus* ksiegowan*`
