@@ -21,7 +21,7 @@ func All(set *apps.Set) op.Set {
 
 var resultsTool = &op.Tool{
 	Name: "nsx_results", Selector: "action",
-	Description: "Work on saved results (r_…) without querying again: read rows, filter, total, pivot, compare and reconcile. " +
+	Description: "Work on saved results (r_…) without querying again. " +
 		"Sums are exact, and a total that would be wrong is refused with the reason.",
 }
 
