@@ -129,6 +129,7 @@ func TestWhatIsDoubtfulIsSaid(t *testing.T) {
 		"a missing figure":        {"Name,N\na,1.50\nb,n/a\n", "Name:text|N:number\na|1.50\nb|n/a", `"n/a" in row 3`},
 		"only text":               {"Name,City\nAlder,York\n\nBrack,Bath\n", "Name:text|City:text\nAlder|York\nBrack|Bath", ""},
 		"a bare quote":            {"Name,N\n12\" pipe,5\n", "Name:text|N:number\n12\" pipe|5", ""},
+		"a NUL as padding":        {"Name,N\nAlder Supplies\x00,5\n", "Name:text|N:number\nAlder Supplies\x00|5", ""},
 		"Indian grouping":         {"Name;N\na;₹12,34,567.80\n", "Name:text|N:number\na|1234567.80", ""},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -44,7 +44,7 @@ func refuseOtherText(text string) error {
 	}
 	isMarkup := starts("<?", "<!") || starts("<") && (strings.Contains(head, "</") || strings.Contains(head, "xmlns"))
 	switch {
-	case strings.Contains(head, "\x00"):
+	case 20*strings.Count(head, "\x00") > len(head):
 		return errors.New("this is not text, or it is UTF-16 with no byte-order mark; if so, use --encoding utf-16le")
 	case starts("mime-version:"), starts("<") && (strings.Contains(head, "<html") || strings.Contains(head, "<table")):
 		return errors.New("this is a web page, whatever its name; if it shows a table, open it in a spreadsheet and save it as .xlsx or CSV")
