@@ -26,6 +26,8 @@ type App struct {
 	Plugin install.App
 	// Examine returns its other findings for `nsx doctor`.
 	Examine func(context.Context, *op.Env) []install.Finding
+	// ExamineAccount answers `nsx doctor --account`.
+	ExamineAccount func(context.Context, *op.Env) (op.Answer, error)
 	// Audit has the words for its writes in the audit report.
 	Audit report.Words
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -12,6 +13,7 @@ import (
 	"nsx/internal/demo/company"
 	"nsx/internal/demo/connector"
 	"nsx/internal/demo/server"
+	"nsx/internal/op"
 )
 
 func demoServeCommand(e *env) *cobra.Command {
@@ -29,6 +31,11 @@ Every start begins from the same books; what is written lasts until the server s
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := checkCompany(options.Company); err != nil {
 				return err
+			}
+			for _, name := range options.Falsify {
+				if !slices.Contains(connector.Falsifiable(), name) {
+					return op.Usagef("there is no assumption %q; they are %s", name, strings.Join(connector.Falsifiable(), ", "))
+				}
 			}
 			if logPath != "" {
 				if err := e.store.CheckUserFile(logPath); err != nil {
@@ -57,6 +64,7 @@ Every start begins from the same books; what is written lasts until the server s
 	flags.DurationVar(&options.CommitAfter, "commit-after", 0, "with --time-out-writes, report the time-out first and carry out the write this much later")
 	flags.BoolVar(&options.UnstablePages, "unstable-pages", false, "let the pages of a query without ORDER BY overlap and skip rows")
 	flags.StringSliceVar(&options.HiddenTables, "hide-table", nil, "hide this `table` from the role")
+	flags.StringSliceVar(&options.Falsify, "falsify", nil, "make this `assumption` untrue, as nsx doctor --account names it")
 	return cmd
 }
 

@@ -19,6 +19,11 @@ func CheckSQL(ctx context.Context, request *guard.Request, query string, options
 	if options.Catalog == nil {
 		options.Catalog = knownTo(ctx, request, query)
 	}
+	report := rules.Check(query, options)
+	options.Off = rulesOff(ctx, request, query, report.Rules())
+	if len(options.Off) == 0 {
+		return report
+	}
 	return rules.Check(query, options)
 }
 

@@ -22,10 +22,36 @@ func doctorOperation(set *apps.Set) op.Operation {
 	return op.Operation{
 		Name: "doctor", Summary: "Prove that the guard works, and say how to mend what does not",
 		Help: `It runs the installed hook on a bad query and on a write, and checks Claude Code, the plugin, the data folder,
-the cache, policies and sign-ins. The exit status is 1 if a check fails.`,
-		ReadOnly: true, NoTool: forAdmins,
-		Func: op.Do(func(ctx context.Context, env *op.Env, _ struct{}) (op.Answer, error) { return doctor(ctx, env, set) }),
+the cache, policies and sign-ins. The exit status is 1 if a check fails.
+
+With --account it tests what nsx assumes of your account instead, by reads alone, and keeps what it finds.
+That report has no names or amounts. The exit status is 1 if an assumption is disproved, or none held.`,
+		Example: `  nsx doctor
+  nsx doctor --account > report.txt`,
+		ReadOnly: true, OnAccount: true, NoTool: forAdmins,
+		Func: op.Do(func(ctx context.Context, env *op.Env, request doctorRequest) (op.Answer, error) {
+			switch {
+			case request.Account:
+				return examineAccount(ctx, env, set)
+			case env.Sample:
+				return nil, op.Usagef("--sample needs --account")
+			}
+			return doctor(ctx, env, set)
+		}),
 	}
+}
+
+type doctorRequest struct {
+	Account bool `json:"account,omitzero" help:"test what nsx assumes of the account, by reads alone"`
+}
+
+func examineAccount(ctx context.Context, env *op.Env, set *apps.Set) (op.Answer, error) {
+	for _, app := range set.Apps {
+		if app.ExamineAccount != nil {
+			return app.ExamineAccount(ctx, env)
+		}
+	}
+	return nil, op.Usagef("no app has an account to test")
 }
 
 func doctor(ctx context.Context, env *op.Env, set *apps.Set) (op.Answer, error) {

@@ -43,6 +43,8 @@ type Options struct {
 	UnstablePages bool
 	// HiddenTables are the tables that the role cannot see.
 	HiddenTables []string
+	// Falsify names the assumptions of nsx that are untrue here, from among [Falsifiable].
+	Falsify []string
 	// Log gets one line of JSON, {"tool", "arguments"}, for each call received.
 	Log io.Writer
 }
@@ -66,6 +68,7 @@ func New(options Options) *Connector {
 		if err != nil {
 			panic(err)
 		}
+		options.alterCompany(books)
 		return books
 	}
 	return &Connector{options: options, gate: gate{Options: options}, Company: sync.OnceValue(generate)}
@@ -124,8 +127,11 @@ func (c *Connector) run(ctx context.Context, t Tool, arguments []byte) (payload 
 	c.working.Lock()
 	defer c.working.Unlock()
 	if c.engine == nil {
-		if c.engine, err = query.Open(c.Company(), c.options.HiddenTables); err != nil {
+		if c.engine, err = query.Open(c.Company(), c.options.hiddenTables()); err != nil {
 			return nil, failure(err.Error())
+		}
+		if len(c.options.Falsify) > 0 {
+			c.engine.Alter(c.options.alterColumns)
 		}
 	}
 	if tool.Changes(t.Name) {

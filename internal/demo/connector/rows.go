@@ -37,7 +37,7 @@ type suiteQLPayload struct {
 	Description     string   `json:"description"`
 	QueryExecuted   string   `json:"queryExecuted"`
 	ResultCount     int      `json:"resultCount"`
-	TotalResults    int      `json:"totalResults"`
+	TotalResults    *int     `json:"totalResults,omitzero"`
 	Data            []object `json:"data"`
 	PageSize        int      `json:"pageSize"`
 	PageIndex       *int     `json:"pageIndex,omitzero"`
@@ -50,10 +50,13 @@ func (c *Connector) suiteQL(ctx context.Context, args suiteQLArguments) (any, er
 	if args.Query == "" {
 		return nil, required("sqlQuery")
 	}
+	if c.options.falsifies(paging) {
+		args.PageIndex = nil
+	}
 	if args.PageIndex != nil && (*args.PageIndex < 0 || *args.PageIndex >= maxPages) {
 		return nil, errors.New("Invalid pageIndex: " + fmt.Sprintf("Value must be from 0 to %d.", maxPages-1))
 	}
-	result, err := c.engine.Run(ctx, args.Query)
+	result, err := c.runQuery(ctx, args.Query)
 	if err != nil {
 		return nil, errors.New("Error executing SuiteQL query: " + err.Error())
 	}
@@ -64,7 +67,10 @@ func (c *Connector) suiteQL(ctx context.Context, args suiteQLArguments) (any, er
 	}
 	payload := suiteQLPayload{
 		Method: "custom_suiteql", Description: args.Description, QueryExecuted: args.Query,
-		TotalResults: total, PageSize: size, PageIndex: args.PageIndex, NumberOfPages: (total + size - 1) / size,
+		TotalResults: &total, PageSize: size, PageIndex: args.PageIndex, NumberOfPages: (total + size - 1) / size,
+	}
+	if c.options.falsifies(queryEnvelope) {
+		payload.TotalResults = nil
 	}
 	rows, start, end := result.Rows[:total], 0, total
 	if page := args.PageIndex; page != nil {
@@ -122,5 +128,10 @@ func (c *Connector) runSearch(_ context.Context, args searchArguments) (any, err
 }
 
 func (c *Connector) runReport(_ context.Context, request report.Request) (any, error) {
-	return report.Run(c.Company(), request)
+	made, err := report.Run(c.options.alterReport(c.Company(), request))
+	if err != nil || !c.options.falsifies(reportEnvelope) {
+		return made, err
+	}
+	// The rows come as a list, and not under their numbers.
+	return object{keys: []string{"reportData", "reportColumns", "title"}, values: []any{[]report.Row(made.Rows), made.Columns, made.Title}}, nil
 }

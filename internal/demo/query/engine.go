@@ -32,6 +32,7 @@ type Engine struct {
 	dates   oracle.DateFormat
 	module  module
 	db      *sql.DB
+	alter   func(tables.Schema)
 
 	// Answers are kept by query until the next write, as they are asked for again, page by page.
 	answers  map[string]*Result
@@ -63,8 +64,17 @@ func Open(c *company.Company, hidden []string) (*Engine, error) {
 // Refresh makes queries see what has been written to the company.
 func (e *Engine) Refresh() {
 	schema := slices.DeleteFunc(tables.Of(e.company), func(t *tables.Table) bool { return e.withholds(t.Name) })
+	if e.alter != nil {
+		e.alter(schema)
+	}
 	e.module = module{schema, map[*tables.Column]index{}}
 	e.forget()
+}
+
+// Alter has a function change the tables' columns, now and after every write.
+func (e *Engine) Alter(change func(tables.Schema)) {
+	e.alter = change
+	e.Refresh()
 }
 
 func (e *Engine) forget() { e.answers, e.rowsKept = map[string]*Result{}, 0 }

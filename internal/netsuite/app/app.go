@@ -31,8 +31,9 @@ func Declaration() apps.App {
 			// Oracle's skill loads for the same questions, and teaches a use of ROWNUM that nsx denies.
 			ConflictingSkills: []string{"netsuite-ai-connector-instructions"},
 		},
-		Examine: examineAccount,
-		Audit:   report.Words{System: "NetSuite", Verbs: map[string]string{tool.CreateRecord: "Create", tool.UpdateRecord: "Update"}},
+		Examine:        examineAccount,
+		ExamineAccount: ops.ExamineAccount,
+		Audit:          report.Words{System: "NetSuite", Verbs: map[string]string{tool.CreateRecord: "Create", tool.UpdateRecord: "Update"}},
 	}
 }
 

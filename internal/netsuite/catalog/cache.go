@@ -45,6 +45,7 @@ var schema = store.Schema{Database: store.State, Owner: "catalog", Migrations: [
 	`ALTER TABLE catalog_lists ADD COLUMN source TEXT NOT NULL DEFAULT '';
 	ALTER TABLE catalog_refusals ADD COLUMN reason TEXT NOT NULL DEFAULT ''`,
 	`CREATE TABLE catalog_dates (scope TEXT PRIMARY KEY, date_order TEXT NOT NULL, changed INTEGER NOT NULL) WITHOUT ROWID`,
+	`CREATE TABLE catalog_findings (scope TEXT PRIMARY KEY, at INTEGER NOT NULL, body TEXT NOT NULL)`,
 }}
 
 // Cache is the memory of one scope. Reading it creates nothing on disk.
@@ -208,6 +209,9 @@ func (c Cache) Clear(ctx context.Context, key Key) (cleared int64, err error) {
 			return err
 		}
 		if _, err := tx.ExecContext(ctx, `DELETE FROM catalog_dates WHERE scope = ? AND ? = ''`, c.scope, key.Section); err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, `DELETE FROM catalog_findings WHERE scope = ? AND ? = ''`, c.scope, key.Section); err != nil {
 			return err
 		}
 		deleted, err := tx.ExecContext(ctx, `DELETE FROM catalog_lists WHERE scope = ? AND ? IN ('', section) AND ? IN ('', subject)`,

@@ -23,6 +23,7 @@ type Profile struct {
 	Calendar         Calendar
 	BudgetCategories []BudgetCategory
 	Approvals        List
+	Findings         Findings
 }
 
 // Profile returns as much of the profile as is cached.
@@ -46,6 +47,9 @@ func (c Cache) Profile(ctx context.Context) (p Profile, err error) {
 		return p, err
 	}
 	if p.BudgetCategories, err = c.BudgetCategories(ctx); err != nil {
+		return p, err
+	}
+	if p.Findings, err = c.Findings(ctx); err != nil {
 		return p, err
 	}
 	p.Approvals, err = c.Load(ctx, Approvals)

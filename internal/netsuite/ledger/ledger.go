@@ -52,6 +52,8 @@ func FactsOf(ctx context.Context, cache catalog.Cache) (facts Facts, err error) 
 // Ledger answers requests on one account. It makes no read twice, so it is for one task, and one goroutine.
 type Ledger struct {
 	Facts
+	// TriesEveryBasis has a proof go on after it ties, to show how the account's reports are made.
+	TriesEveryBasis bool
 	// calendar is set to the fiscal year of the scope in hand.
 	calendar resolve.Calendar
 	// accounts has the chart by id, with the lines that are worked out, and order their places.

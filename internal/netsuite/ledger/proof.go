@@ -37,6 +37,8 @@ type Proof struct {
 	Differences []Difference `json:"differences,omitzero"`
 	// Reason is why it is not tied, or the likely cause of a difference, or a remark on a tie.
 	Reason string `json:"reason,omitzero"`
+	// Bases are those on which a statement's report ties: the first found, or all with [Ledger.TriesEveryBasis].
+	Bases []Basis `json:"-"`
 }
 
 // Step is an amount that our figure has and the other lacks, for a known reason.

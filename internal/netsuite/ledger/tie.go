@@ -142,21 +142,13 @@ func (w *work) prove(ctx context.Context, t *tie) Proof {
 	if !t.whole && slices.ContainsFunc(t.accounts, func(a catalog.Account) bool { return theirs.alike[a.ID] }) {
 		return notTied(t.closing.name + " does not tell accounts of the same name apart")
 	}
-	posted, dated := w.ours(t, w.consolidated, t.window), w.ours(t, w.consolidated, t.window.dated())
-	proof := w.compare(t, posted, dated, theirs)
+	posted := w.ours(t, w.consolidated, t.window)
+	proof, dated := w.compareOnBases(t, posted, theirs)
 	if proof.Verdict == Tied {
 		return proof
 	}
-	if t.isPosition {
-		other := w.compare(t, posted, w.ours(t, w.consolidated, calendarYearTo(t.window)), theirs)
-		if other.Verdict == Tied {
-			other.Bridge, other.Reason = proof.Bridge, "the report starts the year in January"
-			return other
-		}
-	}
-	if other := w.compare(t, posted, posted, theirs); other.Verdict == Tied {
-		other.Reason = "the report went by posting period"
-		return other
+	if t.window.ByDate && w.Findings.Disprove(catalog.ReportsByDate) {
+		return notTied("this account's reports go by posting period, so none covers just these days")
 	}
 	if !w.scope.Book.Primary {
 		primary := w.ours(t, w.primary, t.window.dated())

@@ -57,6 +57,7 @@ func (l lookup) profile(ctx context.Context) (*table.Table, error) {
 			f.add(string(section), strconv.Itoa(standings[section].Count), catalog.Known)
 		}
 	}
+	f.addFindings(profile.Findings)
 	f.add("account id", profile.Identity.AccountID, catalog.Known)
 	f.add("environment", profile.Identity.Environment, catalog.Known)
 
@@ -117,6 +118,26 @@ func (f *facts) addCalendar(calendar catalog.Calendar) {
 	f.add("last closed period", closed, catalog.Known)
 	if calendar.Inferred() {
 		f.add("periods with postings", calendar.Periods[0].Name+" to "+calendar.Periods[len(calendar.Periods)-1].Name, catalog.Inferred)
+	}
+}
+
+// addFindings only counts what held, so that the profile stays short.
+func (f *facts) addFindings(findings catalog.Findings) {
+	names := map[catalog.Verdict][]string{}
+	for _, finding := range findings {
+		names[finding.Verdict] = append(names[finding.Verdict], finding.Assumption)
+	}
+	if held := len(names[catalog.Held]); held > 0 {
+		f.add("assumptions held", strconv.Itoa(held), catalog.Known)
+	}
+	for _, name := range names[catalog.Disproved] {
+		f.add("assumption "+name, string(catalog.Disproved), catalog.Known)
+	}
+	for _, name := range names[catalog.Untold] {
+		f.add("assumption "+name, string(catalog.Untold), catalog.Unknown)
+	}
+	for _, rule := range findings.RulesOff() {
+		f.add("rule "+rule, "off, unless a setting names it", catalog.Known)
 	}
 }
 
