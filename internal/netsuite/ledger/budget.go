@@ -77,7 +77,7 @@ func (w *work) mayBeGlobal() bool {
 
 // chooseBudget takes the category that the request names, else that of the settings, else the only one with figures.
 func (w *work) chooseBudget(withFigures map[string]bool) (catalog.BudgetCategory, error) {
-	if words := cmp.Or(w.scope.Request.Budget, w.Facts.Budget); words != "" {
+	if words := cmp.Or(w.scope.Request.Budget, w.Budget); words != "" {
 		chosen, err := resolve.Budget(w.BudgetCategories, words)
 		if err != nil && w.scope.Request.Budget == "" {
 			err = fmt.Errorf("the setting budget_category: %w", err)

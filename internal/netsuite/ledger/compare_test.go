@@ -10,33 +10,40 @@ import (
 	"nsx/internal/netsuite/ledger"
 )
 
-func TestBudgetsAreInTheCurrencyOfTheActuals(t *testing.T) {
-	r := newRig(t, company.Group, 3)
-	c := r.company
+// octoberBudget adds up a category's operating expenses in a parent's currency.
+func octoberBudget(c *company.Company, category *company.BudgetCategory, parent int, consolidated bool) (total float64) {
 	october := c.Period(company.Month, company.Day(2026, 10, 1)).ID
 	average := func(from, to int) float64 {
 		return c.ConsolidatedRate(company.RateKey{From: from, To: to, Period: october, Book: company.PrimaryBook}, company.Average).Float()
 	}
+	for _, budget := range c.Budgets {
+		isMember := budget.Subsidiary == parent || consolidated && c.Within(budget.Subsidiary, parent)
+		if !isMember || budget.Category != category.ID || company.Find(c.Accounts, budget.Account).Type != "Expense" {
+			continue
+		}
+		rate := average(budget.Subsidiary, parent)
+		if category.Global {
+			rate = 1 / average(parent, company.Root)
+		}
+		for _, month := range budget.Months {
+			if month.Period == october {
+				total += month.Amount.Float() * rate
+			}
+		}
+	}
+	return total
+}
+
+func TestBudgetsAreInTheCurrencyOfTheActuals(t *testing.T) {
+	r := newRig(t, company.Group, 3)
+	c := r.company
 	for _, test := range []struct {
 		subsidiary   string
 		parent       int
 		consolidated bool
 	}{{"UK", company.UK, false}, {"UK consolidated", company.UK, true}, {"consolidated", company.Root, true}} {
 		for _, category := range c.BudgetCategories {
-			want := 0.0
-			for _, budget := range c.Budgets {
-				isMember := budget.Subsidiary == test.parent || test.consolidated && c.Within(budget.Subsidiary, test.parent)
-				for _, month := range budget.Months {
-					if !isMember || budget.Category != category.ID || month.Period != october || company.Find(c.Accounts, budget.Account).Type != "Expense" {
-						continue
-					}
-					if category.Global {
-						want += month.Amount.Float() / average(test.parent, company.Root)
-					} else {
-						want += month.Amount.Float() * average(budget.Subsidiary, test.parent)
-					}
-				}
-			}
+			want := octoberBudget(c, category, test.parent, test.consolidated)
 			answer := r.answer(ledger.Request{View: "activity", Accounts: []string{"opex"}, Period: "2026-10", Subsidiary: test.subsidiary, Budget: category.Name})
 			if got, _ := answer.Figure("Total", "budget"); want == 0 || math.Abs(got.InexactFloat64()-want) > 0.10 {
 				t.Errorf("%s, %s: the budget is %s, want %.2f", test.subsidiary, category.Name, got, want)

@@ -178,12 +178,12 @@ func TestAnotherBookIsNotTiedToThePrimarysReport(t *testing.T) {
 
 func TestAGapIsNotHiddenInTheTranslationAdjustment(t *testing.T) {
 	r := emptied(t, company.Halvermoor, func(c *company.Company) {
-		setRates(c, 2_000_000, 1_500_000, 1_250_000)
+		setRates(c, 3_000_000, 1_500_000, 1_250_000)
 		journal := sale(c, company.UK, company.Day(2026, 10, 5), 1000_00)
 		journal.Lines[1].Base = -900_00
 	})
 	sheet := r.answer(ledger.Request{View: "balance-sheet", Period: "2026-10"})
-	has(t, sheet, "balance", map[string]string{"Out of balance": "200.00", "Cumulative Translation Adjustment": "450.00"})
+	has(t, sheet, "balance", map[string]string{"Out of balance": "300.00", "Cumulative Translation Adjustment": "1350.00"})
 	says(t, sheet, "not zero but 100.00 GBP in Halvermoor UK Ltd", "DIFFERS", "Likely cause: a role that sees only part")
 	says(t, r.answer(ledger.Request{View: "activity", Accounts: []string{"revenue"}, Period: "2026-10"}), "not zero but 100.00 GBP")
 }

@@ -84,10 +84,11 @@ type labelSets struct {
 
 // place returns where a row's combination is among the sets.
 func (s *labelSets) place(row record, segments []resolve.Dimension) int {
-	var key string
+	var ids []string
 	for _, segment := range segments {
-		key += row.text(string(segment)+"_id") + "\x00"
+		ids = append(ids, row.text(string(segment)+"_id"))
 	}
+	key := strings.Join(ids, "\x00")
 	if at, known := s.places[key]; known {
 		return at
 	}

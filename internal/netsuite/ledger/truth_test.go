@@ -179,43 +179,52 @@ func (q *question) groupOf(t *company.Transaction, line *company.Line, e end) st
 // truth adds up the company's lines one by one. A list has one line, "", unless it goes by account.
 func (q *question) truth() truth {
 	tr := truth{map[[2]string]company.Cents{}, map[[2]string]int{}}
-	isBalance, isList := q.View != "activity" && q.View != "income-statement", q.types != nil
+	isBalance := q.View != "activity" && q.View != "income-statement"
 	ends := q.ends()
-	reported := ends[len(ends)-1]
+	last := ends[len(ends)-1]
 	if !slices.Contains(q.By, "month") {
-		ends = ends[len(ends)-1:]
+		ends = []end{last}
 	}
 	for t, line := range q.c.Posted(q.book) {
-		account := company.Find(q.c.Accounts, line.Account)
-		isMember := line.Subsidiary == q.parent || q.consolidated && q.c.Within(line.Subsidiary, q.parent)
-		if !isMember || isList && !slices.Contains(q.types, account.Type) || q.department != 0 && line.Department == q.department {
-			continue
-		}
-		for _, e := range ends {
-			if !q.reaches(t, e) || !isBalance && q.when(t).Before(q.from) {
-				continue
+		first := slices.IndexFunc(ends, func(e end) bool { return q.reaches(t, e) })
+		switch {
+		case first < 0 || !q.covers(line):
+		case isBalance:
+			for _, e := range ends[first:] {
+				q.addToBalance(tr, t, line, e)
 			}
-			if isBalance {
-				reported = e
-			}
-			amount, isTranslated := line.Base, !q.each && q.c.BaseCurrency(line.Subsidiary) != q.c.BaseCurrency(q.parent)
-			if isTranslated {
-				amount = q.c.Translate(t, line, q.parent, reported.period.ID, q.book)
-			}
-			group, name := q.groupOf(t, line, e), q.lineOf(account, isBalance && q.when(t).Before(q.c.YearStart(e.day)))
-			if name != "-" {
-				tr.add(group, name, amount, isTranslated)
-			}
-			if !isBalance {
-				break
-			}
-			if !isList && isTranslated {
-				atCurrent := q.c.ConsolidatedRate(company.RateKey{From: line.Subsidiary, To: q.parent, Period: e.period.ID, Book: q.book}, company.Current)
-				tr.add(group, q.special(company.SpecialTranslation, "translation-adjustment"), atCurrent.Convert(line.Base)-amount, true)
-			}
+		case !q.when(t).Before(q.from):
+			q.addLine(tr, t, line, q.groupOf(t, line, ends[first]), last, false)
 		}
 	}
 	return tr
+}
+
+func (q *question) covers(line *company.Line) bool {
+	isMember := line.Subsidiary == q.parent || q.consolidated && q.c.Within(line.Subsidiary, q.parent)
+	isChosen := q.types == nil || slices.Contains(q.types, company.Find(q.c.Accounts, line.Account).Type)
+	return isMember && isChosen && (q.department == 0 || line.Department != q.department)
+}
+
+func (q *question) addLine(tr truth, t *company.Transaction, line *company.Line, group string, reported end, isEarlierYear bool) (amount company.Cents, isTranslated bool) {
+	amount, isTranslated = line.Base, !q.each && q.c.BaseCurrency(line.Subsidiary) != q.c.BaseCurrency(q.parent)
+	if isTranslated {
+		amount = q.c.Translate(t, line, q.parent, reported.period.ID, q.book)
+	}
+	if name := q.lineOf(company.Find(q.c.Accounts, line.Account), isEarlierYear); name != "-" {
+		tr.add(group, name, amount, isTranslated)
+	}
+	return amount, isTranslated
+}
+
+// addToBalance also gives a statement's translation adjustment what the line's own rate leaves over.
+func (q *question) addToBalance(tr truth, t *company.Transaction, line *company.Line, e end) {
+	group := q.groupOf(t, line, e)
+	amount, isTranslated := q.addLine(tr, t, line, group, e, q.when(t).Before(q.c.YearStart(e.day)))
+	if q.types == nil && isTranslated {
+		current := q.c.ConsolidatedRate(company.RateKey{From: line.Subsidiary, To: q.parent, Period: e.period.ID, Book: q.book}, company.Current)
+		tr.add(group, q.special(company.SpecialTranslation, "translation-adjustment"), current.Convert(line.Base)-amount, true)
+	}
 }
 
 // lineOf is the id of the account that shows a posting, or "-" if none does.
