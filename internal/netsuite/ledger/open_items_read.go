@@ -87,7 +87,9 @@ func (a *aging) askOpenItems(s Scope) *openItems {
 	const open = "(NVL(tal.amountunpaid, 0) - NVL(tal.paymentamountunused, 0))"
 	o := &openItems{aging: a, of: s}
 	q := o.query("open items")
+	// The read is all that is open today, with what is dated after the day set apart.
 	q.where = append(q.where, open+" <> 0")
+	q.selectKeys(field{"CASE WHEN t.trandate > " + sqlDay(s.Window.To) + " THEN 1 ELSE 0 END", "is_later"})
 	q.totals = []field{{"SUM" + open, "total"}, {"COUNT(*)", "line_count"}}
 	if o.wantsForeign() {
 		// Only an invoice or a bill keeps its open amount in its own currency. Others get their share of the line's.
@@ -124,7 +126,7 @@ func (a *aging) controlLines(purpose string, s Scope) query {
 
 func (o *openItems) query(purpose string) query {
 	q := o.controlLines(purpose, o.of)
-	q.where = append(q.where, "t.trandate <= "+sqlDay(o.of.Window.To), "t.type <> '"+revaluation+"'")
+	q.where = append(q.where, "t.type <> '"+revaluation+"'")
 	q.selectKeys(field{bucketOf(o.agedFrom, o.of.Window.To), "bucket"})
 	for _, dimension := range o.of.By {
 		q.selectKeys(sourceFields(dimension)...)
@@ -151,7 +153,7 @@ func (o *openItems) laterQuery(own, other string) query {
 	q.tables = append(q.tables, links)
 	q.from += fmt.Sprintf(" JOIN %[1]s k ON k.%[2]sdoc = tal.transaction AND k.%[2]sline = tal.transactionline AND k.accountingbook = tal.accountingbook"+
 		" JOIN transaction other ON other.id = k.%[3]sdoc", links, own, other)
-	q.where = append(q.where, "k.linktype = 'Payment'", "other.trandate > "+sqlDay(o.of.Window.To))
+	q.where = append(q.where, "k.linktype = 'Payment'", "t.trandate <= "+sqlDay(o.of.Window.To), "other.trandate > "+sqlDay(o.of.Window.To))
 	isDebt := "tal.amount > 0"
 	if o.owed == credit {
 		isDebt = "tal.amount < 0"
@@ -195,7 +197,7 @@ func (o *openItems) decode(row record) (err error) {
 		bucket: min(max(row.count("bucket"), 0), len(all)-1), count: row.count("line_count"),
 	}
 	name := all[item.bucket].name()
-	if !o.of.keeps(resolve.Bucket, name) || !o.of.keeps(resolve.Type, row.text("type")) {
+	if row.count("is_later") == 1 || !o.of.keeps(resolve.Bucket, name) || !o.of.keeps(resolve.Type, row.text("type")) {
 		return nil
 	}
 	item.labels = o.sourceLabels(row, o.of.By, func(resolve.Dimension) label {
