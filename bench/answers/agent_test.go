@@ -273,9 +273,9 @@ func (s *session) analyse(ctx context.Context, t take) error {
 	if err != nil {
 		return err
 	}
-	s.warnings = append(s.warnings, answer.Table.Warnings()...)
-	for _, c := range answer.Table.Columns {
-		if s.refused = answer.Table.Len() > 0 && c.IsRefused(0); s.refused || answer.Table.Len() == 0 {
+	s.warnings = append(s.warnings, answer.Warnings()...)
+	for _, c := range answer.Columns {
+		if s.refused = answer.Len() > 0 && c.IsRefused(0); s.refused || answer.Len() == 0 {
 			return nil
 		}
 		value, err := figureOf(c.Text(0))

@@ -47,7 +47,8 @@ func TestLedger(t *testing.T) {
 	asked := score.covered + len(score.uncovered)
 	read := client.openingChars + questionsRead*score.chars/score.covered
 	t.Logf("characters: %d before the first question, %d in %d answers, %d in the longest for one figure", client.openingChars, score.chars, score.covered, score.longestFigure)
-	table := "| | nsx | Target |\n|---|--:|--:|\n"
+	var table strings.Builder
+	table.WriteString("| | nsx | Target |\n|---|--:|--:|\n")
 	for _, row := range []struct {
 		what, got, target string
 		isMet             bool
@@ -59,12 +60,12 @@ func TestLedger(t *testing.T) {
 		{"Connector calls for a statement once the catalog is filled, further pages aside", fmt.Sprint(calls), "at most 4", calls <= 4},
 		{"Batches of calls for a statement under hooks", fmt.Sprint(batches), "1", batches == 1},
 	} {
-		table += fmt.Sprintf("| %s | %s | %s |\n", row.what, row.got, row.target)
+		fmt.Fprintf(&table, "| %s | %s | %s |\n", row.what, row.got, row.target)
 		if !row.isMet {
 			t.Errorf("%s: %s, and the target is %s", row.what, row.got, row.target)
 		}
 	}
-	checkManual(t, "ledger", table+"\n| Question that is not covered | Why |\n|---|---|\n"+strings.Join(score.uncovered, ""))
+	checkManual(t, "ledger", table.String()+"\n| Question that is not covered | Why |\n|---|---|\n"+strings.Join(score.uncovered, ""))
 }
 
 // roundedUp keeps a small change of wording from outdating the manual.

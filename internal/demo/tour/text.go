@@ -35,7 +35,7 @@ func (t *Tour) WriteText(out io.Writer, colour bool) error {
 	p.linef("An agent asks NetSuite about Halvermoor, a sample company with %s transactions.", comma(t.Transactions))
 
 	p.heading(`1. "How did UK revenue do against budget in Q4?" One call gives the answer and its proof.`)
-	p.quote(cyan, " ", t.ProvedAnswer.Command)
+	p.linef("     %s", p.styled(cyan, t.ProvedAnswer.Command)) // unfolded, so that it can be copied
 	p.quote("", "│", t.ProvedAnswer.Answer)
 
 	p.heading(`2. "What have we invoiced?" The agent's own query runs without an error, and is wrong.`)
