@@ -53,7 +53,7 @@ func ledgerWays() map[string]ledgerQuestion {
 
 		"bank-balance":    covered(`"view":"balance","accounts":["bank"],"period":"Nov 2026","subsidiary":"US"`, balance),
 		"receipts":        covered(`"view":"documents","of":"customer payments","period":"Dec 2026","where":"currency=GBP"`, amount),
-		"invoice-balance": {uncovered: "`where` takes no document number"},
+		"invoice-balance": covered(`"view":"documents","of":"invoices","where":"document=INV-05076"`, only("open_today")),
 
 		"annual-budget":   covered(`"view":"activity","accounts":["advertising"],"period":"2026","subsidiary":"US","compare":"budget"`, only("budget")),
 		"variance":        covered(`"view":"activity","accounts":["wages"],"period":"Nov 2026","subsidiary":"UK","compare":"budget"`, only("variance")),
