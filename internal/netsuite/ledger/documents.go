@@ -48,7 +48,7 @@ type documents struct {
 	types []documentType
 	// isUndated is set for open or named documents, whatever their dates.
 	isUndated bool
-	// isInOwnCurrency is set where the request speaks of the documents' currency.
+	// isInOwnCurrency is set where the request speaks of the documents' currency, or names documents.
 	isInOwnCurrency bool
 	rates           *rates
 	// before is set for a comparison.
@@ -130,7 +130,7 @@ func (d *documents) settleScope() error {
 	if !d.areOneFamily() && !slices.Contains(s.By, resolve.Type) {
 		s.By = slices.Insert(slices.Clone(s.By), 0, resolve.Type)
 	}
-	if filter, _ := s.filterOn(resolve.Currency); s.uses(resolve.Currency) {
+	if filter, _ := s.filterOn(resolve.Currency); s.uses(resolve.Currency) || s.namesDocuments() {
 		// Each row states its currency, so that needs no label of its own.
 		s.By = slices.DeleteFunc(slices.Clone(s.By), func(by resolve.Dimension) bool { return by == resolve.Currency })
 		d.isInOwnCurrency = true

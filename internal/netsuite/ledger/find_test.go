@@ -127,6 +127,13 @@ func TestWhereTakesADocumentsNumber(t *testing.T) {
 	has(t, r.answer(ledger.Request{View: "receivables", Where: where}), "document_amount", open)
 	has(t, r.answer(ledger.Request{View: "documents", Of: "invoices", Where: where}), "open_today", open)
 	has(t, r.answer(ledger.Request{View: "documents", Where: where}), "open_today", map[string]string{"Invoice": open["Total"]})
+	foreign := r.company.Transactions[slices.IndexFunc(r.company.Transactions, func(t *company.Transaction) bool {
+		return t.Type == company.Invoice && t.Unpaid() > 0 && t.Currency != company.USD
+	})]
+	named := r.answer(ledger.Request{View: "documents", Of: "invoices", Where: "document=" + foreign.Number})
+	if row := named.Rows[0]; row.Currency != r.company.NameOf("currency", foreign.Currency) {
+		t.Errorf("%s is not given in its own currency: %+v", foreign.Number, row)
+	}
 	if _, err := r.ledger().Answer(t.Context(), ledger.Request{View: "documents", Where: "document=it's"}); !ledger.IsUsage(err) {
 		t.Errorf("an unknown number gives %v", err)
 	}

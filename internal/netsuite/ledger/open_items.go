@@ -223,7 +223,7 @@ func (a *aging) intercompany() []string {
 	if !a.scope.Company.Consolidated || !left.Abs().GreaterThan(a.tolerance(count)) {
 		return nil
 	}
-	return []string{fmt.Sprintf("This includes %s of intercompany balances that are not eliminated on that day.", amountText(left))}
+	return []string{fmt.Sprintf("This includes %s of intercompany balances not eliminated then.", amountText(left))}
 }
 
 func (a *aging) tolerance(items int) udecimal.Decimal {
