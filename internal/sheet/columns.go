@@ -98,14 +98,15 @@ func (c *column) inspect(r *row, holdsDays bool) {
 	}
 
 	isDay := false
-	if !isAmount {
+	switch {
+	case !isAmount:
 		var written table.WrittenDate
 		if written, isDay = readDate(value.text); isDay {
 			c.order = cmp.Or(c.order, written.Proves())
 		}
-	} else if holdsDays {
+	case holdsDays:
 		_, isDay = numberAsDate(value.text)
-	} else if c.hint.Kind != table.ID {
+	case c.hint.Kind != table.ID:
 		_, isDay = compactDate(value.text)
 	}
 	if !isDay {

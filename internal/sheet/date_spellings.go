@@ -21,7 +21,7 @@ august août aout agosto augustus augusti sierpnia ağustos августа
 september septembre septiembre settembre setembro września eylül сентября
 oktober octobre octubre ottobre outubro października ekim октября
 november novembre noviembre novembro listopada kasım ноября
-dezember décembre decembre diciembre dicembre dezembro grudnia aralık декабря`
+dezember décembre diciembre dicembre dezembro grudnia aralık декабря`
 
 // timeStamp parts a day from its clock, the clock's offset, a zone's name, and a year that comes last.
 var timeStamp = sync.OnceValue(func() *regexp.Regexp {

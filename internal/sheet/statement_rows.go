@@ -49,7 +49,7 @@ func (b body) shape(options Options) shape {
 func (s shape) lacksDate(r row) bool {
 	value := r.at(s.date)
 	_, isCount := numberAsDate(value.text)
-	return s.date >= 0 && !isDay(value) && !(s.namesDays && isCount)
+	return s.date >= 0 && !isDay(value) && (!s.namesDays || !isCount)
 }
 
 func (s shape) hasAmount(r row) bool {

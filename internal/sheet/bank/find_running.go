@@ -102,24 +102,9 @@ func (r *reading) findRunning(likeliest movement, isSettled bool) (found running
 		if c.Kind == table.Blank || isSettled && likeliest.uses(c) {
 			continue
 		}
-		run, w := r.bestRun(c, movements)
-		if run.balance == nil {
+		run, w, isBalance := r.asRunning(c, movements)
+		if !isBalance {
 			continue
-		}
-		isNamed := isBalanceName(c.Name) && !isOwedPart(c, likeliest.amount)
-		// One step can fit by chance in round figures, and a count can step by one.
-		isShown := w.isConvincing() && (w.held > 1 || !c.IsWhole()) && !(c.IsWhole() && isConstant(run.movement.amount))
-		if !isShown && !likeliest.uses(c) {
-			byDay, holds := running{balance: c}.followByDay(r.date, likeliest.values(r.t.Len()))
-			if holds && byDay.held > 1 || isNamed && w.held == 0 {
-				run, w, isShown = running{balance: c, movement: likeliest, backwards: r.newestFirst}, byDay, holds
-			}
-		}
-		if !isShown && !isNamed {
-			continue
-		}
-		if !isShown && !likeliest.uses(c) {
-			run, w = r.bestRun(c, movements[:1])
 		}
 		r.balances = append(r.balances, c)
 		if found.balance == nil || w.beats(foundWalk) || !foundWalk.beats(w) && found.backwards != r.newestFirst {
@@ -136,6 +121,31 @@ func (r *reading) findRunning(likeliest movement, isSettled bool) (found running
 		}
 	}
 	return found
+}
+
+// asRunning reports whether a column is a balance, by how it moves or else by its name. The likeliest movement comes first.
+func (r *reading) asRunning(c *table.Column, movements []movement) (running, walk, bool) {
+	likeliest := movements[0]
+	run, w := r.bestRun(c, movements)
+	if run.balance == nil {
+		return run, w, false
+	}
+	isNamed := isBalanceName(c.Name) && !isOwedPart(c, likeliest.amount)
+	// One step can fit by chance in round figures, and a count can step by one.
+	isShown := w.isConvincing() && (!c.IsWhole() || w.held > 1 && !isConstant(run.movement.amount))
+	if !isShown && !likeliest.uses(c) {
+		byDay, holds := running{balance: c}.followByDay(r.date, likeliest.values(r.t.Len()))
+		if holds && byDay.held > 1 || isNamed && w.held == 0 {
+			run, w, isShown = running{balance: c, movement: likeliest, backwards: r.newestFirst}, byDay, holds
+		}
+	}
+	if !isShown && !isNamed {
+		return run, w, false
+	}
+	if !isShown && !likeliest.uses(c) {
+		run, w = r.bestRun(c, movements[:1])
+	}
+	return run, w, true
 }
 
 // isOwedPart reports whether a balance is what remains of each row's own amount, as in a list of invoices.

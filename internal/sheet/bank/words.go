@@ -41,7 +41,7 @@ const (
 	amountWords vocabulary = `amount* amt *betrag umsatz bedrag *bedrag montant* importe importo monto valor belop* beløp beløb summa suma summe maara kwota castka objem
 		osszeg tutar iznos jumlah сумма сума ποσο *金額 *金额 *금액`
 	otherAmountWords vocabulary = `foreign original* local fx fremd* ursprung* tax vat fee* sous sub`
-	feeWords         vocabulary = `fee fees gebuhr* frais comision* commission* kosten avgift opłata комиссия`
+	feeWords         vocabulary = `fee fees gebuhr* frais comis* commission* kosten avgift opłata комиссия`
 	codeWords        vocabulary = `*nummer *numero *nr numer cislo *szam* iban bic blz bankleitzahl *konto *kontonr *rekening compte cuenta conta conto rachun* ucet uctu protiucet
 		account card carte tarjeta karte *referen* beleg* symbol vs ks ss mcc kod code codigo счет* номер *番号 *账号 *계좌*`
 	referenceWords vocabulary = `*referen* ref cheque check chq beleg* kenmerk viite* fitid`
