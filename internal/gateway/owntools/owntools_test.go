@@ -90,6 +90,7 @@ func TestArguments(t *testing.T) {
 		{"nsx_results", `{"action":"AGG","id":"ID","sum":"units","where":"kind = b","by":null}`, "40"},
 		{"nsx_results", `{"action":"agg","id":"ID","sum":"units","filter":"kind = b"}`, `no argument "filter"; the arguments are id, where, by`},
 		{"nsx_results", `{"action":"head","id":"ID","where":["kind = b"]}`, `no argument "where"`},
+		{"nsx_results", `{"action":"head","id":"ID","limit":"9"}`, "units"},
 		{"nsx_results", `{"action":"head","id":"ID","limit":"few"}`, `"limit" must be of the type integer`},
 		{"nsx_results", `{"action":"head","id":"ID","columns":[1]}`, "array of string"},
 		{"nsx_results", `{"action":"head"}`, `"id" is missing`},

@@ -39,6 +39,9 @@ func (r Request) Sections() []catalog.Section {
 	sections := []catalog.Section{
 		catalog.Reports, catalog.Subsidiaries, catalog.BaseCurrencies, catalog.Currencies, catalog.BookDetails, catalog.Periods, catalog.Accounts,
 	}
+	if r.Book != "" {
+		sections = append(sections, catalog.Books) // the role may list them, and not read their table
+	}
 	where := strings.ToLower(r.Where)
 	for _, segment := range []struct {
 		start   string
