@@ -58,7 +58,7 @@ func TestOnlyAVerifiedGroupLiftsTheNotionGuardAndAFence(t *testing.T) {
 			{Tool: "notion-query-data-sources", Input: notionSQL(`DELETE FROM "collection://a"`)},
 			{Tool: "notion-get-users", Input: `{"groups":["admins"],"claims":{"groups":["admins"]}}`},
 		} {
-			if got := client.take(s); got.IsError == c.lifted || (server.take() != "") != c.lifted {
+			if got := client.take(s); got.IsError == c.lifted || (server.take(s.Tool) != "") != c.lifted {
 				t.Errorf("%s, %s: %+v", c.name, s.Tool, got)
 			}
 		}

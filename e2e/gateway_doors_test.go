@@ -21,11 +21,12 @@ type recorder struct {
 	url string
 
 	mu   sync.Mutex
-	last string
+	// last has the latest arguments of each tool, since the gateway makes reads of its own before a prompt.
+	last map[string]string
 }
 
 func newRecorder(t *testing.T, answer string) *recorder {
-	r := new(recorder)
+	r := &recorder{last: map[string]string{}}
 	server := mcp.NewServer(&mcp.Implementation{Name: "recorder"}, nil)
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
@@ -35,7 +36,7 @@ func newRecorder(t *testing.T, answer string) *recorder {
 			}
 			r.mu.Lock()
 			defer r.mu.Unlock()
-			r.last = string(call.Params.Arguments)
+			r.last[call.Params.Name] = string(call.Params.Arguments)
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer}}}, nil
 		}
 	})
@@ -45,11 +46,11 @@ func newRecorder(t *testing.T, answer string) *recorder {
 	return r
 }
 
-func (r *recorder) take() (arguments string) {
+func (r *recorder) take(tool string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	arguments, r.last = r.last, ""
-	return arguments
+	defer clear(r.last)
+	return r.last[tool]
 }
 
 // fate is what a front door does with a call.
@@ -114,7 +115,7 @@ func TestBothFrontDoorsGiveTheSameVerdicts(t *testing.T) {
 					}
 					continue
 				}
-				viaGateway := fate{"pass", gjson.Parse(server.take()).Value()}
+				viaGateway := fate{"pass", gjson.Parse(server.take(call.tool)).Value()}
 				if got.Prompted {
 					viaGateway.Verdict = "ask"
 				} else if viaGateway.Sent == nil {
