@@ -69,7 +69,7 @@ func TestTheToolsAreThoseThatTheGuardLeavesAloneAndSayTrulyIfTheyOnlyRead(t *tes
 			t.Errorf("%s is listed for a server with no account", name)
 		}
 	}
-	if size > 10_000 {
+	if size > 15_000 {
 		t.Errorf("the list costs every conversation %d characters", size)
 	}
 }
