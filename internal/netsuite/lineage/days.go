@@ -51,8 +51,13 @@ func stringOf(x suiteql.Expr) string {
 // parseDay reads text in one of Oracle's formats, without its time of day.
 func parseDay(text, format string) time.Time {
 	layout := strings.ToUpper(format)
+	if layout == "YYYY-MM-DD" { // as in nearly every query, so it must be quick
+		layout = time.DateOnly
+	}
 	for _, part := range [...][2]string{{"YYYY", "2006"}, {"HH24", "15"}, {"MI", "04"}, {"SS", "05"}, {"MONTH", "January"}, {"MON", "Jan"}, {"MM", "01"}, {"DD", "02"}} {
-		layout = strings.Replace(layout, part[0], part[1], 1)
+		if layout != time.DateOnly {
+			layout = strings.Replace(layout, part[0], part[1], 1)
+		}
 	}
 	day, _ := time.Parse(layout, text) // what cannot be read is no day
 	return day.Truncate(24 * time.Hour)
@@ -81,6 +86,12 @@ func (d DateText) Sorts() bool {
 		}
 	}
 	return false
+}
+
+// CanGive reports whether some date is written as this text. It knows only formats made of numbers.
+func (d DateText) CanGive(text string) bool {
+	isNumeric := d.Format != "" && strings.Trim(strings.NewReplacer("YYYY", "", "MM", "", "DD", "").Replace(d.Format), "-/. ") == ""
+	return !isNumeric || !strings.Contains(d.Format, "YYYY") || !parseDay(text, d.Format).IsZero()
 }
 
 // LacksYear reports whether it tells a month or a quarter, but not of which year.

@@ -53,6 +53,11 @@ func (r *Rows) isPartyOf(party, rel *suiteql.Relation) bool {
 	})
 }
 
+// isOfDocument is describes for what the two ends of a link do not share, such as type and date. It goes by the earlier one.
+func (r *Rows) isOfDocument(other, rel *suiteql.Relation) bool {
+	return r.describes(other, rel) && (kindOf(rel) != model.Link || r.Same(DocumentOf(other), DocumentOf(rel)))
+}
+
 // describes reports whether other is rel, or is about the same transaction or budget.
 func (r *Rows) describes(other, rel *suiteql.Relation) bool {
 	if other == rel || kindOf(rel) == model.Budget {

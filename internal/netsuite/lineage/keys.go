@@ -17,7 +17,8 @@ type Loose struct {
 // keyClosure works out which joined rows one row of a sum settles, as their keys become known.
 type keyClosure struct {
 	Sum
-	known map[suiteql.Field]bool // by root
+	known  map[suiteql.Field]bool // by root
+	joined []suiteql.Field        // the fields that equal others
 }
 
 // LooseJoin returns a relation whose key is neither joined on, pinned nor grouped by. Its Relation is nil if there is none.
@@ -30,7 +31,10 @@ func (s Sum) LooseJoin() Loose {
 		return Loose{}
 	}
 	own := open[at]
-	c := keyClosure{Sum: s, known: map[suiteql.Field]bool{}}
+	c := keyClosure{Sum: s, known: make(map[suiteql.Field]bool, len(r.equal)), joined: make([]suiteql.Field, 0, 2*len(r.equal))}
+	for f, g := range r.equal {
+		c.joined = append(c.joined, f, g)
+	}
 	for progress := true; progress; {
 		before := len(open)
 		open = slices.DeleteFunc(open, func(rel *suiteql.Relation) bool {
@@ -45,11 +49,16 @@ func (s Sum) LooseJoin() Loose {
 	// A table that waits only for another loose one is not the cause.
 	for _, rel := range open {
 		missing := c.missing(rel)
-		if r.LookupOf(rel).By.Name == "" && (missing == "accountingbook" || own.Sub != nil || !areOfDocuments(own, rel)) {
+		if r.LookupOf(rel).By.Name == "" && (missing == "accountingbook" || own.Sub != nil || !areOfDocuments(own, rel) || c.sharesOnlyParty(rel)) {
 			return Loose{rel, missing}
 		}
 	}
 	return Loose{}
+}
+
+// sharesOnlyParty reports whether another transaction is joined by its customer or vendor, who can have any number.
+func (c keyClosure) sharesOnlyParty(rel *suiteql.Relation) bool {
+	return rel.Table == model.Transactions && c.known[c.Rows.root(rel.Field("entity"))]
 }
 
 func areOfDocuments(own, other *suiteql.Relation) bool {
@@ -70,8 +79,8 @@ func (r *Rows) units(b *suiteql.Block) []*suiteql.Relation {
 }
 
 func (c keyClosure) settle(rel *suiteql.Relation) {
-	for f, g := range c.Rows.equal {
-		if c.Rows.isWithin(f.Relation, rel) || c.Rows.isWithin(g.Relation, rel) || f.Relation == nil || g.Relation == nil {
+	for _, f := range c.joined {
+		if f.Relation == rel || f.Relation == nil || rel.Table == "" && c.Rows.isWithin(f.Relation, rel) {
 			c.known[c.Rows.root(f)] = true
 		}
 	}
@@ -79,7 +88,10 @@ func (c keyClosure) settle(rel *suiteql.Relation) {
 
 func (c keyClosure) isFixed(f suiteql.Field) bool {
 	r := c.Rows
-	if _, pinned := r.Pinned(f); pinned || c.known[r.root(f)] || r.groups(c.Block, f) {
+	if c.known[r.root(f)] {
+		return true
+	}
+	if _, pinned := r.Pinned(f); pinned || r.groups(c.Block, f) {
 		return true
 	}
 	source := r.source(f)

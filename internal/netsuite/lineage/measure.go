@@ -87,6 +87,15 @@ func (r *Rows) soleValue(o Origin, d model.Dimension) string {
 	return model.ValueOf(pick.Records[0], "id")
 }
 
+// MixesCurrencies reports whether the account's lists show that an origin's amounts in one group of b can be in several currencies.
+func (r *Rows) MixesCurrencies(b *suiteql.Block, o Origin) bool {
+	unit, d := r.Unit(o), model.Currency
+	if unit.Kind == model.Base {
+		d = model.Subsidiary
+	}
+	return len(unit.Currencies) > 1 && !r.holds(b, o, d) && !r.holds(b, o, model.Document) && !r.IsGrouped(b, func(f suiteql.Field) bool { return f.Name == "tranid" })
+}
+
 // Categories returns the parts of the statements that an origin's accounts are in, or nil if no condition picks accounts.
 func (r *Rows) Categories(o Origin) []model.AccountCategory {
 	pick := r.Pick(o, model.Accounts)

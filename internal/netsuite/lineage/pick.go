@@ -81,16 +81,19 @@ func (r *Rows) PickAt(o Origin, f suiteql.Field, list string) Pick {
 }
 
 func (r *Rows) pick(o Origin, list string, columnOf func(suiteql.Field) string) Pick {
-	all := r.a.Records(list)
 	tests := r.testsOf(o, func(f suiteql.Field) bool { return columnOf(f) != "" })
+	all := r.a.Records(list)
 	pick := Pick{Records: all, All: all, Tested: tests != nil, Sure: all != nil}
 	const recordsPerWork = 32
 	for _, t := range tests {
+		if len(pick.Records) == 0 {
+			break
+		}
 		if !r.a.Spend(len(pick.Records) * (1 + (t.cond.Pos().End-t.cond.Pos().Start)/64) / recordsPerWork) {
 			return Pick{}
 		}
 		try := trial{r, columnOf}.compile(t.cond)
-		var kept []model.Record
+		kept := make([]model.Record, 0, min(len(pick.Records), recordsPerWork))
 		for _, record := range pick.Records {
 			outcome := try(record)
 			// Of a type, only a test of the type itself was meant to be settled.
@@ -106,12 +109,26 @@ func (r *Rows) pick(o Origin, list string, columnOf func(suiteql.Field) string) 
 
 func isTypeField(f suiteql.Field) bool { return f.Name != "posting" && f.Name != "status" }
 
+// KeepsBlanks reports whether a test about a list asks for NULL or gives it a value, so that rows with no record may pass.
+func (r *Rows) KeepsBlanks(o Origin, list string) (keeps bool) {
+	columnOf := r.columnsOf(o.Relation, list)
+	for _, t := range r.testsOf(o, func(f suiteql.Field) bool { return columnOf(f) != "" }) {
+		suiteql.WalkBlock(t.cond, func(n suiteql.Node) bool {
+			is, _ := n.(*suiteql.Is)
+			call, _ := n.(*suiteql.Call)
+			keeps = keeps || is != nil && !is.Not || call != nil && (call.Name == "nvl" || call.Name == "coalesce")
+			return !keeps
+		})
+	}
+	return keeps
+}
+
 // columnsOf returns a function that names the column of a list's record which a field reads, or gives "".
 func (r *Rows) columnsOf(rel *suiteql.Relation, list string) func(suiteql.Field) string {
 	if list == model.Types {
 		return func(f suiteql.Field) string {
 			isKnown := f.Name == "posting" || f.Table() == model.Transactions && model.TypeColumns.Has(f.Name)
-			if isKnown && f.Relation != nil && r.describes(f.Relation, rel) {
+			if isKnown && f.Relation != nil && r.isOfDocument(f.Relation, rel) {
 				return f.Name
 			}
 			return ""
@@ -154,6 +171,7 @@ func (r *Rows) References(rel *suiteql.Relation, list string) []suiteql.Field {
 			if rel.Table == model.Lines && other.Table == model.AccountingLines && r.BothKeys(rel, other) {
 				fields = append(fields, other.Field(column))
 			}
+		case list == model.Periods && kindOf(rel) == model.Link && !r.isOfDocument(other, rel):
 		case own == "" && (r.describes(other, rel) || kindOf(other) == model.Entity && r.isPartyOf(other, rel)):
 			fields = append(fields, other.Field(column))
 		}

@@ -18,6 +18,7 @@ type Rows struct {
 	blocks   map[*suiteql.Block]bool
 	order    []*suiteql.Block // the same blocks, outermost first
 	tests    []test
+	spans    map[pickKey]Span
 	picks    map[pickKey]Pick
 	branch   map[*suiteql.Relation]*suiteql.Block // the block read for each subquery
 	equal    map[suiteql.Field]suiteql.Field      // a union-find forest
@@ -309,6 +310,9 @@ func (r *Rows) Same(f, g suiteql.Field) bool {
 
 // Matched reports whether joins make two fields equal.
 func (r *Rows) Matched(f, g suiteql.Field) bool { return r.root(f) == r.root(g) }
+
+// IsAbsent reports whether a table is joined only to find the rows that have no match in it.
+func (r *Rows) IsAbsent(rel *suiteql.Relation) bool { return slices.Contains(r.absent, rel) }
 
 // Reads reports whether the rows come from rel, and not from a block round them.
 func (r *Rows) Reads(rel *suiteql.Relation) bool { return rel != nil && r.blocks[rel.Block] }

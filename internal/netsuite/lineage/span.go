@@ -25,12 +25,27 @@ func (r *Rows) Span(o Origin) Span {
 	if o.Relation == nil {
 		return Span{}
 	}
+	key := pickKey{relation: o.Relation, conditions: o.conditions, window: o.window}
+	if _, known := r.spans[key]; !known {
+		if r.spans == nil {
+			r.spans = map[pickKey]Span{}
+		}
+		r.spans[key] = r.span(o)
+	}
+	return r.spans[key]
+}
+
+func (r *Rows) span(o Origin) Span {
 	periodColumn := r.columnsOf(o.Relation, model.Periods)
 	isDate := func(f suiteql.Field) bool {
-		return (f.Name == "trandate" || f.Name == "transactiondate") && (f.Relation == nil || r.describes(f.Relation, o.Relation))
+		return (f.Name == "trandate" || f.Name == "transactiondate") && (f.Relation == nil || r.isOfDocument(f.Relation, o.Relation))
 	}
 	isTime := func(f suiteql.Field) bool {
-		return isDate(f) || slices.Contains([]string{"id", "periodname", "startdate", "enddate", "parent"}, periodColumn(f))
+		switch f.Name {
+		case "id", "periodname", "startdate", "enddate", "parent", "postingperiod", "accountingperiod", "period", "year":
+			return periodColumn(f) != ""
+		}
+		return isDate(f)
 	}
 	var s Span
 	for _, t := range r.testsOf(o, isTime) {

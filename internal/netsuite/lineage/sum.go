@@ -117,6 +117,22 @@ func (s Sum) LinesCancel() bool {
 	return s.AddsAmount(model.Lines) && s.Needs(model.MainLine) && !s.Ops.Has(Summed|Extreme) && !s.takesOneSide() && !s.Rows.OneLine(s.Relation)
 }
 
+// PostingsCancel reports whether the call adds both sides of whole transactions, in a query that shows no sign of checking that they balance.
+func (s Sum) PostingsCancel() bool {
+	if !s.AddsAmount(model.AccountingLines) || s.Meaning().Sign != model.CreditsNegative || s.Ops.Has(Summed|Extreme|Unsigned|Converted) || s.Block.Having != nil {
+		return false
+	}
+	splitsDocuments := func(f suiteql.Field) bool {
+		switch f.Table() {
+		case model.Transactions, model.Periods, model.Subsidiaries, model.Books:
+			return false
+		}
+		return f.Name != "posting" && f.Name != "accountingbook" && f.Name != "subsidiary" && f.Name != "transaction" && f.Name != "transactionline" && (f.Name != "id" || f.Table() != model.Lines)
+	}
+	r := s.Rows
+	return r.testsOf(s.Origin, splitsDocuments) == nil && r.IsFiltered(s.Origin, "type", "recordtype", "entity") && !r.IsGrouped(s.Block, splitsDocuments) && !s.Holds(model.Document)
+}
+
 // takesOneSide reports whether the sum keeps the two sides of a transaction from cancelling or doubling.
 func (s Sum) takesOneSide() bool {
 	return s.Tests(s.Rows.picksLines(s.Origin)) || s.Ops.Has(Unsigned) && s.isHalved() || s.Rows.testsSign(s.Block, s.Origin)
@@ -168,6 +184,9 @@ func (r *Rows) picksLines(o Origin) func(suiteql.Field) bool {
 		switch {
 		case f.Table() == model.Transactions, f.Table() == model.Lines && f.Relation != o.Relation:
 			return false
+		case f.Name == "taxline" || f.Name == "iscogs":
+			value, _ := r.Pinned(f)
+			return value != "F" // which the main line is too
 		case f.Name == "mainline":
 			return !slices.Equal(r.Types(o), []string{model.Journal})
 		}

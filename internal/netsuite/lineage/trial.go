@@ -234,6 +234,9 @@ func (a *Analysis) constantText(x suiteql.Expr) (string, bool) {
 	switch x := suiteql.Unparen(x).(type) {
 	case *suiteql.Literal:
 		return x.Value, x.Kind == suiteql.String || x.Kind == suiteql.Number
+	case *suiteql.Unary:
+		n, fixed := suiteql.NumberOf(x)
+		return strconv.FormatFloat(n, 'f', -1, 64), fixed
 	case *suiteql.Subquery:
 		return a.lookUp(a.Result(x.Query))
 	}

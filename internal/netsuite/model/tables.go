@@ -163,6 +163,16 @@ var (
 	Timestamps  = Names{"createddate", "datecreated", "lastmodifieddate"}
 )
 
+// IsSnapshot reports whether some table holds today's state in a column of this name.
+func IsSnapshot(column string) bool {
+	for i := range tables {
+		if tables[i].Snapshots.Has(column) {
+			return true
+		}
+	}
+	return false
+}
+
 // IsDate reports whether a column holds days or timestamps.
 func IsDate(column string) bool { return strings.HasSuffix(column, "date") || Timestamps.Has(column) }
 

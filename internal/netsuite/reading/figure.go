@@ -121,6 +121,7 @@ func (s *subject) sayCurrency() {
 			period := s.Rows.PickAt(rate, rate.Relation.Field("postingperiod"), model.Periods)
 			_, isFixed := s.Rows.Pinned(rate.Relation.Field("postingperiod"))
 			when := choose(isFixed || len(period.Records) == 1, cmp.Or(titles(period), "one period"), "each period")
+			s.say(detail, "into "+cmp.Or(titles(s.Rows.PickAt(rate, rate.Relation.Field("tosubsidiary"), model.Subsidiaries)), "a parent"))
 			s.say(caveat, "at the "+strings.TrimSuffix(name(rate.Name), "rate")+" rate of "+when)
 		default:
 			s.say(scope, "at each transaction's own rate")

@@ -47,23 +47,23 @@ func leftOut(pick lineage.Pick, column string) string {
 func (s *subject) sayAccounts() {
 	pick := s.Rows.Pick(s.Origin, model.Accounts)
 	if !pick.Tested {
-		if s.IsPosting() && !s.isGroupedBy("account", "acctnumber", "accttype", "fullname") {
-			s.answer(ofAccounts, scope, "all accounts")
+		if s.IsPosting() && !s.isGroupedBy("account", "accounttype") && !s.isByAccount() {
+			s.answer(ofAccounts, scope, "all accounts"+choose(s.Meaning().Sign == model.CreditsNegative && len(s.Evidence[model.Document].Keys) == 0 && !s.isListed, " netted together", ""))
 		}
 		return
 	}
 	types := model.Names(pick.Values("accttype"))
-	ofThoseTypes := slices.DeleteFunc(slices.Clone(pick.All), func(account model.Record) bool { return !types.Has(model.ValueOf(account, "accttype")) })
+	ofThoseTypes := countOfTypes(pick.All, types)
 	kinds := choose(len(types) > 2*mostNamed, strconv.Itoa(len(types))+" types of", table.Line(strings.Join(types, ", "), 2*nameWidth))
 	switch {
 	case !pick.Narrowed():
 		s.answer(ofAccounts, scope, "some accounts")
-	case len(pick.Records) == len(ofThoseTypes):
+	case len(pick.Records) == ofThoseTypes:
 		s.answer(ofAccounts, scope, choose(pick.Sure, "", "some ")+kinds+" accounts"+typesBeside(types))
 	case titles(pick) != "":
 		s.answer(ofAccounts, scope, "account "+titles(pick))
 	default:
-		s.answer(ofAccounts, scope, strconv.Itoa(len(pick.Records))+" of "+strconv.Itoa(len(ofThoseTypes))+" "+kinds+" accounts")
+		s.answer(ofAccounts, scope, strconv.Itoa(len(pick.Records))+" of "+strconv.Itoa(ofThoseTypes)+" "+kinds+" accounts")
 	}
 	if parents := pick.WithoutChildren(); len(parents) > 0 && pick.Sure {
 		s.say(caveat, "sub-accounts of "+name(model.ValueOf(parents[0], model.Title))+" left out")
@@ -74,6 +74,11 @@ func (s *subject) sayAccounts() {
 	if types.Has("Equity") && s.IsPosting() {
 		s.say(caveat, "without net income or unposted retained earnings")
 	}
+}
+
+func (s *subject) isByAccount() bool {
+	b := s.FoldedIn()
+	return b != nil && s.Rows.IsGrouped(b, func(f suiteql.Field) bool { return f.Table() == model.Accounts })
 }
 
 // typesBeside names what a profit lacks, where both income and expenses are picked.

@@ -2,6 +2,7 @@ package reading
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"nsx/internal/netsuite/lineage"
@@ -17,7 +18,8 @@ func (s *subject) sayTime() {
 	hasBalance := s.IsPosting() && (categories == nil || slices.ContainsFunc(categories, model.AccountCategory.HasBalance))
 	isToday := s.Rows.ReadsToday(s.Origin)
 	if isToday && (span.Ends || s.IsSnapshot()) {
-		s.say(caveat, "open, paid or unpaid as of today"+choose(span.Ends, ", not at the cut-off", ""))
+		what := choose(!s.IsSnapshot(), "open or paid", choose(strings.HasSuffix(s.Name, "amountpaid"), "paid", "unpaid"))
+		s.say(caveat, what+" as of today"+choose(span.Ends, ", not at the cut-off", ""))
 	}
 	switch {
 	case hasBalance && span.Starts && s.isListed:

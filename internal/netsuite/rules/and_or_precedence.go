@@ -3,6 +3,7 @@ package rules
 import (
 	"maps"
 
+	"nsx/internal/netsuite/lineage"
 	"nsx/internal/suiteql"
 )
 
@@ -21,6 +22,8 @@ var andOrPrecedence = Rule{
 				suiteql.WalkBlock(f.X, func(n suiteql.Node) bool {
 					if chain, ok := n.(*suiteql.Logical); ok && mixesOperators(chain) {
 						p.report(chain, p.quote(chain)+" mixes AND with OR.")
+					} else if ok && p.excludesNothing(chain) {
+						p.report(chain, p.quote(chain)+" is always true, since no value equals both; write AND, or NOT IN.")
 					}
 					return true
 				})
@@ -53,4 +56,10 @@ func sidesDiffer(chain *suiteql.Logical) bool {
 	_, firstIsBare := chain.Terms[0].(*suiteql.Logical)
 	_, lastIsBare := chain.Terms[len(chain.Terms)-1].(*suiteql.Logical)
 	return firstIsBare && lastIsBare && !maps.Equal(first, last)
+}
+
+// excludesNothing recognises x <> 1 OR x <> 2.
+func (p *pass) excludesNothing(chain *suiteql.Logical) bool {
+	first, second := as[*suiteql.Column](lineage.Excluded(chain.Terms[0])), as[*suiteql.Column](lineage.Excluded(chain.Terms[1]))
+	return chain.Op == "or" && first != nil && second != nil && p.Field(first) == p.Field(second)
 }

@@ -12,7 +12,7 @@ import (
 var countFanout = Rule{
 	Name: "count-fanout", Action: Warn,
 	Summary:  "Transactions or customers counted with their lines or links joined",
-	Effect:   "The figure is a count of lines, not of transactions.",
+	Effect:   "The figure is a count of joined rows, not of records.",
 	Advice:   "Write COUNT(DISTINCT t.id), or COUNT(*) if you mean lines.",
 	Wrong:    "SELECT COUNT(t.id) AS invoices FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type = 'CustInvc' AND tl.subsidiary = 1",
 	Right:    "SELECT COUNT(DISTINCT t.id) AS invoices FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type = 'CustInvc' AND tl.subsidiary = 1",
@@ -29,11 +29,15 @@ var countFanout = Rule{
 		}, "counts a record once for each joined row.")
 		for b, item := range p.items() {
 			call := as[*suiteql.Call](item.X)
-			if call == nil || call != countsRows(b) || !namesDocuments(item.Alias.Name) || p.Rows(b) == nil {
+			if call == nil || call != countsRows(b) || p.Rows(b) == nil {
 				continue
 			}
-			if rel := p.Rows(b).Finest(b); rel != nil && (rel.Table == model.Lines || rel.Table == model.AccountingLines) && !p.Rows(b).OneLine(rel) {
+			switch rel := p.Rows(b).Finest(b); {
+			case rel == nil:
+			case namesDocuments(item.Alias.Name) && (rel.Table == model.Lines || rel.Table == model.AccountingLines) && !p.Rows(b).OneLine(rel):
 				p.report(call, p.quote(item)+" counts rows of "+p.quote(rel.Node)+", which repeat each document.")
+			case rel.LeftJoin != nil && rel.Table == model.Transactions && as[*suiteql.Case](call.Args[0]) == nil && !p.Rows(b).AlwaysMatches(rel) && !p.isRequired(rel):
+				p.report(call, p.quote(item)+" counts 1 where the LEFT JOIN finds no match; count "+p.quote(rel.Alias)+".id.")
 			}
 		}
 	},

@@ -57,7 +57,7 @@ func rateFault(v value) string {
 	case over:
 	case times && unit == model.Base:
 		return "multiplies an amount that is already in base currency by its transaction's rate, so it is converted twice"
-	case v.Ops.Has(lineage.Reconverted), v.Conversion != nil && (times || toGroup || today), times && today:
+	case v.Ops.Has(lineage.Reconverted), v.Conversion != nil && (times || toGroup || today):
 		return "applies a rate to an amount that is already converted, so it is converted twice"
 	case toGroup && unit == model.Foreign && !times && !isInBaseCurrency(v):
 		return "applies a rate between subsidiaries' base currencies to an amount in its transaction's currency"

@@ -26,7 +26,24 @@ var joinKey = Rule{
 				p.report(x, p.quote(x)+" joins on the wrong key: one side refers to "+one+", and the other to "+other+".")
 			}
 		}
+		for _, x := range each[*suiteql.Exists](p) {
+			if !p.full() && p.Spend((x.End-x.Start)/8) && !p.readsOutside(x) {
+				p.report(x, p.quote(x)+" is not joined to the outer row, so it is true of every row or of none.")
+			}
+		}
 	},
+}
+
+// readsOutside reports whether a subquery may read a column of a block round it.
+func (p *pass) readsOutside(x *suiteql.Exists) (found bool) {
+	suiteql.Walk(x, func(n suiteql.Node) bool {
+		if c, ok := n.(*suiteql.Column); ok {
+			f := p.Field(c)
+			found = found || f.Relation == nil || !x.Contains(f.Relation.Block.Span) || c.Path == nil && !p.Exists(f)
+		}
+		return !found
+	})
+	return found
 }
 
 // identifies says in words what a column's values stand for, or gives "".

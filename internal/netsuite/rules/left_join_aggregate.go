@@ -41,6 +41,9 @@ var leftJoinAggregate = Rule{
 // isMeantToFilter tells a test that was to limit a sum from one that only picks the row to join, such as a period's rate.
 func (p *pass) isMeantToFilter(test onTest, s lineage.Sum) bool {
 	joined := test.block.Relations[test.filter.From]
+	if s.Rows.IsAbsent(joined) {
+		return false
+	}
 	if !p.isRead(joined, test.filter) {
 		return true
 	}

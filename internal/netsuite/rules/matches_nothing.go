@@ -25,8 +25,10 @@ var matchesNothing = Rule{
 				p.checkNamedRecords(x)
 			}
 		}
+		var checked []suiteql.Field
 		for _, v := range p.figures() {
-			if !p.hasReported() {
+			if !p.hasReported() && !slices.Contains(checked, v.Field) && p.verdict != Deny {
+				checked = append(checked, v.Field)
 				p.checkEmptyFigure(v)
 			}
 		}
@@ -39,13 +41,15 @@ func (p *pass) checkNamedRecords(x suiteql.Expr) {
 	var values []suiteql.Expr
 	switch x := x.(type) {
 	case *suiteql.Compare:
-		if side, op, other, ok := x.Facing(func(side suiteql.Expr) bool { return as[*suiteql.Column](side) != nil }); ok && op == "=" {
+		if side, op, other, ok := x.Facing(func(side suiteql.Expr) bool {
+			return as[*suiteql.Column](side) != nil || as[*suiteql.Call](side) != nil
+		}); ok && op == "=" {
 			subject, values = side, []suiteql.Expr{other}
 		}
 	case *suiteql.In:
 		subject, values = x.X, x.List
 	}
-	if len(values) == 0 || len(values) > maxFindings || p.full() || slices.ContainsFunc(values, func(v suiteql.Expr) bool { return as[*suiteql.Literal](v) == nil }) {
+	if len(values) == 0 || len(values) > maxFindings || p.full() || slices.ContainsFunc(values, func(v suiteql.Expr) bool { return literalText(v) == "" }) {
 		return
 	}
 	f := p.Base(subject)
@@ -55,7 +59,9 @@ func (p *pass) checkNamedRecords(x suiteql.Expr) {
 	}
 	var faults []string
 	for _, value := range values {
-		if fault := p.whyNoRecord(f, list, column, as[*suiteql.Literal](value).Value); fault != "" {
+		if date := p.DateTextOf(subject); !date.CanGive(literalText(value)) {
+			faults = append(faults, p.quote(value)+" is not in the format "+table.Line(date.Format, quoteWidth))
+		} else if fault := p.whyNoRecord(f, list, column, literalText(value)); fault != "" {
 			faults = append(faults, p.quote(value)+" "+fault)
 		}
 	}
@@ -63,6 +69,16 @@ func (p *pass) checkNamedRecords(x suiteql.Expr) {
 	if len(faults) == len(values) {
 		p.report(x, p.quote(x)+": "+faults[0]+".")
 	}
+}
+
+func literalText(x suiteql.Expr) string {
+	if negated := as[*suiteql.Unary](x); negated != nil && negated.Op == "-" && as[*suiteql.Literal](negated.X) != nil {
+		return "-" + literalText(negated.X)
+	}
+	if literal := as[*suiteql.Literal](x); literal != nil {
+		return literal.Value
+	}
+	return ""
 }
 
 func (p *pass) whyNoRecord(f suiteql.Field, list, column, value string) string {
@@ -81,6 +97,8 @@ func (p *pass) whyNoRecord(f suiteql.Field, list, column, value string) string {
 		return "is a year, but the column holds the id of an accounting period"
 	case record == nil && list == model.Accounts && column == "id" && recordWith(records, "acctnumber", value) != nil:
 		return "is an account number, but the column holds the internal id, which is " + table.Line(model.ValueOf(recordWith(records, "acctnumber", value), "id"), quoteWidth)
+	case list == model.Subsidiaries && value[0] == '-':
+		return "is a consolidated view, which only reports take; no line is posted to it"
 	case record == nil && len(records) > 0 && !slices.ContainsFunc(records, func(r model.Record) bool { _, known := r.Value(column); return !known }):
 		return "is not the " + column + " of any " + list + " in the cache" + didYouMean(value, lineage.Pick{Records: records}.Values(column))
 	case list != model.Periods || f.Table() == model.Periods:
@@ -104,13 +122,21 @@ func recordWith(records []model.Record, column, value string) model.Record {
 // checkEmptyFigure looks for conditions that are each possible, and together leave a figure no rows.
 func (p *pass) checkEmptyFigure(v figure) {
 	o := v.Unconditional()
-	if asked := v.rows.Types(o); len(asked) > 0 && len(v.rows.Pick(o, model.Types).Records) == 0 && !slices.ContainsFunc(asked, isUnknownType) && p.verdict != Deny && !p.isReported(p.Root.Query, &typeLiteralUnknown, &booleanLiteral) {
+	if asked := v.rows.Types(o); len(asked) > 0 && len(v.rows.Pick(o, model.Types).Records) == 0 && !slices.ContainsFunc(asked, isUnknownType) && !p.isReported(p.Root.Query, &typeLiteralUnknown, &booleanLiteral) {
 		first, _ := model.FindType(asked[0])
 		p.report(v.at, p.quote(v.at)+choose(first.NeverPosts && v.rows.IsFiltered(o, "posting"),
 			" asks for posting = 'T' on "+first.Code+", which is non-posting: orders never post. Drop that test.", " asks for a transaction that is of two types at once."))
 	}
-	if types := v.rows.PickedTypes(o); v.Table() == model.Transactions && len(types) == 1 && isNullOn(v.Name, types[0]) {
-		p.report(v.at, p.quote(v.at)+" is NULL on "+types[0].Code+". Read the lines of a journal, and foreignpaymentamountunused of a credit.")
+	if v.Table() == model.Transactions && len(v.rows.PickedTypes(o)) == 1 && isNullOn(v.Name, v.rows.PickedTypes(o)[0]) {
+		p.report(v.at, p.quote(v.at)+" is NULL on "+v.rows.PickedTypes(o)[0].Code+". Read the lines of a journal, and foreignpaymentamountunused of a credit.")
+	}
+	for _, list := range [...]string{model.Accounts, model.Periods, model.Departments, model.Classes, model.Locations} {
+		if p.Directory == nil || p.hasReported() || p.isReported(p.Root.Query, &accttypeLiteral, &dateAsText, &joinKey) {
+			break
+		}
+		if pick := v.rows.Pick(o, list); pick.Tested && len(pick.All) > 0 && len(pick.Records) == 0 && (list == model.Accounts || list == model.Periods || !v.rows.KeepsBlanks(o, list)) {
+			p.report(v.at, "No "+list+" in the cache passes all the tests on "+p.quote(v.at)+"; check the spelling and letter case.")
+		}
 	}
 	span := v.rows.Span(o)
 	if !span.To.IsZero() && span.From.After(span.To) {

@@ -18,6 +18,9 @@ var monthWithoutYear = Rule{
 	Evidence: oracleSQL,
 
 	check: func(p *pass) {
+		if !p.namesMonth() {
+			return
+		}
 		for _, v := range p.figures() {
 			if !v.isTotal || p.hasReported() {
 				continue
@@ -36,6 +39,23 @@ var monthWithoutYear = Rule{
 			}
 		}
 	},
+}
+
+// namesMonth spares most queries the work of finding each total's dates.
+func (p *pass) namesMonth() bool {
+	for _, x := range each[suiteql.Expr](p) {
+		switch x := x.(type) {
+		case *suiteql.Like:
+			if p.DateTextOf(x.X).Name != "" {
+				return true
+			}
+		case *suiteql.Call, *suiteql.Extract:
+			if p.DateTextOf(x).LacksYear() {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isTimeColumn(name string) bool { return model.IsDate(name) || strings.Contains(name, "period") }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"nsx/internal/netsuite/lineage"
+	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
 
@@ -26,6 +27,10 @@ var notAdditive = Rule{
 }
 
 func (p *pass) whyNotAdditive(s lineage.Sum) string {
+	isRate := model.IsExchangeRate(s.Table(), s.Name) || s.Table() == model.Lines && s.Name == "rate"
+	if isRate && s.Call.Name == "sum" && !s.Ops.Has(lineage.Scaled) {
+		return "is a sum of rates or unit prices"
+	}
 	if s.Call.Name == "count" || !s.Ops.Has(lineage.Grouped|lineage.Windowed) || s.Ops.Has(lineage.Multiplied) {
 		return ""
 	}

@@ -88,8 +88,9 @@ func All() []*Rule {
 		&leftJoinAggregate, &leftJoinOnFilter, &leftJoinWhere, &optionalJoin,
 		&nullComparison, &notInNullable, &notEqualNullable, &andOrPrecedence, &approvalstatusNoWorkflow,
 		&typeLiteral, &typeLiteralUnknown, &recordtypeLiteral, &recordtypeUnknown, &accttypeLiteral, &booleanLiteral, &statusWithoutCF,
-		&matchesNothing, &summaryAccount,
-		&stringDateCompare, &datetimeDayBound, &dateAsText, &monthWithoutYear, &snapshotWithCutoff, &doubleQuotedString,
+
+		&stringDateCompare, &datetimeDayBound, &dateAsText, &monthWithoutYear, &snapshotWithCutoff,
+		&matchesNothing, &summaryAccount, &doubleQuotedString,
 		&undefinedAlias, &tableNotVisible, &lineColumnOnHeader, &unknownColumn, &unknownCustomField, &fieldsNotCached,
 		&unsupportedFunction, &dateLiteral, &stringPlusConcat, &bracketIdentifier, &inListTooLong, &rightOuterPlus, &mixedJoinSyntax,
 		&cteUnsupported, &listagg, &selectStar, &orderByAliasGroupBy,

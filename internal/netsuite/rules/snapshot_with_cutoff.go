@@ -2,6 +2,9 @@ package rules
 
 import (
 	"time"
+
+	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
 )
 
 var snapshotWithCutoff = Rule{
@@ -14,6 +17,9 @@ var snapshotWithCutoff = Rule{
 	Evidence: liveReports,
 
 	check: func(p *pass) {
+		if !p.readsSnapshot() {
+			return
+		}
 		for _, v := range p.figures() {
 			if !v.IsMoney() || p.hasReported() || !v.rows.ReadsToday(v.Origin) {
 				continue
@@ -24,4 +30,13 @@ var snapshotWithCutoff = Rule{
 			}
 		}
 	},
+}
+
+func (p *pass) readsSnapshot() bool {
+	for _, c := range each[*suiteql.Column](p) {
+		if model.IsSnapshot(c.Name.Name) {
+			return true
+		}
+	}
+	return false
 }

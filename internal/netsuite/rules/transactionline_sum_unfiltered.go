@@ -11,5 +11,7 @@ var transactionlineSumUnfiltered = Rule{
 	Right:    "SELECT -SUM(tl.foreignamount) AS billed FROM transactionline tl JOIN transaction t ON t.id = tl.transaction WHERE t.type = 'CustInvc' AND t.currency = 1 AND tl.mainline = 'F'",
 	Evidence: publicCode,
 
-	check: func(p *pass) { p.reportSums(lineage.Sum.LinesCancel, "adds both sides of each transaction.") },
+	check: func(p *pass) {
+		p.reportSums(func(s lineage.Sum) bool { return s.LinesCancel() || s.PostingsCancel() }, "adds both sides of each transaction, which cancel.")
+	},
 }

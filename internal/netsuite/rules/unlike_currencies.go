@@ -12,7 +12,7 @@ import (
 
 var unlikeCurrencies = Rule{
 	Name: "unlike-currencies", Action: Warn,
-	Summary:  "Amounts in different currencies added, subtracted, divided or compared",
+	Summary:  "Amounts in different currencies added, subtracted, divided, compared or ranked",
 	Effect:   "The figure mixes currencies, so it is in none.",
 	Advice:   "Bring both sides into one currency: foreign columns with each other, base columns with each other, and one subsidiary on both sides.",
 	Wrong:    "SELECT SUM(total - foreignamountpaid) AS unpaid FROM transaction t JOIN transactionline tl ON tl.transaction = t.id AND tl.mainline = 'T' WHERE t.type = 'CustInvc' AND t.currency = 3 AND tl.subsidiary = 2",
@@ -25,7 +25,33 @@ var unlikeCurrencies = Rule{
 				p.report(m.at, p.quote(m.at)+" brings together "+left+" and "+right+", which are different currencies.")
 			}
 		}
+		if p.Catalog != nil {
+			p.checkRanksOfCurrencies()
+		}
 	},
+}
+
+// checkRanksOfCurrencies reports the largest of amounts that are not in one currency. Their sums have rules of their own.
+func (p *pass) checkRanksOfCurrencies() {
+	check := func(b *suiteql.Block, at suiteql.Node, x suiteql.Expr) {
+		for _, v := range p.values(b, x) {
+			if v.Model().Kind == model.Ledger && !v.Ops.Has(lineage.Summed|lineage.Divided|lineage.Divisor) && v.rows.MixesCurrencies(b, v.Origin) {
+				p.report(at, p.quote(at)+" ranks amounts across different currencies.")
+			}
+		}
+	}
+	for _, b := range p.Root.Branches {
+		for _, q := range b.Tails {
+			if _, capped := b.Cap(); capped && len(q.OrderBy) > 0 {
+				check(b, q.OrderBy[0], b.ItemOr(q.OrderBy[0].X))
+			}
+		}
+		for _, call := range b.Aggregates {
+			if call.Name == "max" || call.Name == "min" {
+				check(b, call, call)
+			}
+		}
+	}
 }
 
 // clash words the two sides' currencies if no amount on one side can be in the currency of one on the other.

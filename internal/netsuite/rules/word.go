@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"nsx/internal/advice"
 	"nsx/internal/netsuite/reading"
 	"nsx/internal/table"
 )
@@ -50,6 +51,14 @@ func (r Report) Reading() string {
 		return ""
 	}
 	return reading.Of(r.Analysis, r.Analysis.Columns(r.Analysis.ExpandedKeys()))
+}
+
+// InLedger returns the request for the query's figure from `nsx ledger`, if the query has a finding that bears on it.
+func (r Report) InLedger() (advice.Suggestion, bool) {
+	if r.Analysis == nil || r.Verdict != Deny && len(r.Doubts()) == 0 {
+		return advice.Suggestion{}, false
+	}
+	return reading.InLedger(r.Analysis, r.Analysis.Columns(r.Analysis.ExpandedKeys()))
 }
 
 // Hints words the findings of a check with [Options.Failed], each as a possible cause.

@@ -17,3 +17,5 @@ SELECT COUNT(*) AS invoices FROM transaction t JOIN transactionline tl ON tl.tra
 SELECT COUNT(c.id) FROM customer c JOIN transaction t ON t.entity = c.id -- want
 
 SELECT COUNT(*) AS invoice_lines FROM transaction t JOIN transactionline tl ON tl.transaction = t.id
+
+SELECT c.id, COUNT(*) FROM customer c LEFT JOIN transaction t ON t.entity = c.id GROUP BY c.id -- want

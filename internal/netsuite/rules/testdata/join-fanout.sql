@@ -19,3 +19,5 @@ SELECT p.periodname, SUM(t.foreigntotal) FROM transaction t JOIN accountingperio
 SELECT SUM(c.creditlimit) FROM customer c JOIN (SELECT entity, COUNT(*) n FROM transaction GROUP BY entity) g ON g.entity = c.id
 
 SELECT SUM(g.v) FROM (SELECT c.id, c.entityid, SUM(t.foreigntotal) v FROM customer c JOIN transaction t ON t.entity = c.id WHERE t.type = 'CustInvc' AND t.currency = 1 GROUP BY c.id, c.entityid) g JOIN customer c ON c.id = g.id
+
+SELECT SUM(t.foreigntotal) FROM transaction t JOIN transaction y ON y.entity = t.entity AND y.type = 'CustPymt' WHERE t.type = 'CustInvc' AND t.currency = 1 -- want

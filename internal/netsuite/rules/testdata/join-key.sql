@@ -9,3 +9,5 @@ SELECT c.entityid FROM transaction t JOIN customer c ON c.id = t.entity JOIN tra
 SELECT a.id FROM account a JOIN account b ON b.parent = a.id JOIN budgets g ON g.account = b.id JOIN accountingperiod p ON p.parent = g.year
 
 SELECT t.id FROM transaction t JOIN customrecord_note n ON n.id = t.entity
+
+SELECT t.id FROM transaction t WHERE EXISTS (SELECT 1 FROM transactionline tl WHERE tl.item = 4) -- want

@@ -21,3 +21,11 @@ SELECT id FROM account WHERE acctnumber IN ('6200', '6299')
 SELECT COUNT(*) FROM transaction WHERE type IN ('SalesOrd', 'CustInvc') AND posting = 'T' AND postingperiod = 134
 
 SELECT id FROM transaction WHERE id = 2026 AND entity = 6200
+
+SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline JOIN transaction t ON t.id = tal.transaction JOIN account a ON a.id = tal.account WHERE tal.posting = 'T' AND tal.accountingbook = 1 AND tl.subsidiary = -1 -- want
+
+SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline JOIN transaction t ON t.id = tal.transaction JOIN account a ON a.id = tal.account WHERE tal.posting = 'T' AND tal.accountingbook = 1 AND a.accttype = 'Expense' AND a.accttype = 'COGS' -- want
+
+SELECT id FROM transaction WHERE TO_CHAR(trandate, 'YYYY-MM') = '2026-1' -- want
+
+SELECT SUM(k.foreignamount) FROM nexttransactionlink k JOIN transaction t ON t.id = k.previousdoc JOIN transaction y ON y.id = k.nextdoc WHERE t.type = 'CustInvc' AND y.type = 'CustPymt'

@@ -11,3 +11,7 @@ SELECT SUM(n) FROM (SELECT COUNT(DISTINCT id) n FROM transaction GROUP BY postin
 SELECT SUM(mean * n) / SUM(n) FROM (SELECT AVG(foreigntotal) mean, COUNT(*) n FROM transaction WHERE type = 'CustInvc' AND currency = 1 GROUP BY entity)
 
 SELECT AVG(v) FROM (SELECT SUM(foreigntotal) v FROM transaction WHERE type = 'CustInvc' AND currency = 1 GROUP BY entity)
+
+SELECT SUM(rate) FROM transactionline -- want
+
+SELECT SUM(rate * quantity) FROM transactionline

@@ -25,3 +25,9 @@ SELECT SUM(foreignamount) FROM transactionline WHERE foreignamount > 0
 SELECT SUM(CASE WHEN foreignamount < 0 THEN -foreignamount END) FROM transactionline
 
 SELECT SUM(debitforeignamount) FROM transactionline
+
+SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline JOIN transaction t ON t.id = tal.transaction JOIN account a ON a.id = tal.account WHERE tal.posting = 'T' AND tal.accountingbook = 1 AND t.type = 'CustInvc' -- want
+
+SELECT SUM(foreignamount) FROM transactionline WHERE taxline = 'F' -- want
+
+SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline JOIN transaction t ON t.id = tal.transaction JOIN account a ON a.id = tal.account WHERE tal.posting = 'T' AND tal.accountingbook = 1 AND t.type = 'CustInvc' GROUP BY a.acctnumber

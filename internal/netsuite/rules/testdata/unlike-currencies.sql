@@ -15,3 +15,7 @@ SELECT total - foreignamountpaid * exchangerate, total / foreigntotal FROM trans
 SELECT tal.amount - tl.foreignamount FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline JOIN transaction t ON t.id = tal.transaction JOIN account a ON a.id = tal.account WHERE tl.subsidiary = 1 AND t.currency = 1
 
 SELECT total - foreignamountpaid FROM transaction WHERE exchangerate = 1
+
+SELECT tranid FROM transaction WHERE type = 'CustInvc' ORDER BY foreigntotal DESC FETCH FIRST 5 ROWS ONLY -- want
+
+SELECT currency, MAX(foreigntotal) FROM transaction WHERE type = 'CustInvc' GROUP BY currency
