@@ -2,6 +2,7 @@ package netsuite
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"nsx/internal/guard"
@@ -59,13 +60,25 @@ func checkQuery(ctx context.Context, request *guard.Request, args guard.Args) (g
 	report := CheckSQL(ctx, request, query, options)
 	decision := guard.Decision{Rules: report.Rules(), Overrides: report.Overridden}
 	if report.Verdict == rules.Deny {
-		decision.Verdict, decision.Reason = guard.Deny, report.Denial()
+		decision.Verdict, decision.Reason = guard.Deny, strings.Join(append([]string{report.Denial()}, inLedger(request, report)...), "\n")
 		return account.settle(request.Call, decision, cache)
 	}
-	decision.Notes = report.Warnings()
+	decision.Notes = append(report.Warnings(), inLedger(request, report)...)
 	fetchFirst := 0
 	if report.Analysis != nil {
 		fetchFirst = report.Analysis.Root.FetchFirst()
 	}
 	return account.settle(request.Call, decision.Then(capQuery(args, request.Settings, fetchFirst)), cache)
+}
+
+// inLedger offers the ledger's call for the figure of a query that has a finding.
+func inLedger(request *guard.Request, report rules.Report) []string {
+	if request.Awaited {
+		return nil
+	}
+	suggestion, ok := report.InLedger()
+	if !ok {
+		return nil
+	}
+	return []string{"Use " + request.Wording.Of(suggestion) + " for this figure, compared with NetSuite's own report."}
 }

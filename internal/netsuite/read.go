@@ -78,7 +78,8 @@ func saveRows(ctx context.Context, request *guard.Request, payload string) (summ
 	origin := request.Origin(cmp.Or(args.Text("description"), args.Text("searchId")))
 	if request.Tool == tool.SuiteQL && args.Has("sqlQuery") {
 		report := checkCall(ctx, request, args)
-		fetched.Doubts, summary.Said = report.Doubts(), report.Warnings()
+		fetched.Doubts = report.Doubts()
+		summary.Said, summary.Warned = report.Warnings(), report.Hazards()
 		if !request.Awaited {
 			summary.Reading = report.Reading()
 		}

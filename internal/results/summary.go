@@ -22,7 +22,9 @@ type Summary struct {
 	// Reading, if set, is the line that says what the table's totals measure.
 	Reading string
 	// Said are the table's doubts that the agent was told before the call.
-	Said    []string
+	Said []string
+	// Warned are the hazards among them.
+	Warned  []table.Hazard
 	Wording advice.Wording
 }
 
@@ -49,7 +51,19 @@ func (s Summary) Line() string {
 	if legend := s.legend(); legend != "" {
 		parts = append(parts, legend)
 	}
-	return strings.Join(slices.Concat(parts, s.doubts(mostWarnings*warningWidth), s.refusals(s.totals(), mostRefusals), s.renamedIDs(), []string{s.status()}), " ")
+	return strings.Join(slices.Concat(parts, s.doubts(mostWarnings*warningWidth), s.refusals(s.unwarnedTotals(), mostRefusals), s.renamedIDs(), []string{s.status()}), " ")
+}
+
+// unwarnedTotals leaves out the columns whose own figures a warning has already said to be wrong.
+func (s Summary) unwarnedTotals() map[*table.Column]total {
+	totals := s.totals()
+	for c := range totals {
+		spoiled := slices.DeleteFunc(slices.Clone(c.Meaning.Checks), func(check table.Check) bool { return !check.Spoiled })
+		if len(spoiled) > 0 && !slices.ContainsFunc(spoiled, func(check table.Check) bool { return !slices.Contains(s.Warned, check.Hazard) }) {
+			delete(totals, c)
+		}
+	}
+	return totals
 }
 
 func (s Summary) legend() string { return strings.TrimSpace(s.Result.Covers.String() + " " + s.Legend) }

@@ -222,8 +222,8 @@ func (s *subject) sayLines() {
 		s.say(caveat, "tax lines only")
 	case main == "F" && tax == "" && !picksLines:
 		s.say(caveat, "tax lines included")
-	case main == "" && s.Table() == model.Lines && !picksLines && s.Name != "quantity":
-		s.say(caveat, "main lines included"+choose(tax == "", " and tax lines", ""))
+	case main == "" && s.Table() == model.Lines && !picksLines && s.IsMoney():
+		s.say(caveat, choose(tax == "", "main and tax lines", "main lines")+" included")
 	case tax == "F":
 		s.say(minor, "before tax")
 	}

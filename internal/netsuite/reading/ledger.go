@@ -18,7 +18,7 @@ func InLedger(a *lineage.Analysis, columns []lineage.Column) (advice.Suggestion,
 		subjects = appendSubjects(subjects, a, column, func(source lineage.Source) bool { return source.Ops.Has(lineage.Summed) })
 	}
 	if len(subjects) == 0 || slices.ContainsFunc(subjects, func(s subject) bool {
-		return !s.IsPosting() || s.Relation != subjects[0].Relation || !s.ReadsLike(s.Unconditional())
+		return !s.IsPosting() && (s.Table() != model.AccountingLines || !s.IsSnapshot()) || s.Relation != subjects[0].Relation || !s.ReadsLike(s.Unconditional())
 	}) {
 		return advice.Suggestion{}, false
 	}
@@ -27,7 +27,7 @@ func InLedger(a *lineage.Analysis, columns []lineage.Column) (advice.Suggestion,
 	accounts, subsidiaries := s.accountWords(), s.Rows.Pick(s.Origin, model.Subsidiaries)
 	books := s.Rows.Pick(s.Origin, model.Books)
 	isPrimary := !books.Tested || len(books.All) <= 1 || slices.Contains(books.Values("isprimary"), "T")
-	if period == "" || accounts == nil || !isPrimary || subsidiaries.Tested && len(subsidiaries.Records) != 1 || s.Rows.Filters(s.Origin, isBeyondLedger) != nil {
+	if period == "" || accounts == nil || !isPrimary || subsidiaries.Tested && len(subsidiaries.Records) != 1 || s.Rows.Filters(s.Origin, s.isBeyondLedger) != nil {
 		return advice.Suggestion{}, false
 	}
 	request := advice.Suggest("ledger").With("view", view).With("accounts", accounts).With("period", period)
@@ -43,7 +43,10 @@ func InLedger(a *lineage.Analysis, columns []lineage.Column) (advice.Suggestion,
 }
 
 // isBeyondLedger accepts a filter that the request would not carry over. One on mainline or status is a slip that it need not.
-func isBeyondLedger(f suiteql.Field) bool {
+func (s *subject) isBeyondLedger(f suiteql.Field) bool {
+	if f.Name == "type" && s.Rows.ReadsToday(s.Origin) {
+		return false // open bills stand for the balance of their account
+	}
 	lists := model.Names{model.Accounts, model.Periods, model.Subsidiaries, model.Books}
 	return !lists.Has(f.Table()) && !lists.Has(model.Find(f.Table()).Reference(f.Name).To) && !model.Names{"posting", "trandate", "mainline", "status", "accounttype"}.Has(f.Name)
 }

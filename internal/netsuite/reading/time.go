@@ -7,6 +7,7 @@ import (
 
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
 )
 
 const dayLayout = "2 Jan 2006"
@@ -40,7 +41,7 @@ func (s *subject) sayTime() {
 		s.answer(ofTime, scope, "balance over all dates, future-dated too")
 	case span.Ends:
 		s.say(choose(isToday || s.isListed, scope, caveat), "cumulative over all years "+until(span, "up to "))
-	case !isToday && !s.isByTime():
+	case !isToday && !s.isByTime() && s.Rows.Filters(s.Origin, func(f suiteql.Field) bool { return model.IsDate(f.Name) }) == nil:
 		s.say(choose(s.IsPosting() && !s.isListed, caveat, scope), choose(s.Model().Kind == model.Budget, "budgets of all years", "all years, with no date filter"))
 	}
 	if s.Model().Kind == model.Ledger && span.ByDate != span.ByPeriod {

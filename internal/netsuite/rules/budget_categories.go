@@ -3,6 +3,7 @@ package rules
 import (
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
+	"nsx/internal/table"
 )
 
 var budgetCategories = Rule{
@@ -14,6 +15,7 @@ var budgetCategories = Rule{
 	Right:    "SELECT BUILTIN.DF(category) AS category, SUM(total) AS budget FROM budgets WHERE subsidiary = 1 GROUP BY BUILTIN.DF(category)",
 	Evidence: dataModel,
 
+	hazard: table.BudgetCategories,
 	check: func(p *pass) {
 		p.reportTotals(func(s lineage.Sum) bool {
 			return s.Mixes(model.Category) && p.Catalog.BudgetCategories() > 1

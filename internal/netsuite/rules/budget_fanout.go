@@ -5,6 +5,7 @@ import (
 
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/suiteql"
+	"nsx/internal/table"
 )
 
 var budgetFanout = Rule{
@@ -16,6 +17,7 @@ var budgetFanout = Rule{
 	Right:    "SELECT SUM(b.total) AS budget FROM budgets b JOIN (SELECT account FROM transactionaccountingline WHERE posting = 'T' AND accountingbook = 1 GROUP BY account) actual ON actual.account = b.account WHERE b.subsidiary = 1",
 	Evidence: publicCode,
 
+	hazard: table.Repeated,
 	check: func(p *pass) {
 		for _, b := range p.Blocks {
 			i := slices.IndexFunc(b.Aggregates, func(c *suiteql.Call) bool { return c.Name == "sum" })

@@ -6,6 +6,7 @@ import (
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
+	"nsx/internal/table"
 )
 
 var headerAmountFanout = Rule{
@@ -17,6 +18,7 @@ var headerAmountFanout = Rule{
 	Right:    "SELECT SUM(t.foreigntotal) AS total FROM transaction t JOIN transactionline tl ON tl.transaction = t.id AND tl.mainline = 'T' WHERE t.type = 'CustInvc' AND t.currency = 1 AND tl.subsidiary = 1",
 	Evidence: dataModel,
 
+	hazard: table.Repeated,
 	check: func(p *pass) {
 		for _, s := range p.Sums() {
 			if s.Call.Name == "count" || !s.IsAmount() || s.Ops.Has(lineage.Counted) || s.Model().Kind == model.Budget {

@@ -15,6 +15,7 @@ var joinFanout = Rule{
 	Right:    "SELECT SUM(c.creditlimit) AS limits FROM customer c WHERE c.currency = 1 AND EXISTS (SELECT 1 FROM transaction t WHERE t.entity = c.id AND t.type = 'CustInvc')",
 	Evidence: dataModel,
 
+	hazard: table.Repeated,
 	check: func(p *pass) {
 		type source struct {
 			block *suiteql.Block

@@ -3,6 +3,7 @@ package rules
 import (
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
+	"nsx/internal/table"
 )
 
 var missingBookFilter = Rule{
@@ -14,6 +15,7 @@ var missingBookFilter = Rule{
 	Right:    "SELECT SUM(debit) AS debits FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline WHERE tl.subsidiary = 1 AND tal.posting = 'T' AND tal.accountingbook = 1",
 	Evidence: dataModel,
 
+	hazard: table.Books,
 	check: func(p *pass) {
 		p.reportTotals(func(s lineage.Sum) bool {
 			return s.Needs(model.Book) && p.Catalog.Books() > 1 && (sumIgnores(s, "accountingbook") && s.Call.Over == nil || keepsSeveralBooks(s))

@@ -59,6 +59,8 @@ type Rule struct {
 	explainsSyntax bool
 	// mootOnceRun marks a warning that says nothing about a result that did arrive.
 	mootOnceRun bool
+	// hazard is the check on saved rows that finds the same fault.
+	hazard table.Hazard
 	// hintsAfter marks a rule about what might fail loudly. Unless a setting gives it an action, it speaks only after that failure.
 	hintsAfter Failure
 }

@@ -17,7 +17,7 @@ var snapshotWithCutoff = Rule{
 	Evidence: liveReports,
 
 	check: func(p *pass) {
-		if !p.readsSnapshot() {
+		if !p.readsSnapshot() || p.looksBack() {
 			return
 		}
 		for _, v := range p.figures() {
@@ -35,6 +35,16 @@ var snapshotWithCutoff = Rule{
 func (p *pass) readsSnapshot() bool {
 	for _, c := range each[*suiteql.Column](p) {
 		if model.IsSnapshot(c.Name.Name) {
+			return true
+		}
+	}
+	return false
+}
+
+// looksBack reports whether the query reads payments or the day of closing, with which it can undo what happened since.
+func (p *pass) looksBack() bool {
+	for _, c := range each[*suiteql.Column](p) {
+		if c.Name.Name == "closedate" || c.Name.Name == "nextdoc" {
 			return true
 		}
 	}

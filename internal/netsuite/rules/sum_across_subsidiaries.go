@@ -5,6 +5,7 @@ import (
 
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
+	"nsx/internal/table"
 )
 
 var sumAcrossSubsidiaries = Rule{
@@ -16,6 +17,7 @@ var sumAcrossSubsidiaries = Rule{
 	Right:    "SELECT tl.subsidiary, SUM(tal.debit) AS debits FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline WHERE tal.posting = 'T' AND tal.accountingbook = 1 GROUP BY tl.subsidiary",
 	Evidence: dataModel,
 
+	hazard: table.Subsidiaries,
 	check: func(p *pass) {
 		for _, s := range slices.Concat(p.Sums(), p.Windows()) {
 			if s.Call.Over != nil && p.hasReported() || s.Ops.Has(lineage.Divisor|lineage.Resized) {

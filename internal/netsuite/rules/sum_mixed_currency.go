@@ -6,6 +6,7 @@ import (
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
+	"nsx/internal/table"
 )
 
 var sumMixedCurrency = Rule{
@@ -17,6 +18,7 @@ var sumMixedCurrency = Rule{
 	Right:    "SELECT currency, SUM(foreigntotal) AS total FROM transaction WHERE type = 'CustInvc' GROUP BY currency",
 	Evidence: dataModel,
 
+	hazard: table.Currencies,
 	check: func(p *pass) {
 		p.reportTotals(func(s lineage.Sum) bool {
 			return s.Mixes(model.Currency) && s.Meaning().Unit == model.Foreign && !s.Ops.Has(lineage.Divisor) && !p.isOfPartiesInOneCurrency(s)

@@ -1,6 +1,9 @@
 package rules
 
-import "nsx/internal/netsuite/lineage"
+import (
+	"nsx/internal/netsuite/lineage"
+	"nsx/internal/table"
+)
 
 var transactionlineSumUnfiltered = Rule{
 	Name: "transactionline-sum-unfiltered", Action: Warn,
@@ -11,6 +14,7 @@ var transactionlineSumUnfiltered = Rule{
 	Right:    "SELECT -SUM(tl.foreignamount) AS billed FROM transactionline tl JOIN transaction t ON t.id = tl.transaction WHERE t.type = 'CustInvc' AND t.currency = 1 AND tl.mainline = 'F'",
 	Evidence: publicCode,
 
+	hazard: table.MainLines,
 	check: func(p *pass) {
 		p.reportSums(func(s lineage.Sum) bool { return s.LinesCancel() || s.PostingsCancel() }, "adds both sides of each transaction, which cancel.")
 	},

@@ -45,6 +45,17 @@ func (r Report) Doubts() []string {
 // Warnings words each rule that warns in one line, to show beside the call.
 func (r Report) Warnings() []string { return r.worded(Warn, "Warning") }
 
+// Hazards returns the faults of a total that the findings already speak of.
+func (r Report) Hazards() (hazards []table.Hazard) {
+	fired := r.Rules()
+	for _, rule := range All() {
+		if rule.hazard != "" && slices.Contains(fired, rule.Name) {
+			hazards = append(hazards, rule.hazard)
+		}
+	}
+	return hazards
+}
+
 // Reading returns the line that says what the query's totals measure, or "" if it has none.
 func (r Report) Reading() string {
 	if r.Analysis == nil {

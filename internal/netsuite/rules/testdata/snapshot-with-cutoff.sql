@@ -9,3 +9,5 @@ SELECT SUM(foreignamountunpaid) FROM transaction WHERE type = 'CustInvc' AND cur
 SELECT SUM(foreignamountunpaid) FROM transaction WHERE type = 'CustInvc' AND currency = 1 AND trandate < SYSDATE - 90
 
 SELECT SUM(foreignamountunpaid) FROM transaction WHERE type = 'CustInvc' AND currency = 1 AND trandate BETWEEN TO_DATE('2026-04-01', 'YYYY-MM-DD') AND TO_DATE('2026-06-30', 'YYYY-MM-DD')
+
+SELECT SUM(t.foreignamountunpaid + NVL((SELECT SUM(k.foreignamount) FROM nexttransactionlink k JOIN transaction y ON y.id = k.nextdoc WHERE k.previousdoc = t.id AND y.trandate > TO_DATE('2026-06-30', 'YYYY-MM-DD')), 0)) FROM transaction t WHERE t.type = 'CustInvc' AND t.currency = 1 AND t.trandate <= TO_DATE('2026-06-30', 'YYYY-MM-DD')
