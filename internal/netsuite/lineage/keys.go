@@ -37,13 +37,11 @@ func (s Sum) LooseJoin() Loose {
 	}
 	for progress := true; progress; {
 		before := len(open)
-		open = slices.DeleteFunc(open, func(rel *suiteql.Relation) bool {
-			if rel != own && c.missing(rel) != "" {
-				return false
-			}
-			c.settle(rel)
-			return true
-		})
+		// Most tables are joined on their whole key, which is quick to see.
+		open = c.settleAll(open, func(rel *suiteql.Relation) bool { return rel == own || c.isKeyKnown(rel) })
+		if len(open) == before {
+			open = c.settleAll(open, func(rel *suiteql.Relation) bool { return c.missing(rel) == "" })
+		}
 		progress = len(open) < before
 	}
 	// A table that waits only for another loose one is not the cause.
@@ -76,6 +74,21 @@ func (r *Rows) units(b *suiteql.Block) []*suiteql.Relation {
 		}
 	}
 	return units
+}
+
+// settleAll returns the relations that are still open.
+func (c keyClosure) settleAll(open []*suiteql.Relation, isSettled func(*suiteql.Relation) bool) []*suiteql.Relation {
+	return slices.DeleteFunc(open, func(rel *suiteql.Relation) bool {
+		if !isSettled(rel) {
+			return false
+		}
+		c.settle(rel)
+		return true
+	})
+}
+
+func (c keyClosure) isKeyKnown(rel *suiteql.Relation) bool {
+	return rel.Table != "" && !slices.ContainsFunc(model.Find(rel.Table).Key, func(column string) bool { return !c.known[c.Rows.root(rel.Field(column))] })
 }
 
 func (c keyClosure) settle(rel *suiteql.Relation) {
@@ -161,7 +174,7 @@ func (c keyClosure) isJoinedOtherwise(rel *suiteql.Relation) bool {
 func (c keyClosure) missingGroupKey(rel *suiteql.Relation) string {
 	r := c.Rows
 	b := r.branch[rel]
-	if b == nil || b.Windowed || len(rel.Sub.Branches) > 1 || c.isJoinedOtherwise(rel) {
+	if b == nil || b.Windowed || len(rel.Sub.Branches) > 1 {
 		return ""
 	}
 	if rows, capped := b.Cap(); capped && rows <= 1 {
@@ -179,7 +192,7 @@ func (c keyClosure) missingGroupKey(rel *suiteql.Relation) string {
 			return other != key && key.Relation != nil && c.isFixed(other) &&
 				(r.Matched(other, key.Relation.Field("id")) || other.Relation == key.Relation && model.Find(other.Table()).Labels.Has(other.Name))
 		}
-		if !c.isFixed(key) && key.Name != "currency" && !slices.ContainsFunc(keys, followsID) {
+		if !c.isFixed(key) && key.Name != "currency" && !slices.ContainsFunc(keys, followsID) && !c.isJoinedOtherwise(rel) {
 			return key.Name
 		}
 	}

@@ -53,7 +53,7 @@ func (r *Rows) span(o Origin) Span {
 		s.ByDate, s.ByPeriod = s.ByDate || byDate, s.ByPeriod || !byDate
 		r.bound(&s, t, isTime)
 	}
-	if !s.ByPeriod {
+	if !s.ByPeriod || r.a.Records(model.Periods) == nil {
 		return s
 	}
 	pick := r.Pick(o, model.Periods)

@@ -66,7 +66,7 @@ func (t *Table) ColumnFor(list string) string {
 	if t.Name == list {
 		return "id"
 	}
-	for i := range references {
+	for i := 0; i < len(references) && t.References != nil; i++ {
 		if references[i].To == list && t.References.Has(references[i].Column) {
 			return references[i].Column
 		}

@@ -55,9 +55,11 @@ func (s *subject) sayAccounts() {
 	types := model.Names(pick.Values("accttype"))
 	ofThoseTypes := countOfTypes(pick.All, types)
 	kinds := choose(len(types) > 2*mostNamed, strconv.Itoa(len(types))+" types of", table.Line(strings.Join(types, ", "), 2*nameWidth))
-	switch {
-	case !pick.Narrowed():
+	if !pick.Narrowed() {
 		s.answer(ofAccounts, scope, "some accounts")
+		return
+	}
+	switch {
 	case len(pick.Records) == ofThoseTypes:
 		s.answer(ofAccounts, scope, choose(pick.Sure, "", "some ")+kinds+" accounts"+typesBeside(types))
 	case titles(pick) != "":
@@ -68,10 +70,10 @@ func (s *subject) sayAccounts() {
 	if parents := pick.WithoutChildren(); len(parents) > 0 && pick.Sure {
 		s.say(caveat, "sub-accounts of "+name(model.ValueOf(parents[0], model.Title))+" left out")
 	}
-	if types.Has("Stat") && len(types) > 1 {
+	if pick.Sure && types.Has("Stat") && len(types) > 1 {
 		s.say(caveat, "statistical accounts included")
 	}
-	if types.Has("Equity") && s.IsPosting() {
+	if pick.Sure && types.Has("Equity") && s.IsPosting() {
 		s.say(caveat, "without net income or unposted retained earnings")
 	}
 }

@@ -27,8 +27,12 @@ var matchesNothing = Rule{
 		}
 		var checked []suiteql.Field
 		for _, v := range p.figures() {
-			if !p.hasReported() && !slices.Contains(checked, v.Field) && p.verdict != Deny {
-				checked = append(checked, v.Field)
+			key := v.Field
+			if v.Table() != model.Transactions {
+				key.Name = "" // only a header's amounts differ in the types that have them
+			}
+			if !p.hasReported() && !slices.Contains(checked, key) && p.verdict != Deny {
+				checked = append(checked, key)
 				p.checkEmptyFigure(v)
 			}
 		}
@@ -122,7 +126,7 @@ func recordWith(records []model.Record, column, value string) model.Record {
 // checkEmptyFigure looks for conditions that are each possible, and together leave a figure no rows.
 func (p *pass) checkEmptyFigure(v figure) {
 	o := v.Unconditional()
-	if asked := v.rows.Types(o); len(asked) > 0 && len(v.rows.Pick(o, model.Types).Records) == 0 && !slices.ContainsFunc(asked, isUnknownType) && !p.isReported(p.Root.Query, &typeLiteralUnknown, &booleanLiteral) {
+	if asked := v.rows.Types(o); mayContradict(v, asked) && len(v.rows.Pick(o, model.Types).Records) == 0 && !slices.ContainsFunc(asked, isUnknownType) && !p.isReported(p.Root.Query, &typeLiteralUnknown, &booleanLiteral) {
 		first, _ := model.FindType(asked[0])
 		p.report(v.at, p.quote(v.at)+choose(first.NeverPosts && v.rows.IsFiltered(o, "posting"),
 			" asks for posting = 'T' on "+first.Code+", which is non-posting: orders never post. Drop that test.", " asks for a transaction that is of two types at once."))
@@ -142,12 +146,21 @@ func (p *pass) checkEmptyFigure(v figure) {
 	if !span.To.IsZero() && span.From.After(span.To) {
 		p.report(v.at, p.quote(v.at)+" asks for dates that end before they start.")
 	}
-	if !span.ByPeriod || v.Table() == model.Budgets {
+	if !span.ByPeriod || v.Table() == model.Budgets || p.Directory == nil {
 		return
 	}
 	if periods := v.rows.Pick(o, model.Periods); periods.Narrowed() && slices.Equal(periods.Values("isposting"), []string{"F"}) {
 		p.report(v.at, p.quote(v.at)+" asks for a quarter or year as its posting period, and only the months under it take postings.")
 	}
+}
+
+// mayContradict spares a query with one test of a posting type the work of trying it.
+func mayContradict(v figure, asked []string) bool {
+	if len(asked) == 0 {
+		return false
+	}
+	first, _ := model.FindType(asked[0])
+	return first.NeverPosts || len(v.rows.Filters(v.Unconditional(), tellsType)) > 1
 }
 
 func isUnknownType(code string) bool {
