@@ -21,7 +21,7 @@ func (c *Connector) runQuery(ctx context.Context, text string) (*query.Result, e
 		return c.engine.Run(ctx, text)
 	}
 	if tree.With != nil && c.options.falsifies(withRuns) {
-		return nil, errors.New("Search error occurred: Invalid or unsupported search")
+		return nil, errors.New("Search error occurred: Invalid or unsupported search") //nolint:staticcheck // they are NetSuite's words
 	}
 	text, first, end := c.options.cutLast(text, tree)
 	result, err := c.engine.Run(ctx, text)

@@ -35,7 +35,7 @@ func ExamineAccount(ctx context.Context, env *op.Env) (op.Answer, error) {
 		return nil, err
 	}
 	report := newAccountReport(findings, account.Settings.Rules)
-	report.asides = append(failures, note)
+	report.asides = slices.Concat(failures, []string{note})
 	return report, op.FailedIf(report.count(catalog.Disproved) > 0 || report.count(catalog.Held) == 0)
 }
 
