@@ -10,6 +10,7 @@ import (
 	"nsx/internal/guard"
 	"nsx/internal/install"
 	"nsx/internal/op"
+	"nsx/internal/recipe"
 	"nsx/internal/store"
 )
 
@@ -30,6 +31,8 @@ type App struct {
 	ExamineAccount func(context.Context, *op.Env) (op.Answer, error)
 	// Audit has the words for its writes in the audit report.
 	Audit report.Words
+	// Recipes is its part in recipes, and in refreshing a result. One app can have one.
+	Recipes *recipe.App
 }
 
 // Set is the apps of a program. The first to claim a call gets it.
@@ -37,6 +40,7 @@ type Set struct {
 	Apps []App
 	// Operations are those of the apps, and those that know none.
 	Operations op.Set
+	Recipes    recipe.App
 }
 
 // NewSet joins apps with the operations that know none of them.
@@ -45,6 +49,10 @@ func NewSet(generic func(*Set) op.Set, all ...App) *Set {
 	set := &Set{Apps: all}
 	for _, app := range all {
 		set.Operations = set.Operations.And(app.Operations)
+		if app.Recipes != nil {
+			set.Recipes = *app.Recipes
+			set.Operations = set.Operations.And(app.Recipes.Operations())
+		}
 	}
 	set.Operations = set.Operations.And(generic(set))
 	return set

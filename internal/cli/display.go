@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -70,6 +71,7 @@ func (e *env) saveFile(d op.Display, file op.File) error {
 	path = absolutePath(path)
 	wrote := fmt.Sprintf("Wrote %s to %s", table.Count(file.Count, file.Noun), path)
 	written := map[string]any{"file": path, file.Noun + "_count": file.Count, "notes": file.Notes}
+	maps.Copy(written, file.Members)
 	return op.Text(written, "%s\n", guard.Say(append([]string{wrote}, file.Notes...)...)).Show(d)
 }
 

@@ -43,9 +43,10 @@ func newGuard(s *store.Store) *guard.Guard { return Apps().Guard(s).WithPolicies
 // asker returns whoever typed a command, as an operation sees them. They can reach no connector yet.
 func (e *env) asker(cmd *cobra.Command) op.Env {
 	return op.Env{
-		Call:    guard.Call{Session: os.Getenv("CLAUDE_CODE_SESSION_ID"), Connector: e.connector, Wording: AsCommand},
-		Guard:   newGuard(e.store),
-		Connect: func(string) (*run.Runner, error) { return nil, nil },
+		Call:       guard.Call{Session: os.Getenv("CLAUDE_CODE_SESSION_ID"), Connector: e.connector, Wording: AsCommand},
+		Guard:      newGuard(e.store),
+		Operations: operations(),
+		Connect:    func(string) (*run.Runner, error) { return nil, nil },
 		Shell: &op.Shell{
 			Stdin: cmd.InOrStdin(), AtTerminal: isTerminal(cmd.InOrStdin()), User: approval.LocalUser,
 			Confirm: func(change string) error { return confirm(cmd, change) },

@@ -81,7 +81,7 @@ func arrange(root *cobra.Command) {
 	const account = "The account"
 	sections := []struct{ title, commands string }{
 		{title: "Start", commands: "demo install uninstall doctor config"},
-		{title: "Queries and results", commands: "sql results"},
+		{title: "Queries and results", commands: "sql read results recipe close"},
 		{title: account},
 		{title: "Writes and control", commands: "preview writes audit policy"},
 		{title: "Other clients", commands: "gateway login logout approve"},

@@ -74,7 +74,7 @@ func (r *Request) On(connector string) *Request {
 
 // Results returns the caller's saved results.
 func (r *Request) Results() *results.Store {
-	return results.Open(r.guard.store, r.Scope.Caller, r.settings.file)
+	return results.Open(r.guard.store, r.Scope.Caller, r.settings.file).Watching(r.guard.changes)
 }
 
 // Audit adds events to the audit log, all or none.

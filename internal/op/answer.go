@@ -157,6 +157,8 @@ type File struct {
 	Count int
 	Noun  string
 	Notes []string
+	// Members are added to the JSON that says where it went.
+	Members map[string]any
 }
 
 // Show implements [Answer].

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"nsx/internal/advice"
 	"nsx/internal/guard"
 	"nsx/internal/results"
 	"nsx/internal/run"
@@ -25,10 +27,23 @@ type Env struct {
 	ImportDir string
 	// Connect returns the way to a connector, or nil if only the agent can call it.
 	Connect func(connector string) (*run.Runner, error)
+	// Operations are all that the program has, for one that runs others.
+	Operations Set
+	// Today, if set, stands in for the clock where words such as "last month" are read.
+	Today time.Time
 
 	operation Operation
 	request   any
 	fetcher   *run.Fetcher
+	lastSaved string
+}
+
+// Now returns [Env.Today], or else the time.
+func (e *Env) Now() time.Time {
+	if e.Today.IsZero() {
+		return time.Now()
+	}
+	return e.Today
 }
 
 // Results returns the caller's saved results.
@@ -40,7 +55,10 @@ func (e *Env) Results() *results.Store {
 // Save keeps a table under a new id, with the command that makes it again.
 func (e *Env) Save(ctx context.Context, origin results.Origin, t *table.Table) (results.Result, error) {
 	origin.Session, origin.Command = e.Session, e.operation.wholeCommand(e.request)
-	return e.Results().Save(ctx, results.Draft{Origin: origin, Table: t})
+	origin.Asked = advice.For(e.operation.Name, e.request)
+	saved, err := e.Results().Save(ctx, results.Draft{Origin: origin, Table: t})
+	e.lastSaved = saved.ID
+	return saved, err
 }
 
 // Restate has [Env.Save] record another request than the one that came, such as one with its input read.

@@ -11,8 +11,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-
 	"nsx/internal/advice"
 	"nsx/internal/run"
 )
@@ -45,6 +43,8 @@ type Operation struct {
 	NoTool string
 
 	Func Func
+	// Together, if set, takes the place of Func for the steps of a recipe.
+	Together Together
 }
 
 // Tool is an MCP tool of the gateway's own. Each costs every conversation its
@@ -87,10 +87,8 @@ func (o Operation) NewRequest() any {
 // Run answers a request that [Operation.NewRequest] made. If it needs calls that
 // only the agent can make, the answer lists them.
 func (o Operation) Run(ctx context.Context, env Env, request any) (Answer, error) {
-	for _, param := range ParamsOf(request) {
-		if count, ok := param.Value.(*int); ok && *count < 0 {
-			return nil, Usagef("the %s cannot be negative", param.Name)
-		}
+	if err := checkCounts(request); err != nil {
+		return nil, err
 	}
 	env.Call = env.Guard.Begin(env.Call)
 	env.operation, env.request, env.fetcher = o, request, &run.Fetcher{Guard: env.Guard}
@@ -99,6 +97,15 @@ func (o Operation) Run(ctx context.Context, env Env, request any) (Answer, error
 		return callsToMake(pending.Needs), nil
 	}
 	return answer, cmp.Or(err, env.fetcher.Done(ctx))
+}
+
+func checkCounts(request any) error {
+	for _, param := range ParamsOf(request) {
+		if count, ok := param.Value.(*int); ok && *count < 0 {
+			return Usagef("the %s cannot be negative", param.Name)
+		}
+	}
+	return nil
 }
 
 // Group is a command that only holds others, such as "results".
@@ -145,10 +152,11 @@ func (s Set) Ask(ctx context.Context, env Env, asked advice.Suggestion) (Answer,
 	if !known {
 		return nil, Usagef("there is no operation %q", asked.Operation)
 	}
-	request := operation.NewRequest()
-	if err := json.Unmarshal(asked.Request, request, json.RejectUnknownMembers(true)); err != nil {
-		return nil, Usage(err)
+	request, err := operation.Request(asked)
+	if err != nil {
+		return nil, err
 	}
+	env.Operations = s
 	return operation.Run(ctx, env, request)
 }
 

@@ -67,7 +67,7 @@ func list(ctx context.Context, env *op.Env, request listRequest) (op.Answer, err
 	if err != nil {
 		return nil, err
 	}
-	var rows [][]string
+	var rows, stale [][]string
 	var covers []results.Covers
 	for _, r := range saved[:min(len(saved), cmp.Or(request.Limit, listedResults))] {
 		size := []string{"", "", "not a table"}
@@ -77,10 +77,14 @@ func list(ctx context.Context, env *op.Env, request listRequest) (op.Answer, err
 		rows = append(rows, slices.Concat([]string{r.ID, r.Time.UTC().Format(time.RFC3339)}, size,
 			[]string{strconv.Itoa(len(r.Warnings)), r.Scope.Connector, cmp.Or(r.Title, r.Command, r.Tool)}))
 		covers = append(covers, r.Covers)
+		stale = append(stale, []string{map[bool]string{true: "yes"}[r.Stale != ""]})
 	}
 	t := withNumbers(table.OfText([]string{"id", "saved", "rows", "columns", "completeness", "warnings", "connector", "title"}, rows...),
 		"rows", "columns", "warnings")
 	t.Columns = append(t.Columns, results.CoversTable(covers).Columns...)
+	if slices.ContainsFunc(saved[:len(rows)], func(r results.Result) bool { return r.Stale != "" }) {
+		t.Columns = append(t.Columns, table.OfText([]string{"out_of_date"}, stale...).Columns...)
+	}
 	switch {
 	case len(saved) == 0:
 		t.Notes = []string{"Nothing is saved yet. Each table that a connector returns is saved here."}

@@ -97,7 +97,8 @@ func (s *Store) Find(ctx context.Context, id string) (Result, error) {
 	case found[0].state == "expired":
 		return Result{}, &ExpiredError{found[0].Result}
 	}
-	return found[0].Result, nil
+	err = s.markStale(ctx, found)
+	return found[0].Result, err
 }
 
 // Filter narrows a listing. The zero value takes everything.
@@ -120,6 +121,9 @@ func (s *Store) List(ctx context.Context, filter Filter) ([]Result, error) {
 		limit = -1
 	}
 	entries, err := s.query(ctx, "state = 'saved' AND ? IN ('', session) ORDER BY seq DESC LIMIT ?", filter.Session, limit)
+	if err == nil {
+		err = s.markStale(ctx, entries)
+	}
 	var list []Result
 	for _, e := range entries {
 		if filter.Limit > 0 && len(list) == filter.Limit {

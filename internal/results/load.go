@@ -23,6 +23,9 @@ func (s *Store) Load(ctx context.Context, id string) (Result, *table.Table, erro
 	if errors.Is(err, os.ErrNotExist) && result.Pages > 0 {
 		t, err = s.loadFromRun(ctx, result)
 	}
+	if err == nil {
+		withStaleDoubt(result, t)
+	}
 	return result, t, unreadable(result, err)
 }
 

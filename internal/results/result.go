@@ -42,6 +42,8 @@ type Result struct {
 	ID string `json:"id"`
 	Origin
 	Time time.Time `json:"time"`
+	// Millisecond is within that second, to tell a read just before a write from one just after.
+	Millisecond int `json:"millisecond,omitzero"`
 	// File holds the payload as it came, the payloads of joined pages one to a
 	// line, or a derived table as JSON.
 	File  string `json:"file"`
@@ -58,7 +60,7 @@ type Result struct {
 	Warnings []string `json:"warnings,omitzero"`
 
 	// Stale says which write may have changed it, if one has been made since it was read.
-	Stale string `json:"stale,omitzero"`
+	Stale string `json:"-"`
 
 	// Page places the call's own rows, and Pages counts those joined so far.
 	Page  Page `json:"page,omitzero"`
@@ -74,6 +76,7 @@ type Store struct {
 	caller string
 	// settings say how long results are kept.
 	settings *config.File
+	changes  Changes
 }
 
 // Open returns the results of a gateway caller, or with "" those of this

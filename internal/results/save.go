@@ -86,8 +86,9 @@ func (s *Store) reserve(ctx context.Context, origin Origin, place placing) (id s
 }
 
 func describe(id string, draft Draft, place placing) Result {
+	now := time.Now().UTC()
 	result := Result{
-		ID: id, Origin: draft.Origin, Time: time.Now().UTC().Truncate(time.Second),
+		ID: id, Origin: draft.Origin, Time: now.Truncate(time.Second), Millisecond: now.Nanosecond() / 1e6,
 		File: id + payloadEnding(draft.Raw), Bytes: len(draft.Raw),
 		Page: place.page, Pages: len(place.pages), run: cmp.Or(place.run, id),
 	}

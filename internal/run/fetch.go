@@ -1,6 +1,7 @@
 package run
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 
 	"nsx/internal/guard"
@@ -63,7 +65,19 @@ func (*PendingError) Error() string { return "the agent has calls to make first"
 // after each batch of calls, and gets as far as the results that have passed.
 type Fetcher struct {
 	Guard *guard.Guard
-	used  []string
+	// Resumes is set if a result serves until [Fetcher.Done], even in a later try of the operation. With Fresh, no older one does.
+	Resumes, Fresh bool
+	// Made lists the reads that were used, each once.
+	Made []Made
+
+	used []string
+}
+
+// Made is a read with what came of it.
+type Made struct {
+	Tool      string         `json:"tool"`
+	Arguments jsontext.Value `json:"arguments"`
+	Fetched
 }
 
 const (
@@ -76,6 +90,15 @@ const (
 // Fetch returns what came of each need, for the account of a request. The runner
 // makes the calls. With none, the error is a [PendingError] until the agent has.
 func (f *Fetcher) Fetch(ctx context.Context, runner *Runner, account *guard.Request, needs []Need) ([]Fetched, error) {
+	fetched, err := f.fetch(ctx, runner, account, needs)
+	for i := 0; err == nil && i < len(needs); i++ {
+		made := Made{Tool: needs[i].Call.Tool, Arguments: needs[i].Call.Input, Fetched: fetched[i]}
+		f.Made = append(slices.DeleteFunc(f.Made, func(m Made) bool { return m.Tool == made.Tool && bytes.Equal(m.Arguments, made.Arguments) }), made)
+	}
+	return fetched, err
+}
+
+func (f *Fetcher) fetch(ctx context.Context, runner *Runner, account *guard.Request, needs []Need) ([]Fetched, error) {
 	needs = slices.Clone(needs)
 	fetched, keys := make([]Fetched, len(needs)), make([]key, len(needs))
 	log := fetchLog{store: f.Guard.Store()}
@@ -88,9 +111,12 @@ func (f *Fetcher) Fetch(ctx context.Context, runner *Runner, account *guard.Requ
 		if err != nil {
 			return nil, err
 		}
-		if earlier.serves(need, runner == nil) && isKept(ctx, account, earlier.Fetched) {
+		if f.Fresh {
+			need.MaxAge = 0
+		}
+		f.used = append(f.used, keys[i].call)
+		if earlier.serves(need, runner == nil, f.Resumes) && isKept(ctx, account, earlier.Fetched) {
 			fetched[i] = earlier.Fetched
-			f.used = append(f.used, keys[i].call)
 		} else {
 			due = append(due, i)
 		}
@@ -103,10 +129,11 @@ func (f *Fetcher) Fetch(ctx context.Context, runner *Runner, account *guard.Requ
 	for _, i := range due {
 		group.Go(func() error {
 			fetched[i] = runner.fetch(ctx, needs[i])
-			if needs[i].MaxAge == 0 || fetched[i].Failure != "" {
+			resumes := f.Resumes && fetched[i].ResultID != ""
+			if needs[i].MaxAge == 0 && !resumes || fetched[i].Failure != "" {
 				return context.Cause(ctx)
 			}
-			return log.record(ctx, keys[i], logged{Fetched: fetched[i], Used: true})
+			return log.record(ctx, keys[i], logged{Fetched: fetched[i], Used: !resumes})
 		})
 	}
 	return fetched, group.Wait()
@@ -116,8 +143,8 @@ func isKept(ctx context.Context, account *guard.Request, fetched Fetched) bool {
 	if fetched.ResultID == "" {
 		return true
 	}
-	_, err := account.Results().Find(ctx, fetched.ResultID)
-	return err == nil
+	result, err := account.Results().Find(ctx, fetched.ResultID)
+	return err == nil && result.Stale == ""
 }
 
 // leaveToAgent notes which calls are awaited. Once the agent has passed over none but optional ones, those fail.

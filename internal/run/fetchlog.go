@@ -33,6 +33,8 @@ var schema = store.Schema{Database: store.State, Owner: "run", Migrations: []str
 const (
 	// agentTime is how long the agent has to make an operation's calls and ask again.
 	agentTime = 15 * time.Minute
+	// resumeTime is how long a run that was interrupted can go on from what it had read.
+	resumeTime = time.Hour
 	// longestKept is the most that [Need.MaxAge] can mean.
 	longestKept = 31 * 24 * time.Hour
 )
@@ -54,12 +56,13 @@ type logged struct {
 
 // serves reports whether a need can do without a new call. What the agent
 // fetched serves once, whatever came of it, or an operation could never end.
-func (l logged) serves(need Need, byAgent bool) bool {
+func (l logged) serves(need Need, byAgent, resumes bool) bool {
 	age := time.Since(l.Time)
 	if !l.Time.After(need.NotBefore) {
 		return false
 	}
-	return l.Failure == "" && age < need.MaxAge || byAgent && !l.Used && age < agentTime
+	isResumed := resumes && !l.Used && l.ResultID != "" && age < resumeTime
+	return l.Failure == "" && (age < need.MaxAge || isResumed) || byAgent && !l.Used && age < agentTime
 }
 
 // fetchLog remembers which calls are awaited, and what came of those that were made.

@@ -87,7 +87,7 @@ func (t Tools) Call(ctx context.Context, call guard.Call, runner *run.Runner) (g
 		return guard.Result{}, err
 	}
 	call.Tool, call.Input, call.Wording = "", nil, t.Words
-	env := op.Env{Call: call, Guard: t.Guard, Connect: func(string) (*run.Runner, error) { return runner, nil }}
+	env := op.Env{Call: call, Guard: t.Guard, Operations: t.Operations, Connect: func(string) (*run.Runner, error) { return runner, nil }}
 	if call.Caller == "" {
 		env.ImportDir = t.ImportDir
 	}

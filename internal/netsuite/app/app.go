@@ -19,6 +19,7 @@ func Declaration() apps.App {
 		ToolOpening: tool.Prefix,
 		Settings:    netsuite.Settings(),
 		Operations:  ops.All(),
+		Recipes:     new(ops.Recipes()),
 		Plugin: install.App{
 			FailClosed: failClosedPattern,
 			Probes: []install.Probe{{

@@ -142,7 +142,7 @@ func (list *lineList) layOut(answer *Answer) error {
 			if !list.isSelected[account.ID] {
 				continue
 			}
-			amount, err := list.amountOf(row, account)
+			amount, err := list.amountOf(row, account, list.scope.Window)
 			if err != nil {
 				return err
 			}
@@ -178,13 +178,14 @@ func (list *lineList) layOut(answer *Answer) error {
 	return nil
 }
 
-func (list *lineList) amountOf(row record, account catalog.Account) (udecimal.Decimal, error) {
+// amountOf translates a row's amount as a figure for the window does.
+func (w *work) amountOf(row record, account catalog.Account, window Window) (udecimal.Decimal, error) {
 	amount, err := row.money("amount")
 	period, kind := row.text("postingperiod"), rateTypeOf(account)
 	if kind == catalog.CurrentRate {
-		period = list.scope.Window.reportedPeriod()
+		period = window.reportedPeriod()
 	}
-	if rate := list.shown.translator.rate(row.text("subsidiary"), period, kind); !rate.Equal(udecimal.One) {
+	if rate := w.shown.translator.rate(row.text("subsidiary"), period, kind); !rate.Equal(udecimal.One) {
 		amount = toCents(amount.Mul(rate))
 	}
 	return amount, err

@@ -8,13 +8,15 @@ import (
 	"nsx/internal/netsuite/model"
 )
 
+const isPosting = "tal.posting = 'T'"
+
 // postings is the start of every query on the ledger: the posting lines of some subsidiaries and books.
 func (l *Ledger) postings(purpose string, subsidiaries, books []string, dimensions []resolve.Dimension, filters []resolve.Filter) query {
 	q := query{
 		purpose: purpose,
 		tables:  []string{"transactionaccountingline", "transaction"},
 		from:    "transactionaccountingline tal JOIN transaction t ON t.id = tal.transaction",
-		where:   []string{"tal.posting = 'T'", "t.type <> '" + model.PeriodEndJournal + "'", oneOf("tal.accountingbook", books)},
+		where:   []string{isPosting, "t.type <> '" + model.PeriodEndJournal + "'", oneOf("tal.accountingbook", books)},
 	}
 	for _, filter := range filters {
 		column := ledgerColumn(filter.Dimension)

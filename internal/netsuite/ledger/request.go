@@ -21,11 +21,12 @@ type Request struct {
 	Budget     string   `json:"budget,omitzero" help:"which budget, if there are rivals"`
 	Of         string   `json:"of,omitzero" help:"for documents: invoices, credit memos, net billings, bills, customer payments, bill payments, open sales orders, open purchase orders; for lines: activity (the default), balance, bridge or balance-bridge"`
 	Limit      int      `json:"limit,omitzero" help:"only this many rows, the largest"`
+	Above      string   `json:"above,omitzero" only:"command" help:"for movements: list only changes above this {amount}"`
 }
 
 // optional lists the arguments that are set, of those that only some views take.
 func (r Request) optional() (names []string) {
-	for name, isSet := range map[string]bool{"accounts": len(r.Accounts) > 0, "of": r.Of != "", "limit": r.Limit != 0} {
+	for name, isSet := range map[string]bool{"accounts": len(r.Accounts) > 0, "of": r.Of != "", "limit": r.Limit != 0, "above": r.Above != ""} {
 		if isSet {
 			names = append(names, name)
 		}
@@ -73,6 +74,9 @@ func (r Request) checked() (view, Comparison, error) {
 			return v, "", usagef("the view %s does not take %s; %s", v.name, name, viewsThat(func(v view) bool { return slices.Contains(v.takes, name) }))
 		}
 	}
+	if _, err := r.threshold(); err != nil {
+		return v, "", err
+	}
 	comparison, err := r.comparison()
 	if comparison != "" && !slices.Contains(v.compare, comparison) {
 		err = usagef("the view %s does not compare with %s; %s", v.name, comparison, viewsThat(func(v view) bool { return slices.Contains(v.compare, comparison) }))
@@ -87,6 +91,9 @@ func viewsThat(do func(view) bool) string {
 			names = append(names, v.name)
 		}
 	}
+	if names == nil {
+		return "only a view of the month-end review does"
+	}
 	return "these do: " + strings.Join(names, ", ")
 }
 
@@ -100,7 +107,7 @@ func viewNamed(name string) (view, error) {
 		"tb": "trialbalance", "bs": "balancesheet", "balances": "balance", "ar": "receivables", "ap": "payables",
 		"araging": "receivables", "apaging": "payables", "accountsreceivable": "receivables", "accountspayable": "payables",
 	}
-	for _, v := range views() {
+	for _, v := range slices.Concat(views(), reviews()) {
 		if own := catalog.Fold(v.name); own == wanted || own == others[wanted] {
 			return v, nil
 		}

@@ -20,22 +20,24 @@ func statementOrder() []catalog.AccountType {
 
 func incomeStatementView() view {
 	v := view{name: "income-statement", title: "Income statement", compare: []Comparison{Budget, Prior, PriorYear}}
-	return statementView(v, isProfitOrLoss, false, func(st *statement) {
-		revenue := st.section("Revenue", credit, "Income")
-		if !revenue.isZero() {
-			st.summarise()
-		}
-		gross := revenue.plus(st.section("Cost of sales", debit, "COGS"))
-		st.total("Gross profit", gross, credit)
-		st.ratio("Gross margin %", gross, revenue)
-		operating := gross.plus(st.section("Operating expenses", debit, "Expense"))
-		st.total("Operating profit", operating, credit)
-		st.ratio("Operating margin %", operating, revenue)
-		net := operating.plus(st.section("Other income", credit, "OthIncome"))
-		net = net.plus(st.section("Other expenses", debit, "OthExpense"))
-		st.total("Net income", net, credit)
-		st.ratio("Net margin %", net, revenue)
-	})
+	return statementView(v, isProfitOrLoss, false, writeIncomeStatement)
+}
+
+func writeIncomeStatement(st *statement) {
+	revenue := st.section("Revenue", credit, "Income")
+	if !revenue.isZero() {
+		st.summarise()
+	}
+	gross := revenue.plus(st.section("Cost of sales", debit, "COGS"))
+	st.total("Gross profit", gross, credit)
+	st.ratio("Gross margin %", gross, revenue)
+	operating := gross.plus(st.section("Operating expenses", debit, "Expense"))
+	st.total("Operating profit", operating, credit)
+	st.ratio("Operating margin %", operating, revenue)
+	net := operating.plus(st.section("Other income", credit, "OthIncome"))
+	net = net.plus(st.section("Other expenses", debit, "OthExpense"))
+	st.total("Net income", net, credit)
+	st.ratio("Net margin %", net, revenue)
 }
 
 func balanceSheetView() view {

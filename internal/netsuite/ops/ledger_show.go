@@ -43,6 +43,15 @@ func (a ledgerAnswer) Show(d op.Display) error {
 	return op.Table{Table: rows, ID: id}.Show(d)
 }
 
+// Kept implements [op.Keeper].
+func (a ledgerAnswer) Kept() op.Kept {
+	kept := op.Kept{ID: a.id, Notes: a.answer.Remarks()}
+	for _, proof := range a.answer.Proofs {
+		kept.Proofs = append(kept.Proofs, op.Proof{Against: proof.Against, Made: proof.Verdict != ledger.NotTied, Holds: proof.Verdict == ledger.Tied, Text: proof.String()})
+	}
+	return kept
+}
+
 // fitting returns the rows to show. A long statement loses its deepest lines, and never its last ones.
 func (a ledgerAnswer) fitting(bounds table.Bounds) (rows *table.Table, isOutline bool) {
 	if !a.answer.IsStatement() {

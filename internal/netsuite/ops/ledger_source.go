@@ -77,7 +77,7 @@ func OpenLedger(ctx context.Context, env *op.Env, account *guard.Request, fresh 
 	if err != nil {
 		return nil, err
 	}
-	facts.Today, facts.Budget = time.Now(), netsuite.BudgetCategory.In(account.Settings)
+	facts.Today, facts.Budget = env.Now(), netsuite.BudgetCategory.In(account.Settings)
 	source, err := newLedgerSource(ctx, env, account, fresh)
 	return ledger.New(facts, source), err
 }

@@ -3,8 +3,6 @@ package ops
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite"
@@ -12,7 +10,6 @@ import (
 	"nsx/internal/netsuite/tool"
 	"nsx/internal/op"
 	"nsx/internal/run"
-	"nsx/internal/table"
 )
 
 func init() {
@@ -49,25 +46,9 @@ func runQuery(ctx context.Context, env *op.Env, request runRequest) (op.Answer, 
 	if runner, _ := env.Connect(account.Connector); runner == nil && report.Verdict == rules.Deny {
 		return nil, errors.New(report.Denial())
 	}
-	fetched, err := env.Fetch(ctx, account, run.Need{Call: guard.Call{Tool: tool.SuiteQL}.With(args), For: "query"})
-	if err != nil {
-		return nil, err
-	}
-	if err := fetched[0].Err(); err != nil {
-		return nil, err
-	}
-	if fetched[0].ResultID == "" {
-		return nil, errors.New("no rows could be read from the connector's answer; `nsx audit tail` shows the call")
-	}
-	result, rows, err := env.Results().Load(ctx, fetched[0].ResultID)
-	if err != nil {
-		return nil, err
-	}
-	saved := fmt.Sprintf("Saved as %s (%s). %s", result.ID, table.Count(rows.Len(), "row"), note)
-	rows.Notes = report.Warnings()
+	notes := report.Warnings()
 	if reading := report.Reading(); reading != "" {
-		rows.Notes = append(rows.Notes, reading)
+		notes = append(notes, reading)
 	}
-	rows.Notes = table.AppendNew(rows.Notes, rows.Status(), strings.TrimSpace(saved))
-	return op.Table{Table: rows, ID: result.ID}, nil
+	return savedRead(ctx, env, account, run.Need{Call: guard.Call{Tool: tool.SuiteQL}.With(args), For: "query"}, note, notes...)
 }
