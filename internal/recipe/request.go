@@ -35,6 +35,7 @@ func (i item) part(ref reference) (value, error) {
 	if !isPair {
 		name, rest = "", i.text
 	}
+	name, at, _ := strings.Cut(name, "@")
 	switch {
 	case ref.column == "":
 		return value{text: i.text}, nil
@@ -42,10 +43,12 @@ func (i item) part(ref reference) (value, error) {
 		return cellOf(i.row, ref)
 	case ref.column == "name":
 		return value{text: name}, nil
+	case ref.column == "at":
+		return value{text: at}, nil
 	case ref.column == "value":
 		return value{text: rest}, nil
 	}
-	return value{}, fmt.Errorf("an item NAME=VALUE has no part %s; use $each.name or $each.value", ref.column)
+	return value{}, fmt.Errorf("an item NAME@AT=VALUE has no part %s; use $each.name, $each.at or $each.value", ref.column)
 }
 
 func (s scope) find(ref reference) (value, error) {
@@ -128,7 +131,8 @@ func (s scope) argument(param op.Param, node *yaml.Node) (any, error) {
 	if _, isList := param.Value.(*[]string); isList || err != nil {
 		return texts, err
 	}
-	if len(texts) > 1 {
+	// Of a list that the file itself has, the first that is not blank counts.
+	if len(texts) > 1 && node.Kind != yaml.SequenceNode {
 		return nil, errorAt(node, "%s takes one value", param.Name)
 	}
 	var typed any = cmp.Or(texts...)

@@ -69,6 +69,7 @@ func planUnapproved(l *Ledger, s Scope) (finish, error) {
 	q.where = append(q.where, "t.posting = 'F'", "(t.approvalstatus = 1 OR (t.approvalstatus IS NULL AND t.type = '"+model.Journal+"'))",
 		"t.type NOT IN ('SalesOrd', 'PurchOrd', 'PurchReq', 'Estimate', 'TrnfrOrd', 'RtnAuth', 'VendAuth')", "t.trandate <= "+sqlDay(s.Window.To))
 	return l.listDocuments(s, q, "period", func(rows []record) (remarks []string) {
+		slices.Reverse(rows) // the period's own come first
 		for _, row := range rows {
 			month, _ := l.Calendar.MonthOf(dayOf(row))
 			remarks = append(remarks, cmp.Or(month.Name, blank))
@@ -104,12 +105,20 @@ const (
 	sameAmountDays = 5
 )
 
+// mayRepeat takes two bills of one amount. Those made from two different orders are two purchases.
+func mayRepeat(later, earlier record) bool {
+	ofTwoOrders := later.text("order_id") != "" && earlier.text("order_id") != "" && later.text("order_id") != earlier.text("order_id")
+	return !ofTwoOrders && !dayOf(earlier).AddDate(0, 0, sameAmountDays).Before(dayOf(later))
+}
+
 // planDuplicates finds the period's bills that repeat another of their vendor.
 func planDuplicates(l *Ledger, s Scope) (finish, error) {
 	q := l.documentsQuery("recent bills", s)
 	recent := Window{From: s.Window.From.AddDate(0, 0, -duplicateDays), To: s.Window.To}
 	q.where = append(q.where, "t.type = 'VendBill'", anyOf(recent.dateCondition(), l.windowCondition(s.Window)))
 	q.keys = append(q.keys, field{"t.entity", "entity"}, field{"t.tranid", "tranid"}, field{"t.foreigntotal", "foreigntotal"})
+	q.joinLines()
+	q.totals = append(q.totals, field{"MIN(tl.createdfrom)", "order_id"})
 	posted := setOf(periodIDs(s.Window.Periods))
 	isOwn := func(row record) bool { return posted[row.text("postingperiod")] || !dayOf(row).Before(s.Window.From) }
 	return l.listDocuments(s, q, "repeats", func(rows []record) []string {
@@ -120,7 +129,7 @@ func planDuplicates(l *Ledger, s Scope) (finish, error) {
 			amount := key{row.text("entity"), row.text("subsidiary"), row.text("foreigntotal")}
 			if other, found := numbers[number]; found && number.value != "" && (isOwn(row) || isOwn(other)) {
 				remarks[i] = fmt.Sprintf("the number of %s of %s", other.text("document"), other.text("day_of"))
-			} else if other, found := amounts[amount]; found && !dayOf(other).AddDate(0, 0, sameAmountDays).Before(dayOf(row)) && (isOwn(row) || isOwn(other)) {
+			} else if other, found := amounts[amount]; found && mayRepeat(row, other) && (isOwn(row) || isOwn(other)) {
 				remarks[i] = fmt.Sprintf("the amount of %s of %s", other.text("document"), other.text("day_of"))
 			}
 			numbers[number], amounts[amount] = row, row
