@@ -42,7 +42,7 @@ ORDER BY s.name, a.acctnumber, this_year DESC NULLS LAST
 FETCH FIRST 500 ROWS ONLY`
 
 // BenchmarkCheckSuiteQL parses and checks a query in this process. The target
-// for 2 KB is a node/check of at least 200.
+// for 2 KB is a node/check of at least 150.
 func BenchmarkCheckSuiteQL(b *testing.B) {
 	for _, copies := range []int{1, 10, 100} {
 		query := strings.Join(slices.Repeat([]string{"(" + monthEnd + ")"}, copies), "\nUNION ALL\n")

@@ -8,8 +8,8 @@ import (
 	"nsx/internal/suiteql"
 )
 
-// dayOf returns the day that a fixed expression stands for, or the zero time.
-func (a *Analysis) dayOf(x suiteql.Expr) time.Time {
+// DayOf returns the day that a fixed expression stands for, or the zero time.
+func (a *Analysis) DayOf(x suiteql.Expr) time.Time {
 	switch x := suiteql.Unparen(x).(type) {
 	case *suiteql.Literal, *suiteql.Subquery:
 		text, _ := a.constantText(x)
@@ -17,7 +17,7 @@ func (a *Analysis) dayOf(x suiteql.Expr) time.Time {
 		return day
 	case *suiteql.Arith:
 		days, fixed := suiteql.NumberOf(x.Terms[1])
-		if day := a.dayOf(x.Terms[0]); fixed && len(x.Terms) == 2 && !day.IsZero() && (x.Ops[0] == "+" || x.Ops[0] == "-") {
+		if day := a.DayOf(x.Terms[0]); fixed && len(x.Terms) == 2 && !day.IsZero() && (x.Ops[0] == "+" || x.Ops[0] == "-") {
 			if x.Ops[0] == "-" {
 				days = -days
 			}
@@ -34,7 +34,7 @@ func (a *Analysis) dayOfCall(c *suiteql.Call) time.Time {
 	case c.Name == "to_date" && len(c.Args) == 2:
 		return parseDay(stringOf(c.Args[0]), stringOf(c.Args[1]))
 	case c.Name == "last_day" && len(c.Args) == 1:
-		if day := a.dayOf(c.Args[0]); !day.IsZero() {
+		if day := a.DayOf(c.Args[0]); !day.IsZero() {
 			return time.Date(day.Year(), day.Month()+1, 0, 0, 0, 0, 0, time.UTC)
 		}
 	}
@@ -90,8 +90,11 @@ func (d DateText) Sorts() bool {
 
 // CanGive reports whether some date is written as this text. It knows only formats made of numbers.
 func (d DateText) CanGive(text string) bool {
-	isNumeric := d.Format != "" && strings.Trim(strings.NewReplacer("YYYY", "", "MM", "", "DD", "").Replace(d.Format), "-/. ") == ""
-	return !isNumeric || !strings.Contains(d.Format, "YYYY") || !parseDay(text, d.Format).IsZero()
+	if !strings.Contains(d.Format, "YYYY") {
+		return true
+	}
+	isNumeric := strings.Trim(strings.NewReplacer("YYYY", "", "MM", "", "DD", "").Replace(d.Format), "-/. ") == ""
+	return !isNumeric || !parseDay(text, d.Format).IsZero()
 }
 
 // LacksYear reports whether it tells a month or a quarter, but not of which year.

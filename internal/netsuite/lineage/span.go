@@ -134,7 +134,7 @@ func (a *Analysis) daysOf(subject, value suiteql.Expr) (first, last time.Time) {
 	if format != "" {
 		first = parseDay(stringOf(value), format)
 	} else {
-		first, format = a.dayOf(value), "DD"
+		first, format = a.DayOf(value), "DD"
 		if call, ok := a.Defined(subject).(*suiteql.Call); ok && call.Name == "trunc" && len(call.Args) == 2 {
 			format = strings.ToUpper(stringOf(call.Args[1]))
 		} else if !model.IsDate(a.Base(subject).Name) && (!ok || call.Name != "trunc") {

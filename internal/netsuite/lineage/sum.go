@@ -37,7 +37,11 @@ func (a *Analysis) Sums() []Sum {
 	if a.sums != nil {
 		return a.sums
 	}
-	a.sums = []Sum{}
+	calls := 0
+	for _, b := range a.Blocks {
+		calls += len(b.Aggregates)
+	}
+	a.sums = make([]Sum, 0, calls)
 	for _, b := range a.Blocks {
 		for _, call := range b.Aggregates {
 			if len(call.Args) == 1 && (call.Name == "sum" || call.Name == "avg" || call.Name == "count") {

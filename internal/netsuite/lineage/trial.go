@@ -240,7 +240,7 @@ func (a *Analysis) constantText(x suiteql.Expr) (string, bool) {
 	case *suiteql.Subquery:
 		return a.lookUp(a.Result(x.Query))
 	}
-	day := a.dayOf(x)
+	day := a.DayOf(x)
 	return day.Format(time.DateOnly), !day.IsZero()
 }
 

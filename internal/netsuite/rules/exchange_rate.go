@@ -20,6 +20,9 @@ var exchangeRate = Rule{
 	Evidence: dataModel,
 
 	check: func(p *pass) {
+		if !p.readsRates() {
+			return
+		}
 		for b, item := range p.items() {
 			if !contains(item.X, convertsOrMultiplies) {
 				continue
@@ -31,6 +34,18 @@ var exchangeRate = Rule{
 			}
 		}
 	},
+}
+
+func (p *pass) readsRates() bool {
+	for _, x := range each[suiteql.Expr](p) {
+		if c, ok := x.(*suiteql.Column); ok && strings.HasSuffix(c.Name.Name, "rate") && c.Name.Name != "rate" {
+			return true
+		}
+		if call, ok := x.(*suiteql.Call); ok && convertsOrMultiplies(call) {
+			return true
+		}
+	}
+	return false
 }
 
 func convertsOrMultiplies(x suiteql.Expr) bool {

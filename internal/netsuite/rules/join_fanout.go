@@ -21,7 +21,7 @@ var joinFanout = Rule{
 			block *suiteql.Block
 			table *suiteql.Relation
 		}
-		seen := map[source]bool{}
+		seen := make(map[source]bool, 8)
 		for _, s := range p.Sums() {
 			if s.Call.Name == "count" || s.Call.Distinct || !isFigure(s.Origin) || s.Ops.Has(lineage.Multiplied|lineage.Divided|lineage.Divisor) || seen[source{s.Block, s.Relation}] {
 				continue

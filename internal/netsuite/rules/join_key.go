@@ -22,8 +22,8 @@ var joinKey = Rule{
 				continue
 			}
 			f, g := p.Base(left), p.Base(right)
-			if one, other := identifies(f), identifies(g); one != other && one != "" && other != "" && !p.isReported(x, &talLineKey) {
-				p.report(x, p.quote(x)+" joins on the wrong key: one side refers to "+one+", and the other to "+other+".")
+			if one, other := identifies(f), identifies(g); one != other && one.Table != "" && other.Table != "" && !p.isReported(x, &talLineKey) {
+				p.report(x, p.quote(x)+" joins on the wrong key: one side refers to "+one.String()+", and the other to "+other.String()+".")
 			}
 		}
 		for _, x := range each[*suiteql.Exists](p) {
@@ -46,14 +46,17 @@ func (p *pass) readsOutside(x *suiteql.Exists) (found bool) {
 	return found
 }
 
-// identifies says in words what a column's values stand for, or gives "".
-func identifies(f suiteql.Field) string {
-	t := model.Find(f.Table())
-	if to := t.Reference(f.Name).To; to != "" {
-		return "the id of " + to
+// identifier is a column that tells the records of a table apart.
+type identifier struct{ Table, Column string }
+
+func (i identifier) String() string { return "the " + i.Column + " of " + i.Table }
+
+// identifies returns the identifier whose values a column holds, which is zero if that is not known.
+func identifies(f suiteql.Field) identifier {
+	own := identifier{f.Table(), f.Name}
+	switch own {
+	case identifier{model.Accounts, "acctnumber"}, identifier{model.Lines, "uniquekey"}, identifier{model.Transactions, "tranid"}:
+		return own
 	}
-	if f.Name == "acctnumber" && t.Name == model.Accounts || f.Name == "uniquekey" && t.Name == model.Lines || f.Name == "tranid" && t.Name == model.Transactions {
-		return "the " + f.Name + " of " + t.Name
-	}
-	return ""
+	return identifier{model.Find(f.Table()).Reference(f.Name).To, "id"}
 }

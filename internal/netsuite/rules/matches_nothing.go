@@ -23,6 +23,9 @@ var matchesNothing = Rule{
 		for _, b := range p.Blocks {
 			for _, x := range b.Exprs {
 				p.checkNamedRecords(x)
+				if between, ok := x.(*suiteql.Between); ok && !between.Not && p.isBackwards(between) {
+					p.report(x, p.quote(x)+" ends before it starts.")
+				}
 			}
 		}
 		var checked []suiteql.Field
@@ -37,6 +40,11 @@ var matchesNothing = Rule{
 			}
 		}
 	},
+}
+
+func (p *pass) isBackwards(x *suiteql.Between) bool {
+	last := p.DayOf(x.High)
+	return !last.IsZero() && p.DayOf(x.Low).After(last)
 }
 
 // checkNamedRecords looks for the records that one test of equality names.
@@ -61,9 +69,10 @@ func (p *pass) checkNamedRecords(x suiteql.Expr) {
 	if f.Table() == model.Accounts && (f.Name == "acctnumber" || f.Name == "fullname") || f.Table() == model.Periods && f.Name == "periodname" {
 		list, column = f.Table(), f.Name
 	}
+	date := p.DateTextOf(subject)
 	var faults []string
 	for _, value := range values {
-		if date := p.DateTextOf(subject); !date.CanGive(literalText(value)) {
+		if !date.CanGive(literalText(value)) {
 			faults = append(faults, p.quote(value)+" is not in the format "+table.Line(date.Format, quoteWidth))
 		} else if fault := p.whyNoRecord(f, list, column, literalText(value)); fault != "" {
 			faults = append(faults, p.quote(value)+" "+fault)
@@ -142,11 +151,7 @@ func (p *pass) checkEmptyFigure(v figure) {
 			p.report(v.at, "No "+list+" in the cache passes all the tests on "+p.quote(v.at)+"; check the spelling and letter case.")
 		}
 	}
-	span := v.rows.Span(o)
-	if !span.To.IsZero() && span.From.After(span.To) {
-		p.report(v.at, p.quote(v.at)+" asks for dates that end before they start.")
-	}
-	if !span.ByPeriod || v.Table() == model.Budgets || p.Directory == nil {
+	if v.Table() == model.Budgets || p.Directory == nil {
 		return
 	}
 	if periods := v.rows.Pick(o, model.Periods); periods.Narrowed() && slices.Equal(periods.Values("isposting"), []string{"F"}) {

@@ -24,5 +24,8 @@ var missingPostingFilter = Rule{
 
 // sumIgnores reports whether amounts are first summed here, with no test of a column.
 func sumIgnores(s lineage.Sum, column string) bool {
+	if _, pinned := s.Rows.Pinned(s.Relation.Field(column)); pinned {
+		return false // as in nearly every query, so it must be quick
+	}
 	return s.AddsAmount(s.Table()) && !s.Ops.Has(lineage.Summed) && !s.Tests(func(f suiteql.Field) bool { return f.Name == column })
 }

@@ -58,8 +58,9 @@ func (p *pass) isTestedBelowZero(x suiteql.Expr) bool {
 // Unless anySort is set, a sort counts only where a cap makes it pick rows.
 func (p *pass) checkRanks(anySort bool, negativeOn func(*suiteql.Block, suiteql.Expr) string) {
 	descending := func(b *suiteql.Block, order []*suiteql.OrderItem) {
-		for _, item := range order {
-			if !item.Desc {
+		// A later key only breaks ties.
+		for i, item := range order {
+			if !item.Desc || i > 0 && !anySort {
 				continue
 			}
 			if what := negativeOn(b, b.ItemOr(item.X)); what != "" {
