@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"nsx/internal/analysis/exactsql"
 	"nsx/internal/table"
@@ -14,11 +15,12 @@ import (
 // SQL runs a statement as it is given. A sum that [Aggregate] would refuse is
 // shown, and the table's doubts say why it is wrong. The refusals have the way out.
 func SQL(ctx context.Context, statement *exactsql.Statement, inputs []Named) (*table.Table, []Refused, error) {
-	q := &query{inputs: inputs, joins: statement.Joins(), result: table.New()}
+	q := &query{inputs: inputs, joins: statement.Joins(), result: table.New(), read: map[*table.Table][]int{}}
 	tables := map[string]*table.Table{}
 	for _, input := range inputs {
 		tables[input.Name] = input.Table
-		q.result.Inherit(input.Table)
+		q.read[input.Table] = pinnedRows(input.Table, statement.Pins(input.Name))
+		q.result.Inherit(withDoubtsOf(input.Table, q.read[input.Table]))
 	}
 	answer, err := statement.Run(ctx, tables)
 	if err != nil {
@@ -64,6 +66,30 @@ type query struct {
 	outputs []exactsql.Output
 	result  *table.Table
 	refused []Refused
+	// read has the rows of each input that the statement can read.
+	read map[*table.Table][]int
+}
+
+// pinnedRows returns the rows that have the pinned values, or all if none has: SQL may compare them in another way.
+func pinnedRows(t *table.Table, pins map[string]string) []int {
+	rows := t.All()
+	for _, c := range t.Columns {
+		if value, pinned := pins[strings.ToLower(c.Name)]; pinned && (c.Kind == table.Text || c.Kind == table.ID) {
+			rows = slices.DeleteFunc(rows, func(row int) bool { return c.Text(row) != value })
+		}
+	}
+	if len(rows) == 0 {
+		return t.All()
+	}
+	return rows
+}
+
+// withDoubtsOf leaves out the doubts that are about other rows only.
+func withDoubtsOf(t *table.Table, rows []int) *table.Table {
+	if len(t.Scopes) == 0 {
+		return t
+	}
+	return t.Narrow(rows)
 }
 
 func (q *query) column(out exactsql.Output) *table.Column {
@@ -190,14 +216,14 @@ func (q *query) refuse(input exactsql.Input, refusal *table.Refusal, doubt strin
 // judgedWhole judges an input as a whole, for want of its rows. What the whole
 // passes, any part of it does; the rest can be seen only in the answer's own columns.
 func (q *query) judgedWhole(out exactsql.Output, input exactsql.Input) table.Meaning {
-	c, all := input.Column, input.Source.All()
+	c, all := input.Column, q.read[input.Source]
 	if refusal := input.Source.CheckTotal(c, all); input.Summed && refusal != nil && !isFactor(out, c) {
 		q.refuse(input, refusal, fmt.Sprintf("%s is sound only if the statement allows for this in %s: %s.", quote(out.Name), quote(c.Name), refusal.Reason))
 	}
 	if q.joins && input.Summed {
 		addDoubt(q.result, "If a join matches a row more than once, a sum over it counts that row again. Total each side before joining.")
 	}
-	meaning := c.Take(slices.Repeat([]int{firstFigure(c)}, out.Cells.Len())).Meaning
+	meaning := c.Take(slices.Repeat([]int{firstFigureOf(c, all)}, out.Cells.Len())).Meaning
 	checks := meaning.Checks
 	meaning.Checks = nil
 	for i, check := range c.Meaning.Checks {
@@ -245,8 +271,10 @@ func (q *query) warnOfMixing(out exactsql.Output) {
 }
 
 // firstFigure returns the first row that would change a total, or -1.
-func firstFigure(c *table.Column) int {
-	for row := range c.Len() {
+func firstFigure(c *table.Column) int { return firstFigureOf(c, table.New(c).All()) }
+
+func firstFigureOf(c *table.Column, rows []int) int {
+	for _, row := range rows {
 		if number, _ := c.Number(row); !number.IsZero() {
 			return row
 		}

@@ -107,6 +107,7 @@ func (it item) references() []reference {
 	if it.alias() != "" {
 		it = it[:len(it)-1]
 	}
+	it = it.withoutComparisons()
 	var found []reference
 	testing := false
 	for at := 0; at < len(it); at++ {

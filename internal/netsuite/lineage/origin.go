@@ -211,11 +211,12 @@ func (t *tracer) traceCall(c *suiteql.Call, o Origin) {
 		o.conditions = &condition{up: o.conditions, cond: c.Filter}
 	}
 	ops, values := effect(c)
-	if ops.Has(Unsigned) && o.Ops.Has(Summed) {
+	switch {
+	case ops.Has(Unsigned) && o.Ops.Has(Summed):
 		ops |= EachUnsigned
-	} else if ops == Summed {
+	case ops == Summed:
 		o.Ops &^= EachUnsigned
-	} else if ops.Has(Converted) {
+	case ops.Has(Converted):
 		o.Conversion = c
 	}
 	o.Ops |= ops

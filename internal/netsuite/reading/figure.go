@@ -16,10 +16,10 @@ func (s *subject) sayFold() {
 	row := "row of " + s.Table()
 	b := s.FoldedIn()
 	if b != nil && s.Rows.Finest(b) != nil {
-		switch finest := s.Rows.Finest(b); {
-		case finest.Table == model.Transactions:
+		switch finest := s.Rows.Finest(b); finest.Table {
+		case model.Transactions:
 			row = "document"
-		case finest.Table == model.Lines || finest.Table == model.AccountingLines:
+		case model.Lines, model.AccountingLines:
 			row = "line"
 		default:
 			row = "row of " + name(finest.Table)
@@ -99,12 +99,12 @@ func (s *subject) sayCurrency() {
 	}
 	switch unit := s.Rows.Unit(s.Origin); {
 	case unit.Kind == model.Foreign && unit.Currency() != "" && len(s.a.Records(model.Currencies)) > 1:
-		s.answer(ofCurrency, scope, name(unit.Currency())+" documents only")
+		s.answer(ofCurrency, name(unit.Currency())+" documents only")
 	case len(s.a.Records(model.Currencies)) == 1:
 	case unit.Kind == model.Foreign:
-		s.answer(ofCurrency, scope, "in transaction currency")
+		s.answer(ofCurrency, "in transaction currency")
 	case unit.Kind == model.Base:
-		s.answer(ofCurrency, scope, strings.TrimSpace("in base currency "+name(unit.Currency())))
+		s.answer(ofCurrency, strings.TrimSpace("in base currency "+name(unit.Currency())))
 		s.sayPicked(model.Currencies, "documents in ")
 	}
 	if call := s.Conversion; call != nil && call.Name == "builtin.currency_convert" {
@@ -144,7 +144,7 @@ func (s *subject) sayTypes() {
 	isByStatus := s.Rows.IsFiltered(s.Origin, "status", "approvalstatus")
 	posting := s.posting()
 	if len(types) > 0 {
-		s.answer(ofTypes, scope, list(names, "types")+" only")
+		s.answer(ofTypes, list(names, "types")+" only")
 		s.sayTypesLeftOut(types)
 	} else if pick := s.Rows.Pick(s.Origin, model.Types); s.Rows.IsFiltered(s.Origin, "type", "recordtype") {
 		s.say(scope, cmp.Or(leftOut(pick, "type"), "some types")+" left out")

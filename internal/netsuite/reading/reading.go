@@ -66,8 +66,8 @@ func (s *subject) say(r rank, text string) {
 	s.clauses = append(s.clauses, clause{rank: r, text: text})
 }
 
-func (s *subject) answer(t topic, r rank, text string) {
-	s.clauses = append(s.clauses, clause{rank: r, text: text, topic: t})
+func (s *subject) answer(t topic, text string) {
+	s.clauses = append(s.clauses, clause{rank: scope, text: text, topic: t})
 }
 
 func name(text string) string { return table.Line(text, nameWidth) }
@@ -136,7 +136,7 @@ func merged(clauses []clause) []clause {
 		if len(answers) > mostAnswers {
 			answers = append(answers[:mostAnswers], "…")
 		}
-		kept[at].text, kept[at].rank = strings.Join(answers, separator), min(kept[at].rank, c.rank)
+		kept[at].text = strings.Join(answers, separator)
 	}
 	return kept
 }

@@ -48,7 +48,7 @@ func (s *subject) sayAccounts() {
 	pick := s.Rows.Pick(s.Origin, model.Accounts)
 	if !pick.Tested {
 		if s.IsPosting() && !s.isGroupedBy("account", "accounttype") && !s.isByAccount() {
-			s.answer(ofAccounts, scope, "all accounts"+choose(s.Meaning().Sign == model.CreditsNegative && len(s.Evidence[model.Document].Keys) == 0 && !s.isListed, " netted together", ""))
+			s.answer(ofAccounts, "all accounts"+choose(s.Meaning().Sign == model.CreditsNegative && len(s.Evidence[model.Document].Keys) == 0 && !s.isListed, " netted together", ""))
 		}
 		return
 	}
@@ -56,16 +56,16 @@ func (s *subject) sayAccounts() {
 	ofThoseTypes := countOfTypes(pick.All, types)
 	kinds := choose(len(types) > 2*mostNamed, strconv.Itoa(len(types))+" types of", table.Line(strings.Join(types, ", "), 2*nameWidth))
 	if !pick.Narrowed() {
-		s.answer(ofAccounts, scope, "some accounts")
+		s.answer(ofAccounts, "some accounts")
 		return
 	}
 	switch {
 	case len(pick.Records) == ofThoseTypes:
-		s.answer(ofAccounts, scope, choose(pick.Sure, "", "some ")+kinds+" accounts"+typesBeside(types))
+		s.answer(ofAccounts, choose(pick.Sure, "", "some ")+kinds+" accounts"+typesBeside(types))
 	case titles(pick) != "":
-		s.answer(ofAccounts, scope, "account "+titles(pick))
+		s.answer(ofAccounts, "account "+titles(pick))
 	default:
-		s.answer(ofAccounts, scope, strconv.Itoa(len(pick.Records))+" of "+strconv.Itoa(ofThoseTypes)+" "+kinds+" accounts")
+		s.answer(ofAccounts, strconv.Itoa(len(pick.Records))+" of "+strconv.Itoa(ofThoseTypes)+" "+kinds+" accounts")
 	}
 	if parents := pick.WithoutChildren(); len(parents) > 0 && pick.Sure {
 		s.say(caveat, "sub-accounts of "+name(model.ValueOf(parents[0], model.Title))+" left out")

@@ -30,15 +30,15 @@ func (s *subject) sayTime() {
 	case span.Month != nil && !span.Starts:
 		s.say(caveat, "that month of every year")
 	case span.Starts:
-		s.answer(ofTime, scope, choose(s.Model().Kind == model.Budget, "budget ", "")+days(span)+choose(s.Table() == model.Budgets, " (whole year)", ""))
+		s.answer(ofTime, choose(s.Model().Kind == model.Budget, "budget ", "")+days(span)+choose(s.Table() == model.Budgets, " (whole year)", ""))
 	case hasBalance && s.isByTime():
 		s.say(caveat, "movement in each period, not a balance")
 	case hasBalance && span.Ends:
-		s.answer(ofTime, scope, "balance "+until(span, "at "))
+		s.answer(ofTime, "balance "+until(span, "at "))
 	case s.Ops.Has(lineage.Windowed) && !span.Ends:
 		s.say(scope, "running total over all years")
 	case hasBalance:
-		s.answer(ofTime, scope, "balance over all dates, future-dated too")
+		s.answer(ofTime, "balance over all dates, future-dated too")
 	case span.Ends:
 		s.say(choose(isToday || s.isListed, scope, caveat), "cumulative over all years "+until(span, "up to "))
 	case !isToday && !s.isByTime() && s.Rows.Filters(s.Origin, func(f suiteql.Field) bool { return model.IsDate(f.Name) }) == nil:

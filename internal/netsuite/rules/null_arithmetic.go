@@ -27,7 +27,10 @@ var nullArithmetic = Rule{
 			for _, term := range x.Terms {
 				if why := p.whyNull(b, term); why != "" && len(p.values(b, term)) > 0 && !p.isGuarded(b, x) {
 					detail = cmp.Or(detail, p.quote(term)+" is NULL "+why+".")
-					edits = append(edits, wrap(term, "NVL(", ", 0)")...)
+					// A missing row may be meant to give no figure, but an empty side of the ledger is zero.
+					if call := as[*suiteql.Call](term); call != nil && call.Name == "sum" && as[*suiteql.Column](call.Args[0]) != nil && p.Base(call.Args[0]).Table() == model.AccountingLines {
+						edits = append(edits, wrap(term, "NVL(", ", 0)")...)
+					}
 				}
 			}
 			if detail != "" {
