@@ -14,7 +14,7 @@ import (
 
 func init() {
 	declared.Add(op.Operation{
-		Name: "sql run", Args: "QUERY", Summary: "Run a query through the guard, and save its result",
+		Name: "sql run", Args: "QUERY|FILE:query", Summary: "Run a query through the guard, and save its result",
 		Help: `QUERY is SuiteQL, a file that holds it, or - for standard input. nsx makes the call itself where
 it is signed in, and with --sample. Otherwise it prints the call for the agent to make.`,
 		Example:  `  nsx sql run --sample "SELECT id, companyname FROM customer ORDER BY id"`,
