@@ -3,10 +3,8 @@ package analysis
 import (
 	"fmt"
 	"math/big"
-	"slices"
 	"testing"
 
-	"github.com/quagmt/udecimal"
 	"pgregory.net/rapid"
 
 	"nsx/internal/table"
@@ -100,44 +98,11 @@ func TestMatchKeepsCurrenciesApart(t *testing.T) {
 	wantNote(t, got, "matched as bare numbers")
 }
 
-// TestMatchAgreesWithTryingEveryPair also shows that a match ties out and is one to one.
-func TestMatchAgreesWithTryingEveryPair(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		var entries [2][]entry
-		for side := range entries {
-			for row := range rapid.IntRange(0, 10).Draw(t, "rows") {
-				amount := udecimal.MustFromInt64(rapid.Int64Range(-3, 3).Draw(t, "cents"), 2)
-				entries[side] = append(entries[side], entry{row, rapid.IntRange(0, 1).Draw(t, "key"), amount, rapid.IntRange(0, 6).Draw(t, "day")})
-			}
-		}
-		widest := tolerance{udecimal.MustFromInt64(rapid.Int64Range(0, 2).Draw(t, "tolerance"), 2), rapid.IntRange(0, 9).Draw(t, "days")}
-		rows := [2]int{len(entries[0]), len(entries[1])}
-		got := pairUp([2][]entry{slices.Clone(entries[0]), slices.Clone(entries[1])}, rows, widest)
-
-		want := [2][]int{slices.Repeat([]int{-1}, rows[0]), slices.Repeat([]int{-1}, rows[1])}
-		near := func(side int, e entry, r tolerance) []entry {
-			return slices.DeleteFunc(slices.Clone(entries[1-side]), func(o entry) bool {
-				return want[1-side][o.row] >= 0 || o.key != e.key || o.amount.Sub(e.amount).Abs().GreaterThan(r.amount) || max(o.day-e.day, e.day-o.day) > r.days
-			})
-		}
-		for _, pass := range []tolerance{{}, {days: widest.days}, widest} {
-			for _, e := range entries[0] {
-				if others := near(0, e, pass); want[0][e.row] < 0 && len(others) == 1 && len(near(1, others[0], pass)) == 1 {
-					want[0][e.row], want[1][others[0].row] = others[0].row, e.row
-				}
-			}
-		}
-		for side := range entries {
-			if !slices.Equal(got[side].partner, want[side]) {
-				t.Fatalf("partners are %v, want %v", got[side].partner, want[side])
-			}
-			for _, e := range entries[side] {
-				if open := got[side].open[e.row].count; want[side][e.row] < 0 && open != len(near(side, e, widest)) {
-					t.Fatalf("row %d has %d candidates", e.row, open)
-				}
-			}
-		}
-	})
+func TestMatchFindsReferencesAndBatchesInAOneSidedWindow(t *testing.T) {
+	bank := parse("n|day|text|amount", "1|2026-01-05|ACH bp0472 X|-50", "2|2026-01-06|DEPOSIT|31.25", "3|2026-01-06|CARD|-7")
+	cash := parse("n|day|doc|amount", "1|2026-01-04|BP-471|-50", "2|2026-01-04|BP-472|-50", "3|2026-01-05|P-1|11.05", "4|2026-01-05|P-2|20.20", "5|2026-01-07|P-3|-7")
+	got := match(t, bank, cash, Matching{Amount: "amount", Date: "day", DaysAfter: 3, Reference: "text=doc", Several: true}, "status,left_n,right_n,pass,match")
+	wantCells(t, got, nil, "left_only|3||| right_only||1|| right_only||5|| matched|1|2|reference|1 matched|2|3|batch|2 matched||4|batch|2")
 }
 
 func TestAMatchTiesOut(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/quagmt/udecimal"
 
+	"nsx/internal/analysis/matching"
 	"nsx/internal/table"
 )
 
@@ -21,16 +22,21 @@ type Matching struct {
 	Amount, Tolerance string
 	// Opposite is set if the right side has its amounts with the other sign.
 	Opposite bool
-	// Date must agree within Days.
-	Date string
-	Days int
+	// Date must agree within Days. The left's may instead be up to DaysBefore earlier, or DaysAfter later.
+	Date                        string
+	Days, DaysBefore, DaysAfter int
+	// Reference is two columns, of which one's value may stand inside the other's.
+	// Party is the same for a name, which is the right's.
+	Reference, Party string
+	// Several lets several rows match one.
+	Several bool
 	// AnyCurrency lets rows match although their currencies are named differently.
 	AnyCurrency bool
 }
 
-// Match reconciles two tables, one row to one row.
+// Match reconciles two tables.
 func Match(left, right Named, m Matching) (*Reconciliation, error) {
-	r := &Reconciliation{sides: [2]Named{left, right}, opposite: m.Opposite, base: table.New().Inherit(left.Table, right.Table)}
+	r := &Reconciliation{sides: [2]Named{left, right}, opposite: m.Opposite, several: m.Several, base: table.New().Inherit(left.Table, right.Table)}
 	amountApart, err := m.check()
 	if err != nil {
 		return nil, err
@@ -39,23 +45,39 @@ func Match(left, right Named, m Matching) (*Reconciliation, error) {
 	if err := cmp.Or(r.readKeys(rows, m.Keys), r.readAmounts(rows, m), r.readDates(rows, m.Date)); err != nil {
 		return nil, err
 	}
-	var entries [2][]entry
-	for at, e := range rows.entries {
-		side := leftSide
-		e.row, e.key = at, rows.keys.of[at]
+	if err := r.readTexts(rows, m); err != nil {
+		return nil, err
+	}
+	var items [2][]matching.Item
+	var rowOf [2][]int
+	for at, item := range rows.items {
+		side, row := leftSide, at
 		if at >= left.Len() {
-			side, e.row = rightSide, at-left.Len()
+			side, row = rightSide, at-left.Len()
 		}
+		item.Key = rows.keys.of[at]
 		if !rows.blank[at] {
-			entries[side] = append(entries[side], e)
+			// Moving the items up in place spares a copy of them all.
+			first := side * left.Len()
+			rows.items[first+len(rowOf[side])] = item
+			rowOf[side] = append(rowOf[side], row)
+			items[side] = rows.items[first : first+len(rowOf[side])]
 		}
 	}
-	if blanks := len(rows.entries) - len(entries[leftSide]) - len(entries[rightSide]); blanks > 0 {
+	if blanks := len(rows.items) - len(items[leftSide]) - len(items[rightSide]); blanks > 0 {
 		addDoubt(r.base, fmt.Sprintf("Left over for want of a key, amount or date to match on: %s.", table.Count(blanks, "row")))
 	}
 	warnOfGaps(r.base, r.sides)
-	r.classify(pairUp(entries, [2]int{left.Len(), right.Len()}, tolerance{amount: amountApart, days: m.Days}))
+	r.classify(matching.Run(items[leftSide], items[rightSide], m.rules(amountApart)), rowOf)
 	return r, nil
+}
+
+func (m Matching) rules(tolerance udecimal.Decimal) matching.Rules {
+	return matching.Rules{
+		Window:    matching.Window{Before: cmp.Or(m.DaysBefore, m.Days), After: cmp.Or(m.DaysAfter, m.Days)},
+		Tolerance: tolerance, Several: m.Several,
+		SameDayFirst: m.Date != "" && m.DaysBefore == 0 && m.DaysAfter == 0,
+	}
 }
 
 func (m Matching) check() (tolerance udecimal.Decimal, err error) {
@@ -68,7 +90,9 @@ func (m Matching) check() (tolerance udecimal.Decimal, err error) {
 		err = fmt.Errorf("the tolerance is an amount of zero or more, such as 0.05, not %s", quote(m.Tolerance))
 	case m.Amount == "" && (m.Opposite || !tolerance.IsZero()):
 		err = errors.New("a tolerance or opposite signs need the amount column to be named")
-	case m.Days < 0 || m.Days > 0 && m.Date == "":
+	case m.Amount == "" && (m.Several || m.Reference != "" || m.Party != ""):
+		err = errors.New("a reference, a party or several rows need the amount column to be named")
+	case min(m.Days, m.DaysBefore, m.DaysAfter) < 0 || max(m.Days, m.DaysBefore, m.DaysAfter) > 0 && m.Date == "":
 		err = errors.New("a window is zero or more days, and needs the date column to be named")
 	}
 	return tolerance, err
@@ -76,14 +100,14 @@ func (m Matching) check() (tolerance udecimal.Decimal, err error) {
 
 // matchRows holds the left rows and then the right, while their columns are read.
 type matchRows struct {
-	entries []entry
-	keys    grouping
+	items []matching.Item
+	keys  grouping
 	// blank is set for a row that lacks something to match on.
 	blank []bool
 }
 
 func newMatchRows(count int) *matchRows {
-	return &matchRows{entries: make([]entry, count), keys: groupRows(count, nil), blank: make([]bool, count)}
+	return &matchRows{items: make([]matching.Item, count), keys: groupRows(count, nil), blank: make([]bool, count)}
 }
 
 func (rows *matchRows) need(c *table.Column) {
@@ -124,9 +148,9 @@ func (r *Reconciliation) readAmounts(rows *matchRows, m Matching) (err error) {
 	both := r.amounts.stacked()
 	rows.need(both)
 	for at, amount := range numbersOf(both) {
-		rows.entries[at].amount = amount
+		rows.items[at].Amount = amount
 		if m.Opposite && at >= r.sides[leftSide].Len() {
-			rows.entries[at].amount = amount.Neg()
+			rows.items[at].Amount = amount.Neg()
 		}
 	}
 	if !m.Opposite {
@@ -180,16 +204,38 @@ func (r *Reconciliation) readDates(rows *matchRows, name string) error {
 		return err
 	}
 	const secondsPerDay = 24 * 60 * 60
-	both, earliest := dates.stacked(), math.MaxInt
+	both := dates.stacked()
 	rows.need(both)
-	for at := range rows.entries {
+	for at := range rows.items {
 		if moment, ok := both.Time(at); ok {
-			rows.entries[at].day = int(math.Floor(float64(moment.Unix()) / secondsPerDay))
-			earliest = min(earliest, rows.entries[at].day)
+			rows.items[at].Day = int(math.Floor(float64(moment.Unix()) / secondsPerDay))
 		}
 	}
-	for at := range rows.entries {
-		rows.entries[at].day -= earliest
-	}
 	return nil
+}
+
+func (r *Reconciliation) readTexts(rows *matchRows, m Matching) error {
+	read := func(name string, set func(item *matching.Item, side int, text string)) error {
+		if name == "" {
+			return nil
+		}
+		columns, err := findPair(r.sides, name)
+		if err != nil {
+			return err
+		}
+		for side, c := range columns {
+			for row := range c.Len() {
+				set(&rows.items[side*r.sides[leftSide].Len()+row], side, c.Text(row))
+			}
+		}
+		return nil
+	}
+	err := read(m.Reference, func(item *matching.Item, _ int, text string) { item.Reference, item.Text = text, text })
+	return cmp.Or(err, read(m.Party, func(item *matching.Item, side int, text string) {
+		if side == rightSide {
+			item.Party = text
+		} else if text != item.Text {
+			item.Text += " " + text
+		}
+	}))
 }

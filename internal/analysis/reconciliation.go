@@ -1,12 +1,14 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
+	"nsx/internal/analysis/matching"
 	"nsx/internal/table"
 )
 
@@ -31,37 +33,69 @@ func sideName(side int) string { return [...]string{"left", "right"}[side] }
 type Reconciliation struct {
 	sides [2]Named
 	// amounts is empty for a match on keys alone.
-	amounts  pair
-	opposite bool
+	amounts           pair
+	opposite, several bool
 	// base carries the warnings that the answer inherits.
-	base     *table.Table
-	pairings [2]pairing
-	// rows are each side's rows under each outcome. Matched rows are in pairs.
+	base *table.Table
+	// matches are in the order of their first left row.
+	matches []matching.Match
+	// candidates counts the rows on the other side that each unmatched row could be.
+	candidates [2][]int
+	// rows are each side's rows under each outcome.
 	rows [2][outcomes][]int
 }
 
-func (r *Reconciliation) classify(pairings [2]pairing) {
-	r.pairings = pairings
-	for side, p := range pairings {
-		for row, partner := range p.partner {
-			switch alone := leftOnly + outcome(side); {
-			case partner >= 0 && side == leftSide:
-				r.rows[leftSide][matched] = append(r.rows[leftSide][matched], row)
-				r.rows[rightSide][matched] = append(r.rows[rightSide][matched], partner)
-			case partner >= 0:
-			case p.open[row].count > 0:
-				r.rows[side][ambiguous] = append(r.rows[side][ambiguous], row)
-			default:
-				r.rows[side][alone] = append(r.rows[side][alone], row)
+// classify reads a result, whose items are the rows in rowOf.
+func (r *Reconciliation) classify(found matching.Result, rowOf [2][]int) {
+	for _, lead := range found.Leads {
+		for side, places := range lead.Lines {
+			for _, at := range places {
+				if lead.Kind == matching.Ambiguous || lead.Kind == matching.Likely {
+					found.Candidates[side][at] = cmp.Or(found.Candidates[side][at], max(len(lead.Lines[1-side]), 1))
+				}
 			}
 		}
 	}
+	r.matches = found.Matches
+	for side, t := range r.sides {
+		r.candidates[side] = make([]int, t.Len())
+		for at, count := range found.Candidates[side] {
+			r.candidates[side][rowOf[side][at]] = count
+		}
+		isMatched := make([]bool, t.Len())
+		for _, match := range r.matches {
+			for i, at := range match.Lines[side] {
+				match.Lines[side][i], isMatched[rowOf[side][at]] = rowOf[side][at], true
+			}
+		}
+		for row := range t.Len() {
+			o := leftOnly + outcome(side)
+			if isMatched[row] {
+				o = matched
+			} else if r.candidates[side][row] > 0 {
+				o = ambiguous
+			}
+			r.rows[side][o] = append(r.rows[side][o], row)
+		}
+	}
+	slices.SortFunc(r.matches, func(a, b matching.Match) int { return a.Lines[leftSide][0] - b.Lines[leftSide][0] })
+	if found.IsCut {
+		addDoubt(r.base, "Too many rows were unmatched at once to try every batch among them.")
+	}
+}
+
+// rowAt is -1 past the end of a match's shorter side.
+func rowAt(rows []int, at int) int {
+	if at < len(rows) {
+		return rows[at]
+	}
+	return -1
 }
 
 // Rows returns a line for each matched pair and for each other row, with the columns of both sides.
 func (r *Reconciliation) Rows() (*table.Table, []Refused) {
 	var lines [2][]int
-	var statuses, choices table.Builder
+	var statuses, choices, passes, numbers table.Builder
 	add := func(o outcome, left, right, candidates int) {
 		lines[leftSide], lines[rightSide] = append(lines[leftSide], left), append(lines[rightSide], right)
 		statuses.Add(o.String())
@@ -71,14 +105,20 @@ func (r *Reconciliation) Rows() (*table.Table, []Refused) {
 	}
 	for o := range matched {
 		for _, row := range r.rows[leftSide][o] {
-			add(o, row, -1, r.pairings[leftSide].open[row].count)
+			add(o, row, -1, r.candidates[leftSide][row])
 		}
 		for _, row := range r.rows[rightSide][o] {
-			add(o, -1, row, r.pairings[rightSide].open[row].count)
+			add(o, -1, row, r.candidates[rightSide][row])
 		}
 	}
-	for i, left := range r.rows[leftSide][matched] {
-		add(matched, left, r.rows[rightSide][matched][i], 0)
+	passes.Pad(statuses.Len())
+	numbers.Pad(statuses.Len())
+	for i, match := range r.matches {
+		for at := range max(len(match.Lines[leftSide]), len(match.Lines[rightSide])) {
+			add(matched, rowAt(match.Lines[leftSide], at), rowAt(match.Lines[rightSide], at), 0)
+			passes.Add(string(match.Pass))
+			numbers.AddInt(i + 1)
+		}
 	}
 	choices.Pad(statuses.Len())
 	columns := []*table.Column{statuses.Build("status", table.Text), choices.Build("candidates", table.Number).Means(table.Meaning{Role: table.Statistic})}
@@ -89,6 +129,12 @@ func (r *Reconciliation) Rows() (*table.Table, []Refused) {
 		for _, c := range t.Take(lines[side]).Columns {
 			columns = append(columns, prefixed(c, sideName(side)+"_"))
 		}
+	}
+	if r.amounts[leftSide] != nil {
+		columns = append(columns, passes.Build("pass", table.Text))
+	}
+	if r.several {
+		columns = append(columns, numbers.Build("match", table.ID))
 	}
 	return r.tiedOut(columns)
 }

@@ -10,8 +10,8 @@ import (
 
 func init() {
 	declared.Add(op.Operation{
-		Name: "results match", Args: "LEFT RIGHT", Summary: "Reconcile two results, one row to one row",
-		Help:     "Every row ends up matched, ambiguous or left over.",
+		Name: "results match", Args: "LEFT RIGHT", Summary: "Reconcile two results",
+		Help:     "Every row ends up matched, ambiguous or left over. With an amount, each match names its pass.",
 		Example:  "  nsx results match r_7f3a2c r_91bd04 --key Reference=tranid --amount Amount=amount --date Date=trandate --days 3",
 		ReadOnly: true, Tool: resultsTool, Complete: completeIDs, Func: op.Do(match),
 	})
@@ -26,6 +26,11 @@ type matchRequest struct {
 	Opposite    bool     `json:"opposite,omitzero" help:"the right side has the amounts with the other sign"`
 	Date        string   `json:"date,omitzero" help:"the date {column}, NAME or LEFT=RIGHT"`
 	Days        int      `json:"days,omitzero" help:"how many days the dates may be apart"`
+	DaysAfter   int      `json:"days_after,omitzero" help:"or by which the left may be later"`
+	DaysBefore  int      `json:"days_before,omitzero" help:"or earlier"`
+	Reference   string   `json:"reference,omitzero" help:"{LEFT=RIGHT}, of which one cites the other"`
+	Party       string   `json:"party,omitzero" help:"{LEFT=RIGHT}, where the left names the right"`
+	Several     bool     `json:"several,omitzero" help:"let several rows match one"`
 	AnyCurrency bool     `json:"any_currency,omitzero" help:"match rows whose currencies are named differently"`
 	LeftWhere   []string `json:"left_where,omitzero" help:"{conditions} on the left rows"`
 	RightWhere  []string `json:"right_where,omitzero" help:"{conditions} on the right rows"`
@@ -45,6 +50,7 @@ func match(ctx context.Context, env *op.Env, request matchRequest) (op.Answer, e
 	reconciled, err := analysis.Match(d.inputs[0], d.inputs[1], analysis.Matching{
 		Keys: request.Key, Amount: request.Amount, Tolerance: request.Tolerance, Opposite: request.Opposite,
 		Date: request.Date, Days: request.Days, AnyCurrency: request.AnyCurrency,
+		DaysAfter: request.DaysAfter, DaysBefore: request.DaysBefore, Reference: request.Reference, Party: request.Party, Several: request.Several,
 	})
 	if err != nil {
 		return nil, err
