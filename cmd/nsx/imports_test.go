@@ -15,14 +15,14 @@ var mayImport = map[string][]string{
 	"suiteql": nil, "audit": nil, "results": nil, "analysis": {"sqltoken"}, "sheet": nil, "signin": nil,
 	"guard": {"audit", "results"},
 
-	"netsuite": {"apps", "install", "audit", "guard", "op", "run", "results", "suiteql"},
+	"netsuite": {"analysis", "sheet", "apps", "install", "audit", "guard", "op", "run", "results", "suiteql"},
 	"notion":   {"apps", "install", "guard", "results", "sqltoken"},
 	"policy":   {"guard"},
 	"handoff":  {"guard"},
 	"install":  {"guard"},
 	"apps":     {"audit", "guard", "install", "op"},
 	"run":      {"guard"},
-	"op":       {"guard", "results", "run"},
+	"op":       {"guard", "results", "run", "sheet"},
 	"demo":     {"guard", "run", "netsuite", "suiteql"},
 
 	"ops":     {"analysis", "apps", "audit", "guard", "install", "op", "policy", "results", "sheet", "signin"},

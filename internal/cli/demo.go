@@ -27,6 +27,6 @@ a write, on a sample company. It needs no account or network, and neither reads 
 			return shown.WriteText(out, isTerminal(out) && os.Getenv("NO_COLOR") == "")
 		},
 	}
-	cmd.AddCommand(demoServeCommand(e))
+	cmd.AddCommand(demoServeCommand(e), demoStatementCommand(e))
 	return cmd
 }

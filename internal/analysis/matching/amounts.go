@@ -85,6 +85,7 @@ func (m *matcher) chains(lines Lines, w Window) iter.Seq[Lines] {
 // settle matches each chain in which every line has a partner, since any way to pair those gives one result.
 func (m *matcher) settle(pass Pass, equal Lines, w Window) {
 	for chain := range m.chains(equal, w) {
+		chain = m.withoutTwins(chain)
 		lefts, rights := chain[Left], chain[Right]
 		if len(lefts) != len(rights) || len(lefts) > 1 && !m.Several || m.isContradicted(chain) {
 			continue
@@ -108,6 +109,16 @@ func (m *matcher) settle(pass Pass, equal Lines, w Window) {
 			start = end
 		}
 	}
+}
+
+// withoutTwins keeps the first of several lines that nothing tells apart, where they have one candidate.
+func (m *matcher) withoutTwins(chain Lines) Lines {
+	for side, lines := range chain {
+		if m.Several && len(chain[1-side]) == 1 && m.items[side][lines[0]].Text != "" && m.areTwins(side, lines) {
+			chain[side] = lines[:1]
+		}
+	}
+	return chain
 }
 
 // isContradicted reports whether names or numbers show that lines of one amount are different movements.

@@ -48,9 +48,17 @@ func (m *matcher) matchBatches() (leads []Lead) {
 	for _, freely := range []bool{false, true} {
 		for range mostRounds {
 			matches := len(m.Matches)
-			if leads = m.takeBatches(m.findBatches(freely)); len(m.Matches) == matches {
+			found := m.findBatches(freely)
+			leads = m.takeBatches(found)
+			if len(m.Matches) == matches {
+				m.takeInterchangeable(found)
+			}
+			if len(m.Matches) == matches {
 				break
 			}
+			// A batch may have taken the rival of a single line.
+			m.matchByName(ByName, m.Window)
+			m.matchByAmount(ByAmount, m.Window)
 		}
 	}
 	return leads
@@ -99,12 +107,7 @@ func (m *matcher) takeBatches(found []*search) (leads []Lead) {
 		}
 	}
 	for _, s := range found {
-		var all []int
-		for _, w := range s.ways {
-			all = append(all, w.parts...)
-		}
-		slices.Sort(all)
-		lines := s.with(slices.Compact(all))
+		lines := s.everyWay()
 		isShared := needed[place{s.side, s.at}] > 1 || slices.ContainsFunc(lines[1-s.side], func(at int) bool { return needed[place{1 - s.side, at}] > 1 })
 		switch {
 		case len(s.ways) > 1 || isShared:
@@ -116,6 +119,30 @@ func (m *matcher) takeBatches(found []*search) (leads []Lead) {
 		}
 	}
 	return leads
+}
+
+// takeInterchangeable matches together the batches and single lines that compete for equal amounts, if they use them all up.
+func (m *matcher) takeInterchangeable(found []*search) {
+	rivals := m.newSets()
+	for _, s := range found {
+		if !slices.ContainsFunc(s.ways, func(w way) bool { return !w.isSure }) {
+			rivals.join(s.everyWay())
+		}
+	}
+	for _, equal := range m.equals {
+		for chain := range m.chains(m.open(equal, m.isTied), m.Window) {
+			if slices.ContainsFunc(chain[Left], rivals.hasLeft) || slices.ContainsFunc(chain[Right], rivals.hasRight) {
+				if !m.isContradicted(chain) {
+					rivals.join(chain)
+				}
+			}
+		}
+	}
+	for _, set := range rivals.all() {
+		if m.addsUp(set) {
+			m.take(AsEquals, set)
+		}
+	}
 }
 
 type dayTotal struct {

@@ -126,9 +126,6 @@ func Run(left, right []Item, rules Rules) Result {
 	var batches []Lead
 	if m.Several {
 		batches = m.matchBatches()
-		// A batch may have taken the rival of a single line.
-		m.matchByName(ByName, m.Window)
-		m.matchByAmount(ByAmount, m.Window)
 	}
 	for side, tallies := range m.candidates() {
 		m.Candidates[side] = make([]int, len(tallies))

@@ -2,7 +2,6 @@ package matching
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -202,6 +201,7 @@ func (m *matcher) findCitations() {
 	for side, items := range m.items {
 		m.cited[side] = slices.Repeat([]int{-1}, len(items))
 	}
+	m.doubtGarbled()
 	for _, c := range m.citations {
 		if c.strength == surely && (m.cited[Left][c.left] < 0 || m.sameAmount(c.left, c.right)) {
 			m.cited[Left][c.left] = c.right
@@ -213,37 +213,14 @@ func (m *matcher) findCitations() {
 }
 
 // linked returns the sets of unmatched items that some citations join.
-func (m *matcher) linked(counts func(citation) bool) (sets []Lines) {
-	lefts := len(m.items[Left])
-	parent := map[int]int{}
-	root := func(node int) int {
-		if _, isKnown := parent[node]; !isKnown {
-			parent[node] = node
-		}
-		for parent[node] != node {
-			parent[node] = parent[parent[node]]
-			node = parent[node]
-		}
-		return node
-	}
+func (m *matcher) linked(counts func(citation) bool) []Lines {
+	joined := m.newSets()
 	for _, c := range m.citations {
 		if !m.isTaken[Left][c.left] && !m.isTaken[Right][c.right] && counts(c) {
-			a, b := root(c.left), root(lefts+c.right)
-			parent[max(a, b)] = min(a, b)
+			joined.join(pairOf(c.left, c.right))
 		}
 	}
-	places := map[int]int{}
-	for _, node := range slices.Sorted(maps.Keys(parent)) {
-		if root(node) == node {
-			places[node], sets = len(sets), append(sets, Lines{})
-		}
-		if set := &sets[places[root(node)]]; node < lefts {
-			set[Left] = append(set[Left], node)
-		} else {
-			set[Right] = append(set[Right], node-lefts)
-		}
-	}
-	return sets
+	return joined.all()
 }
 
 // matchByReference matches what cites each other and has the same amount, or adds up to it.
@@ -264,45 +241,4 @@ func (m *matcher) matchByReference() {
 			}
 		}
 	}
-}
-
-// isTied reports whether a sure reference keeps an item from matching another by its amount alone.
-func (m *matcher) isTied(side, at int) bool {
-	other := m.cited[side][at]
-	if other < 0 || m.isTaken[1-side][other] && !m.citesEqual(side, at) {
-		return false
-	}
-	var lines Lines
-	lines[side], lines[1-side] = []int{at}, []int{other}
-	return !m.refuses(lines)
-}
-
-func (m *matcher) citesEqual(side, at int) bool {
-	return m.items[side][at].Amount.Equal(m.items[1-side][m.cited[side][at]].Amount)
-}
-
-// isOtherNumber reports whether a left item cites another number of the right one's series, as cheque 1043 is not 1044.
-// A number that is cut short, or has its digits out of order, may be the same.
-func (m *matcher) isOtherNumber(left, right int) bool {
-	own := appendRuns(nil, m.items[Right][right].Reference)
-	if len(own) == 0 || !own[len(own)-1].isNumber {
-		return false
-	}
-	number, series, isOther := own[len(own)-1].bare(), wordBefore(own, len(own)-1), false
-	for place, text := range []string{m.items[Left][left].Reference, m.items[Left][left].Text} {
-		runs := appendRuns(nil, text)
-		for at, r := range runs {
-			word, cited := wordBefore(runs, at), r.bare()
-			switch {
-			case !r.isNumber || len(cited) != len(number):
-			case isShuffled(cited, number):
-				return false
-			case word != "" && word == series, isChequeWord(word) && series == "":
-				isOther = true
-			case isChequeWord(word), place == 0 && len(runs) == 1 && series == "":
-				isOther = isOther || len(number) >= fewestDigits && cited[:len(number)/2] == number[:len(number)/2]
-			}
-		}
-	}
-	return isOther
 }

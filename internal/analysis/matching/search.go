@@ -51,6 +51,16 @@ func (s *search) with(parts []int) (lines Lines) {
 	return lines
 }
 
+// everyWay returns the line with all that is in any of its ways.
+func (s *search) everyWay() Lines {
+	var all []int
+	for _, w := range s.ways {
+		all = append(all, w.parts...)
+	}
+	slices.Sort(all)
+	return s.with(slices.Compact(all))
+}
+
 // allows reports whether nothing says that a line is no part of the batch.
 func (s *search) allows(at int) bool {
 	left, right := s.at, at

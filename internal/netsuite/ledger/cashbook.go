@@ -14,9 +14,6 @@ import (
 	"nsx/internal/table"
 )
 
-// revaluation is the type of document that restates a foreign balance, and moves no money.
-const revaluation = "FxReval"
-
 // CashBook is one account of one company as a bank would see it: by date, and in
 // the account's own currency. All amounts are debit less credit.
 type CashBook struct {

@@ -3,6 +3,7 @@ package reconcile_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -84,14 +85,18 @@ func readBack(t testing.TB, file []byte) bank.Statement {
 }
 
 // score counts pairs of one bank line and one posting.
-type score struct{ pairs, found, wrong int }
+type score struct {
+	pairs, found, wrong int
+	// unmatched has the truth about the lines that the month before carried.
+	unmatched map[string][]statement.Line
+}
 
 // judge finds a match wrong unless its postings are exactly those that its bank lines stand for.
 func (s *score) judge(t *testing.T, name string, made statement.Statement, result *reconcile.Result) {
 	keyOf := func(day time.Time, amount udecimal.Decimal, text string) string {
 		return fmt.Sprint(day.Unix(), amount, text)
 	}
-	truth, planted := map[string][]statement.Line{}, ""
+	truth, planted := maps.Clone(s.unmatched), ""
 	for _, line := range made.Lines {
 		key := keyOf(line.Date, decimal(line.Amount), line.Text)
 		if line.IsError {
@@ -101,6 +106,7 @@ func (s *score) judge(t *testing.T, name string, made statement.Statement, resul
 			s.pairs += len(line.Books)
 		}
 	}
+	s.unmatched = truth
 	for _, match := range result.Matches {
 		var want, got []string
 		for _, line := range match.Lines[reconcile.Bank] {
@@ -124,7 +130,7 @@ func (s *score) judge(t *testing.T, name string, made statement.Statement, resul
 			s.found += pairs
 		} else {
 			s.wrong++
-			t.Errorf("%s: wrong match %v, which stands for %v", name, match, want)
+			t.Errorf("%s: wrong match by %s of %v with %v, where the truth is %v", name, match.Pass, match.Lines[reconcile.Bank], got, want)
 		}
 	}
 	for _, item := range result.Open {
@@ -150,6 +156,7 @@ func TestSeededMonths(t *testing.T) {
 		}
 		subsidiary, first := 1+random.IntN(min(len(c.Subsidiaries), 4)), company.Day(2025, time.Month(2+random.IntN(21)), 1)
 		var previous *reconcile.Carried
+		s.unmatched = map[string][]statement.Line{}
 		for month := range 2 {
 			made := statement.Generate(c, subsidiary, first.AddDate(0, month, 0), seed)
 			name, hasMarks := fmt.Sprintf("seed %d, %s", seed, made.From.Format("2006-01")), run%2 == 0

@@ -58,14 +58,7 @@ func noteOn(kind matching.LeadKind, side int, lines [2][]Line) string {
 }
 
 // listRest lists the lines that nothing else has placed, and puts the list in order.
-func (w *work) listRest(lines [2][]Line) {
-	type movement struct {
-		amount, with string
-		day          int
-	}
-	movementOf := func(line Line) movement {
-		return movement{amount: line.Amount.String(), with: cmp.Or(line.Party, line.Text), day: dayNumber(line.Date)}
-	}
+func (w *work) listRest(lines [2][]Line, undone apart) {
 	first := len(w.Open)
 	for side := range lines {
 		for _, line := range lines[side] {
@@ -74,29 +67,56 @@ func (w *work) listRest(lines [2][]Line) {
 			}
 		}
 	}
-	twins, earlier := map[movement]*Item{}, map[string]*Item{}
-	for at := first; at < len(w.Open); at++ {
-		item := &w.Open[at]
-		if twins[movementOf(item.Line)] = item; item.Side == Bank {
-			earlier[item.Amount.String()] = item
-		}
-	}
-	for _, match := range w.Matches {
-		for side := range match.Lines {
-			for _, line := range match.Lines[side] {
-				if twin := twins[movementOf(line)]; twin != nil && twin.Side == side {
-					twin.Note = "a duplicate of " + line.ID + "?"
-				}
-			}
-		}
-	}
-	for _, line := range lines[Books] {
-		if item := earlier[line.Amount.String()]; item != nil && line.IsPresumed && !w.isPlaced[line.ID] {
-			item.Note = "same amount as the earlier " + line.ID
-		}
-	}
+	w.noteEarlier(w.Open[first:], lines[Books])
+	w.markRepeats(w.Open[first:], undone)
 	order := []Status{Differs, Duplicate, Ambiguous, Likely, NotInBooks, InTransit, Outstanding}
 	slices.SortStableFunc(w.Open, func(a, b Item) int {
 		return cmp.Or(slices.Index(order, a.Status)-slices.Index(order, b.Status), a.Date.Compare(b.Date))
 	})
+}
+
+// noteEarlier points out the bank's lines that may be old documents, clearing at last.
+func (w *work) noteEarlier(items []Item, books []Line) {
+	earlier := map[string]string{}
+	for _, line := range books {
+		if line.IsPresumed && !w.isPlaced[line.ID] {
+			earlier[line.Amount.String()] = line.ID
+		}
+	}
+	for i, item := range items {
+		if id := earlier[item.Amount.String()]; id != "" && item.Side == Bank {
+			items[i].Note = "same amount as the earlier " + id
+		}
+	}
+}
+
+// markRepeats finds the items that repeat a matched line. One of the bank's is then no item to book, unless it is a fee.
+func (w *work) markRepeats(items []Item, undone apart) {
+	type movement struct {
+		side, day    int
+		amount, with string
+	}
+	movementOf := func(side int, line Line) movement {
+		return movement{side: side, day: dayNumber(line.Date), amount: line.Amount.String(), with: cmp.Or(line.Party, line.Text)}
+	}
+	repeats := map[movement][]*Item{}
+	for i, item := range items {
+		key := movementOf(item.Side, item.Line)
+		repeats[key] = append(repeats[key], &items[i])
+	}
+	for _, match := range w.Matches {
+		for side := range match.Lines {
+			for _, line := range match.Lines[side] {
+				key := movementOf(side, line)
+				for _, item := range repeats[key] {
+					item.Note = "repeats " + line.ID
+					with := [2][]Line{{item.Line}, match.Lines[Books]}
+					if side == Bank && line.Text != "" && line.Reference == item.Reference && !isCharge(line.Text) && !undone.refuses(with) {
+						item.Status, item.with = Duplicate, with
+					}
+				}
+				delete(repeats, key)
+			}
+		}
+	}
 }

@@ -157,7 +157,7 @@ func (w *work) match(undone apart) {
 	for _, lead := range found.Leads {
 		w.listLead(lead.Kind, linesAt(lead.Lines))
 	}
-	w.listRest(lines)
+	w.listRest(lines, undone)
 	if found.IsCut {
 		w.notef("Too many lines were unmatched at once to try every batch among them.")
 	}
