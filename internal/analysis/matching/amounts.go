@@ -87,7 +87,7 @@ func (m *matcher) settle(pass Pass, equal Lines, w Window) {
 	for chain := range m.chains(equal, w) {
 		chain = m.withoutTwins(chain)
 		lefts, rights := chain[Left], chain[Right]
-		if len(lefts) != len(rights) || len(lefts) > 1 && !m.Several || m.isContradicted(chain) {
+		if len(lefts) != len(rights) || len(lefts) > 1 && !m.Several || m.isContradicted(chain) || pass != ByName && m.hasTied(chain) {
 			continue
 		}
 		isWhole := true
@@ -150,7 +150,7 @@ func (m *matcher) isContradicted(lines Lines) bool {
 
 func (m *matcher) matchByAmount(pass Pass, w Window) {
 	for _, equal := range m.equals {
-		m.settle(pass, m.open(equal, m.isTied), w)
+		m.settle(pass, m.open(equal, m.isSpokenFor), w)
 	}
 }
 
@@ -158,7 +158,7 @@ func (m *matcher) matchByAmount(pass Pass, w Window) {
 func (m *matcher) matchByName(pass Pass, w Window) {
 	skip := func(side, at int) bool {
 		isLate := pass == AsLate && (m.items[side][at].IsOptional || m.party[side][at] == theBank)
-		return m.party[side][at] == noParty || isLate || m.isTied(side, at) && m.citesEqual(side, at)
+		return m.party[side][at] == noParty || isLate || m.isSpokenFor(side, at)
 	}
 	for _, equal := range m.equals {
 		named := m.open(equal, skip)
@@ -191,11 +191,11 @@ func (m *matcher) matchLate() {
 	}
 	m.matchByName(AsLate, m.Late)
 	isNoCharge := func(side, at int) bool { return m.party[side][at] != theBank || m.items[side][at].IsOptional }
-	isSpokenFor := func(side, at int) bool { return m.isTied(side, at) || m.items[side][at].IsOptional }
+	isOptional := func(side, at int) bool { return m.items[side][at].IsOptional }
 	for _, equal := range m.equals {
 		m.settle(AsLate, m.open(equal, isNoCharge), Window{Before: m.Late.Before, After: m.Window.After})
 		if equal.isPair() && isRare(m.items[Left][equal[Left][0]].Amount) {
-			m.settle(AsLate, m.open(equal, isSpokenFor), m.Late)
+			m.settle(AsLate, m.open(equal, isOptional), m.Late)
 		}
 	}
 }

@@ -130,11 +130,10 @@ func (m *matcher) takeInterchangeable(found []*search) {
 		}
 	}
 	for _, equal := range m.equals {
-		for chain := range m.chains(m.open(equal, m.isTied), m.Window) {
-			if slices.ContainsFunc(chain[Left], rivals.hasLeft) || slices.ContainsFunc(chain[Right], rivals.hasRight) {
-				if !m.isContradicted(chain) {
-					rivals.join(chain)
-				}
+		for chain := range m.chains(m.open(equal, m.isSpokenFor), m.Window) {
+			isRival := slices.ContainsFunc(chain[Left], rivals.hasLeft) || slices.ContainsFunc(chain[Right], rivals.hasRight)
+			if isRival && !m.isContradicted(chain) && !m.hasTied(chain) {
+				rivals.join(chain)
 			}
 		}
 	}

@@ -29,7 +29,8 @@ type mention struct {
 	// series is the letters before the number.
 	series string
 	// isAlone is set if a number is the whole of a reference, or follows a word for cheque.
-	isAlone bool
+	// A number that isShort is cited only by one that is alone.
+	isAlone, isShort bool
 }
 
 // spelling has the items whose reference it is, and those whose text has it.
@@ -52,6 +53,10 @@ const (
 func newIndex() *index { return &index{spellings: map[string]*spelling{}, series: map[string]bool{}} }
 
 func (x *index) own(text string, owner mention) {
+	if text == "" {
+		return
+	}
+	owner.isShort = len(text) < fewestDigits
 	found := x.spellings[text]
 	if found == nil {
 		found = &spelling{}
@@ -78,20 +83,16 @@ func (x *index) addReference(at int, runs []run) {
 	x.series[series] = true
 	whole := mention{at: at, strength: wholly, series: series}
 	switch {
-	case len(written) < fewestDigits:
-		return
 	case digits == "":
 		whole.strength = partly // such as WIRE
 	case series != "":
 		whole.strength = surely
 	}
+	part := mention{at: at, series: series}
 	x.own(written, whole)
-	for _, short := range []string{bare, strings.TrimLeft(digits, "0"), last} {
-		if len(short) >= fewestDigits {
-			x.own(short, whole)
-		}
-		whole.strength = partly
-	}
+	x.own(bare, whole)
+	x.own(strings.TrimLeft(digits, "0"), part)
+	x.own(last, part)
 }
 
 // addNumbers lists the long numbers in a text, such as an invoice's or a payment run's.
@@ -139,6 +140,7 @@ func (x *index) each(visit func(owner, citer int, how strength)) {
 		for _, owner := range found.owners {
 			for _, citer := range found.citers {
 				switch {
+				case owner.isShort && !citer.isAlone:
 				case citer.series != "" && owner.series != "" && citer.series != owner.series && x.series[citer.series]:
 					// PMT-471 is not BP-471.
 				case citer.isAlone && owner.strength == wholly:

@@ -17,6 +17,23 @@ func (m *matcher) isTied(side, at int) bool {
 	return !m.refuses(lines)
 }
 
+// isSpokenFor reports whether the amounts bear a tie out, so that the item is not even a rival of others.
+func (m *matcher) isSpokenFor(side, at int) bool {
+	if !m.isTied(side, at) {
+		return false
+	}
+	return m.citesEqual(side, at) || isSlip(digitsOf(m.items[side][at].Amount), digitsOf(m.items[1-side][m.cited[side][at]].Amount))
+}
+
+func (m *matcher) hasTied(lines Lines) bool {
+	for side := range lines {
+		if slices.ContainsFunc(lines[side], func(at int) bool { return m.isTied(side, at) }) {
+			return true
+		}
+	}
+	return false
+}
+
 func (m *matcher) citesEqual(side, at int) bool {
 	return m.items[side][at].Amount.Equal(m.items[1-side][m.cited[side][at]].Amount)
 }
