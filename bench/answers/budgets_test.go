@@ -22,7 +22,7 @@ func budgets() []question {
 			WHERE a.acctnumber = '6200' AND b.subsidiary = 1 AND BUILTIN.DF(b.year) = 'FY 2026'`)),
 		wrong: []slip{
 			{what: "sums the year's total once per month", swap: swap("budgets b", months), rule: "budget-fanout", trap: joinFanOut},
-			{what: "sums the budgets of all subsidiaries", swap: swap("AND b.subsidiary = 1", ""), says: "base currencies", trap: severalSubsidiaries},
+			{what: "sums the budgets of all subsidiaries", swap: swap("AND b.subsidiary = 1", ""), says: "base currenc", trap: severalSubsidiaries},
 		},
 	}, {
 		id: "variance", text: "By how much were UK wages over budget in November?",

@@ -38,7 +38,7 @@ func receivables() []question {
 			{what: "writes true for a checkbox", swap: swap("'T'", "'true'"), rule: "boolean-literal"},
 			{
 				what: "counts joined lines with `COUNT(*)`", swap: swap("AND tl.mainline = 'T'", "", "COUNT(t.id)", "COUNT(*)"),
-				unseen: "This is also how lines are rightly counted",
+				rule: "count-fanout",
 			},
 		},
 	}, {
