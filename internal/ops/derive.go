@@ -69,6 +69,7 @@ func (d *derivation) finish(ctx context.Context, t *table.Table, f Finish) (op.A
 	if err != nil {
 		return nil, err
 	}
+	isTop := f.Limit > 0 && f.Limit < t.Len() && t.Completeness == table.Complete
 	t, err = analysis.Select(analysis.Limit(t, f.Limit), f.Columns)
 	if err != nil {
 		return nil, err
@@ -80,7 +81,7 @@ func (d *derivation) finish(ctx context.Context, t *table.Table, f Finish) (op.A
 	if !f.Save {
 		return op.Table{Table: t, Savable: true}, nil
 	}
-	var origin results.Origin
+	origin := results.Origin{Caption: results.Caption{IsTop: isTop}}
 	for _, source := range d.sources {
 		origin.Sources = table.AppendNew(origin.Sources, source.ID)
 		if origin.Scope.Connector == "" {

@@ -24,8 +24,9 @@ func init() {
 	declared.Add(op.Operation{
 		Name: "results export", Args: "ID:ids...", Summary: "Write results to a workbook or a CSV file",
 		Help: `By default that is a workbook in this folder, named after the first id.
-A workbook has a sheet for each result, and one that says where the rows came from.`,
-		Example:  "  nsx results export r_7f3a2c --xlsx\n  nsx results export r_7f3a2c r_91bc04 --out close.xlsx\n  nsx results export r_7f3a2c --csv --out -",
+A workbook has a sheet for each result, and one that says where the rows came from.
+With --formatted it is one to send: a cover, named tabs, indented statements, totals and charts.`,
+		Example:  "  nsx results export r_7f3a2c --xlsx\n  nsx results export r_7f3a2c r_91bc04 --formatted --out close.xlsx\n  nsx results export r_7f3a2c --csv --out -",
 		Tool:     &op.Tool{Name: "nsx_export", Description: "Export saved results as a CSV or an Excel workbook for the user."},
 		Complete: completeIDs, Func: op.Do(export),
 	})
@@ -63,8 +64,10 @@ func (f SheetFile) format() (string, error) {
 }
 
 type exportRequest struct {
-	IDs    []string `json:"ids" help:"saved results"`
-	Format string   `json:"format" only:"tool" enum:"xlsx|csv"`
+	IDs       []string `json:"ids" help:"saved results"`
+	Format    string   `json:"format" only:"tool" enum:"xlsx|csv"`
+	Formatted bool     `json:"formatted,omitzero" help:"lay the workbook out to be sent"`
+	Titles    []string `json:"titles,omitzero" help:"{names} for formatted sheets, one for each result"`
 	SheetFile
 }
 
@@ -80,6 +83,12 @@ func export(ctx context.Context, env *op.Env, request exportRequest) (op.Answer,
 		return nil, fmt.Errorf("%s is not a format; use csv or xlsx", table.Quote(format, 20))
 	case len(request.IDs) == 0:
 		return nil, errors.New("name at least one result to export")
+	case request.Formatted && format == csv:
+		return nil, op.Usagef("a CSV cannot be formatted; ask for xlsx")
+	case len(request.Titles) > 0 && (!request.Formatted || len(request.Titles) != len(request.IDs)):
+		return nil, op.Usagef("titles name the sheets of a formatted workbook; ask for one, and give a title for each result")
+	case request.Formatted:
+		return exportFormatted(ctx, env, request)
 	case len(request.IDs) > 1 && format == csv:
 		return nil, fmt.Errorf("a CSV holds one result; export several as xlsx, or stack them with %s", env.Wording.Of(advice.Suggest("results concat").With("ids", request.IDs)))
 	}
@@ -95,6 +104,9 @@ func export(ctx context.Context, env *op.Env, request exportRequest) (op.Answer,
 		warnings, name := exportWarnings(env, result.ID, t), result.ID
 		if t.Completeness == table.Partial {
 			name, suffix = name+" (partial)", "-partial"
+		}
+		if result.Stale != "" {
+			name, suffix = name+" (stale)", "-stale"
 		}
 		if format == csv {
 			// A CSV has no other place to say what a report covers.
@@ -137,7 +149,7 @@ func exportWarnings(env *op.Env, id string, t *table.Table) []string {
 func about(ctx context.Context, env *op.Env, result results.Result, t *table.Table, warnings []string) []sheet.Fact {
 	facts := []sheet.Fact{
 		{Label: "Rows", Text: strconv.Itoa(t.Len())},
-		{Label: "Completeness", Text: t.Status(), Warning: t.Completeness == table.Partial || t.Completeness == table.Unknown},
+		{Label: "Completeness", Text: t.Status(), Warning: t.Completeness == table.Partial || t.Completeness == table.Unknown || result.Stale != ""},
 	}
 	for _, warning := range warnings {
 		if warning != t.Status() {
@@ -145,22 +157,25 @@ func about(ctx context.Context, env *op.Env, result results.Result, t *table.Tab
 		}
 	}
 	facts = append(facts, originFacts("Result", result)...)
-	sources := slices.Clone(result.Sources)
-	for i := 0; i < len(sources); i++ {
-		source, err := env.Results().Find(ctx, sources[i])
+	for _, source := range sourcesOf(ctx, env, result.Sources) {
+		facts = append(facts, originFacts("Made from", source)...)
+	}
+	return facts
+}
+
+// sourcesOf returns some results and all that they were made from, each once. Of one that is lost, only the id is left.
+func sourcesOf(ctx context.Context, env *op.Env, ids []string) (sources []results.Result) {
+	ids = table.AppendNew(nil, ids...)
+	for i := 0; i < len(ids); i++ {
+		source, err := env.Results().Find(ctx, ids[i])
 		if expired, ok := errors.AsType[*results.ExpiredError](err); ok {
 			source = expired.Result
 		} else if err != nil {
-			source.ID = sources[i]
+			source.ID = ids[i]
 		}
-		facts = append(facts, originFacts("Made from", source)...)
-		for _, id := range source.Sources {
-			if !slices.Contains(sources, id) {
-				sources = append(sources, id)
-			}
-		}
+		sources, ids = append(sources, source), table.AppendNew(ids, source.Sources...)
 	}
-	return facts
+	return sources
 }
 
 func originFacts(label string, result results.Result) []sheet.Fact {

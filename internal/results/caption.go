@@ -19,3 +19,10 @@ type Line struct {
 	Depth   int    `json:"depth,omitzero"`
 	Heading string `json:"heading,omitzero"`
 }
+
+// Total is a row of totals under a list.
+type Total struct {
+	Label string `json:"label"`
+	// Cells are by the column's name.
+	Cells map[string]string `json:"cells"`
+}

@@ -35,6 +35,9 @@ type Origin struct {
 	// Caption and Outline are set by an operation that knows how its rows should be laid out.
 	Caption Caption `json:"caption,omitzero"`
 	Outline []Line  `json:"outline,omitzero"`
+	// Totals and Proofs go under the rows of a result that has a caption.
+	Totals []Total  `json:"totals,omitzero"`
+	Proofs []string `json:"proofs,omitzero"`
 }
 
 // Result is what the index knows of a saved result.

@@ -40,12 +40,17 @@ func XLSX(sheets ...Sheet) ([]byte, error) {
 	defer w.file.Close()
 	sheets = slices.Clone(sheets)
 	for i := range sheets {
-		sheets[i].Name = w.addSheet(sheets[i].Name)
+		sheets[i].Name = tabName(sheets[i].Name, shortName, append(slices.Clip(w.names), aboutSheet))
+		w.addSheet(sheets[i].Name)
 		if err := w.writeTable(&sheets[i]); err != nil {
 			return nil, err
 		}
 	}
 	w.writeAbout(sheets)
+	return w.bytes()
+}
+
+func (w *writer) bytes() ([]byte, error) {
 	if w.err != nil {
 		return nil, w.err
 	}
@@ -83,9 +88,15 @@ func (w *writer) headingStyle(align string) int {
 	})
 }
 
-// addSheet adds a sheet under the nearest name that Excel allows and no other sheet has.
-func (w *writer) addSheet(wanted string) string {
-	const longest = 26
+// shortName leaves room in a tab's name for a number.
+const shortName = 26
+
+// TabName returns the nearest name that Excel allows and that is not taken.
+func TabName(wanted string, taken []string) string {
+	return tabName(wanted, excelize.MaxSheetNameLength, append(slices.Clip(taken), "History")) // Excel keeps that one for itself
+}
+
+func tabName(wanted string, longest int, taken []string) string {
 	clean := strings.Map(func(r rune) rune {
 		if r < ' ' || r > 0xFFFF || strings.ContainsRune(`:\/?*[]'`, r) {
 			return -1
@@ -94,10 +105,13 @@ func (w *writer) addSheet(wanted string) string {
 	}, wanted)
 	clean = cmp.Or(strings.TrimSpace(fmt.Sprintf("%.*s", longest, clean)), "Rows")
 	name := clean
-	taken := func(other string) bool { return strings.EqualFold(other, name) }
-	for n := 2; taken(aboutSheet) || slices.ContainsFunc(w.names, taken); n++ {
-		name = fmt.Sprintf("%s (%d)", clean, n)
+	for n := 2; slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, name) }); n++ {
+		name = fmt.Sprintf("%.*s (%d)", min(shortName, excelize.MaxSheetNameLength-len(fmt.Sprintf(" (%d)", n))), clean, n)
 	}
+	return name
+}
+
+func (w *writer) addSheet(name string) {
 	w.names = append(w.names, name)
 	if len(w.names) == 1 {
 		w.check(w.file.SetSheetName(w.file.GetSheetName(0), name))
@@ -105,7 +119,6 @@ func (w *writer) addSheet(wanted string) string {
 		_, err := w.file.NewSheet(name)
 		w.check(err)
 	}
-	return name
 }
 
 func (w *writer) writeTable(sheet *Sheet) error {

@@ -58,6 +58,11 @@ type Sheet struct {
 	Table *table.Table
 	Notes []string
 	Chart Chart
+
+	// caption is the result's, or else what its sources tell.
+	caption results.Caption
+	// mayTotal is set unless an operation that knows the rows better has chosen their totals.
+	mayTotal bool
 }
 
 // Chart is a kind of chart, or "" for none.

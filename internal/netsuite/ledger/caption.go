@@ -43,3 +43,27 @@ func (a *Answer) Lines() (lines []results.Line) {
 	}
 	return lines
 }
+
+// Totals returns a list's totals, which need not be the sums of its columns.
+func (a *Answer) Totals() (totals []results.Total) {
+	if a.IsStatement() || len(a.Rows) == 1 && a.Missing == "" {
+		return nil
+	}
+	for _, row := range a.Summary {
+		cells := map[string]string{currencyColumn: row.Currency}
+		for i, c := range a.Columns {
+			cells[c.Name] = row.Cells[i].text(c.Unit, plainAmount)
+		}
+		totals = append(totals, results.Total{Label: strings.Join(row.Labels, " "), Cells: cells})
+	}
+	return totals
+}
+
+// Origin says what the answer's table is, and how a sheet lays it out.
+func (a *Answer) Origin() results.Origin {
+	origin := results.Origin{Title: a.Headline(), Sources: a.Sources, Caption: a.Caption(), Outline: a.Lines(), Totals: a.Totals()}
+	for _, proof := range a.Proofs {
+		origin.Proofs = append(origin.Proofs, proof.String())
+	}
+	return origin
+}
