@@ -86,6 +86,12 @@ func saveRows(ctx context.Context, request *guard.Request, payload string) (summ
 	}
 	sent := request.Call
 	sent.Input = request.Sent
+	// An operation reads only the whole, so its pages are joined once.
+	if following := fetched.Following(); request.Awaited && following != nil {
+		summary.Result, err = request.Results().KeepPage(ctx, origin, rows.Series(sent), fetched.Page)
+		summary.Result.Rows, summary.Table = fetched.Page.Rows, &table.Table{Completeness: table.Partial}
+		return summary, nextPage(request, following), err
+	}
 	if series := rows.Series(sent); series != "" {
 		summary.Result, summary.Table, err = request.Results().SavePage(ctx, origin, series, fetched.Page, fetched.Join)
 	} else if summary.Table, err = fetched.Join([]results.Page{fetched.Page}); err == nil {
@@ -94,10 +100,14 @@ func saveRows(ctx context.Context, request *guard.Request, payload string) (summ
 	if err != nil {
 		return summary, nil, err
 	}
-	if fetched.Rest != nil {
-		next = []guard.Next{{Step: guard.NextPage, Call: request.With(fetched.Rest), Why: "For the next page"}}
+	return summary, nextPage(request, fetched.Rest), cache.LearnDateOrder(ctx, fetched.DateOrder)
+}
+
+func nextPage(request *guard.Request, args guard.Args) []guard.Next {
+	if args == nil {
+		return nil
 	}
-	return summary, next, cache.LearnDateOrder(ctx, fetched.DateOrder)
+	return []guard.Next{{Step: guard.NextPage, Call: request.With(args), Why: "For the next page"}}
 }
 
 func saveRecord(ctx context.Context, request *guard.Request, payload string) (results.Summary, []guard.Next, error) {

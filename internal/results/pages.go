@@ -57,8 +57,7 @@ func (s *Store) SavePage(ctx context.Context, origin Origin, series string, page
 	}
 	defer unlock()
 
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", origin.Scope.Key(), origin.Session, origin.Tool, series))
-	place := placing{series: fmt.Sprintf("%x", key), since: time.Now().Unix(), page: page}
+	place := newPlacing(origin, series, page)
 	run, err := s.openRun(ctx, place.series, page)
 	if err != nil {
 		return Result{}, nil, err
@@ -77,6 +76,31 @@ func (s *Store) SavePage(ctx context.Context, origin Origin, series string, page
 		os.Remove(s.path(run[len(run)-1].ID + tableFile)) // if it stays, it expires with the rest
 	}
 	return result, t, err
+}
+
+// KeepPage saves a page as a payload alone, for [Store.SavePage] to join with the
+// last. Joining at every page would take time that grows with the square of the pages.
+func (s *Store) KeepPage(ctx context.Context, origin Origin, series string, page Page) (Result, error) {
+	unlock, err := s.lockPages(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	defer unlock()
+
+	place := newPlacing(origin, series, page)
+	run, err := s.openRun(ctx, place.series, page)
+	if err != nil {
+		return Result{}, err
+	}
+	if len(run) > 0 {
+		place.run, place.since = run[0].ID, run[0].since
+	}
+	return s.save(ctx, Draft{Origin: origin, Raw: page.Payload}, place)
+}
+
+func newPlacing(origin Origin, series string, page Page) placing {
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", origin.Scope.Key(), origin.Session, origin.Tool, series))
+	return placing{series: fmt.Sprintf("%x", key), since: time.Now().Unix(), page: page}
 }
 
 // lockPages makes pages that arrive together take turns, so that the last one sees all the others.

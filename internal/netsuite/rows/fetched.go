@@ -75,6 +75,16 @@ func Series(call guard.Call) string {
 	return ""
 }
 
+// Following returns the arguments for the page after a query's full page that says there is more, or else nil.
+func (f *Fetched) Following() guard.Args {
+	q, isQuery := f.source.(*query)
+	page := f.Page
+	if !isQuery || !page.More || page.Cut || page.Rows != page.Size || page.Size == 0 || page.End() >= min(mostPaged, mostPages*page.Size) {
+		return nil
+	}
+	return q.args.WithInt("pageSize", page.Size).WithInt("pageIndex", page.End()/page.Size)
+}
+
 // Join makes one table of this call's page and the earlier ones. It is a [results.Join].
 // Cells are typed only once they are together, so a later page can settle a date's order.
 func (f *Fetched) Join(pages []results.Page) (*table.Table, error) {
