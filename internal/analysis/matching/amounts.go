@@ -103,12 +103,33 @@ func (m *matcher) settle(pass Pass, equal Lines, w Window) {
 			case m.isContradicted(part):
 			case part.isPair():
 				m.take(pass, part)
-			default:
+			case !m.hasRepeat(part[Left]):
 				m.take(AsEquals, part)
 			}
 			start = end
 		}
 	}
+}
+
+// hasRepeat reports whether two left items have the same day and the same number in their words.
+// They are then one movement taken twice, which must not clear two.
+func (m *matcher) hasRepeat(lefts []int) bool {
+	type movement struct {
+		day             int
+		reference, text string
+	}
+	isSeen := map[movement]bool{}
+	for _, left := range lefts {
+		item := &m.items[Left][left]
+		key := movement{day: item.Day, reference: item.Reference, text: item.Text}
+		if isSeen[key] {
+			return true
+		}
+		if hasDigit(item.Reference) || hasDigit(item.Text) {
+			isSeen[key] = true
+		}
+	}
+	return false
 }
 
 // withoutTwins keeps the first of several lines that nothing tells apart, where they have one candidate.
@@ -152,15 +173,19 @@ func (m *matcher) matchByAmount(pass Pass, w Window) {
 	for _, equal := range m.equals {
 		m.settle(pass, m.open(equal, m.isSpokenFor), w)
 	}
+	isUsedUp := func(side int, lines []int) bool {
+		return !slices.ContainsFunc(lines, func(at int) bool { return !m.isTaken[side][at] })
+	}
+	m.equals = slices.DeleteFunc(m.equals, func(equal Lines) bool { return isUsedUp(Left, equal[Left]) || isUsedUp(Right, equal[Right]) })
 }
 
 // matchByName matches equal amounts that are with one party.
-func (m *matcher) matchByName(pass Pass, w Window) {
+func (m *matcher) matchByName(pass Pass, w Window, equals []Lines) {
 	skip := func(side, at int) bool {
 		isLate := pass == AsLate && (m.items[side][at].IsOptional || m.party[side][at] == theBank)
 		return m.party[side][at] == noParty || isLate || m.isSpokenFor(side, at)
 	}
-	for _, equal := range m.equals {
+	for _, equal := range equals {
 		named := m.open(equal, skip)
 		if len(named[Left]) == 0 || len(named[Right]) == 0 {
 			continue
@@ -189,10 +214,19 @@ func (m *matcher) matchLate() {
 	if m.Late == m.Window {
 		return
 	}
-	m.matchByName(AsLate, m.Late)
+	// What has a candidate within the window is not looked for outside it.
+	equals := slices.DeleteFunc(slices.Clone(m.equals), func(equal Lines) bool {
+		for chain := range m.chains(m.open(equal, nil), m.Window) {
+			if !m.isContradicted(chain) {
+				return true
+			}
+		}
+		return false
+	})
+	m.matchByName(AsLate, m.Late, equals)
 	isNoCharge := func(side, at int) bool { return m.party[side][at] != theBank || m.items[side][at].IsOptional }
 	isOptional := func(side, at int) bool { return m.items[side][at].IsOptional }
-	for _, equal := range m.equals {
+	for _, equal := range equals {
 		m.settle(AsLate, m.open(equal, isNoCharge), Window{Before: m.Late.Before, After: m.Window.After})
 		if equal.isPair() && isRare(m.items[Left][equal[Left][0]].Amount) {
 			m.settle(AsLate, m.open(equal, isOptional), m.Late)

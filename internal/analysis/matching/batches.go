@@ -49,15 +49,15 @@ func (m *matcher) matchBatches() (leads []Lead) {
 		for range mostRounds {
 			matches := len(m.Matches)
 			found := m.findBatches(freely)
-			leads = m.takeBatches(found)
-			if len(m.Matches) == matches {
+			leads = m.takeBatches(found, freely)
+			if len(m.Matches) == matches && freely {
 				m.takeInterchangeable(found)
 			}
 			if len(m.Matches) == matches {
 				break
 			}
 			// A batch may have taken the rival of a single line.
-			m.matchByName(ByName, m.Window)
+			m.matchByName(ByName, m.Window, m.equals)
 			m.matchByAmount(ByAmount, m.Window)
 		}
 	}
@@ -91,10 +91,13 @@ func (m *matcher) findBatches(freely bool) (found []*search) {
 }
 
 // takeBatches takes each only way that no other line needs a part of.
-func (m *matcher) takeBatches(found []*search) (leads []Lead) {
+func (m *matcher) takeBatches(found []*search, freely bool) (leads []Lead) {
 	type place struct{ side, at int }
 	needed := map[place]int{}
 	for _, s := range found {
+		if !s.isUsual && !freely && !s.ways[0].isSure {
+			continue
+		}
 		needed[place{s.side, s.at}]++
 		for _, at := range s.ways[0].parts {
 			lacksIt := func(w way) bool {
@@ -110,6 +113,7 @@ func (m *matcher) takeBatches(found []*search) (leads []Lead) {
 		lines := s.everyWay()
 		isShared := needed[place{s.side, s.at}] > 1 || slices.ContainsFunc(lines[1-s.side], func(at int) bool { return needed[place{1 - s.side, at}] > 1 })
 		switch {
+		case !s.isUsual && !freely:
 		case len(s.ways) > 1 || isShared:
 			leads = append(leads, Lead{Kind: Ambiguous, Lines: lines})
 		case s.ways[0].isSure:

@@ -116,7 +116,7 @@ type matcher struct {
 func Run(left, right []Item, rules Rules) Result {
 	m := newMatcher(left, right, rules)
 	m.matchByReference()
-	m.matchByName(ByName, m.Window)
+	m.matchByName(ByName, m.Window, m.equals)
 	if m.SameDayFirst {
 		m.matchByAmount(OnSameDay, Window{})
 	}
@@ -145,6 +145,7 @@ func newMatcher(left, right []Item, rules Rules) *matcher {
 	for side, items := range m.items {
 		m.isTaken[side] = make([]bool, len(items))
 	}
+	m.Matches = make([]Match, 0, min(len(left), len(right)))
 	m.sortByAmount()
 	m.findParties()
 	m.findCitations()

@@ -44,6 +44,8 @@ func TestPasses(t *testing.T) {
 		"a garbled number":           {"3|70|BP-417", "1|99|BP-417;1|70|BP-471", "amount[[0] [1]]"},
 		"taken twice":                {"3|50|BP-471;3|50|BP-471", "1|50|BP-471;1|50|BP-900", "reference[[0] [0]] duplicate[[1] [0]]"},
 		"a run that lists its bills": {"30|-80|BP-471 BP-472", "1|-50|BP-471;9|-30|BP-472", "reference[[0] [0 1]]"},
+		"a short cheque number":      {"40|-50|CHECK 7", "1|-50|BP-00007", "reference[[0] [0]]"},
+		"a repeat clears no other":   {"3|50|ID 555;3|50|ID 555", "1|50|A;2|50|B", "ambiguous[[0 1] [0 1]]"},
 		"a deposit":                  {"4|600", "1|100;2|200;3|450;3|300", "batch[[0] [0 1 3]]"},
 		"a payment in parts":         {"2|-10.10;3|-20.25", "1|-30.35", "batch[[0 1] [0]]"},
 		"two ways to a total":        {"4|300", "1|100;1|200;2|120;3|180", "ambiguous[[0] [0 1 2 3]]"},

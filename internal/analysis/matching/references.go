@@ -3,7 +3,6 @@ package matching
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // strength is how surely a text cites an item.
@@ -20,137 +19,6 @@ const (
 type citation struct {
 	left, right int
 	strength    strength
-}
-
-// mention is an item under one spelling of a reference.
-type mention struct {
-	at       int
-	strength strength
-	// series is the letters before the number.
-	series string
-	// isAlone is set if a number is the whole of a reference, or follows a word for cheque.
-	// A number that isShort is cited only by one that is alone.
-	isAlone, isShort bool
-}
-
-// spelling has the items whose reference it is, and those whose text has it.
-type spelling struct{ owners, citers []mention }
-
-// index finds the references of one list in the texts of the other.
-type index struct {
-	spellings map[string]*spelling
-	inOrder   []*spelling
-	series    map[string]bool
-	mostRuns  int
-}
-
-const (
-	fewestDigits = 3
-	// mostRuns is the longest reference that is looked for.
-	mostRuns = 10
-)
-
-func newIndex() *index { return &index{spellings: map[string]*spelling{}, series: map[string]bool{}} }
-
-func (x *index) own(text string, owner mention) {
-	if text == "" {
-		return
-	}
-	owner.isShort = len(text) < fewestDigits
-	found := x.spellings[text]
-	if found == nil {
-		found = &spelling{}
-		x.spellings[text], x.inOrder = found, append(x.inOrder, found)
-	}
-	if len(found.owners) == 0 || found.owners[len(found.owners)-1].at != owner.at {
-		found.owners = append(found.owners, owner)
-	}
-}
-
-// addReference lists BP-0471 as BP0471, BP471 and 471.
-func (x *index) addReference(at int, runs []run) {
-	if len(runs) == 0 || len(runs) > mostRuns {
-		return
-	}
-	var written, bare, digits, last, series string
-	for place, r := range runs {
-		written, bare = written+r.text, bare+r.bare()
-		if r.isNumber {
-			digits, last, series = digits+r.text, r.bare(), wordBefore(runs, place)
-		}
-	}
-	x.mostRuns = max(x.mostRuns, len(runs))
-	x.series[series] = true
-	whole := mention{at: at, strength: wholly, series: series}
-	switch {
-	case digits == "":
-		whole.strength = partly // such as WIRE
-	case series != "":
-		whole.strength = surely
-	}
-	part := mention{at: at, series: series}
-	x.own(written, whole)
-	x.own(bare, whole)
-	x.own(strings.TrimLeft(digits, "0"), part)
-	x.own(last, part)
-}
-
-// addNumbers lists the long numbers in a text, such as an invoice's or a payment run's.
-func (x *index) addNumbers(at int, runs []run) {
-	const yearDigits = 4
-	for _, r := range runs {
-		number := r.bare()
-		isYear := len(number) == yearDigits && strings.HasPrefix(number, "20")
-		if r.isNumber && len(number) >= yearDigits && !isYear {
-			x.own(number, mention{at: at})
-		}
-	}
-}
-
-// search looks up every few runs of a text, joined with and without their zeros.
-func (x *index) search(at int, runs []run, isReference bool) {
-	var written, bare []byte
-	for start := range runs {
-		citer := mention{at: at}
-		if runs[start].isNumber {
-			citer.series = wordBefore(runs, start)
-			citer.isAlone = isReference && len(runs) == 1 || isChequeWord(citer.series)
-		}
-		written, bare = written[:0], bare[:0]
-		for _, r := range runs[start:min(start+max(x.mostRuns, 1), len(runs))] {
-			written, bare = append(written, r.text...), append(bare, r.bare()...)
-			found := x.spellings[string(written)]
-			if found == nil && len(bare) < len(written) {
-				found = x.spellings[string(bare)]
-			}
-			if found != nil {
-				found.citers = append(found.citers, citer)
-			}
-		}
-	}
-}
-
-// each visits every citation, but none of a spelling that many have on both sides.
-func (x *index) each(visit func(owner, citer int, how strength)) {
-	const few = 4
-	for _, found := range x.inOrder {
-		if min(len(found.owners), len(found.citers)) > few {
-			continue
-		}
-		for _, owner := range found.owners {
-			for _, citer := range found.citers {
-				switch {
-				case owner.isShort && !citer.isAlone:
-				case citer.series != "" && owner.series != "" && citer.series != owner.series && x.series[citer.series]:
-					// PMT-471 is not BP-471.
-				case citer.isAlone && owner.strength == wholly:
-					visit(owner.at, citer.at, surely)
-				default:
-					visit(owner.at, citer.at, owner.strength)
-				}
-			}
-		}
-	}
 }
 
 // cite finds what add lists of one side's items in the other side's references and texts.
@@ -175,7 +43,7 @@ func (m *matcher) cite(side int, add func(x *index, at int, item *Item), w Windo
 			c.left, c.right = owner, citer
 		}
 		left, right := &m.items[Left][c.left], &m.items[Right][c.right]
-		isWord := how == partly && !strings.ContainsAny(right.Reference, "0123456789")
+		isWord := how == partly && !hasDigit(right.Reference)
 		if left.Key == right.Key && w.holds(left.Day, right.Day) && (!isWord || m.fits(m.Window, c.left, c.right)) {
 			m.citations = append(m.citations, c)
 		}

@@ -10,6 +10,8 @@ import (
 const (
 	// mostSubsets bounds the combinations of one set of lines.
 	mostSubsets = 1 << 16
+	// fewLines are always combined freely, to show who else wants them.
+	fewLines = 12
 	// mostWays is how many ways to make up a line are enough to show that it has several.
 	mostWays = 4
 	// nearShare is the part of a line's amount, on either side, within which a total is a near miss.
@@ -32,6 +34,8 @@ type search struct {
 	side, at int
 	goal     int64
 	ways     []way
+	// isUsual is set if a way is a whole day, or lines that follow each other.
+	isUsual bool
 }
 
 // way is lines that add up to the goal. It is sure if chance would hardly have given it.
@@ -106,7 +110,7 @@ func (s *search) tryWhole(days [][]int) {
 // tryParts tries lines that follow each other. It combines lines freely if asked to, or to find a rival of what it has.
 func (s *search) tryParts(around []int, freely bool) {
 	if len(around) > mostNearby || !s.spend(len(around)*len(around)) {
-		s.IsCut = true
+		s.IsCut, s.isUsual = true, len(s.ways) > 0
 		return
 	}
 	var pool []part
@@ -121,7 +125,8 @@ func (s *search) tryParts(around []int, freely bool) {
 		}
 	}
 	s.tryRuns(pool)
-	if !freely && len(s.ways) == 0 {
+	s.isUsual = len(s.ways) > 0
+	if !freely && !s.isUsual && len(pool) > fewLines {
 		return
 	}
 	s.trySubsets(pool)

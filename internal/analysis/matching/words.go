@@ -49,10 +49,19 @@ func wordBefore(runs []run, at int) string {
 	return runs[at-1].text
 }
 
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
 func isChequeWord(word string) bool {
 	return slices.Contains([]string{"CHECK", "CHEQUE", "CHK", "CHQ", "CK", "SCHECK"}, word)
 }
 
+// isShuffled reports whether two numbers have the same digits.
 func isShuffled(a, b string) bool {
-	return len(a) == len(b) && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
+	var counts [2][10]int
+	for i, digits := range [...]string{a, b} {
+		for _, digit := range digits {
+			counts[i][digit-'0']++
+		}
+	}
+	return counts[0] == counts[1]
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -78,6 +79,25 @@ func (a reconcileAnswer) Show(d op.Display) error {
 	return op.Table{Table: open, ID: a.ids.Open}.Show(d)
 }
 
+// Kept implements [op.Keeper].
+func (a reconcileAnswer) Kept() op.Kept {
+	const mostListed, width = 40, 60
+	verdict, unexplained := a.result.Verdict(), table.NotAvailable
+	if difference := a.result.Figures.Unexplained; difference != nil {
+		unexplained = ledger.AmountText(*difference)
+	}
+	proof := op.Proof{
+		Against: "the bank statement", Made: verdict != reconcile.NotProved, Holds: verdict == reconcile.Reconciled,
+		Text: fmt.Sprintf("%s is %s: the unexplained difference is %s, with %s to decide.", a.scope(), verdict, unexplained, table.Count(a.result.Undecided(), "line")),
+	}
+	notes := []string{proof.Text, fmt.Sprintf("Unmatched: %s, saved as %s.", table.Count(a.open.Len(), "line"), a.ids.Open)}
+	for _, item := range a.result.Open[:min(len(a.result.Open), mostListed)] {
+		words := table.Line(strings.Join(strings.Fields(item.Reference+" "+item.Party+" "+item.Text), " "), width)
+		notes = append(notes, fmt.Sprintf("%s: %s, %s, %s", item.Status, item.Date.Format(time.DateOnly), ledger.AmountText(item.Amount), words))
+	}
+	return op.Kept{ID: a.ids.Statement, Proofs: []op.Proof{proof}, Notes: append(notes, a.notes()...)}
+}
+
 func (a reconcileAnswer) passes() map[matching.Pass]int {
 	counts := map[matching.Pass]int{}
 	for _, match := range a.result.Matches {
@@ -99,7 +119,7 @@ func (a reconcileAnswer) notes() []string {
 	if a.ids.Journals != "" {
 		notes = append(notes, fmt.Sprintf("What is not in the books is %s, as journals; offset gives their other account.", a.ids.Journals))
 	}
-	if a.result.Count(reconcile.Differs, reconcile.Duplicate, reconcile.Ambiguous, reconcile.Likely) > 0 {
+	if a.result.Undecided() > 0 {
 		notes = append(notes, "To decide, run it again with pair ID,ID, confirm ID or undo ID. What a pair differs by counts as not in the books.")
 	}
 	for _, proof := range a.result.Book.Proofs {

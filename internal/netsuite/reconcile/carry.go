@@ -42,6 +42,7 @@ func (w *work) readBooks() {
 	} else {
 		w.lines[Books] = w.carriedOpening(book.Lines[:start])
 	}
+	w.lines[Books] = slices.Grow(w.lines[Books], len(book.Lines)-start)
 	for _, posting := range book.Lines[start:] {
 		w.lines[Books] = append(w.lines[Books], lineOf(posting))
 	}
@@ -122,7 +123,7 @@ func (w *work) bookOpening() udecimal.Decimal {
 
 func (w *work) carry() {
 	book := w.Input.Book
-	w.Carried = Carried{From: book.From, Closing: w.closing, Cleared: map[string]udecimal.Decimal{}}
+	w.Carried = Carried{From: book.From, Closing: w.closing, Cleared: make(map[string]udecimal.Decimal, len(w.lines[Books]))}
 	isOpen := map[string]bool{}
 	for _, item := range w.Open {
 		isOpen[item.ID] = true

@@ -40,7 +40,7 @@ const (
 // Verdict is [NotProved] if nothing is wrong, but the statement has no balance or there is a caution.
 func (r *Result) Verdict() Verdict {
 	switch {
-	case r.Count(Differs, Duplicate, Ambiguous, Likely) > 0, r.Figures.Unexplained != nil && !r.Figures.Unexplained.IsZero():
+	case r.Undecided() > 0, r.Figures.Unexplained != nil && !r.Figures.Unexplained.IsZero():
 		return NotReconciled
 	case r.Figures.Unexplained == nil || len(r.Cautions) > 0 || slices.ContainsFunc(r.Book.Proofs, func(p ledger.Proof) bool { return p.Verdict == ledger.Differs }):
 		return NotProved
@@ -57,6 +57,9 @@ func (r *Result) Count(statuses ...Status) (count int) {
 	}
 	return count
 }
+
+// Undecided returns how many lines need a person.
+func (r *Result) Undecided() int { return r.Count(Differs, Duplicate, Ambiguous, Likely) }
 
 // net is what the books have more than the bank, in the unmatched lines of some statuses.
 func (r *Result) net(statuses ...Status) (sum udecimal.Decimal) {

@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -65,8 +64,10 @@ func total(lines []Line) (sum udecimal.Decimal) {
 }
 
 func idsOf(lines ...[]Line) (ids []string) {
-	for _, line := range slices.Concat(lines...) {
-		ids = append(ids, line.ID)
+	for _, some := range lines {
+		for _, line := range some {
+			ids = append(ids, line.ID)
+		}
 	}
 	return ids
 }

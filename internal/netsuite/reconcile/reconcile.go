@@ -105,7 +105,7 @@ type work struct {
 
 // Reconcile matches a period. Its error is a statement that does not fit the request.
 func Reconcile(in Input) (*Result, error) {
-	w := &work{Input: in, isPlaced: map[string]bool{}}
+	w := &work{Input: in, isPlaced: make(map[string]bool, len(in.Statement.Lines)+len(in.Book.Lines))}
 	w.Result = &Result{Book: in.Book, Choices: in.Choices, Cautions: slices.Clone(in.Book.Cautions), Notes: slices.Clone(in.Book.Notes)}
 	if err := w.readStatement(); err != nil {
 		return nil, err
@@ -118,8 +118,10 @@ func Reconcile(in Input) (*Result, error) {
 }
 
 func (w *work) place(lines [2][]Line) {
-	for _, line := range slices.Concat(lines[Bank], lines[Books]) {
-		w.isPlaced[line.ID] = true
+	for side := range lines {
+		for _, line := range lines[side] {
+			w.isPlaced[line.ID] = true
+		}
 	}
 }
 
@@ -128,7 +130,10 @@ func (w *work) match(undone apart) {
 	var items [2][]matching.Item
 	var lines [2][]Line
 	for side := range lines {
-		lines[side] = slices.DeleteFunc(slices.Clone(w.lines[side]), func(line Line) bool { return w.isPlaced[line.ID] })
+		lines[side] = w.lines[side]
+		if len(w.Matches) > 0 {
+			lines[side] = slices.DeleteFunc(slices.Clone(lines[side]), func(line Line) bool { return w.isPlaced[line.ID] })
+		}
 		items[side] = make([]matching.Item, len(lines[side]))
 		for at, line := range lines[side] {
 			items[side][at] = line.item(side)
@@ -136,8 +141,13 @@ func (w *work) match(undone apart) {
 	}
 	linesAt := func(places matching.Lines) (found [2][]Line) {
 		for side := range places {
-			for _, at := range places[side] {
-				found[side] = append(found[side], lines[side][at])
+			if len(places[side]) == 1 {
+				found[side] = slices.Clip(lines[side][places[side][0]:][:1]) // most matches need no copy
+				continue
+			}
+			found[side] = make([]Line, len(places[side]))
+			for i, at := range places[side] {
+				found[side][i] = lines[side][at]
 			}
 		}
 		return found
@@ -150,6 +160,7 @@ func (w *work) match(undone apart) {
 		rules.Refuses = func(places matching.Lines) bool { return undone.refuses(linesAt(places)) }
 	}
 	found := matching.Run(items[Bank], items[Books], rules)
+	w.Matches = slices.Grow(w.Matches, len(found.Matches))
 	for _, match := range found.Matches {
 		w.Matches = append(w.Matches, Match{Pass: match.Pass, Lines: linesAt(match.Lines)})
 		w.place(w.Matches[len(w.Matches)-1].Lines)

@@ -77,7 +77,8 @@ func Reversed(s bank.Statement) bank.Statement {
 // readStatement keeps the lines of the period, and moves the balances to its ends.
 func (w *work) readStatement() error {
 	s, book := w.Statement, w.Input.Book
-	var inside, before, after, undated []Line
+	var before, after, undated []Line
+	inside := make([]Line, 0, len(s.Lines))
 	for _, l := range s.Lines {
 		switch line := (Line{Date: l.Date, Amount: l.Amount, Reference: l.Reference, Text: l.Description}); {
 		case l.Amount.IsZero():
@@ -133,28 +134,35 @@ func (w *work) findBalances(before, inside, after udecimal.Decimal) {
 // identified puts the bank's lines in order and names them by day and amount, so that
 // a choice still holds when the statement is downloaded again or in another format.
 func identified(lines []Line, previous *Carried) []Line {
-	const digestBytes = 3
-	slices.SortStableFunc(lines, func(a, b Line) int {
-		return cmp.Or(a.Date.Compare(b.Date), cmp.Compare(a.Reference, b.Reference), cmp.Compare(a.Text, b.Text))
+	slices.SortFunc(lines, func(a, b Line) int {
+		if order := cmp.Or(a.Date.Compare(b.Date), a.Amount.Cmp(b.Amount)); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.Reference, b.Reference), cmp.Compare(a.Text, b.Text))
 	})
 	var carried []Line
 	if previous != nil {
 		carried = previous.Bank
 	}
-	isUsed, seen := make(map[string]bool, len(lines)), make(map[string]int, len(lines))
+	type digest [3]byte
+	isUsed, isCarried := make(map[digest]bool, len(lines)), map[string]bool{}
 	for _, line := range carried {
-		isUsed[line.ID] = true
+		isCarried[line.ID] = true
 	}
+	count := 0
 	for i, line := range lines {
-		key := line.Date.Format(time.DateOnly) + " " + line.Amount.String()
-		for lines[i].ID == "" || isUsed[lines[i].ID] {
-			seen[key]++
-			digest := sha256.Sum256(fmt.Append(nil, key, " ", seen[key]))
-			lines[i].ID = "b" + hex.EncodeToString(digest[:digestBytes])
+		if i == 0 || !line.Date.Equal(lines[i-1].Date) || !line.Amount.Equal(lines[i-1].Amount) {
+			count = 0
 		}
-		isUsed[lines[i].ID] = true
+		for isTaken := true; isTaken; {
+			count++
+			sum := sha256.Sum256(fmt.Appendf(nil, "%d %s %d", dayNumber(line.Date), line.Amount, count))
+			short := digest(sum[:])
+			lines[i].ID = "b" + hex.EncodeToString(short[:])
+			isTaken, isUsed[short] = isUsed[short] || isCarried[lines[i].ID], true
+		}
 	}
-	return slices.Concat(carried, lines)
+	return slices.Insert(lines, 0, carried...)
 }
 
 func (w *work) notef(format string, args ...any) {

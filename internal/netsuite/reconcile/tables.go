@@ -76,7 +76,7 @@ func (r *Result) MatchTable() *table.Table {
 	matches := newRows("match", "pass", "bank_id", "bank_date", "bank_amount", "bank_reference", "bank_description",
 		"book_id", "book_date", "book_amount", "book_reference", "book_description")
 	for _, match := range r.Matches {
-		name := slices.Concat(match.Lines[Bank], match.Lines[Books])[0].ID
+		name := idsOf(match.Lines[Bank], match.Lines[Books])[0]
 		for row := range max(len(match.Lines[Bank]), len(match.Lines[Books])) {
 			var lines [2]Line
 			for side := range lines {
