@@ -13,13 +13,12 @@ func TestACashBookIsInTheAccountsOwnCurrency(t *testing.T) {
 	var count int
 	from, to := company.Day(2026, 10, 1), company.Day(2026, 10, 31)
 	r := newRigOf(t, company.Halvermoor, company.Seed, func(c *company.Company) {
-		// The account is left with its documents in euros.
 		for document, line := range c.Posted(company.PrimaryBook) {
-			switch {
-			case line.Account != company.Bank || line.Subsidiary != company.US:
-			case document.Currency != company.EUR:
-				line.Account = company.Prepayments
-			case !document.Date.After(to):
+			if line.Account != company.Bank || line.Subsidiary != company.US {
+				continue
+			}
+			document.Currency, line.Foreign = company.EUR, 2*line.Base
+			if !document.Date.After(to) {
 				inEuros += line.Foreign
 				count++
 			}

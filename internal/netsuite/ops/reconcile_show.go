@@ -34,7 +34,7 @@ type reconcileIDs struct {
 }
 
 func saveReconciliation(ctx context.Context, env *op.Env, origin results.Origin, result *reconcile.Result, offsets []string) (op.Answer, error) {
-	answer := reconcileAnswer{result: result, open: result.OpenTable()}
+	answer, book := reconcileAnswer{result: result, open: result.OpenTable()}, result.Book
 	for _, part := range []struct {
 		title string
 		rows  *table.Table
@@ -49,6 +49,7 @@ func saveReconciliation(ctx context.Context, env *op.Env, origin results.Origin,
 			continue
 		}
 		origin.Title = part.title + ": " + answer.scope()
+		origin.Caption = results.Caption{Title: part.title + ": " + book.Account.Label(), Entity: book.Subsidiary.Name, Period: book.Period, Currency: book.Currency}
 		saved, err := env.Save(ctx, origin, part.rows)
 		if err != nil {
 			return nil, err
