@@ -20,7 +20,7 @@ import (
 type recorder struct {
 	url string
 
-	mu   sync.Mutex
+	mu sync.Mutex
 	// last has the latest arguments of each tool, since the gateway makes reads of its own before a prompt.
 	last map[string]string
 }

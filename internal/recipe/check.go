@@ -46,7 +46,7 @@ func (r *Run) judge(c check) workbook.Check {
 	case f.notRun != nil:
 		outcome.State, outcome.Detail = workbook.NotRun, strings.Join(f.notRun, " ")
 	case f.compared == 0:
-		outcome.State, outcome.Detail = workbook.NotRun, fmt.Sprintf("No %s was given.", r.Recipe.step(slices.Concat(c.tied, c.empty)[0].name).each)
+		outcome.State, outcome.Detail = workbook.NotRun, fmt.Sprintf("Nothing was given as %s.", r.Recipe.step(slices.Concat(c.tied, c.empty)[0].name).each)
 	}
 	return outcome
 }

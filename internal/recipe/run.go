@@ -58,7 +58,7 @@ func (r *Recipe) runSteps(ctx context.Context, env *op.Env, given Given, fresh b
 		return nil, op.Usage(err)
 	}
 	if err := ran.checkRequests(); err != nil {
-		return nil, fmt.Errorf("recipe %s: %w", table.Cell(r.Name, 0), err)
+		return nil, op.Usagef("recipe %s: %w", table.Cell(r.Name, 0), err)
 	}
 	env.Resume(fresh)
 	for _, batch := range r.batches() {
