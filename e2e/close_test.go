@@ -26,7 +26,7 @@ func checkClose(t *testing.T, summary string, month time.Month) {
 func TestEachMonthClosesInOneCallThroughTheGateway(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	m.behindGateway("--export-dir", t.TempDir())
+	m.behindGateway()
 	got := m.converse(
 		step{Tool: "nsx_close", Input: object("subsidiary", "UK")},
 		step{Tool: "nsx_close", Input: object("subsidiary", "UK", "period", "2026-11")},

@@ -81,7 +81,7 @@ func (s scope) texts(node *yaml.Node, name string) (texts []string, err error) {
 			texts = append(texts, values...)
 			continue
 		}
-		if source := s.Recipe.step(ref.name); source != nil && source.each != "" {
+		if source := s.Recipe.step(ref.name); source != nil && (source.each != "" || s.isTrial) {
 			for _, made := range s.made[ref.name] {
 				texts = append(texts, made.ID)
 			}

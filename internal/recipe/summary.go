@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"nsx/internal/table"
 	"nsx/internal/workbook"
@@ -22,6 +25,9 @@ func (r *Run) summary() []string {
 	}
 	if len(r.Book.Checks) > 0 {
 		head = append(head, r.tally())
+	}
+	if age := r.age(); age != "" {
+		head = append(head, age)
 	}
 	return append(head, fit(r.problems(), summaryChars-charsOf(head))...)
 }
@@ -46,6 +52,21 @@ func (r *Run) figureLine() string {
 		figures = append(figures, strings.TrimSpace(f.Label+" "+cmp.Or(f.Amount, "n/a")+" "+f.Currency))
 	}
 	return strings.Join(figures, "; ")
+}
+
+// age warns of reads that were reused, as a change made outside nsx since then is not in them.
+func (r *Run) age() string {
+	const noticeable = 15 * time.Minute
+	oldest := time.Now()
+	for _, call := range r.Calls {
+		if call.Time.Before(oldest) {
+			oldest = call.Time
+		}
+	}
+	if time.Since(oldest) < noticeable {
+		return ""
+	}
+	return fmt.Sprintf("Some of it was read %s; fresh reads it again.", humanize.Time(oldest))
 }
 
 func (r *Run) tally() string {

@@ -62,7 +62,10 @@ func planScope(l *Ledger, s Scope) (finish, error) {
 	if n := len(year.Periods); n > 1 {
 		yearToDate = year.Periods[0].Name + ".." + year.Periods[n-1].Name
 	}
-	var period, subsidiary string
+	var period, subsidiary, compare string
+	if prior.Label != "" {
+		compare = string(Prior)
+	}
 	if len(s.Window.Periods) == 1 && !s.Window.ByDate {
 		period = s.Window.Periods[0].ID
 	}
@@ -74,6 +77,7 @@ func planScope(l *Ledger, s Scope) (finish, error) {
 	for _, text := range []struct{ name, value string }{
 		{"period", s.Window.Label}, {"from", dayText(s.Window.From)}, {"to", dayText(s.Window.To)}, {"after", dayText(s.Window.To.AddDate(0, 0, 1))},
 		{"prior", prior.Label}, {"prior_from", dayText(prior.From)}, {"prior_to", dayText(prior.To)}, {"year_from", dayText(year.From)}, {"year_to_date", yearToDate},
+		{"compare", compare},
 	} {
 		answer.Labels, row.Labels = append(answer.Labels, text.name), append(row.Labels, text.value)
 	}

@@ -17,7 +17,7 @@ steps:
   income: {run: ledger, view: performance, compare: budget, budget: $budget, period: $period, subsidiary: $subsidiary}
   trend: {run: ledger, view: income-statement, by: month, period: $scope.year_to_date, subsidiary: $subsidiary}
   movements: {run: ledger, view: movements, above: $threshold, period: $period, subsidiary: $subsidiary}
-  balances: {run: ledger, view: balance-sheet, compare: prior, period: $period, subsidiary: $subsidiary}
+  balances: {run: ledger, view: balance-sheet, compare: $scope.compare, period: $period, subsidiary: $subsidiary}
   trial_balance: {run: ledger, view: trial-balance, period: $period, subsidiary: $subsidiary}
   receivables: {run: ledger, view: receivables, by: customer, period: $scope.period, subsidiary: $subsidiary}
   payables: {run: ledger, view: payables, by: vendor, period: $scope.period, subsidiary: $subsidiary}
