@@ -49,7 +49,7 @@ func (l *Ledger) listDocuments(s Scope, q query, remarkColumn string, pick func(
 			if err != nil {
 				return nil, err
 			}
-			labels := []string{row.text("day_of"), remark, row.text("type"), row.text("document"), row.text("id"), row.text("party"), row.text("memo")}
+			labels := []string{row.text("day_of"), remark, typeTitle(row.text("type")), row.text("document"), row.text("id"), row.text("party"), row.text("memo")}
 			l.addFinding(answer, row.text("subsidiary"), labels, amount)
 		}
 		return answer, nil
