@@ -102,3 +102,17 @@ func TestEverySuggestionNamesAnOperationAndItsArguments(t *testing.T) {
 		t.Errorf("checked %d suggestions: %v", checked, err)
 	}
 }
+
+func TestEachHintIsOfAnArgumentOfItsTool(t *testing.T) {
+	all := operations().Operations
+	for _, operation := range all {
+		if operation.Tool == nil {
+			continue
+		}
+		for name := range operation.Tool.Hints {
+			if !slices.ContainsFunc(all, func(o op.Operation) bool { return o.Tool == operation.Tool && hasParam(o, name) }) {
+				t.Errorf("%s has no argument %s", operation.Tool.Name, name)
+			}
+		}
+	}
+}

@@ -67,7 +67,7 @@ func TestAnOwnToolFetchesForAClientThatHasNotListedTheTools(t *testing.T) {
 	withRig(t, `{}`, func(r *rig) {
 		r.client.call(1, "nsx_sql", `{}`)
 		r.server.answer(r.server.hear("ledger_unlisted"), text("fine"))
-		r.client.hear("own nsx_sql", "first made 1 call")
+		r.client.hear("own nsx_sql")
 	})
 }
 

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -10,7 +9,6 @@ import (
 	"nsx/internal/guard"
 	"nsx/internal/rawjson"
 	"nsx/internal/run"
-	"nsx/internal/table"
 )
 
 // OwnTools are the tools that the gateway answers itself, named by [guard.Declared].
@@ -36,9 +34,6 @@ func (x *exchange) callOwnTool(ctx context.Context, call guard.Call) rpc.Message
 	result, err := x.gateway.Own.Call(ctx, call, runner)
 	if err != nil {
 		return x.toolError(err.Error())
-	}
-	if sender.sent > 0 {
-		result.Blocks = append(result.Blocks, guard.Say(fmt.Sprintf("For this, the gateway first made %s to the server.", table.Count(sender.sent, "call"))))
 	}
 	answer := rawjson.Object{}.With("content", rawjson.Encode(content(result.Blocks, result.Media)))
 	if result.Failed {

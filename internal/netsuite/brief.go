@@ -18,9 +18,9 @@ const briefChars = 1300
 // Brief tells a new session how NetSuite calls are guarded, and what is known of the account.
 func (App) Brief(ctx context.Context, request *guard.Request) (string, error) {
 	workOnThem := request.Wording.Of(advice.Suggest("results agg").With("id", "ID")) + " and its like"
-	revenue := advice.Suggest("ledger").With("view", "activity").With("accounts", []string{"revenue"}).With("period", "Q3")
+	profit := advice.Suggest("ledger").With("view", "activity").With("accounts", []string{"net income"}).With("period", "Q3")
 	lines := []string{
-		"nsx guards NetSuite calls. Ask its ledger first for any statement, balance, aging or total, as in " + request.Wording.Of(revenue) + ".",
+		"nsx guards NetSuite calls. For any figure, ask its ledger first, with no look-up, as in " + request.Wording.Of(profit) + ".",
 		"SuiteQL known to give a wrong number is denied, with its fix. Cap rows with ORDER BY … FETCH FIRST n ROWS ONLY.",
 		"Results are saved under ids (r_…), and large ones are summarised. Work on them with " + workOnThem +
 			" and do not query again. Never present a partial total as complete.",

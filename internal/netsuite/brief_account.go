@@ -25,7 +25,7 @@ func accountBrief(ctx context.Context, request *guard.Request, isGateway bool, r
 	lookUp := "For anything else, look up " + cache.HowToLookUp(catalog.Key{Section: catalog.Reports}) + ", or searches, tables, accounts, fields or profile."
 	switch isEmpty := !slices.ContainsFunc(status, catalog.Standing.Cached); {
 	case isEmpty && isGateway:
-		return []string{lookUp}, nil
+		return nil, nil // the tool list has the look-ups
 	case isEmpty:
 		return []string{fmt.Sprintf("Nothing is cached about the account yet. Before you write SuiteQL, make the calls that %s prints.", cache.HowToPlan())}, nil
 	}

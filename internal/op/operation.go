@@ -55,6 +55,8 @@ type Tool struct {
 	// Selector is the argument that picks an operation, by the last word of its
 	// name. Without one, the tool's operations have one request and one function.
 	Selector string
+	// Hints, if set, describe arguments more briefly than their help. One with no hint goes by its name.
+	Hints map[string]string
 }
 
 // Func is an operation's function, with the type of its request.

@@ -21,8 +21,13 @@ func All(set *apps.Set) op.Set {
 
 var resultsTool = &op.Tool{
 	Name: "nsx_results", Selector: "action",
-	Description: "Work on saved results (r_…) without querying again. " +
-		"Sums are exact, and a total that would be wrong is refused with the reason.",
+	Description: "Work on saved results (r_…) without querying again. Sums are exact, or refused with the reason.",
+	Hints: map[string]string{
+		"key": "NAME, or LEFT=RIGHT if the sides differ; so too value, amount, date", "all": "unchanged rows too",
+		"where": "amount >= 100, memo contains rent, currency in (USD, EUR)", "sort": "-amount is largest first",
+		"file": "in the user's folder", "text": "or its content", "flags": "if nsx names any", "opposite": "signs", "days": "most apart",
+		"label": "new column for the source id", "by": "a date may be trandate:month", "once": "per document",
+	},
 }
 
 // Why an operation has no tool.

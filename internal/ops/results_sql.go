@@ -20,8 +20,10 @@ func init() {
 		Help:     "Each id is a table, and decimals are exact. With - for the statement, it is read from standard input.",
 		Example:  `  nsx results sql "SELECT currency, SUM(debit - credit) FROM r_7f3a2c GROUP BY currency"`,
 		ReadOnly: true, Func: op.Do(localSQL),
-		Tool: &op.Tool{Name: "nsx_sql", Description: "Run one SQLite SELECT over saved results, whose ids are the table names. " +
-			"Use it for what nsx_results cannot do. It never reaches the server."},
+		Tool: &op.Tool{
+			Name: "nsx_sql", Description: "One local SQLite SELECT over saved results, whose ids are the tables.",
+			Hints: map[string]string{"timeout": "seconds"},
+		},
 	})
 }
 

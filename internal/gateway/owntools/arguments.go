@@ -27,58 +27,51 @@ func paramsOf(request any) []op.Param {
 	return slices.DeleteFunc(op.ParamsOf(request), func(param op.Param) bool { return param.Only == "command" })
 }
 
-// schema joins the operations' arguments in one object, since clients refuse a choice of schemas at the top.
+// schema is what the tool list shows. Each conversation reads it, so it leaves to [decode] what a call must not have.
 func (t tool) schema() *jsonschema.Schema {
-	if t.Selector == "" {
-		return schemaOf(t.operations[0])
+	schema := schemaOf(t.operations[0])
+	if t.Selector != "" {
+		schema = t.joinedSchema()
 	}
+	for name, property := range schema.Properties {
+		if t.Hints != nil && name != t.Selector {
+			property.Description = t.Hints[name]
+		}
+	}
+	return schema
+}
+
+// joinedSchema has the operations' arguments in one object, since clients refuse a choice of schemas at the top.
+func (t tool) joinedSchema() *jsonschema.Schema {
 	choice := &jsonschema.Schema{Type: "string"}
 	joined := &jsonschema.Schema{
 		Type: "object", Required: []string{t.Selector}, PropertyOrder: []string{t.Selector},
 		Properties: map[string]*jsonschema.Schema{t.Selector: choice},
 	}
-	var summaries []string
-	meanings := map[string][]meaning{}
+	var signatures []string
 	for _, operation := range t.operations {
 		action, schema := actionOf(operation), schemaOf(operation)
 		choice.Enum = append(choice.Enum, action)
-		summaries = append(summaries, action+": "+operation.Summary)
+		signature := action + "(" + strings.Join(schema.PropertyOrder, ",") + ")"
+		if t.Hints == nil {
+			signature += " " + operation.Summary + "."
+		}
+		signatures = append(signatures, signature)
 		for _, name := range schema.PropertyOrder {
-			if joined.Properties[name] == nil {
-				joined.Properties[name] = schema.Properties[name]
-				joined.PropertyOrder = append(joined.PropertyOrder, name)
+			switch own, shared := schema.Properties[name], joined.Properties[name]; {
+			case shared == nil:
+				joined.Properties[name], joined.PropertyOrder = own, append(joined.PropertyOrder, name)
+			case !strings.Contains(shared.Description, own.Description):
+				shared.Description += "; for " + action + ", " + own.Description
 			}
-			meanings[name] = withMeaning(meanings[name], action, schema.Properties[name].Description)
 		}
 	}
-	choice.Description = strings.Join(summaries, ". ")
-	for name, all := range meanings {
-		var parts []string
-		for _, m := range all {
-			parts = append(parts, fmt.Sprintf("[%s] %s", strings.Join(m.actions, ", "), m.text))
-		}
-		joined.Properties[name].Description = strings.Join(parts, " ")
-	}
+	choice.Description = strings.Join(signatures, " ")
 	return joined
 }
 
-// meaning is what an argument means to some of a tool's operations.
-type meaning struct {
-	actions []string
-	text    string
-}
-
-func withMeaning(all []meaning, action, text string) []meaning {
-	at := slices.IndexFunc(all, func(m meaning) bool { return m.text == text })
-	if at < 0 {
-		return append(all, meaning{actions: []string{action}, text: text})
-	}
-	all[at].actions = append(all[at].actions, action)
-	return all
-}
-
 func schemaOf(operation op.Operation) *jsonschema.Schema {
-	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}}
+	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
 	for _, param := range paramsOf(operation.NewRequest()) {
 		property := &jsonschema.Schema{Type: "string", Description: strings.NewReplacer("{", "", "}", "").Replace(param.Help)}
 		switch param.Value.(type) {

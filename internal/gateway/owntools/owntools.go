@@ -54,9 +54,10 @@ func (t Tools) all() []tool {
 // List describes the tools. Some are only for a server that has an account.
 func (t Tools) List(hasAccount bool) []jsontext.Value {
 	type annotations struct {
-		ReadOnly    bool `json:"readOnlyHint"`
-		Destructive bool `json:"destructiveHint"`
-		OpenWorld   bool `json:"openWorldHint"`
+		ReadOnly bool `json:"readOnlyHint"`
+		// Destructive means nothing for a tool that only reads.
+		Destructive *bool `json:"destructiveHint,omitzero"`
+		OpenWorld   bool  `json:"openWorldHint"`
 	}
 	type listing struct {
 		Name        string             `json:"name"`
@@ -69,8 +70,11 @@ func (t Tools) List(hasAccount bool) []jsontext.Value {
 		if tool.operations[0].OnAccount && !hasAccount {
 			continue
 		}
-		changes := slices.ContainsFunc(tool.operations, func(o op.Operation) bool { return !o.ReadOnly })
-		listed = append(listed, rawjson.Encode(listing{Name: tool.Name, Description: tool.Description, InputSchema: tool.schema(), Annotations: annotations{ReadOnly: !changes}}))
+		effects := annotations{ReadOnly: true}
+		if slices.ContainsFunc(tool.operations, func(o op.Operation) bool { return !o.ReadOnly }) {
+			effects = annotations{Destructive: new(false)}
+		}
+		listed = append(listed, rawjson.Encode(listing{Name: tool.Name, Description: tool.Description, InputSchema: tool.schema(), Annotations: effects}))
 	}
 	return listed
 }

@@ -64,19 +64,22 @@ func (b *breakdown) totals() *breakdown {
 	return totals
 }
 
+// theRest is the id of the row that stands for those beyond a limit.
+const theRest = "the rest"
+
 // keepLargest keeps as many rows as a limit allows, and adds one for the rest.
 func (b *breakdown) keepLargest(limit int) error {
-	if b.rows = sortedRows(b.rows); limit == 0 || len(b.rows) <= limit {
+	b.rows = sortedRows(b.rows)
+	kept, rest := splitLargest(b.rows, limit)
+	if rest == nil {
 		return nil
 	}
 	if len(b.totals().rows) > 1 {
 		return usagef("limit needs rows that can be ranked and added, so in one currency")
 	}
-	slices.SortStableFunc(b.rows, func(x, y *listRow) int { return y.own.Abs().Cmp(x.own.Abs()) })
-	rest := slices.Clone(b.rows[limit:])
 	labels := make([]label, len(rest[0].labels))
-	labels[0] = label{id: "the rest", name: fmt.Sprintf("(%d more)", len(rest))}
-	b.rows = b.rows[:limit]
+	labels[0] = label{id: theRest, name: fmt.Sprintf("(%d more)", len(rest))}
+	b.rows = kept
 	for _, row := range rest {
 		b.add(labels, row.currency, b.figures[row])
 	}

@@ -176,7 +176,9 @@ func (l *Ledger) keepInOwnCurrency(ctx context.Context, book *CashBook, stated s
 			moving++
 		}
 	}
-	isCode := func(currency string) bool { return len(currency) == len("USD") && currency == strings.ToUpper(currency) }
+	isCode := func(currency string) bool {
+		return len(currency) == len("USD") && currency == strings.ToUpper(currency)
+	}
 	own := book.Currency
 	for currency, count := range counts {
 		if currency != "" && (count == moving || currency == stated && 2*count > moving) {

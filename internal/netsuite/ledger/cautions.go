@@ -100,3 +100,28 @@ func (w *work) intercompanyLeft(window Window) (names []string) {
 	}
 	return names
 }
+
+// leftOut is the adjustment period that follows a movement, where its amount would be one figure.
+func (w *work) leftOut() (window Window, isLeftOut bool) {
+	period := w.scope.Window.LeftOut
+	hasTotal := w.isStatement || w.scope.Accounts.Accounts != nil
+	return Window(w.calendar.Of(period)), period.ID != "" && hasTotal && !w.scope.atEnd && !w.scope.Each
+}
+
+// leftOutAmount says by how much that period would change the total.
+func (w *work) leftOutAmount() []string {
+	window, isLeftOut := w.leftOut()
+	if !isLeftOut {
+		return nil
+	}
+	var total udecimal.Decimal
+	for _, part := range w.figuresOf(window, window) {
+		total = total.Add(part.amount)
+	}
+	shown, _ := commonSide(w.selected)
+	figure := "the total"
+	if w.isStatement {
+		figure = "net income"
+	}
+	return []string{fmt.Sprintf("%s would change %s by %s.", window.Label, figure, amountText(shown.of(total)))}
+}

@@ -86,15 +86,25 @@ func statusWords() []string {
 	}
 }
 
+// An order goes by its status as the account displays it, since the status letters of orders are not published. The answer says so.
+const (
+	shownStatus     = "BUILTIN.DF(t.status)"
+	orderAssumption = "An order is assumed open unless its status reads billed, closed, cancelled, rejected or approval."
+)
+
 // statusOf is the expression that gives a document's place among [statusWords].
-// An order's status may come with its type before it, so only its last letter counts.
 func statusOf(types []documentType) string {
-	const ofPosting = "WHEN t.posting = 'F' THEN 2 WHEN NVL(t.foreignamountunpaid, 0) + NVL(t.foreignpaymentamountunused, 0) <> 0 THEN 0 ELSE 1 END"
-	const ofOrder = "WHEN SUBSTR(t.status, -1) IN ('A', 'P') THEN 2 WHEN SUBSTR(t.status, -1) IN ('C', 'G', 'H') THEN 1 ELSE 0 END"
-	if types[0].family.isOrder() {
-		return "CASE " + ofOrder
+	if !types[0].family.isOrder() {
+		return "CASE WHEN t.posting = 'F' THEN 2 WHEN NVL(t.foreignamountunpaid, 0) + NVL(t.foreignpaymentamountunused, 0) <> 0 THEN 0 ELSE 1 END"
 	}
-	return "CASE " + ofPosting
+	reads := func(words ...string) string {
+		var tests []string
+		for _, word := range words {
+			tests = append(tests, "LOWER("+shownStatus+") LIKE '%"+word+"%'")
+		}
+		return anyOf(tests...)
+	}
+	return "CASE WHEN " + reads("approval", "rejected") + " THEN 2 WHEN " + reads("partial", "unbilled") + " THEN 0 WHEN " + reads("billed", "closed", "cancel") + " THEN 1 ELSE 0 END"
 }
 
 const documentKinds = "invoices, credit memos, net billings, bills, bill credits, customer payments, bill payments, sales orders or purchase orders"
@@ -118,7 +128,7 @@ func (s *Scope) takeKinds() error {
 	words = strings.NewReplacer(" less ", ",", " net of ", ",").Replace(words)
 	kinds, err := resolve.Among(fixedValues(resolve.Type), resolve.Condition{Dimension: resolve.Type, Values: []string{words}})
 	if err != nil {
-		return usagef("of takes %s, and may begin with open; %s", documentKinds, outsideViews)
+		return usagef("of takes %s, and may begin with open; receivables and payables have what is overdue; %s", documentKinds, outsideViews)
 	}
 	s.Filters = append(slices.Clip(s.Filters), kinds)
 	return nil

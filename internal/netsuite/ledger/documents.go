@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,7 +10,10 @@ import (
 
 	"nsx/internal/netsuite/catalog"
 	"nsx/internal/netsuite/ledger/resolve"
+	"nsx/internal/table"
 )
+
+const documentsName = "documents"
 
 // The columns of the view documents.
 const (
@@ -35,7 +39,7 @@ func lineDimensions() []resolve.Dimension {
 func documentsView() view {
 	dimensions := slices.Concat(ledgerFilters(), []resolve.Dimension{resolve.Type, resolve.Status, resolve.Document})
 	return view{
-		name: "documents", title: "Documents", periods: []string{"last closed", "last month"}, takes: []string{"accounts", "of", "limit"},
+		name: documentsName, title: "Documents", periods: []string{"last closed", "last month"}, takes: []string{"accounts", "of", "limit"},
 		by: dimensions, where: dimensions, compare: []Comparison{Prior, PriorYear},
 		plan: planDocuments,
 	}
@@ -46,8 +50,8 @@ type documents struct {
 	*Ledger
 	scope Scope
 	types []documentType
-	// isUndated is set for open or named documents, whatever their dates.
-	isUndated bool
+	// statuses are those of the orders that were counted, as the account displays them.
+	statuses []string
 	// isInOwnCurrency is set where the request speaks of the documents' currency, or names documents.
 	isInOwnCurrency bool
 	rates           *rates
@@ -119,8 +123,7 @@ func (d *documents) settleScope() error {
 			return usagef("these documents are of any date, so there are no earlier ones to compare with; give a period, or use receivables or payables")
 		}
 		all := d.calendar.Of(d.postingPeriods()...)
-		d.isUndated, s.Window = true, Window(d.calendar.Days(all.From, later(all.To, d.calendar.Today)))
-		s.Window.Name = "any date"
+		s.isUndated, s.Window = true, Window(d.calendar.Days(all.From, later(all.To, d.calendar.Today)))
 	case d.areOrders():
 		s.Window = s.Window.dated() // an order has no posting period
 	}
@@ -227,10 +230,7 @@ func (d *documents) finish(ctx context.Context) (*Answer, error) {
 	s := d.scope
 	answer := &Answer{
 		Scope: s, Title: d.title(), Labels: sourceHeadings(s.By), Columns: d.columns(),
-		Proofs: []Proof{notTied("NetSuite has no report of these that nsx can compare")},
-	}
-	if d.isUndated {
-		answer.Scope.Window.Periods = d.today().Periods // the state that matters is today's
+		Proofs: []Proof{notTied("no report has these")},
 	}
 	rows := newBreakdown(d.mainColumn())
 	if len(s.By) == 0 && s.Currency != ownCurrencies {
@@ -256,7 +256,7 @@ func (d *documents) finish(ctx context.Context) (*Answer, error) {
 	if err := rows.keepLargest(s.Request.Limit); err != nil {
 		return nil, err
 	}
-	if last := len(rows.rows) - 1; s.Request.Limit > 0 && last == s.Request.Limit && d.own.whole != nil {
+	if last := len(rows.rows) - 1; d.own.whole != nil && last >= 0 && rows.rows[last].labels[0].id == theRest {
 		delete(rows.figures[rows.rows[last]], countColumn) // a document may be in several of the rows that it stands for
 	}
 	answer.Rows = rows.written(Item, answer.Columns, d.complete)
@@ -265,11 +265,15 @@ func (d *documents) finish(ctx context.Context) (*Answer, error) {
 }
 
 func (d *documents) notes() (notes []string) {
+	const mostStatuses = 10
 	if !d.scope.uses(resolve.Status) {
 		notes = append(notes, "Documents that await approval are left out.")
 	}
+	if d.areOrders() {
+		notes = append(notes, orderAssumption+" Counted: "+cmp.Or(table.List(d.statuses, mostStatuses), "none")+".")
+	}
 	if d.isByLine() {
-		notes = append(notes, "Amounts are before tax, which belongs to a whole document.")
+		notes = append(notes, "Amounts are before tax.")
 	}
 	if d.rates != nil && d.areOrders() {
 		notes = append(notes, "Translated at this month's current rates.")

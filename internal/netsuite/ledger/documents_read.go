@@ -78,12 +78,11 @@ func (s *documentSums) query(purpose string, by []resolve.Dimension) query {
 	}
 	q := query{
 		purpose: purpose, tables: []string{"transaction", "transactionline", "transactionaccountingline"},
-		from: "transaction t JOIN transactionline tl ON tl.transaction = t.id " +
-			"JOIN transactionaccountingline tal ON tal.transaction = tl.transaction AND tal.transactionline = tl.id",
+		from:  resolve.LedgerLines,
 		where: []string{"t.type IN (" + strings.Join(codes, ", ") + ")", oneOf("tal.accountingbook", []string{s.documentBook()}), "NVL(tl.iscogs, 'F') = 'F'"},
 		keys:  []field{{"t.type", "type"}, {"t.posting", "posting"}},
 	}
-	if !s.isUndated {
+	if !s.scope.isUndated {
 		q.where = append(q.where, s.windowCondition(s.window))
 	}
 	if !s.areOrders() {
@@ -181,6 +180,7 @@ func (s *documentSums) sumsQuery() query {
 		{"COUNT(DISTINCT t.id)", "document_count"}, {sum(isItem, "tl.quantity"), "units"}, {sum(isItem, s.amountColumn()), "net_total"},
 	}
 	if s.areOrders() {
+		q.selectKeys(field{shownStatus, "status_name"})
 		isOpen := statusOf(s.types) + " <> 1 AND NVL(tl.isclosed, 'F') = 'F'"
 		q.totals = append(q.totals, field{sum(isItem+" AND "+isOpen, s.amountColumn()), "open_total"})
 	}
@@ -248,6 +248,9 @@ func (s *documentSums) addTo(ctx context.Context, rows *breakdown, answer *Answe
 			return err
 		}
 		rows.add(s.labelsOf(row), s.currencyOfRow(row), figures)
+		if s.areOrders() {
+			s.statuses = table.AppendNew(s.statuses, table.Quote(shortName(row.text("status_name")), nameWidth))
+		}
 	}
 	if s.billed != nil {
 		if err := s.takeOffBilled(rows, translator); err != nil {

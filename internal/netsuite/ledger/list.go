@@ -107,7 +107,7 @@ func (w *work) list(answer *Answer) error {
 	if err != nil {
 		return err
 	}
-	if remark != "" {
+	if isNamedProfit := slices.Contains([]string{"net income", "gross profit", "operating profit"}, w.scope.Accounts.Name); remark != "" && !isNamedProfit {
 		answer.Notes = append(answer.Notes, remark)
 	}
 	for _, dimension := range w.scope.By {
@@ -216,17 +216,32 @@ func totalsByCurrency(rows []*listRow, whole listRow) (totals []*listRow) {
 
 // largest keeps as many rows as the request allows, and adds one for the rest.
 func (w *work) largest(rows []*listRow, whole listRow) ([]*listRow, error) {
-	limit := w.scope.Request.Limit
-	if limit == 0 || len(rows) <= limit {
+	kept, others := splitLargest(rows, w.scope.Request.Limit)
+	if others == nil {
 		return rows, nil
 	}
 	if len(totalsByCurrency(rows, whole)) > 1 || w.scope.atEnd && w.isByPeriod() {
 		return nil, usagef("limit needs rows that can be ranked and added: one currency, and for balances one date")
 	}
-	size := func(r *listRow) udecimal.Decimal { return r.own.Abs() }
-	slices.SortStableFunc(rows, func(a, b *listRow) int { return size(b).Cmp(size(a)) })
-	rest := totalsByCurrency(rows[limit:], whole)[0]
+	rest := totalsByCurrency(others, whole)[0]
 	rest.labels = make([]label, len(w.scope.By))
-	rest.labels[0].name = fmt.Sprintf("(%d more)", len(rows)-limit)
-	return append(rows[:limit], rest), nil
+	rest.labels[0].name = fmt.Sprintf("(%d more)", len(others))
+	return append(kept, rest), nil
+}
+
+// splitLargest parts the largest rows from the others. The row of blanks is nobody, so it follows the largest and takes no place among them.
+func splitLargest(rows []*listRow, limit int) (kept, others []*listRow) {
+	var named, blanks []*listRow
+	for _, row := range rows {
+		if slices.ContainsFunc(row.labels, func(l label) bool { return l.name != blank }) {
+			named = append(named, row)
+		} else {
+			blanks = append(blanks, row)
+		}
+	}
+	if limit == 0 || len(named) <= limit {
+		return rows, nil
+	}
+	slices.SortStableFunc(named, func(a, b *listRow) int { return b.own.Abs().Cmp(a.own.Abs()) })
+	return slices.Concat(named[:limit], blanks), named[limit:]
 }

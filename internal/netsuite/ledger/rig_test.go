@@ -2,6 +2,8 @@ package ledger_test
 
 import (
 	"context"
+	"flag"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -41,7 +43,34 @@ type rig struct {
 
 func newRig(t testing.TB, name string, seed uint64, hiddenTables ...string) *rig {
 	t.Helper()
-	return newRigOf(t, name, seed, func(*company.Company) {}, hiddenTables...)
+	return newRigOf(t, name, seed, thin, hiddenTables...)
+}
+
+var whole = flag.Bool("whole", false, "keep all of a sample company's documents")
+
+// thin keeps the dealings of one party in four, since each query reads all the books. It loses no kind of document.
+func thin(c *company.Company) {
+	if *whole {
+		return
+	}
+	type kind struct {
+		company.Type
+		company.Approval
+		subsidiary, currency int
+		isPostedLate         bool
+	}
+	isSeen, isKept := map[kind]bool{}, map[int]bool{0: true}
+	for _, t := range c.Transactions {
+		k := kind{t.Type, t.Approval, t.Subsidiary, t.Currency, t.Period != c.Period(company.Month, t.Date).ID}
+		isKept[t.Entity] = isKept[t.Entity] || !isSeen[k] || t.Entity%4 == 0
+		isSeen[k] = true
+	}
+	isDropped := map[int]bool{}
+	c.Transactions = slices.DeleteFunc(c.Transactions, func(t *company.Transaction) bool {
+		isDropped[t.ID] = !isKept[t.Entity]
+		return isDropped[t.ID]
+	})
+	c.Links = slices.DeleteFunc(c.Links, func(link *company.Link) bool { return isDropped[link.Previous] || isDropped[link.Next] })
 }
 
 // newRigOf lets a test change the books first.

@@ -41,6 +41,8 @@ type Scope struct {
 	narrowed string
 	// atEnd is set if the figures are as of the window's end.
 	atEnd bool
+	// isUndated is set for open or named documents, whatever their dates.
+	isUndated bool
 }
 
 func (l *Ledger) scopeOf(ctx context.Context, request Request) (s Scope, err error) {
@@ -91,6 +93,9 @@ func (l *Ledger) scopeOf(ctx context.Context, request Request) (s Scope, err err
 		s.Currency = ""
 	}
 	s.Notes = slices.Concat(s.Window.Notes, s.Accounts.Notes, s.Company.Notes, s.Notes)
+	if periods := s.Window.Periods; s.Compare != "" && s.Window.From.Before(l.Today) && len(periods) > 0 && periods[len(periods)-1].From.After(l.Today) {
+		s.Notes = append(s.Notes, "Some of these months have not begun; ytd or qtd compares only those that have.")
+	}
 	if !s.Book.Primary && !s.Book.AdjustmentOnly {
 		s.Notes = append(s.Notes, "The currency is that of the primary book; a secondary book can have another.")
 	}
@@ -229,6 +234,24 @@ func (s Scope) bounds() []string {
 	for _, filter := range s.Filters {
 		bounds = append(bounds, filter.Name)
 	}
+	book := s.Book.Name
+	if s.Book.Primary {
+		book = "primary book"
+	} else if s.Book.AdjustmentOnly && s.Book.Base != "" {
+		book += " with its base book"
+	}
+	company, currency := s.Company.Name, cmp.Or(s.Currency, "base currency")
+	if s.Each {
+		company, currency = "each subsidiary", cmp.Or(s.Currency, "each in its own currency")
+	}
+	bounds = append(bounds, s.when(), company, s.narrowed, book, currency)
+	return slices.DeleteFunc(bounds, func(bound string) bool { return bound == "" })
+}
+
+func (s Scope) when() string {
+	if s.isUndated {
+		return "any date"
+	}
 	when := s.Window.Name
 	if s.atEnd && !s.Window.OneDay && len(only(s.By, periodDimensions())) == 0 {
 		when = "end of " + when
@@ -236,18 +259,11 @@ func (s Scope) bounds() []string {
 	when += ", " + s.Window.span().State()
 	if s.Window.ByDate {
 		when += ", by date"
+	} else if s.view.name == documentsName {
+		when += ", by posting period" // a reader takes documents to go by their dates
 	}
 	if s.Against != "" {
 		when += ", against " + s.Against
 	}
-	book := s.Book.Name
-	if s.Book.Primary {
-		book = "primary book"
-	}
-	company, currency := s.Company.Name, cmp.Or(s.Currency, "base currency")
-	if s.Each {
-		company, currency = "each subsidiary", cmp.Or(s.Currency, "each in its own currency")
-	}
-	bounds = append(bounds, when, company, s.narrowed, book, currency)
-	return slices.DeleteFunc(bounds, func(bound string) bool { return bound == "" })
+	return when
 }

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -81,13 +82,22 @@ func (w *work) proofs(ctx context.Context, answer *Answer) []Proof {
 	}
 	for id, moved := range w.shown.movement(w.scope.Window, w.scope.Window.reportedPeriod()).byAccount() {
 		if w.isSelected[id] && !proven[id] && !moved.amount.IsZero() {
-			return append(proofs, notTied(w.whyUnproven()))
+			return partlyProven(proofs, notTied(w.whyUnproven()))
 		}
 	}
 	if proofs == nil {
 		return []Proof{notTied(w.whyUnproven())}
 	}
 	return proofs
+}
+
+// partlyProven says which accounts each proof is of, where the reports have only some.
+func partlyProven(proofs []Proof, rest Proof) []Proof {
+	for i := range proofs {
+		proofs[i].Of = cmp.Or(proofs[i].Of, "Accounts of the report")
+		rest.Of = "Other accounts"
+	}
+	return append(proofs, rest)
 }
 
 func (w *work) whyUnproven() string {
@@ -144,6 +154,9 @@ func (w *work) prove(ctx context.Context, t *tie) Proof {
 	}
 	posted := w.ours(t, w.consolidated, t.window)
 	proof, dated := w.compareOnBases(t, posted, theirs)
+	if proof.Verdict == Tied && !theirs.hasFigures && (t.opening == nil || len(theirs.amounts) == 0) {
+		proof.Reason = cmp.Or(proof.Reason, "the report is empty, as it also is for a role that sees nothing")
+	}
 	if proof.Verdict == Tied {
 		return proof
 	}

@@ -122,6 +122,9 @@ func (w *work) askAll() error {
 		w.zeroSum = w.ask(w.zeroSumQuery(s, w.covered()))
 	}
 	wanted.windows = w.windows()
+	if adjustments, isLeftOut := w.leftOut(); isLeftOut {
+		wanted.windows = append(wanted.windows, adjustments)
+	}
 	w.sums = w.askSums(wanted)
 	if w.isTranslated() {
 		w.rates = w.askRates(s.Company.Subsidiary.ID, wanted.books, wanted.windows)
@@ -185,6 +188,7 @@ func (w *work) finish(ctx context.Context, layOut func(context.Context, *work, *
 	}
 	answer.Cautions = slices.Concat(answer.Cautions, w.findGaps(), w.unsetRates(w.shown.translator), w.notEliminated())
 	answer.Proofs = w.proofs(ctx, answer)
+	answer.Notes = slices.Concat(answer.Notes, w.leftOutAmount())
 	if w.scope.atEnd && !w.isStatement && slices.ContainsFunc(w.selected, isProfitOrLoss) {
 		answer.Notes = append(answer.Notes, "Income and costs are those of the fiscal year to date.")
 	}

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"nsx/internal/advice"
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/ledger"
+	"nsx/internal/netsuite/ledger/resolve"
 	"nsx/internal/op"
 	"nsx/internal/results"
 )
@@ -40,11 +42,20 @@ calls itself where it is signed in, and with --sample. Otherwise it prints them 
 			return ledger.Views()
 		},
 		ReadOnly: true, OnAccount: true, Func: op.Do(askLedger), Together: askLedgerTogether,
-		Tool: &op.Tool{Name: "nsx_ledger", Description: "Use this first for any accounting figure: one call, in people's words, with no ids or SQL. " +
-			"It consolidates, translates, and ties the answer to NetSuite's own report. Views: activity (movement on accounts), balance, " +
-			"income-statement, balance-sheet, trial-balance, receivables and payables (open items, aging), " +
-			"documents (invoices, credits, bills, payments, open orders), lines (behind a figure). " +
-			"It needs no look-up first. Quote its scope and proof with the figure."},
+		Tool: &op.Tool{
+			Name: "nsx_ledger", Description: "Use this first for any accounting figure, in people's words. It consolidates, and ties to NetSuite's reports. " +
+				"For one figure, ask activity or balance with accounts, not a statement. Quote its scope and proof.",
+			Hints: map[string]string{
+				"view":       "activity, balance, income-statement, balance-sheet, trial-balance, receivables, payables, documents, lines",
+				"period":     "2026-11, Q3, FY2026, ytd, last closed, a day, 2026-01..2026-06",
+				"accounts":   "numbers, ranges, names, or revenue, opex, gross profit, net income, cash, assets, equity",
+				"subsidiary": "NAME (alone), NAME consolidated; default the group",
+				"by":         "month, quarter, account, subsidiary, department, class, location, customer, vendor, item, currency, document, type, bucket, status",
+				"where":      "department=Sales; customer!=Acme; bucket=overdue",
+				"compare":    "budget, prior, prior-year", "budget": "its name", "limit": "largest rows",
+				"of": "documents: invoices, credit memos, bills, payments, open sales orders…; lines: balance, bridge",
+			},
+		},
 	})
 }
 
@@ -55,7 +66,7 @@ type ledgerRequest struct {
 
 func askLedger(ctx context.Context, env *op.Env, request ledgerRequest) (op.Answer, error) {
 	if err := request.Check(); err != nil {
-		return nil, op.Usage(err)
+		return nil, refusal(err)
 	}
 	account, note, err := Account(ctx, env)
 	if err != nil {
@@ -101,7 +112,7 @@ func saveLedger(ctx context.Context, env *op.Env, account *guard.Request, outcom
 		return nil, op.Usage(fmt.Errorf("%w; the setting budget_category keeps the choice", err))
 	}
 	if ledger.IsUsage(err) {
-		return nil, op.Usage(err)
+		return nil, refusal(err)
 	}
 	if err != nil {
 		return nil, err
@@ -116,4 +127,12 @@ func saveLedger(ctx context.Context, env *op.Env, account *guard.Request, outcom
 		shown.bridge = new(advice.For("ledger", behind))
 	}
 	return shown, nil
+}
+
+// refusal gives a start to whoever is sent to SuiteQL.
+func refusal(err error) error {
+	if said := err.Error(); strings.Contains(said, "SuiteQL") && !strings.Contains(said, resolve.LedgerLines) {
+		return op.Usagef("%w. Ledger lines are tal.amount FROM %s WHERE t.posting = 'T', in one tal.accountingbook and tl.subsidiary", err, resolve.LedgerLines)
+	}
+	return op.Usage(err)
 }

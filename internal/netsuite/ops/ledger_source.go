@@ -139,7 +139,7 @@ func (s *ledgerSource) Fetch(ctx context.Context, calls []ledger.Call) ([]ledger
 func connectorCall(call ledger.Call) guard.Call {
 	const largestPage = 1000
 	if call.SQL != "" {
-		return guard.Call{Tool: tool.SuiteQL}.With(guard.Args{}.WithText("sqlQuery", call.SQL).WithInt("pageSize", largestPage))
+		return guard.Call{Tool: tool.SuiteQL}.With(guard.Args{}.WithText("sqlQuery", call.SQL).WithInt("pageSize", largestPage).WithInt("pageIndex", 0))
 	}
 	args := guard.Args{}.WithText("dateTo", call.Report.To)
 	if call.Report.From != "" {

@@ -8,9 +8,12 @@ import (
 )
 
 var lookupTool = &op.Tool{
-	Name: "nsx_lookup",
-	Description: "Look up the account's reports, saved searches, tables, fields, subsidiaries, periods, chart of accounts and segments, or a customer, vendor or item. " +
-		"What nsx has not cached it fetches first. Use it before guessing an id or a column, and in place of listing them again.",
+	Name: "nsx_lookup", Description: "Look up an id or a column before you guess one. nsx_ledger needs no look-up.",
+	Hints: map[string]string{
+		"what": "reports, searches, tables, fields, record_fields, record_types, subsidiaries, periods, accounts, departments, classes, locations, " +
+			"budget_categories, customers, vendors, items, books, contexts, nexuses, currencies, approvals, profile; for the cache: status, fill, plan, clear",
+		"words": "to search for, even misspelt", "table": "for fields, record_fields", "section": "of the cache", "open": "periods only",
+	},
 }
 
 // Each command is the look-up with its "what" filled in.

@@ -27,8 +27,10 @@ The exit status is 1 if the call would be denied.`,
 		Example: `  nsx preview ns_createRecord '{"recordType":"customer","data":"{\"externalId\":\"acme-1\",\"companyName\":\"Acme\"}"}'
   nsx preview ns_updateRecord change.json --connector sandbox`,
 		ReadOnly: true, OnAccount: true, Complete: completeWriteTools, Func: op.Do(preview),
-		Tool: &op.Tool{Name: "nsx_preview", Description: "Show what a write would change, without sending it. " +
-			"Call it before every write, show the user, then make the call with the same arguments."},
+		Tool: &op.Tool{
+			Name: "nsx_preview", Description: "What a write would change. Show it to the user before every write, then send the same arguments.",
+			Hints: map[string]string{"tool": "such as ns_createRecord", "input": "its arguments"},
+		},
 	})
 }
 

@@ -13,7 +13,11 @@ import (
 	"nsx/internal/table"
 )
 
-const accountForms = "Accounts are numbers (6100), ranges (6000-6999), names, patterns (*travel*), types (Bank) or classes (revenue, cogs, opex, cash)"
+const accountForms = "Accounts are numbers (6100), ranges (6000-6999), names, patterns (*travel*), types (Bank) or classes (revenue, cogs, opex, net income, cash)"
+
+// LedgerLines is the join from which a refused request can be written in SuiteQL.
+const LedgerLines = "transaction t JOIN transactionline tl ON tl.transaction = t.id " +
+	"JOIN transactionaccountingline tal ON tal.transaction = tl.transaction AND tal.transactionline = tl.id"
 
 // AccountSet is some accounts of the ledger, in the order of the chart.
 type AccountSet struct {
@@ -137,9 +141,12 @@ func (c chart) inLedger(words string) (AccountSet, error) {
 	if len(set.Accounts) == 0 {
 		return set, &Error{Problem: "the chart has no account for " + quote(words), Unknown: true}
 	}
+	named := strings.Join(set.IDs(), ", ")
 	set.Accounts = filter(set.Accounts, isInLedger)
 	if len(set.Accounts) == 0 {
-		return set, refusef("%s is statistical or non-posting, so it is in no statement", table.Line(set.Name, nameWidth)).hinting("Query it with SuiteQL")
+		query := "SELECT t.trandate, t.posting, tl.subsidiary, tal.accountingbook, tal.amount FROM " + LedgerLines +
+			" WHERE tal.account IN (" + named + ") ORDER BY t.trandate DESC FETCH FIRST 20 ROWS ONLY"
+		return set, refusef("%s is statistical or non-posting, so it is in no statement", table.Line(set.Name, nameWidth)).hinting("In SuiteQL, start from: " + query)
 	}
 	return set, nil
 }
@@ -296,6 +303,11 @@ func (c chart) byPart(words string) (AccountSet, error) {
 		found = c.topmost(filter(c.Accounts, func(a catalog.Account) bool {
 			return len(typed) > 1 && hasAllWords(fold(a.Number+" "+a.FullName), typed)
 		}))
+	}
+	if all := c.topmost(c.withSynonyms(words, found)); found == nil && all != nil {
+		return AccountSet{}, unknown("account", words, c.choices(all)...)
+	} else if !slices.Equal(AccountSet{Accounts: all}.IDs(), AccountSet{Accounts: found}.IDs()) {
+		return AccountSet{}, ambiguous("account", words, c.choices(all)...)
 	}
 	set, err := c.family(words, found)
 	failure, failed := errors.AsType[*Error](err)

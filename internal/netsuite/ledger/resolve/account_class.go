@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"nsx/internal/netsuite/catalog"
 	"nsx/internal/netsuite/model"
 )
 
@@ -49,6 +50,8 @@ func classes() []class {
 		{"fixed assets", "ppe|pp&e|property plant and equipment|net book value", typesOf("FixedAsset"), false},
 		{"current assets", "", typesOf(currentAssets), false},
 		{"current liabilities", "", typesOf(currentLiabilities), false},
+		{"working capital", "net current assets|net working capital", typesOf(currentAssets + " " + currentLiabilities), false},
+		{"net assets", "", typesOf(assets + " " + liabilities), false},
 		{"all income", "", typesOf("Income OthIncome"), false},
 		{"all expenses", "all costs", typesOf("COGS Expense OthExpense"), false},
 		{"gross profit", "", typesOf("Income COGS"), false},
@@ -95,4 +98,23 @@ func (c class) choice() Choice {
 		return Choice{"type " + string(c.types[0]), "all " + c.types[0].Title() + " accounts"}
 	}
 	return Choice{"all " + strings.TrimPrefix(c.name, "all ") + " accounts", ""}
+}
+
+// withSynonyms adds to some accounts those that a chart may have in place of some words, as Wages for "payroll".
+func (c chart) withSynonyms(words string, found []catalog.Account) []catalog.Account {
+	bare, _ := cutSuffix(words, " expenses", " expense", " costs", " cost")
+	for _, synonyms := range []string{
+		"payroll|wages|salaries|salary|staff|personnel|compensation", "advertising|marketing|promotion", "inventory|stock",
+		"loan|loans|borrowings|debt", "freight|shipping|carriage", "prepayments|prepaid", "accruals|accrued",
+	} {
+		if !isOneOf(bare, synonyms) {
+			continue
+		}
+		for synonym := range strings.SplitSeq(synonyms, "|") {
+			found = slices.Concat(found, c.mentioning(synonym))
+		}
+		isFound := setOf(AccountSet{Accounts: found}.IDs())
+		return filter(c.Accounts, func(a catalog.Account) bool { return isFound[a.ID] })
+	}
+	return found
 }

@@ -87,7 +87,11 @@ func dimensionNamed(argument, words string, allowed []Dimension) (Dimension, err
 	for _, dimension := range allowed {
 		names = append(names, string(dimension))
 	}
-	return "", refusef("%s cannot take %s here, only %s", argument, quote(words), strings.Join(names, ", ")).hinting("Anything else needs SuiteQL")
+	hint := "Anything else needs SuiteQL"
+	if slices.Contains(dimensionsNamed(words), Bucket) {
+		hint = "The views receivables and payables have what is overdue"
+	}
+	return "", refusef("%s cannot take %s here, only %s", argument, quote(words), strings.Join(names, ", ")).hinting(hint)
 }
 
 // By returns the dimensions that words name, each once.

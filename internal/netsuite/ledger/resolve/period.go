@@ -41,7 +41,9 @@ func (c Calendar) Span(words string) (Span, error) {
 		return span, err
 	}
 	if next := c.place(span.Periods[len(span.Periods)-1]) + 1; next < len(c.posting) && !isMonth(c.posting[next]) && !c.posting[next].From.After(span.To.AddDate(0, 0, 1)) {
-		span = span.noting("The adjustment period " + c.posting[next].Name + " comes after it, and is left out.")
+		span.LeftOut = c.posting[next]
+		including := span.Periods[0].Name + ".." + span.LeftOut.Name
+		span = span.noting("The adjustment period is left out; " + quote(including) + " includes it.")
 	}
 	return span, nil
 }
@@ -127,7 +129,7 @@ func (r reader) explained(span Span) Span {
 	if span.whole != catalog.Quarter || firstMonthOf(r.wholeOn(catalog.Year, span.From).From) == time.January {
 		return span
 	}
-	return span.noting(`Quarters are fiscal; for the calendar's, ask as in "calendar Q4 2026".`)
+	return span.noting(`Quarters are fiscal, unless asked as "calendar Q4".`)
 }
 
 // relative reads words such as "last month", which go by today.

@@ -165,7 +165,23 @@ func (r reader) joined(firstWords, lastWords string) (Span, error) {
 			return r.present(end.Span, quote(end.words))
 		}
 	}
-	return r.spanning(first, last)
+	span, err := r.spanning(first, last)
+	if err != nil || slices.Contains(tokens(lastWords), "p") { // "P1..P12" is how one leaves the adjustments out
+		return span, err
+	}
+	return r.orWholeYear(span), nil
+}
+
+// orWholeYear takes all the months of a fiscal year for that year, adjustment period and all.
+func (r reader) orWholeYear(span Span) Span {
+	if span.ByDate || len(span.Periods) == 0 {
+		return span
+	}
+	year := r.YearOf(span.Periods[0])
+	if len(year.Periods) <= len(span.Periods) || !slices.Equal(year.months(), span.months()) {
+		return span
+	}
+	return year.noting("These months are a fiscal year, so its adjustment period is included; by month shows it apart.")
 }
 
 func (r reader) spanning(first, last Span) (Span, error) {

@@ -79,10 +79,12 @@ func TestPeriodsOfACalendarYear(t *testing.T) {
 func TestPeriodsOfAnAprilYear(t *testing.T) {
 	calendar := resolve.NewCalendar(learn(t, "group").Calendar, today)
 	periodsOn(t, calendar, `
-		Q3 ¦ this quarter ¦ Q3 2027 ¦ Q3 FY27 ¦ Q3 2026/27 => Q3 2027 (Oct to Dec 2026) #3
-		Q4 ¦ Q4 2026 ¦ <Q1 => Q4 2026 (Jan to Mar 2026) #4
+		Q3 ¦ this quarter ¦ Q3 2027 ¦ Q3 FY27 ¦ Q3 2026/27 => Q3 FY2027 (Oct to Dec 2026) #3
+		Q4 ¦ Q4 2026 ¦ <Q1 => Q4 FY2026 (Jan to Mar 2026) #4
 		calendar Q4 2026 ¦ Q4 CY2026 ¦ calendar Q4 ¦ qtd => Oct to Dec 2026 #3
 		FY2026 ¦ 2025/26 ¦ FY 2025-26 ¦ FY25/26 ¦ last year ¦ year ended 31 March 2026 ¦ <<FY27 => FY 2026 (Apr 2025 to Mar 2026) #13
+		2025-04..2026-03 ¦ April 2025 to March 2026 => FY 2026 (Apr 2025 to Mar 2026) #13
+		FY2026 P1..FY2026 P12 ¦ ytd Mar 2026 => Apr 2025 to Mar 2026 #12
 		2026 ¦ 2026 ytd => !"FY2026" for Apr 2025 to Mar 2026…"calendar 2026" for Jan to Dec 2026
 		calendar 2026 ¦ 2026-01..2026-12 ¦ calendar ytd ¦ calendar 2026 ytd => Jan to Dec 2026 #13
 		ytd ¦ FY2027 ytd => Apr to Dec 2026 #9
@@ -117,7 +119,7 @@ func TestInferredPeriodsSayWhatIsAssumed(t *testing.T) {
 	}
 	calendar.FirstMonth = time.July
 	periodsOn(t, calendar, `
-		Q1 => Q1 2027 (Jul to Sep 2026) #3
+		Q1 => Q1 FY2027 (Jul to Sep 2026) #3
 		ytd => Jul to Dec 2026 #6`)
 }
 
@@ -198,7 +200,7 @@ func TestSeveralFiscalCalendars(t *testing.T) {
 	calendar.FirstMonth = time.July
 	periodsOn(t, calendar, `
 		FY2026 => FY2026 (Jul 2025 to Jun 2026) #12
-		Q1 2026 => Q1 2026 (Jul to Sep 2025) #3
+		Q1 2026 => Q1 FY2026 (Jul to Sep 2025) #3
 		ytd Mar 2026 => Jul 2025 to Mar 2026 #9
 		ytd => Jul to Dec 2026 #6`)
 }

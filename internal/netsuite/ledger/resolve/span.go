@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -16,9 +17,9 @@ const (
 
 // Span is a run of posting periods, or of days.
 type Span struct {
-	// Name spells out what its own name leaves open: "Q3 2027 (Oct to Dec 2026)".
+	// Name spells out what its own name leaves open: "Q3 FY2027 (Oct to Dec 2026)".
 	Name string
-	// Label is the short name: "Q3 2027".
+	// Label is the short name: "Q3 FY2027".
 	Label string
 	// Periods are in order, adjustment periods too. If ByDate is set, they are those that the days touch.
 	Periods  []catalog.Period
@@ -27,6 +28,8 @@ type Span struct {
 	ByDate, OneDay bool
 	// Notes say how the words were read, where a reader might expect otherwise.
 	Notes []string
+	// LeftOut is the adjustment period that follows, if there is one.
+	LeftOut catalog.Period
 
 	// whole is set for a fiscal quarter or year.
 	whole catalog.Span
@@ -80,8 +83,20 @@ func (s Span) noting(notes ...string) Span {
 
 // called gives a run of periods a name of its own.
 func (s Span) called(label string) Span {
+	if s.whole == catalog.Quarter {
+		label = markedFiscal(label, middle(s.From, s.To))
+	}
 	s.Label, s.Name = label, label+" ("+daysName(s.From, s.To)+")"
 	return s
+}
+
+// markedFiscal turns "Q2 2027" into "Q2 FY2027", unless that is also the calendar's quarter of a day in it.
+func markedFiscal(label string, day time.Time) string {
+	quarter, year, _ := strings.Cut(label, " ")
+	if !isOneOf(quarter, "q1|q2|q3|q4") || !isDigits(year) || label == fmt.Sprintf("Q%d %d", (day.Month()+2)/3, day.Year()) {
+		return label
+	}
+	return quarter + " FY" + year
 }
 
 func isMonth(p catalog.Period) bool { return p.Span == catalog.Month }

@@ -108,6 +108,13 @@ func conditionOf(clause string, allowed []Dimension) (Condition, error) {
 	} else if isOneOf(first, "no|without") && dimensionsNamed(rest) != nil {
 		h = head{rest, "=", blankWord}
 	}
+	if dimension := dimensionOfValue(clause); dimension != "" {
+		h = head{string(dimension), "=", clause}
+	} else if isOneOf(h.name, "status") && dimensionOfValue(h.rest) == Bucket {
+		h.name = string(Bucket)
+	} else if h.operator == ">" && slices.Contains(dimensionsNamed(h.name), Bucket) {
+		h = head{h.name, "=", "over " + h.rest}
+	}
 	if h.name == "" {
 		return Condition{}, refusef("%s is not a condition", quote(clause)).hinting(whereForms)
 	}
@@ -120,6 +127,18 @@ func conditionOf(clause string, allowed []Dimension) (Condition, error) {
 	}
 	isNot := slices.Contains([]string{"!=", "<>", "is not", "not in", "not", "except"}, h.operator)
 	return Condition{Dimension: dimension, Not: isNot, Values: valuesOf(h.rest)}, nil
+}
+
+// dimensionOfValue knows the values that are a condition by themselves.
+func dimensionOfValue(words string) Dimension {
+	days, _ := cutSuffix(words, " days overdue", " days")
+	switch {
+	case isOneOf(days, "overdue|past due|late|current|not due|not yet due|not overdue|over 30|over 60|over 90"):
+		return Bucket
+	case isOneOf(words, "open|unpaid|outstanding|paid|pending|pending approval|unapproved"):
+		return Status
+	}
+	return ""
 }
 
 func valuesOf(text string) []string {
