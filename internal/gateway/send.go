@@ -25,8 +25,7 @@ type sender struct {
 	// call is the client's own, which leaves in the request that it came in.
 	call guard.Call
 
-	mu   sync.Mutex
-	sent int
+	mu sync.Mutex
 	// responses, if not nil, keeps each under its call's id.
 	responses map[string]rpc.Message
 }
@@ -50,7 +49,6 @@ func (s *sender) sendCall(ctx context.Context, call guard.Call, release func() e
 	response, err := s.inSlot(ctx, outgoing{request: s.requestFor(call), once: release != nil, beforeSend: release, related: s.noteProgress})
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.sent++
 	if s.responses != nil {
 		s.responses[call.ID] = response
 	}

@@ -22,7 +22,7 @@ func (App) Brief(ctx context.Context, request *guard.Request) (string, error) {
 	lines := []string{
 		"nsx guards NetSuite calls. For any figure, ask its ledger first, with no look-up, as in " + request.Wording.Of(profit) + ".",
 		"SuiteQL known to give a wrong number is denied, with its fix. Cap rows with ORDER BY … FETCH FIRST n ROWS ONLY.",
-		"Results are saved under ids (r_…), and large ones are summarised. Work on them with " + workOnThem +
+		"Results are saved (r_…); large ones are summarised. Work on them with " + workOnThem +
 			" and do not query again. Never present a partial total as complete.",
 	}
 	account, inUse, err := briefedAccount(ctx, request)

@@ -249,7 +249,7 @@ func (s *documentSums) addTo(ctx context.Context, rows *breakdown, answer *Answe
 		}
 		rows.add(s.labelsOf(row), s.currencyOfRow(row), figures)
 		if s.areOrders() {
-			s.statuses = table.AppendNew(s.statuses, table.Quote(shortName(row.text("status_name")), nameWidth))
+			s.statuses = table.AppendNew(s.statuses, shortName(row.text("status_name")))
 		}
 	}
 	if s.billed != nil {

@@ -3,9 +3,11 @@ package ledger_test
 import (
 	"context"
 	"flag"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -43,8 +45,16 @@ type rig struct {
 
 func newRig(t testing.TB, name string, seed uint64, hiddenTables ...string) *rig {
 	t.Helper()
-	return newRigOf(t, name, seed, thin, hiddenTables...)
+	connect, _ := unchanged.LoadOrStore(fmt.Sprint(name, seed, hiddenTables), sync.OnceValue(func() *connector.Connector {
+		sample := connector.New(connector.Options{Company: name, Seed: seed, HiddenTables: hiddenTables})
+		thin(sample.Company())
+		return sample
+	}))
+	return rigOn(t, connect.(func() *connector.Connector)())
 }
+
+// unchanged has the connectors that tests only read, so that each company is generated once.
+var unchanged sync.Map
 
 var whole = flag.Bool("whole", false, "keep all of a sample company's documents")
 
@@ -62,7 +72,7 @@ func thin(c *company.Company) {
 	isSeen, isKept := map[kind]bool{}, map[int]bool{0: true}
 	for _, t := range c.Transactions {
 		k := kind{t.Type, t.Approval, t.Subsidiary, t.Currency, t.Period != c.Period(company.Month, t.Date).ID}
-		isKept[t.Entity] = isKept[t.Entity] || !isSeen[k] || t.Entity%4 == 0
+		isKept[t.Entity] = isKept[t.Entity] || !isSeen[k] || t.Counterpart != 0 || t.Entity%4 == 0
 		isSeen[k] = true
 	}
 	isDropped := map[int]bool{}
@@ -76,14 +86,17 @@ func thin(c *company.Company) {
 // newRigOf lets a test change the books first.
 func newRigOf(t testing.TB, name string, seed uint64, change func(*company.Company), hiddenTables ...string) *rig {
 	t.Helper()
-	r := &rig{t: t, connector: connector.New(connector.Options{Company: name, Seed: seed, HiddenTables: hiddenTables}), payloads: map[ledger.Call]string{}}
+	sample := connector.New(connector.Options{Company: name, Seed: seed, HiddenTables: hiddenTables})
+	t.Cleanup(func() { _ = sample.Close() })
+	change(sample.Company())
+	return rigOn(t, sample)
+}
+
+func rigOn(t testing.TB, sample *connector.Connector) *rig {
+	t.Helper()
+	r := &rig{t: t, connector: sample, company: sample.Company(), payloads: map[ledger.Call]string{}}
 	data := store.New(t.TempDir())
-	t.Cleanup(func() {
-		_ = data.Close()
-		_ = r.connector.Close()
-	})
-	r.company = r.connector.Company()
-	change(r.company)
+	t.Cleanup(func() { _ = data.Close() })
 	var err error
 	if r.account, err = guard.New(data).NewRequest(guard.Call{Connector: "netsuite"}); err != nil {
 		t.Fatal(err)

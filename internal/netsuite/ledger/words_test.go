@@ -70,7 +70,7 @@ func TestAStatisticalAccountIsRefusedWithAQueryThatRuns(t *testing.T) {
 }
 
 func TestBlanksTakeNoPlaceInATopListAndOrdersNameTheirStatuses(t *testing.T) {
-	r := newRig(t, company.Halvermoor, 3)
+	r := newRig(t, company.Group, 3)
 	for _, request := range []ledger.Request{
 		{View: "activity", Accounts: []string{"opex"}, Period: "FY2026", By: []string{"vendor"}, Limit: 2},
 		{View: "documents", Of: "invoices", Period: "FY2026", By: []string{"class"}, Limit: 2},
@@ -80,7 +80,7 @@ func TestBlanksTakeNoPlaceInATopListAndOrdersNameTheirStatuses(t *testing.T) {
 		}
 	}
 	said := text(r.answer(ledger.Request{View: "documents", Of: "open sales orders"}))
-	if !strings.Contains(said, "is assumed open unless") || !strings.Contains(said, `Counted: "Pending Fulfillment".`) {
+	if !strings.Contains(said, "is assumed open unless") || !strings.Contains(said, "Counted: Pending Fulfillment.") {
 		t.Error(said)
 	}
 }

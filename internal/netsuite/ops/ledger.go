@@ -43,8 +43,8 @@ calls itself where it is signed in, and with --sample. Otherwise it prints them 
 		},
 		ReadOnly: true, OnAccount: true, Func: op.Do(askLedger), Together: askLedgerTogether,
 		Tool: &op.Tool{
-			Name: "nsx_ledger", Description: "Use this first for any accounting figure, in people's words. It consolidates, and ties to NetSuite's reports. " +
-				"For one figure, ask activity or balance with accounts, not a statement. Quote its scope and proof.",
+			Name: "nsx_ledger", Description: "Use this first for any accounting figure, in people's words. It ties to NetSuite's reports. " +
+				"For one figure, ask activity or balance, not a statement. Quote its scope and proof.",
 			Hints: map[string]string{
 				"view":       "activity, balance, income-statement, balance-sheet, trial-balance, receivables, payables, documents, lines",
 				"period":     "2026-11, Q3, FY2026, ytd, last closed, a day, 2026-01..2026-06",

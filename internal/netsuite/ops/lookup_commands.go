@@ -8,7 +8,7 @@ import (
 )
 
 var lookupTool = &op.Tool{
-	Name: "nsx_lookup", Description: "Look up an id or a column before you guess one. nsx_ledger needs no look-up.",
+	Name: "nsx_lookup", Description: "Look up an id or a column before you guess one. nsx_ledger needs none.",
 	Hints: map[string]string{
 		"what": "reports, searches, tables, fields, record_fields, record_types, subsidiaries, periods, accounts, departments, classes, locations, " +
 			"budget_categories, customers, vendors, items, books, contexts, nexuses, currencies, approvals, profile; for the cache: status, fill, plan, clear",
