@@ -23,9 +23,9 @@ var resultsTool = &op.Tool{
 	Name: "nsx_results", Selector: "action",
 	Description: "Work on saved results (r_…) without querying again. Sums are exact, or refused with the reason.",
 	Hints: map[string]string{
-		"key": "NAME or LEFT=RIGHT; so too value, amount, date", "all": "unchanged rows too",
+		"key": "NAME or LEFT=RIGHT; so too value, amount, date, reference, party", "all": "unchanged rows too",
 		"where": "amount >= 100, memo contains rent, currency in (USD, EUR)", "sort": "-amount is largest first",
-		"file": "in the user's folder", "text": "or its content", "flags": "if nsx names any", "opposite": "signs", "days": "most apart",
+		"file": "in the user's folder", "text": "or its content", "flags": "if nsx names any", "opposite": "signs", "days": "most apart", "days_after": "left later",
 		"label": "new column for the source id", "by": "a date may be trandate:month", "once": "per document", "several": "many rows to one",
 	},
 }
