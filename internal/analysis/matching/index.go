@@ -36,8 +36,10 @@ const (
 	mostRuns = 10
 )
 
-func newIndex() *index {
-	return &index{spellings: map[uint64]int{}, seed: maphash.MakeSeed(), series: map[string]bool{}}
+// newIndex makes room for some references, most of which have three spellings.
+func newIndex(references int) *index {
+	room := 3 * references
+	return &index{spellings: make(map[uint64]int, room), owners: make([]mention, 0, room), citers: make([]mention, 0, references), seed: maphash.MakeSeed(), series: map[string]bool{}}
 }
 
 func (x *index) own(text string, owner mention) {

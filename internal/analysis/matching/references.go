@@ -22,8 +22,8 @@ type citation struct {
 }
 
 // cite finds what add lists of one side's items in the other side's references and texts.
-func (m *matcher) cite(side int, add func(x *index, at int, item *Item), w Window, most strength) {
-	x := newIndex()
+func (m *matcher) cite(side, room int, add func(x *index, at int, item *Item), w Window, most strength) {
+	x := newIndex(room)
 	for at := range m.items[side] {
 		add(x, at, &m.items[side][at])
 	}
@@ -50,6 +50,15 @@ func (m *matcher) cite(side int, add func(x *index, at int, item *Item), w Windo
 	})
 }
 
+func (m *matcher) countReferences() (count int) {
+	for at := range m.items[Right] {
+		if m.items[Right][at].Reference != "" {
+			count++
+		}
+	}
+	return count
+}
+
 func (m *matcher) findCitations() {
 	var runs []run
 	reference := func(x *index, at int, item *Item) {
@@ -60,11 +69,11 @@ func (m *matcher) findCitations() {
 		runs = appendRuns(runs[:0], item.Text)
 		x.addNumbers(at, runs)
 	}
-	m.cite(Right, reference, m.Late, surely)
+	m.cite(Right, m.countReferences(), reference, m.Late, surely)
 	// A contract's number comes every month, so these count only within the window.
-	m.cite(Right, numbers, m.Window, partly)
+	m.cite(Right, 0, numbers, m.Window, partly)
 	if slices.ContainsFunc(m.items[Right], func(item Item) bool { return item.Text != "" }) {
-		m.cite(Left, reference, m.Window, partly)
+		m.cite(Left, 0, reference, m.Window, partly)
 	}
 	slices.SortFunc(m.citations, func(a, b citation) int { return cmp.Or(a.left-b.left, a.right-b.right, int(b.strength-a.strength)) })
 	m.citations = slices.CompactFunc(m.citations, func(a, b citation) bool { return a.left == b.left && a.right == b.right })
