@@ -29,6 +29,8 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 		"ties":      ties,
 		"bank":      writeStatement,
 		"makecalls": makeCalls,
+		"edit":      editFile,
+		"editzip":   editZip,
 	}
 }
 

@@ -27,6 +27,13 @@ const (
 	Settled Kind = "settled"
 	// ReadBack records how a record compared with what was written to it.
 	ReadBack Kind = "read-back"
+	// Import records a file that was saved as a result, and Derived a result that nsx computed.
+	Import  Kind = "import"
+	Derived Kind = "derived"
+	// Export records a file that was made of results.
+	Export Kind = "export"
+	// Run records a run of a recipe, with the files that it gave.
+	Run Kind = "run"
 	// Unreadable is never stored. It stands for a row that holds no event.
 	Unreadable Kind = "unreadable"
 )
@@ -61,6 +68,11 @@ type Event struct {
 	// CharsReceived less CharsShown is the context that nsx saved.
 	CharsReceived int `json:"chars_received,omitzero"`
 	CharsShown    int `json:"chars_shown,omitzero"`
+
+	// Saved has each result that was saved, and Sources the ids of those that were read.
+	Saved   []Saved  `json:"saved,omitempty"`
+	Sources []string `json:"sources,omitempty"`
+	Files   []File   `json:"files,omitempty"`
 
 	Write *Write `json:"write,omitzero"`
 }

@@ -32,16 +32,22 @@ func (l Log) Open(ctx context.Context) error {
 }
 
 // Append stamps events with the time and adds them to the chain, all or none.
-// Any event outlasts a crash of nsx. One about a write or a setting also
+// Any event outlasts a crash of nsx. One about a write, a setting or a run also
 // outlasts a power cut, which costs a wait for the disk that reads are spared.
 func (l Log) Append(ctx context.Context, events ...Event) error {
+	_, err := l.AppendLinked(ctx, events...)
+	return err
+}
+
+// AppendLinked is [Log.Append], and returns the last event as it was stored.
+func (l Log) AppendLinked(ctx context.Context, events ...Event) (last Link, err error) {
 	update := l.store.Update
 	for _, event := range events {
-		if event.Write != nil || event.Kind == Settings {
+		if event.Write != nil || event.Kind == Settings || event.Kind == Run {
 			update = l.store.UpdateDurably
 		}
 	}
-	return update(ctx, schema, func(tx *sql.Tx) error {
+	err = update(ctx, schema, func(tx *sql.Tx) error {
 		var head Head
 		err := tx.QueryRowContext(ctx, `SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1`).Scan(&head.Seq, &head.Hash)
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
@@ -55,13 +61,16 @@ func (l Log) Append(ctx context.Context, events ...Event) error {
 			if err != nil {
 				return err
 			}
+			last = Link{Previous: head.Hash, Event: string(body)}
 			head = head.next(body)
-			if _, err := tx.ExecContext(ctx, `INSERT INTO events VALUES (?, ?, ?)`, head.Seq, string(body), head.Hash); err != nil {
+			last.Seq, last.Hash = head.Seq, head.Hash
+			if _, err := tx.ExecContext(ctx, `INSERT INTO events VALUES (?, ?, ?)`, last.Seq, last.Event, last.Hash); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+	return last, err
 }
 
 // next returns the head of the chain once an event is added. Its hash ties the

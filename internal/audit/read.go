@@ -44,7 +44,8 @@ func (r row) entry() Entry {
 }
 
 const (
-	oldestFirst = `SELECT seq, ifnull(hash, ''), event FROM events ORDER BY seq`
+	everyEvent  = `SELECT seq, ifnull(hash, ''), event FROM events`
+	oldestFirst = everyEvent + ` ORDER BY seq`
 	newestFirst = oldestFirst + ` DESC`
 )
 

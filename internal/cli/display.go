@@ -48,31 +48,62 @@ func printData(d op.Display, text string, notes []string) error {
 
 // saveFile replaces no file unless forced: that may be a workbook with a day's work in it.
 func (e *env) saveFile(d op.Display, file op.File) error {
+	if file.Out != "-" {
+		file.Out = cmp.Or(file.Out, unusedName(file.Name))
+		if filepath.Ext(file.Name) == ".csv" {
+			file.Data = sheet.ForExcel(file.Data)
+		}
+	}
+	all := append([]op.File{file}, file.Beside...)
+	for _, each := range all {
+		if err := e.checkPlace(each.Destination); err != nil {
+			return err
+		}
+	}
+	file.Notes = nil
+	for _, each := range all {
+		if err := writeOut(d, &each); err != nil {
+			return err
+		}
+		file.Notes = append(file.Notes, each.Notes...)
+	}
 	if file.Out == "-" {
 		if len(file.Notes) > 0 {
 			fmt.Fprintln(d.Aside, guard.Say(file.Notes...))
 		}
-		_, err := d.Out.Write(file.Data)
-		return err
+		return nil
 	}
-	if filepath.Ext(file.Name) == ".csv" {
-		file.Data = sheet.ForExcel(file.Data)
-	}
-	path := cmp.Or(file.Out, unusedName(file.Name))
-	if err := e.store.CheckUserFile(path); err != nil {
-		return err
-	}
-	if _, err := os.Lstat(path); !file.Force && !errors.Is(err, os.ErrNotExist) {
-		return fmt.Errorf("%s exists; pick another name, or replace it with --force", path)
-	}
-	if err := store.WriteFile(path, file.Data); err != nil {
-		return fmt.Errorf("cannot write %s: %w; close it if it is open, or pick another place with --out", path, err)
-	}
-	path = absolutePath(path)
+	path := absolutePath(file.Out)
 	wrote := fmt.Sprintf("Wrote %s to %s", table.Count(file.Count, file.Noun), path)
 	written := map[string]any{"file": path, file.Noun + "_count": file.Count, "notes": file.Notes}
 	maps.Copy(written, file.Members)
 	return op.Text(written, "%s\n", guard.Say(append([]string{wrote}, file.Notes...)...)).Show(d)
+}
+
+func (e *env) checkPlace(place op.Destination) error {
+	if place.Out == "-" {
+		return nil
+	}
+	if err := e.store.CheckUserFile(place.Out); err != nil {
+		return err
+	}
+	if _, err := os.Lstat(place.Out); !place.Force && !errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("%s exists; pick another name, or replace it with --force", place.Out)
+	}
+	return nil
+}
+
+func writeOut(d op.Display, file *op.File) error {
+	if file.Out == "-" {
+		_, err := d.Out.Write(file.Data)
+		file.Written("stdout")
+		return err
+	}
+	if err := store.WriteFile(file.Out, file.Data); err != nil {
+		return fmt.Errorf("cannot write %s: %w; close it if it is open, or pick another place with --out", file.Out, err)
+	}
+	file.Written(absolutePath(file.Out))
+	return nil
 }
 
 // unusedName numbers a file name until no file in this folder has it.

@@ -1,6 +1,14 @@
 package guard
 
-import "nsx/internal/audit"
+import (
+	"nsx/internal/audit"
+	"nsx/internal/results"
+)
+
+// Audited returns a saved result as the audit log records it.
+func Audited(saved results.Result) audit.Saved {
+	return audit.Saved{ID: saved.ID, Payload: saved.Hashes.Payload, Table: saved.Hashes.Table, Pages: saved.Hashes.Pages}
+}
 
 func newEvent(kind audit.Kind, request *Request) audit.Event {
 	return audit.Event{
@@ -33,7 +41,7 @@ func afterEvent(request *Request, result Result, reply Reply) audit.Event {
 	event.Arguments = request.Input
 	event.Outcome, event.Message = reply.Outcome, reply.Message
 	event.Rows, event.ResultID = reply.Rows, reply.ResultID
-	event.Write = reply.Write
+	event.Write, event.Saved = reply.Write, request.saved
 	event.DurationMS = result.Duration.Milliseconds()
 	event.CharsReceived = result.Chars()
 	event.CharsShown = event.CharsReceived

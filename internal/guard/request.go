@@ -24,6 +24,8 @@ type Request struct {
 
 	guard  *Guard
 	screen Screen
+	// saved are the results of the call, for its audit event.
+	saved []audit.Saved
 }
 
 // loadedSettings are the settings file, or else why it could not be read.
@@ -74,7 +76,9 @@ func (r *Request) On(connector string) *Request {
 
 // Results returns the caller's saved results.
 func (r *Request) Results() *results.Store {
-	return results.Open(r.guard.store, r.Scope.Caller, r.settings.file).Watching(r.guard.changes)
+	kept := results.Open(r.guard.store, r.Scope.Caller, r.settings.file).Watching(r.guard.changes)
+	kept.OnSave = func(saved results.Result) { r.saved = append(r.saved, Audited(saved)) }
+	return kept
 }
 
 // Audit adds events to the audit log, all or none.

@@ -159,6 +159,10 @@ type File struct {
 	Notes []string
 	// Members are added to the JSON that says where it went.
 	Members map[string]any
+	// Beside are files that a command writes with it, each to its own Out.
+	Beside []File
+
+	record func(name string, data []byte) (note string)
 }
 
 // Show implements [Answer].

@@ -25,6 +25,8 @@ type Env struct {
 	Shell *Shell
 	// ImportDir is the one folder whose files a tool may read, or "".
 	ImportDir string
+	// Inputs, if set, keeps each file that is read.
+	Inputs *Inputs
 	// Connect returns the way to a connector, or nil if only the agent can call it.
 	Connect func(connector string) (*run.Runner, error)
 	// Operations are all that the program has, for one that runs others.
@@ -58,7 +60,13 @@ func (e *Env) Save(ctx context.Context, origin results.Origin, t *table.Table) (
 	origin.Asked = advice.For(e.operation.Name, e.request)
 	saved, err := e.Results().Save(ctx, results.Draft{Origin: origin, Table: t})
 	e.lastSaved = saved.ID
-	return saved, err
+	if err != nil {
+		return saved, err
+	}
+	if note := e.recordSaved(ctx, saved); note != "" {
+		t.Notes = append(t.Notes, note)
+	}
+	return saved, nil
 }
 
 // Restate has [Env.Save] record another request than the one that came, such as one with its input read.
@@ -72,6 +80,8 @@ type Shell struct {
 	User       func() string
 	// Confirm gets a person's yes to a change that loosens the guard.
 	Confirm func(change string) error
+	// Approve turns an Ask into a Pass or a Deny, at the terminal or through `nsx approve`.
+	Approve func(ctx context.Context, call guard.Call, asked guard.Decision) guard.Decision
 	// Warn tells of something that is no part of the answer.
 	Warn func(note string)
 }

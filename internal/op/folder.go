@@ -11,9 +11,33 @@ import (
 	"nsx/internal/table"
 )
 
+// Inputs are the files that an operation has read, by the names that it was given.
+type Inputs struct {
+	Files map[string][]byte
+	// IsClosed is set if no other file may be read.
+	IsClosed bool
+}
+
 // ReadFile returns a file that the request names. A command may name any, or "-"
 // for standard input. A tool may name only one inside [Env.ImportDir].
 func (e *Env) ReadFile(name string, limit int) ([]byte, error) {
+	if e.Inputs == nil {
+		return e.readFile(name, limit)
+	}
+	if data, isKept := e.Inputs.Files[name]; isKept {
+		return data, nil
+	}
+	if e.Inputs.IsClosed {
+		return nil, errors.New("the file is not among those that were kept")
+	}
+	data, err := e.readFile(name, limit)
+	if err == nil {
+		e.Inputs.Files[name] = data
+	}
+	return data, err
+}
+
+func (e *Env) readFile(name string, limit int) ([]byte, error) {
 	switch {
 	case e.Shell != nil:
 		data, err := e.Shell.Read(name, limit)

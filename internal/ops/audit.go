@@ -16,13 +16,6 @@ func init() {
 		Name: "audit tail", Summary: "Show the latest events; --json gives every field",
 		Example:  "  nsx audit tail --decision deny --since 7d",
 		ReadOnly: true, NoTool: forAdmins, Func: op.DoWith(tailRequest{Limit: 20}, tail),
-	}, op.Operation{
-		Name: "audit verify", Summary: "Check that no event was edited, removed, inserted or reordered",
-		Help: `It prints the head of the log's hash chain. The exit status is 1 if the chain is broken.
-
-Whoever can write the log can also cut off its end or rewrite all of it. Only a head that was kept
-elsewhere shows that: give it with --head.`,
-		ReadOnly: true, NoTool: forAdmins, Func: op.Do(verify),
 	})
 }
 
@@ -100,36 +93,4 @@ func (k Kept) head() (audit.Head, error) {
 	}
 	head, err := audit.ParseHead(*k.Head)
 	return head, op.Usage(err)
-}
-
-type verifyRequest struct {
-	Log
-	Kept
-}
-
-func verify(ctx context.Context, env *op.Env, request verifyRequest) (op.Answer, error) {
-	kept, err := request.head()
-	if err != nil {
-		return nil, err
-	}
-	chain, err := request.reader(env).Verify(ctx, kept)
-	if err != nil {
-		return nil, err
-	}
-	state := struct {
-		OK     bool         `json:"ok"`
-		Events int64        `json:"events"`
-		Head   string       `json:"head"`
-		Broken *audit.Break `json:"broken,omitzero"`
-	}{OK: chain.Broken == nil, Events: chain.Head.Seq, Head: chain.Head.String(), Broken: chain.Broken}
-	switch events := table.Count(int(chain.Head.Seq), "event"); {
-	case chain.Broken != nil:
-		return op.Text(state, "The chain is broken: %s.\nKeep the file as it is, and compare it with a backup or an earlier export.\n", chain.Broken.Problem), op.ErrFailed
-	case chain.Head.Seq == 0:
-		return op.Text(state, "The log has no events.\n"), nil
-	case request.Head == nil:
-		return op.Text(state, "The chain holds: %s.\nHead: %s\nKeep the head elsewhere. Given to --head later, it shows a log that was cut off or rewritten.\n", events, chain.Head), nil
-	default:
-		return op.Text(state, "The chain holds: %s, and it passes through the head that was kept.\nHead: %s\n", events, chain.Head), nil
-	}
 }

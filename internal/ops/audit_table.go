@@ -74,8 +74,22 @@ func newEventTable() *eventTable {
 		}},
 		{"hash", table.Text, func(e *audit.Entry) string { return e.Hash }},
 		{"by", table.Text, func(e *audit.Entry) string { return e.By }},
+		{"sources", table.Text, func(e *audit.Entry) string { return strings.Join(e.Sources, ",") }},
+		{"sha256", table.Text, hashesOf},
 	}
 	return &eventTable{columns: columns, cells: make([]table.Builder, len(columns))}
+}
+
+// hashesOf lists the payloads and files of an event, each with its hash.
+func hashesOf(e *audit.Entry) string {
+	var hashes []string
+	for _, saved := range e.Saved {
+		hashes = append(hashes, saved.ID+"="+saved.Payload)
+	}
+	for _, file := range e.Files {
+		hashes = append(hashes, file.Name+"="+file.SHA256)
+	}
+	return strings.Join(hashes, ",")
 }
 
 func (t *eventTable) add(entry audit.Entry) {

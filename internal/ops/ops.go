@@ -16,7 +16,7 @@ var declared = op.Set{Groups: []op.Group{
 
 // All returns the package's operations. The set is for those that report on every app.
 func All(set *apps.Set) op.Set {
-	return declared.And(op.Set{Operations: []op.Operation{doctorOperation(set), auditReportOperation(set), refreshOperation(set)}})
+	return declared.And(op.Set{Operations: []op.Operation{doctorOperation(set), auditReportOperation(set), verifyOperation(set), refreshOperation(set)}})
 }
 
 var resultsTool = &op.Tool{

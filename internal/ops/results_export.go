@@ -94,6 +94,7 @@ func export(ctx context.Context, env *op.Env, request exportRequest) (op.Answer,
 	}
 	file := op.File{Destination: request.Destination, Noun: "row"}
 	var sheets []sheet.Sheet
+	var shown []results.Result
 	suffix := ""
 	for _, id := range request.IDs {
 		result, t, err := load(ctx, env, id)
@@ -113,6 +114,7 @@ func export(ctx context.Context, env *op.Env, request exportRequest) (op.Answer,
 			t = t.With(slices.Concat(t.Columns, results.CoversTable(slices.Repeat([]results.Covers{result.Covers}, t.Len())).Columns)...)
 		}
 		sheets = append(sheets, sheet.Sheet{Name: name, Table: t, About: about(ctx, env, result, t, warnings)})
+		shown = append(shown, result)
 		file.Count += t.Len()
 		for _, warning := range warnings {
 			file.Notes = append(file.Notes, result.ID+": "+warning)
@@ -128,7 +130,7 @@ func export(ctx context.Context, env *op.Env, request exportRequest) (op.Answer,
 	if err != nil {
 		return nil, err
 	}
-	return file, nil
+	return env.Audited(ctx, file, shown...), nil
 }
 
 // exportWarnings adds the columns that must not be added up, because a spreadsheet will add up anything.

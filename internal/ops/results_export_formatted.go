@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"nsx/internal/op"
+	"nsx/internal/results"
 	"nsx/internal/table"
 	"nsx/internal/workbook"
 )
@@ -12,6 +13,7 @@ func exportFormatted(ctx context.Context, env *op.Env, request exportRequest) (o
 	file := op.File{Destination: request.Destination, Noun: "row"}
 	var sheets []workbook.Sheet
 	var ids []string
+	var shown []results.Result
 	suffix := ""
 	for i, id := range request.IDs {
 		result, t, err := load(ctx, env, id)
@@ -34,6 +36,7 @@ func exportFormatted(ctx context.Context, env *op.Env, request exportRequest) (o
 			}
 		}
 		sheets, ids = append(sheets, s), append(ids, result.ID)
+		shown = append(shown, result)
 		file.Count += t.Len()
 	}
 	data, err := workbook.XLSX(workbook.Of(sheets, sourcesOf(ctx, env, ids), env.Now()))
@@ -41,5 +44,5 @@ func exportFormatted(ctx context.Context, env *op.Env, request exportRequest) (o
 		return nil, err
 	}
 	file.Name, file.Data = ids[0]+suffix+"."+xlsx, data
-	return file, nil
+	return env.Audited(ctx, file, shown...), nil
 }

@@ -125,6 +125,9 @@ func path(ctx context.Context, env *op.Env, request Source) (op.Answer, error) {
 	if err != nil {
 		return nil, withNextStep(env, request.ID, err)
 	}
+	if err := env.Results().Check(ctx, result); err != nil {
+		return nil, err
+	}
 	location := struct {
 		ID    string   `json:"id"`
 		Path  string   `json:"path"`

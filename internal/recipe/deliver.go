@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -11,7 +12,8 @@ import (
 
 // Output is the part of a request that says how a recipe is run, and where its workbook goes.
 type Output struct {
-	Fresh bool `json:"fresh,omitzero" help:"read again what was read a while ago"`
+	Fresh    bool   `json:"fresh,omitzero" help:"read again what was read a while ago"`
+	Evidence string `json:"evidence,omitzero" only:"command" help:"also keep the workbook, recipe, payloads and audit events in this {FILE.zip}"`
 	op.Destination
 }
 
@@ -19,6 +21,12 @@ type Output struct {
 func Deliver(ctx context.Context, env *op.Env, r *Recipe, given Given, output Output) (op.Answer, error) {
 	if output.Out != "" && output.Out != "-" && !strings.EqualFold(filepath.Ext(output.Out), ".xlsx") {
 		return nil, op.Usagef("a recipe writes a workbook, so --out must end in .xlsx")
+	}
+	if output.Evidence != "" {
+		if !strings.EqualFold(filepath.Ext(output.Evidence), ".zip") {
+			return nil, op.Usagef("evidence is kept in a zip file, so --evidence must end in .zip")
+		}
+		env.Inputs = &op.Inputs{Files: map[string][]byte{}}
 	}
 	ran, err := r.Run(ctx, env, given, output.Fresh)
 	if err != nil {
@@ -31,6 +39,9 @@ func Deliver(ctx context.Context, env *op.Env, r *Recipe, given Given, output Ou
 	file := op.File{
 		Destination: output.Destination, Name: ran.fileName() + ".xlsx", Data: data,
 		Count: len(ran.Book.Sheets), Noun: "sheet", Notes: ran.summary(), Members: ran.members(),
+	}
+	if err := ran.record(ctx, env, &file, output.Evidence); err != nil {
+		return file, fmt.Errorf("no evidence was kept: %w", err)
 	}
 	return file, op.FailedIf(env.Shell != nil && ran.Failed())
 }

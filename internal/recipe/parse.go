@@ -22,13 +22,12 @@ const (
 // parser reads one file. A name can be used only below the line that declares it.
 type parser struct {
 	*Recipe
-	app        App
 	operations op.Set
 }
 
 // Parse reads a recipe, and refuses a bad one with its line. It makes no call.
 func (a App) Parse(name, text string, operations op.Set) (*Recipe, error) {
-	p := parser{Recipe: &Recipe{Name: name, Text: text}, app: a, operations: operations}
+	p := parser{Recipe: &Recipe{Name: name, Text: text, app: a}, operations: operations}
 	if err := p.read(); err != nil {
 		return nil, fmt.Errorf("recipe %s: %w", table.Cell(name, 0), err)
 	}
@@ -131,7 +130,7 @@ func (p parser) readStep(e entry) error {
 func (p parser) readOperation(s *step, node *yaml.Node) error {
 	name, allowed := strings.TrimPrefix(node.Value, "nsx "), p.app.stepNames()
 	operation, exists := p.operations.Find(name)
-	if !exists || !operation.ReadOnly || !slices.Contains(allowed, name) {
+	if !exists || !slices.Contains(allowed, name) {
 		return errorAt(node, "a recipe cannot run %s. It can run: %s", table.Quote(name, nameWidth), strings.Join(allowed, ", "))
 	}
 	s.operation, s.mayReadFiles = operation, p.app.readsFiles(name)

@@ -18,6 +18,7 @@ type Recipe struct {
 	Name, Text, Title string
 	Parameters        []Parameter
 
+	app     App
 	steps   []*step
 	figures []figure
 	checks  []check

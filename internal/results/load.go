@@ -10,7 +10,7 @@ import (
 	"nsx/internal/table"
 )
 
-// Load returns a saved table.
+// Load returns a saved table, unless it or its payload has been changed.
 func (s *Store) Load(ctx context.Context, id string) (Result, *table.Table, error) {
 	result, err := s.Find(ctx, id)
 	if err != nil {
@@ -19,7 +19,10 @@ func (s *Store) Load(ctx context.Context, id string) (Result, *table.Table, erro
 	if !result.IsTable {
 		return result, nil, fmt.Errorf("%s is %w", result.ID, ErrNotTable)
 	}
-	t, err := s.readTable(result.ID)
+	if err := s.newFileCheck().payloads(ctx, result); err != nil {
+		return result, nil, unreadable(result, err)
+	}
+	t, err := s.readTable(result)
 	if errors.Is(err, os.ErrNotExist) && result.Pages > 0 {
 		t, err = s.loadFromRun(ctx, result)
 	}
@@ -29,8 +32,8 @@ func (s *Store) Load(ctx context.Context, id string) (Result, *table.Table, erro
 	return result, t, unreadable(result, err)
 }
 
-func (s *Store) readTable(id string) (*table.Table, error) {
-	data, err := readFile(s.path(id + tableFile))
+func (s *Store) readTable(result Result) (*table.Table, error) {
+	data, err := s.readUnchanged(result.ID+tableFile, result.Hashes.Table)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +55,7 @@ func (s *Store) loadFromRun(ctx context.Context, result Result) (*table.Table, e
 	if len(run) <= result.Pages {
 		return nil, os.ErrNotExist
 	}
-	whole, err := s.readTable(run[len(run)-1].ID)
+	whole, err := s.readTable(run[len(run)-1].Result)
 	if err != nil {
 		return nil, err
 	}
@@ -74,8 +77,11 @@ func (s *Store) Raw(ctx context.Context, id string) (Result, string, error) {
 	if err != nil {
 		return result, "", err
 	}
+	if err := s.Check(ctx, result); err != nil {
+		return result, "", err
+	}
 	if result.Pages < 2 {
-		payload, err := s.readPayload(result.ID)
+		payload, err := s.readPayload(result)
 		return result, payload, unreadable(result, err)
 	}
 	run, err := s.runOf(ctx, result.run)

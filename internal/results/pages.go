@@ -62,7 +62,7 @@ func (s *Store) SavePage(ctx context.Context, origin Origin, series string, page
 	if err != nil {
 		return Result{}, nil, err
 	}
-	// Earlier pages whose files are gone cannot be joined, but this one can still be saved.
+	// Earlier pages whose files are gone or changed cannot be joined, but this one can still be saved.
 	if earlier, err := s.withPayloads(run); err == nil && len(run) > 0 {
 		place.run, place.since, place.pages = run[0].ID, run[0].since, earlier
 	}
@@ -151,7 +151,7 @@ func pagesOf(run []entry) []Page {
 func (s *Store) withPayloads(run []entry) (pages []Page, err error) {
 	pages = pagesOf(run)
 	for i, e := range run {
-		if pages[i].Payload, err = s.readPayload(e.ID); err != nil {
+		if pages[i].Payload, err = s.readPayload(e.Result); err != nil {
 			return nil, err
 		}
 	}

@@ -49,8 +49,9 @@ type Result struct {
 	Millisecond int `json:"millisecond,omitzero"`
 	// File holds the payload as it came, the payloads of joined pages one to a
 	// line, or a derived table as JSON.
-	File  string `json:"file"`
-	Bytes int    `json:"bytes"`
+	File   string `json:"file"`
+	Bytes  int    `json:"bytes"`
+	Hashes Hashes `json:"hashes,omitzero"`
 
 	// IsTable is false for a payload that was only saved raw.
 	IsTable      bool               `json:"is_table"`
@@ -79,7 +80,9 @@ type Store struct {
 	caller string
 	// settings say how long results are kept.
 	settings *config.File
-	changes  Changes
+	// OnSave, if set, hears of each result that is saved.
+	OnSave  func(Result)
+	changes Changes
 }
 
 // Open returns the results of a gateway caller, or with "" those of this

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"database/sql"
 	"encoding/hex"
 	"errors"
@@ -48,7 +49,7 @@ func (s *Store) save(ctx context.Context, draft Draft, place placing) (Result, e
 		return Result{}, err
 	}
 	result := describe(id, draft, place)
-	if err := s.writeFiles(result, draft, place); err != nil {
+	if result.Hashes, err = s.writeFiles(result, draft, place); err != nil {
 		return Result{}, errors.Join(fmt.Errorf("cannot save the result: %w", err), s.removeFiles(id))
 	}
 	detail, err := json.Marshal(result, lenient())
@@ -60,6 +61,9 @@ func (s *Store) save(ctx context.Context, draft Draft, place placing) (Result, e
 		return err
 	})
 	result.File = s.path(result.File)
+	if err == nil && s.OnSave != nil {
+		s.OnSave(result)
+	}
 	return result, err
 }
 
@@ -105,9 +109,9 @@ func describe(id string, draft Draft, place placing) Result {
 	return result
 }
 
-func (s *Store) writeFiles(result Result, draft Draft, place placing) error {
+func (s *Store) writeFiles(result Result, draft Draft, place placing) (hashes Hashes, err error) {
 	if err := os.MkdirAll(s.path(""), store.DirMode); err != nil {
-		return err
+		return hashes, err
 	}
 	name, write := result.ID+payloadEnding(draft.Raw), func(w io.Writer) error {
 		_, err := io.WriteString(w, draft.Raw)
@@ -116,13 +120,16 @@ func (s *Store) writeFiles(result Result, draft Draft, place placing) error {
 	if draft.Table != nil && draft.Raw == "" {
 		name, write = result.File, draft.Table.WriteJSON
 	}
-	if err := writeFile(s.path(name), write); err != nil || draft.Table == nil {
-		return err
+	if hashes.Payload, err = writeFile(s.path(name), write); err != nil || draft.Table == nil {
+		return hashes, err
 	}
 	if result.Pages > 1 {
-		if err := store.WriteFile(s.path(result.File), payloadLines(place.pages)); err != nil {
-			return err
+		lines := payloadLines(place.pages)
+		hashes.Pages = fmt.Sprintf("%x", sha256.Sum256(lines))
+		if err := store.WriteFile(s.path(result.File), lines); err != nil {
+			return hashes, err
 		}
 	}
-	return writeFile(s.path(result.ID+tableFile), draft.Table.Encode)
+	hashes.Table, err = writeFile(s.path(result.ID+tableFile), draft.Table.Encode)
+	return hashes, err
 }

@@ -176,6 +176,9 @@ func (f *Fetcher) Done(ctx context.Context) error {
 }
 
 func (r Runner) fetch(ctx context.Context, need Need) Fetched {
+	if r.Recorded != nil {
+		return r.Recorded(ctx, need.Call)
+	}
 	if r.lacks(need.Call) {
 		return Fetched{Time: time.Now(), Failure: "the connector has no tool " + need.Call.Tool}
 	}

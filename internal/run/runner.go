@@ -19,6 +19,8 @@ type Runner struct {
 	// Send delivers a call. If release is not nil, Send calls it just before the call
 	// leaves, keeps the call back if it fails, and never sends it a second time.
 	Send func(ctx context.Context, call guard.Call, release func() error) (guard.Result, error)
+	// Recorded, if set, answers an operation's reads from a record of them, and nothing is sent.
+	Recorded func(ctx context.Context, call guard.Call) Fetched
 	// Approve turns an Ask into a Pass or a Deny. Without it, nobody can be asked.
 	Approve func(ctx context.Context, call guard.Call, asked guard.Decision) guard.Decision
 	// Lacks, if set, reports whether the server is known not to have a tool.

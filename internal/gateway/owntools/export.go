@@ -30,10 +30,12 @@ func (t Tools) deliver(caller string, file op.File) (said string, attached []jso
 		if err != nil {
 			return "", nil, fmt.Errorf("cannot save the export: %w; the user can choose another folder with the gateway's --export-dir", err)
 		}
+		file.Written(path)
 		where = "to " + path + ". Tell the user where it is."
 	case len(file.Data) > maxAttachmentBytes:
 		return "", nil, fmt.Errorf("the file has %s, and an answer carries at most 8 MiB; filter the result or keep fewer columns first", humanize.IBytes(uint64(len(file.Data))))
 	default:
+		file.Written(file.Name)
 		where = "as the attached " + file.Name + "."
 		attached = []jsontext.Value{attachment(file)}
 	}
