@@ -29,6 +29,7 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 		"ties":      ties,
 		"bank":      writeStatement,
 		"makecalls": makeCalls,
+		"workbook":  printWorkbook,
 		"edit":      editFile,
 		"editzip":   editZip,
 	}

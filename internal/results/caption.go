@@ -10,7 +10,19 @@ type Caption struct {
 	Currency string `json:"currency,omitzero"`
 	// IsTop is set if only the largest rows were asked for, so that the others are not missed.
 	IsTop bool `json:"is_top,omitzero"`
+	// Tie is what came of comparing the figures with NetSuite's own, if that was tried.
+	Tie Tie `json:"tie,omitzero"`
 }
+
+// Tie is the worst outcome of a result's proofs.
+type Tie string
+
+// NotTied means that a comparison could not be made.
+const (
+	Tied    Tie = "tied"
+	NotTied Tie = "not tied"
+	Differs Tie = "differs"
+)
 
 // Line is a line of a statement. Each but a heading stands for the table's next row.
 type Line struct {

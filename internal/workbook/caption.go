@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"nsx/internal/results"
 	"nsx/internal/table"
@@ -27,8 +28,9 @@ func (s Sheet) captioned(sources []results.Result) Sheet {
 	if s.caption.Title == "" {
 		s.caption = describe(origin)
 	}
+	s.caption.Entity = cmp.Or(s.caption.Entity, joined(" ", origin.Scope.Connector, origin.Scope.AccountID))
 	if origin.ID != s.Result.ID {
-		s.caption.Title += ", extract"
+		s.caption.Title += " (extract)"
 	}
 	if s.Result.Caption.Title == "" {
 		s.caption.Title = cmp.Or(s.Name, s.caption.Title)
@@ -44,6 +46,9 @@ func (s Sheet) captioned(sources []results.Result) Sheet {
 // isLetter tells a currency's name from its internal id.
 func isLetter(r rune) bool { return r > '9' }
 
+// readOn opens the period of rows that state none.
+const readOn = "as read on "
+
 // describe captions a report, a query or a file.
 func describe(r results.Result) results.Caption {
 	const longest = 120
@@ -56,12 +61,24 @@ func describe(r results.Result) results.Caption {
 	}
 	c := results.Caption{
 		Title:    capital(table.Line(cmp.Or(r.Title, "Query result"), longest)),
-		Entity:   cmp.Or(stated(r.Covers.Subsidiary), joined(" ", r.Scope.Connector, r.Scope.AccountID)),
-		Period:   cmp.Or(stated(r.Covers.Dates), "as read on "+r.Time.UTC().Format("2 Jan 2006")),
+		Entity:   stated(r.Covers.Subsidiary),
+		Period:   cmp.Or(withDaysInWords(stated(r.Covers.Dates)), readOn+r.Time.UTC().Format(dayLayout)),
 		Currency: stated(r.Covers.Currency),
 	}
 	if len(r.Sources) > 0 {
 		c.Title = "Analysis" // its own title names ids
 	}
 	return c
+}
+
+const dayLayout = "2 Jan 2006"
+
+func withDaysInWords(text string) string {
+	words := strings.Fields(text)
+	for i, word := range words {
+		if day, err := time.Parse(time.DateOnly, word); err == nil {
+			words[i] = day.Format(dayLayout)
+		}
+	}
+	return strings.Join(words, " ")
 }

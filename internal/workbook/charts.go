@@ -39,7 +39,7 @@ func chartFor(s Sheet) Chart {
 }
 
 func chartsPage(book Book) sheet.Page {
-	const chartColumn = mostSeries + 3
+	const chartColumn, mostOnPaper = mostSeries + 3, 3
 	page := sheet.Page{Name: chartsTab, Widths: []float64{36, 14, 14, 14, 2, 94}}
 	addTitle(&page, chartsTab, book.Caption)
 	for _, s := range book.Sheets {
@@ -70,7 +70,7 @@ func chartsPage(book Book) sheet.Page {
 			page.Add(sheet.Plain)
 		}
 	}
-	page.IsOnePage = len(page.Charts) <= 2
+	page.IsOnePage = len(page.Charts) <= mostOnPaper
 	return page
 }
 
@@ -122,7 +122,7 @@ func namesPeriod(name string) bool {
 // trendOfColumns draws a statement's main lines over its columns of periods.
 func (b body) trendOfColumns() plot {
 	lines := slices.DeleteFunc(slices.Clone(b.lines), func(l line) bool {
-		return l.row == noRow || !slices.Contains([]string{"total revenue", "total income", "gross profit", "net income"}, strings.ToLower(b.label(l)))
+		return l.row == noRow || !slices.Contains([]string{"total revenue", "total income", "total sales", "gross profit", "net income", "net profit", "net profit/(loss)"}, strings.ToLower(b.label(l)))
 	})
 	if len(lines) < 2 {
 		lines = slices.DeleteFunc(slices.Clone(b.lines), func(l line) bool { return l.look != sheet.Total })

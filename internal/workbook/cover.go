@@ -12,8 +12,8 @@ import (
 
 const coverColumns = 3
 
-func coverPage(book Book, cautions []caution, hasCharts bool) sheet.Page {
-	const commentaryLines, fitOnPaper = 7, 75
+func coverPage(book Book, cover shared, hasCharts bool) sheet.Page {
+	const commentaryLines = 7
 	page := sheet.Page{Name: coverTab, Widths: []float64{40, 17, 62}}
 	addTitle(&page, book.Title, book.Caption)
 	addAcross(&page, sheet.Note, "Prepared on "+book.Made.UTC().Format("2 January 2006, 15:04 MST"))
@@ -22,13 +22,16 @@ func coverPage(book Book, cautions []caution, hasCharts bool) sheet.Page {
 	addSection(&page, "Commentary")
 	page.Rows = append(page.Rows, sheet.Row{Look: sheet.Box, Lines: commentaryLines, Cells: []sheet.Cell{{Span: coverColumns}}})
 	addChecks(&page, book)
-	if len(cautions) > 0 {
+	if len(cover.cautions)+len(cover.notes) > 0 {
 		addSection(&page, "Notes")
 	}
-	for i, c := range cautions {
+	for i, c := range cover.cautions {
 		addAcross(&page, sheet.Warning, fmt.Sprintf("%d. %s (%s)", i+1, c.text, strings.Join(c.tabs, "; ")))
 	}
-	addContents(&page, book, cautions, hasCharts)
+	for _, note := range cover.notes {
+		addAcross(&page, sheet.Note, note)
+	}
+	addContents(&page, book, cover.cautions, hasCharts)
 	page.IsOnePage = len(page.Rows) <= fitOnPaper
 	return page
 }

@@ -2,10 +2,13 @@ package workbook
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"nsx/internal/results"
+	"nsx/internal/sheet"
+	"nsx/internal/table"
 )
 
 // Of returns a book of sheets that have only their results and tables, and perhaps a name.
@@ -20,31 +23,98 @@ func Of(sheets []Sheet, sources []results.Result, now time.Time) Book {
 		s.Chart = chartFor(s)
 		book.Sheets = append(book.Sheets, s)
 	}
-	book.Caption = book.Sheets[0].caption
+	book.Caption = coverCaption(book.Sheets)
 	for i, s := range book.Sheets {
-		book.Caption = common(book.Caption, s.caption)
-		book.Sheets[i].Name = cmp.Or(s.Name, tabOf(s.caption, book.Sheets))
+		s.Name = cmp.Or(s.Name, tabOf(s.caption, book.Sheets))
+		book.Sheets[i] = s
+		if tie := s.Result.Caption.Tie; tie != "" {
+			book.Checks = append(book.Checks, Check{Name: s.Name + " ties to NetSuite", State: stateOf(tie)})
+		}
 	}
+	book.Figures = headlineFigures(book)
 	if len(sheets) == 1 {
 		book.Title = book.Sheets[0].caption.Title
 	}
 	return book
 }
 
-// common returns what two captions agree on. A period and its end count as one.
-func common(a, b results.Caption) (both results.Caption) {
-	if a.Entity == b.Entity {
-		both.Entity = a.Entity
+// periodEnd opens the period of a balance.
+const periodEnd = "end of "
+
+// coverCaption names the sheets' companies and periods. A query has neither, so it counts only among its like.
+func coverCaption(sheets []Sheet) results.Caption {
+	const listed = 3
+	scoped := slices.DeleteFunc(slices.Clone(sheets), func(s Sheet) bool { return strings.HasPrefix(s.caption.Period, readOn) })
+	if len(scoped) == 0 {
+		scoped = sheets
 	}
-	if period := strings.TrimPrefix(a.Period, "end of "); a.Period == b.Period {
-		both.Period, both.State = a.Period, a.State
-	} else if period == strings.TrimPrefix(b.Period, "end of ") {
-		both.Period, both.State = period, a.State
+	var entities, periods, currencies []string
+	for _, s := range scoped {
+		entities = table.AppendNew(entities, s.caption.Entity)
+		periods = table.AppendNew(periods, strings.TrimPrefix(s.caption.Period, periodEnd))
 	}
-	if a.Currency == b.Currency {
-		both.Currency = a.Currency
+	for _, s := range sheets {
+		currencies = table.AppendNew(currencies, s.caption.Currency)
 	}
-	return both
+	caption := results.Caption{Entity: joined("; ", entities...), Period: joined("; ", periods...)}
+	if len(entities) > listed {
+		caption.Entity = "Several companies"
+	}
+	if len(periods) > listed {
+		caption.Period = "Several periods"
+	}
+	if len(periods) == 1 {
+		caption.State = scoped[0].caption.State
+	}
+	if len(currencies) == 1 {
+		caption.Currency = currencies[0]
+	}
+	return caption
+}
+
+func stateOf(tie results.Tie) State {
+	switch tie {
+	case results.Tied:
+		return Passed
+	case results.Differs:
+		return Failed
+	}
+	return NotRun
+}
+
+// headlineFigures returns none where a label would not say which sheet a figure is from.
+func headlineFigures(book Book) (figures []Figure) {
+	for _, s := range book.Sheets {
+		isCovered := s.caption.Entity == book.Caption.Entity && strings.TrimPrefix(s.caption.Period, periodEnd) == book.Caption.Period
+		isNarrowed := strings.Contains(s.caption.Title, ", ")
+		if !isCovered || isNarrowed {
+			continue
+		}
+		for _, figure := range s.mainFigures() {
+			at := slices.IndexFunc(figures, func(other Figure) bool { return other.Label == figure.Label })
+			if at < 0 {
+				figures = append(figures, figure)
+			} else if figures[at] != figure {
+				return nil
+			}
+		}
+	}
+	return figures
+}
+
+// mainFigures returns the totals of a statement that has one column of actual figures.
+func (s Sheet) mainFigures() (figures []Figure) {
+	t := s.Table
+	amounts := cmp.Or(columnOf(t, "amount"), columnOf(t, "actual"), columnOf(t, "balance"), columnOf(t, "total"))
+	if amounts == nil {
+		return nil
+	}
+	for _, l := range outlined(s.Result.Outline) {
+		if label := t.Columns[0].Text(l.row); l.look == sheet.Total && label != "Total" || label == "Total revenue" {
+			figures = append(figures, Figure{Label: label, Amount: amounts.Text(l.row), Currency: s.caption.Currency})
+		}
+	}
+	return figures
 }
 
 // tabOf shortens a title, and adds what tells it from the same title on another sheet.
@@ -56,7 +126,7 @@ func tabOf(own results.Caption, sheets []Sheet) string {
 		case c.Entity != own.Entity:
 			return wholeWords(name + ", " + withoutSharedWords(own.Entity, c.Entity))
 		case c.Period != own.Period:
-			return wholeWords(name + ", " + strings.TrimPrefix(own.Period, "end of "))
+			return wholeWords(name + ", " + strings.TrimPrefix(own.Period, periodEnd))
 		}
 	}
 	return wholeWords(name)

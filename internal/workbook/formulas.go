@@ -39,6 +39,10 @@ func (b body) formulas(column int, numbers []int) map[int]string {
 				first--
 			}
 			formulas[i] = sumFormula(letters, open[first:], value)
+			// A report may show a section of costs with the opposite sign to its lines.
+			if opposite := sumFormula(letters, open[first:], value.Neg()); formulas[i] == "" && opposite != "" {
+				formulas[i] = "-" + opposite
+			}
 		case sheet.Total:
 			first, formulas[i] = totalFormula(letters, open, value)
 		}

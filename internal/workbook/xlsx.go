@@ -1,6 +1,7 @@
 package workbook
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,6 +21,9 @@ const (
 // mostCells bounds a sheet, since it is laid out in memory.
 const mostCells = 1_000_000
 
+// fitOnPaper is the most rows that are shrunk to print on one page.
+const fitOnPaper = 64
+
 // XLSX returns the book as a workbook: a cover, any charts, its sheets, and their sources.
 func XLSX(book Book) ([]byte, error) {
 	book.Sheets = slices.Clone(book.Sheets)
@@ -32,20 +36,21 @@ func XLSX(book Book) ([]byte, error) {
 		book.Sheets[i] = s.captioned(book.Sources)
 		book.Sheets[i].Name = sheet.TabName(s.Name, taken)
 		taken = append(taken, book.Sheets[i].Name)
+		book.Caption.Entity = cmp.Or(book.Caption.Entity, book.Sheets[i].caption.Entity)
 	}
-	cautions := cautionsOf(book.Sheets)
+	cover := shared{cautions: cautionsOf(book.Sheets), notes: sharedNotes(book.Sheets)}
 	charts := chartsPage(book)
-	pages := []sheet.Page{coverPage(book, cautions, charts.Charts != nil)}
+	pages := []sheet.Page{coverPage(book, cover, charts.Charts != nil)}
 	if charts.Charts != nil {
 		pages = append(pages, charts)
 	}
 	for _, s := range book.Sheets {
-		pages = append(pages, s.page(cautions))
+		pages = append(pages, s.page(cover))
 	}
 	return sheet.Formatted(book.Title, append(pages, sourcesPage(book)))
 }
 
-func (s Sheet) page(cautions []caution) sheet.Page {
+func (s Sheet) page(cover shared) sheet.Page {
 	var body body
 	if s.Table != nil {
 		body = bodyOf(s)
@@ -57,7 +62,7 @@ func (s Sheet) page(cautions []caution) sheet.Page {
 	}
 	// What stands above the header stays in view, so it must be short.
 	const roomAbove = 240
-	below, reference := s.splitWarnings(cautions)
+	below, reference := s.splitWarnings(cover.cautions)
 	above := "See the warnings under the table."
 	if all := strings.Join(below, " "); len(all) <= roomAbove {
 		above, below = all, nil
@@ -78,8 +83,11 @@ func (s Sheet) page(cautions []caution) sheet.Page {
 		addAcross(&page, sheet.Warning, warning)
 	}
 	for _, note := range s.notes(body) {
-		addAcross(&page, sheet.Note, note)
+		if !slices.Contains(cover.notes, note) {
+			addAcross(&page, sheet.Note, note)
+		}
 	}
+	page.IsOnePage = len(page.Rows) <= fitOnPaper
 	return page
 }
 

@@ -65,5 +65,8 @@ func (a *Answer) Origin() results.Origin {
 	for _, proof := range a.Proofs {
 		origin.Proofs = append(origin.Proofs, proof.String())
 	}
+	if len(a.Proofs) > 0 {
+		origin.Caption.Tie = results.Tie(a.Verdict())
+	}
 	return origin
 }

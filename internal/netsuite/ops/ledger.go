@@ -12,7 +12,6 @@ import (
 	"nsx/internal/netsuite/ledger"
 	"nsx/internal/netsuite/ledger/resolve"
 	"nsx/internal/op"
-	"nsx/internal/results"
 )
 
 func init() {
@@ -118,7 +117,9 @@ func saveLedger(ctx context.Context, env *op.Env, account *guard.Request, outcom
 		return nil, err
 	}
 	rows := answer.Table()
-	saved, err := env.Save(ctx, results.Origin{Scope: account.Scope, Title: answer.Headline(), Sources: answer.Sources, Caption: answer.Caption(), Outline: answer.Lines()}, rows)
+	origin := answer.Origin()
+	origin.Scope = account.Scope
+	saved, err := env.Save(ctx, origin, rows)
 	if err != nil {
 		return nil, err
 	}
