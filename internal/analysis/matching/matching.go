@@ -155,9 +155,9 @@ func newMatcher(left, right []Item, rules Rules) *matcher {
 func (m *matcher) refuses(lines Lines) bool { return m.Refuses != nil && m.Refuses(lines) }
 
 // take records a match, unless it is refused.
-func (m *matcher) take(pass Pass, lines Lines) bool {
+func (m *matcher) take(pass Pass, lines Lines) {
 	if m.refuses(lines) {
-		return false
+		return
 	}
 	for side := range lines {
 		for _, at := range lines[side] {
@@ -165,7 +165,6 @@ func (m *matcher) take(pass Pass, lines Lines) bool {
 		}
 	}
 	m.Matches = append(m.Matches, Match{Pass: pass, Lines: lines})
-	return true
 }
 
 // open returns the unmatched among some lines, without those that skip names. It may be nil.

@@ -86,6 +86,19 @@ func drawWindow(t *rapid.T) Window {
 	return Window{Before: rapid.IntRange(0, 7).Draw(t, "before"), After: rapid.IntRange(0, 7).Draw(t, "after")}
 }
 
+// within lists the items without a partner that one item could be.
+func within(items [2][]Item, partners [2]map[int]int, side, at int, r Rules) (others []int) {
+	for other, o := range items[1-side] {
+		var days [2]int
+		days[side], days[1-side] = items[side][at].Day, o.Day
+		_, isTaken := partners[1-side][other]
+		if !isTaken && o.Key == items[side][at].Key && !o.Amount.Sub(items[side][at].Amount).Abs().GreaterThan(r.Tolerance) && r.Window.holds(days[Left], days[Right]) {
+			others = append(others, other)
+		}
+	}
+	return others
+}
+
 func TestOneToOneAgreesWithTryingEveryPair(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		items := drawItems(t)
@@ -94,17 +107,7 @@ func TestOneToOneAgreesWithTryingEveryPair(t *testing.T) {
 		for side := range got {
 			got[side], want[side] = map[int]int{}, map[int]int{}
 		}
-		near := func(side, at int, r Rules) (others []int) {
-			for other, o := range items[1-side] {
-				var days [2]int
-				days[side], days[1-side] = items[side][at].Day, o.Day
-				_, isTaken := want[1-side][other]
-				if !isTaken && o.Key == items[side][at].Key && !o.Amount.Sub(items[side][at].Amount).Abs().GreaterThan(r.Tolerance) && r.Window.holds(days[Left], days[Right]) {
-					others = append(others, other)
-				}
-			}
-			return others
-		}
+		near := func(side, at int, r Rules) []int { return within(items, want, side, at, r) }
 		for _, pass := range []Rules{{}, {Window: rules.Window}, rules} {
 			for left := range items[Left] {
 				_, isTaken := want[Left][left]

@@ -46,11 +46,11 @@ func expect(t *testing.T, in reconcile.Input, want string) *reconcile.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprint(result.Verdict(), ", ", result.Figures.Unexplained)
+	parts := []string{fmt.Sprint(result.Verdict(), ", ", result.Figures.Unexplained)}
 	for _, item := range result.Open {
-		got += fmt.Sprint("; ", item.Status, " ", item.Amount)
+		parts = append(parts, fmt.Sprint(item.Status, " ", item.Amount))
 	}
-	if got != want {
+	if got := strings.Join(parts, "; "); got != want {
 		t.Fatalf("got %s, want %s; %q", got, want, result.Cautions)
 	}
 	return result
