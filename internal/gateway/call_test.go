@@ -71,6 +71,15 @@ func TestAnOwnToolFetchesForAClientThatHasNotListedTheTools(t *testing.T) {
 	})
 }
 
+func TestAToolIsNotTakenForMissingBeforeTheListHasEnded(t *testing.T) {
+	withRig(t, `{}`, func(r *rig) {
+		r.list(`{"tools":[{"name":"ledger_read"}],"nextCursor":"2"}`)
+		r.client.call(1, "nsx_sql", `{}`)
+		r.server.answer(r.server.hear("ledger_unlisted"), text("fine"))
+		r.client.hear("own nsx_sql")
+	})
+}
+
 func TestDataThatOnlyStructuredContentHoldsIsSummarised(t *testing.T) {
 	withRig(t, `{}`, func(r *rig) {
 		r.client.call(1, "ledger_read", `{}`)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -59,6 +60,8 @@ func offersForms(initialize rpc.Message) bool {
 type toolList struct {
 	mu        sync.Mutex
 	arguments map[string][]string
+	// whole is set once the last page has been read.
+	whole atomic.Bool
 }
 
 func (t *toolList) add(tool rawjson.Object) {
@@ -80,12 +83,12 @@ func (t *toolList) argumentsOf(tool string) []string {
 	return t.arguments[tool]
 }
 
-// lacks reports whether the server has listed its tools without this one.
+// lacks reports whether the server has listed all its tools without this one.
 func (t *toolList) lacks(tool string) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	_, listed := t.arguments[tool]
-	return !listed && len(t.arguments) > 0
+	return !listed && t.whole.Load()
 }
 
 func (t *toolList) anyGuarded() bool {
@@ -126,6 +129,7 @@ func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
 		}
 	}
 	if result.Text("nextCursor") == "" && x.tools.anyGuarded() {
+		x.tools.whole.Store(true)
 		shown, changed = append(shown, x.gateway.Own.List(x.belongsToApp(ctx, call.Connector))...), true
 	}
 	if !changed {
