@@ -52,8 +52,11 @@ func sum(widths []float64) (total float64) {
 
 func (w *writer) setUpPrinting(page Page) {
 	const margin, bottom, footer = 0.5, 0.75, 0.35
+	// A page that is about as tall as it is wide prints no larger on its side.
+	const rowsPerCharacter = 0.28
+	isTall := page.IsOnePage && page.Charts == nil && float64(len(page.Rows)) > rowsPerCharacter*sum(page.Widths)
 	orientation := "portrait"
-	if sum(page.Widths) > portraitWidth {
+	if sum(page.Widths) > portraitWidth && !isTall {
 		orientation = "landscape"
 	}
 	across, down := int(math.Ceil(sum(page.Widths)/(2*portraitWidth))), 0
