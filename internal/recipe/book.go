@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"nsx/internal/op"
 	"nsx/internal/results"
@@ -65,11 +66,27 @@ func (r *Run) addSheets(s sheet) {
 			name = s.step
 		}
 		tab := workbook.Sheet{Name: name, Result: m.result, Table: m.table, Notes: m.Notes, Chart: s.chart}
+		if tab.Result.Caption.Period == "" {
+			inherited := r.captionBehind(r.Recipe.step(s.step))
+			inherited.Title, inherited.IsTop = m.result.Caption.Title, m.result.Caption.IsTop
+			tab.Result.Caption = inherited
+		}
 		if m.Err != nil {
 			tab.Notes = []string{reasonOf(m.Err)}
 		}
 		r.Book.Sheets = append(r.Book.Sheets, tab)
 	}
+}
+
+// captionBehind gives a step that works on one other step's rows that one's entity, period and currency.
+func (r *Run) captionBehind(s *step) results.Caption {
+	for strings.HasPrefix(s.operation.Name, "results ") && len(s.needs) == 1 && len(r.made[s.needs[0]]) == 1 {
+		s = r.Recipe.step(s.needs[0])
+		if caption := r.made[s.name][0].result.Caption; caption.Period != "" {
+			return caption
+		}
+	}
+	return results.Caption{}
 }
 
 // sourcesOf returns some results and all that they were made from, each once.

@@ -89,15 +89,16 @@ func (r *Run) problems() (lines []string) {
 			notRun = append(notRun, fmt.Sprintf("Not run: %s: %s", c.Name, c.Detail))
 		}
 	}
-	failures := strings.Join(lines, "")
+	said := strings.Join(lines, "")
 	for _, s := range r.Book.Sheets {
 		if s.Table == nil {
 			lines = append(lines, fmt.Sprintf("MISSING: the sheet %s: %s", s.Name, s.Notes[0]))
 			continue
 		}
 		for _, warning := range s.Table.Warnings() {
-			if !strings.Contains(failures, warning) && (!s.Result.Caption.IsTop || warning != s.Table.Status()) {
-				doubts = table.AppendNew(doubts, warning)
+			if !strings.Contains(said, warning) && (!s.Result.Caption.IsTop || warning != s.Table.Status()) {
+				doubts = append(doubts, s.Name+": "+warning)
+				said += warning
 			}
 		}
 	}
