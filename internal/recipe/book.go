@@ -62,6 +62,7 @@ func (r *Run) addSheets(s sheet) {
 			continue
 		}
 		name, err := expand(s.name, false, scope{Run: r, item: m.item}.find)
+		name = strings.TrimSpace(name)
 		if err != nil || name == "" {
 			name = s.step
 		}

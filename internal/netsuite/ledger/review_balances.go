@@ -88,13 +88,13 @@ func planMissingCosts(l *Ledger, s Scope) (finish, error) {
 	}, nil
 }
 
-// isMissing takes the periods from this one backwards. A cost is steady if its most is within a quarter of its least.
+// isMissing takes the periods from this one backwards. A cost is steady if its most is within 15% of its least.
 func isMissing(periods []figures, at cell) bool {
 	least, most := periods[1][at].amount, periods[1][at].amount
 	for _, earlier := range periods[2:] {
 		least, most = udecimal.Min(least, earlier[at].amount), udecimal.Max(most, earlier[at].amount)
 	}
-	return !periods[0][at].amount.IsPos() && least.IsPos() && !most.Mul64(4).GreaterThan(least.Mul64(5))
+	return !periods[0][at].amount.IsPos() && least.IsPos() && !most.Mul64(100).GreaterThan(least.Mul64(115))
 }
 
 // isAccrued reports whether what has no vendor rose by at least half of the missing cost.

@@ -109,7 +109,9 @@ func (w *work) tolerance(lines int) udecimal.Decimal {
 		scale, _ := currency.Standard.Rounding(unit)
 		decimals = min(scale, decimals)
 	}
-	units := min(int64(lines), int64(math.Ceil(2*math.Sqrt(float64(lines)))))
+	// A monthly amount that never changes can round the same way each time, so a few lines get their worst case.
+	const fewLines = 48
+	units := min(int64(lines), max(int64(math.Ceil(2*math.Sqrt(float64(lines)))), int64(min(lines, fewLines)+1)/2))
 	return udecimal.MustFromInt64(units, uint8(decimals)) //nolint:gosec // it is 0 to 2
 }
 

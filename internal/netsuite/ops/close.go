@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	_ "embed"
+	"strings"
 
 	"nsx/internal/op"
 	"nsx/internal/recipe"
@@ -38,11 +39,16 @@ type closeRequest struct {
 	Subsidiary string   `json:"subsidiary,omitzero" help:"one company, in place of the group"`
 	Budget     string   `json:"budget,omitzero" help:"which budget, if there are rivals"`
 	Threshold  string   `json:"threshold,omitzero" help:"list movements above this {amount}; 10000 if left out"`
-	Statement  []string `json:"statement,omitzero" help:"bank statements to reconcile, each as {ACCOUNT=FILE} or ACCOUNT=result id"`
+	Statement  []string `json:"statement,omitzero" help:"bank statements to reconcile, each as {ACCOUNT=FILE} or ACCOUNT@SUBSIDIARY=FILE; FILE may be a result's id"`
 	recipe.Output
 }
 
 func closeMonth(ctx context.Context, env *op.Env, request closeRequest) (op.Answer, error) {
+	for _, statement := range request.Statement {
+		if account, file, _ := strings.Cut(statement, "="); account == "" || file == "" {
+			return nil, op.Usagef("give each statement with its account, as in 1010=november.csv or 1010@UK=november.csv")
+		}
+	}
 	r, err := Recipes().Find(env, closeName)
 	if err != nil {
 		return nil, err

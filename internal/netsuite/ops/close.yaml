@@ -6,7 +6,7 @@ parameters:
   subsidiary:       # the whole group, unless given
   budget:           # which budget, if there are rivals
   threshold: 10000  # smaller movements are not listed
-  statements: []    # bank statements, each as ACCOUNT=FILE
+  statements: []    # bank statements, each as ACCOUNT=FILE or ACCOUNT@SUBSIDIARY=FILE
 
 steps:
   scope: {run: ledger, view: scope, period: $period, subsidiary: $subsidiary}
@@ -29,6 +29,22 @@ steps:
   wrong_sign: {run: ledger, view: wrong-sign, period: $period, subsidiary: $subsidiary}
   missing_costs: {run: ledger, view: missing-costs, period: $period, subsidiary: $subsidiary}
 
+  bank:
+    run: reconcile
+    each: $statements
+    statement: $each.value
+    account: $each.name
+    subsidiary: [$each.at, $subsidiary]
+    period: $scope.period
+  unmatched:
+    run: reconcile
+    part: unmatched
+    each: $statements
+    statement: $each.value
+    account: $each.name
+    subsidiary: [$each.at, $subsidiary]
+    period: $scope.period
+
 figures:
   Revenue: $income[Total revenue]
   Gross profit: $income[Gross profit]
@@ -47,6 +63,7 @@ checks:
   Agings tie to their control accounts:
     tied: [$receivables, $payables]
     against: control account
+  Bank statements reconcile: {tied: $bank}
   Intercompany balances agree: {empty: $intercompany}
   Nothing waits for approval: {empty: $unapproved}
   No document is dated in another period: {empty: $misdated}
@@ -63,6 +80,8 @@ sheets:
   Trial balance: $trial_balance
   Receivables: $receivables
   Payables: $payables
+  Bank $each.name $each.at: $bank
+  Unmatched $each.name $each.at: {show: $unmatched, optional: true}
   Intercompany: {show: $intercompany, optional: true}
   Waiting for approval: {show: $unapproved, optional: true}
   Dated in another period: {show: $misdated, optional: true}

@@ -11,6 +11,7 @@ import (
 	"nsx/internal/advice"
 	"nsx/internal/netsuite/catalog"
 	"nsx/internal/op"
+	"nsx/internal/rawjson"
 	"nsx/internal/recipe"
 	"nsx/internal/table"
 )
@@ -175,8 +176,19 @@ func (g *generaliser) inOwnRequests() {
 			period = g.Parameter("period", step.Argument("period"))
 		}
 		step.Suggestion = step.With("period", period)
-		if step.Operation == "ledger" {
-			step.Suggestion = step.With("subsidiary", g.Parameter("subsidiary", step.Argument("subsidiary")))
+		step.Suggestion = step.With("subsidiary", g.Parameter("subsidiary", step.Argument("subsidiary")))
+		if step.Operation == "reconcile" {
+			g.inReconciliation(step)
+		}
+	}
+}
+
+// inReconciliation drops the choices, which are about one month's lines and are kept anyway.
+func (g *generaliser) inReconciliation(step *recipe.DraftStep) {
+	step.Request = rawjson.Members(step.Request).Without("pair").Without("confirm").Without("undo").Without("outstanding").JSON()
+	for _, name := range []string{"statement", "closing"} {
+		if value := step.Argument(name); value != "" && !strings.HasPrefix(value, "${") {
+			step.Suggestion = step.With(name, g.Parameter(name, value))
 		}
 	}
 }

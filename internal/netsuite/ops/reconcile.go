@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"nsx/internal/analysis/matching"
@@ -48,15 +49,18 @@ type ReconcileRequest struct {
 	Outstanding []string `json:"outstanding,omitzero" help:"earlier {documents} not cleared"`
 	Offset      []string `json:"offset,omitzero" help:"the journals' other {account}, or WORD=ACCOUNT"`
 	Fresh       bool     `json:"fresh,omitzero" help:"read the books again"`
+	Part        string   `json:"part,omitzero" only:"command" help:"give only this table" enum:"matches|journals|unmatched"`
 	userfile.Content
 }
 
 func reconcileStatement(ctx context.Context, env *op.Env, request ReconcileRequest) (op.Answer, error) {
+	if !slices.Contains([]string{"", "matches", "journals", "unmatched"}, request.Part) {
+		return nil, op.Usagef("part is matches, journals or unmatched")
+	}
 	statement, sources, err := ReadStatement(ctx, env, &request)
 	if err != nil {
 		return nil, err
 	}
-	env.Restate(request)
 	account, note, err := Account(ctx, env)
 	if err != nil {
 		return nil, err
@@ -72,7 +76,7 @@ func reconcileStatement(ctx context.Context, env *op.Env, request ReconcileReque
 		result.Notes = append(result.Notes, note)
 	}
 	origin := results.Origin{Scope: account.Scope, Sources: append(sources, result.Book.Sources...)}
-	answer, err := saveReconciliation(ctx, env, origin, result, request.Offset)
+	answer, err := saveReconciliation(ctx, env, origin, result, request)
 	if err != nil {
 		return nil, err
 	}

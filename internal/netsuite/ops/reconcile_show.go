@@ -33,26 +33,32 @@ type reconcileIDs struct {
 	Journals  string `json:"journals_id,omitzero"`
 }
 
-func saveReconciliation(ctx context.Context, env *op.Env, origin results.Origin, result *reconcile.Result, offsets []string) (op.Answer, error) {
+func saveReconciliation(ctx context.Context, env *op.Env, origin results.Origin, result *reconcile.Result, request ReconcileRequest) (op.Answer, error) {
+	wanted := request.Part
 	answer, book := reconcileAnswer{result: result, open: result.OpenTable()}, result.Book
 	for _, part := range []struct {
-		title string
-		rows  *table.Table
-		id    *string
+		name, title string
+		rows        *table.Table
+		id          *string
 	}{
-		{"Reconciliation", result.StatementTable(), &answer.ids.Statement},
-		{"Matches", result.MatchTable(), &answer.ids.Matches},
-		{"Not in the books", result.JournalTable(offsets), &answer.ids.Journals},
-		{"Unmatched", answer.open, &answer.ids.Open},
+		{"", "Reconciliation", result.StatementTable(), &answer.ids.Statement},
+		{"matches", "Matches", result.MatchTable(), &answer.ids.Matches},
+		{"journals", "Not in the books", result.JournalTable(request.Offset), &answer.ids.Journals},
+		{"unmatched", "Unmatched", answer.open, &answer.ids.Open},
 	} {
-		if part.id == &answer.ids.Journals && part.rows.Len() == 0 {
+		if part.name != wanted && (wanted != "" || part.name == "journals" && part.rows.Len() == 0) {
 			continue
 		}
+		request.Part = part.name
+		env.Restate(request)
 		origin.Title = part.title + ": " + answer.scope()
 		origin.Caption = results.Caption{Title: part.title + ": " + book.Account.Label(), Entity: book.Subsidiary.Name, Period: book.Period, Currency: book.Currency}
 		saved, err := env.Save(ctx, origin, part.rows)
 		if err != nil {
 			return nil, err
+		}
+		if wanted != "" {
+			return op.Table{Table: part.rows, ID: saved.ID}, nil
 		}
 		*part.id = saved.ID
 	}
@@ -82,7 +88,6 @@ func (a reconcileAnswer) Show(d op.Display) error {
 
 // Kept implements [op.Keeper].
 func (a reconcileAnswer) Kept() op.Kept {
-	const mostListed, width = 40, 60
 	verdict, unexplained := a.result.Verdict(), table.NotAvailable
 	if difference := a.result.Figures.Unexplained; difference != nil {
 		unexplained = ledger.AmountText(*difference)
@@ -91,11 +96,7 @@ func (a reconcileAnswer) Kept() op.Kept {
 		Against: "the bank statement", Made: verdict != reconcile.NotProved, Holds: verdict == reconcile.Reconciled,
 		Text: fmt.Sprintf("%s is %s: the unexplained difference is %s, with %s to decide.", a.scope(), verdict, unexplained, table.Count(a.result.Undecided(), "line")),
 	}
-	notes := []string{proof.Text, fmt.Sprintf("Unmatched: %s, saved as %s.", table.Count(a.open.Len(), "line"), a.ids.Open)}
-	for _, item := range a.result.Open[:min(len(a.result.Open), mostListed)] {
-		words := table.Line(strings.Join(strings.Fields(item.Reference+" "+item.Party+" "+item.Text), " "), width)
-		notes = append(notes, fmt.Sprintf("%s: %s, %s, %s", item.Status, item.Date.Format(time.DateOnly), ledger.AmountText(item.Amount), words))
-	}
+	notes := []string{proof.Text, fmt.Sprintf("Unmatched: %s.", table.Count(a.open.Len(), "line"))}
 	return op.Kept{ID: a.ids.Statement, Proofs: []op.Proof{proof}, Notes: append(notes, a.notes()...)}
 }
 
