@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/quagmt/udecimal"
@@ -89,22 +88,12 @@ func planScope(l *Ledger, s Scope) (finish, error) {
 
 // planCompanies lists the active subsidiaries that trade, of a consolidated scope.
 func planCompanies(_ *Ledger, s Scope) (finish, error) {
-	answer := &Answer{Scope: s, Labels: []string{"name", "id", "short"}}
+	answer := &Answer{Scope: s, Labels: []string{"name", "id"}}
 	members := slices.DeleteFunc(slices.Clone(s.Company.Members), func(m catalog.Subsidiary) bool {
 		return !s.Company.Consolidated || m.Inactive || m.Kind != catalog.Operating
 	})
-	// A first word that all share tells none apart, and a tab's name is short.
-	var shared string
-	if len(members) > 1 {
-		first, _, _ := strings.Cut(shortName(members[0].Name), " ")
-		shared = first + " "
-	}
-	if slices.ContainsFunc(members, func(m catalog.Subsidiary) bool { return !strings.HasPrefix(shortName(m.Name), shared) }) {
-		shared = ""
-	}
 	for _, member := range members {
-		name := shortName(member.Name)
-		answer.Rows = append(answer.Rows, Row{Kind: Item, Labels: []string{name, member.ID, strings.TrimPrefix(name, shared)}})
+		answer.Rows = append(answer.Rows, Row{Kind: Item, Labels: []string{shortName(member.Name), member.ID}})
 	}
 	return ready(answer)
 }

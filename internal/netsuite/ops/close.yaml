@@ -72,10 +72,10 @@ checks:
   No recurring cost is missing: {empty: $missing_costs}
 
 sheets:
-  Income statement: $income
+  Income statement: {show: $income, chart: variance}
   Trend: {show: $trend, chart: trend}
   Movements: {show: $movements, chart: variance}
-  $each.short: $own_income
+  $each.name: $own_income
   Balance sheet: $balances
   Trial balance: $trial_balance
   Receivables: $receivables
