@@ -41,6 +41,30 @@ func TestEachMonthClosesInOneCallThroughTheGateway(t *testing.T) {
 	contains(t, "a path in place of a name", got.Turns[2].Saw, "there is no recipe")
 }
 
+func TestAfterAnAccrualTheCloseHasItAndAnEarlierFigureSaysThatItDoesNot(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.behindGateway()
+	accrual := object("recordType", "journalentry", "data", fmt.Sprintf(`{"externalId":"accrual-1","subsidiary":{"id":"2"},"tranDate":"2026-11-30","memo":"Accrual",`+
+		`"line":{"items":[{"account":{"id":"%d"},"debit":1000},{"account":{"id":"%d"},"credit":1000}]}}`, company.Training, company.Accruals))
+	closeNovember := step{Tool: "nsx_close", Input: object("subsidiary", "UK", "period", "2026-11")}
+	gateway := startGateway(t, m.dataDir, append([]string{"--export-dir", t.TempDir()}, m.servers["netsuite"][2:]...)...)
+	earlier := regexp.MustCompile(`r_[0-9a-f]{6}`).FindString(gateway.take(step{Tool: "nsx_ledger", Input: object("view", "income-statement", "subsidiary", "UK", "period", "2026-11")}).Saw)
+	got := gateway.converse(
+		closeNovember,
+		step{Tool: "nsx_preview", Input: `{"tool":"ns_createRecord","input":` + accrual + `}`},
+		step{Tool: "ns_createRecord", Input: accrual, Approve: true},
+		step{Tool: "nsx_results", Input: object("action", "head", "id", earlier)},
+		step{Tool: "nsx_results", Input: object("action", "refresh", "id", earlier)},
+		closeNovember,
+	)
+	before, shown, refreshed, after := got.Turns[0].Saw, got.Turns[3].Saw, got.Turns[4].Saw, got.Turns[5].Saw
+	contains(t, "the first close", before, "Net income 223575.97;")
+	contains(t, "the earlier statement", shown, "Out of date", `"action":"refresh"`)
+	contains(t, "the refreshed statement", refreshed, "222575.97")
+	contains(t, "the second close", after, "Net income 222575.97;")
+}
+
 // The model does as the skill says: it makes the calls that the command prints, and runs it again.
 func TestTheCloseUnderHooks(t *testing.T) {
 	t.Parallel()

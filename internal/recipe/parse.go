@@ -41,7 +41,7 @@ func (p parser) read() error {
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(p.Text), &document); err != nil {
-		return errors.New(table.Line(strings.TrimPrefix(err.Error(), "yaml: "), 0))
+		return fmt.Errorf("%s; indent with spaces, and put a value with a colon or brackets in quotes", table.Line(strings.TrimPrefix(err.Error(), "yaml: "), 0))
 	}
 	if len(document.Content) == 0 {
 		return errors.New("the file is empty; `nsx recipe show close` prints an example")

@@ -93,7 +93,7 @@ func (a reconcileAnswer) Kept() op.Kept {
 	}
 	proof := op.Proof{
 		Against: "the bank statement", Made: verdict != reconcile.NotProved, Holds: verdict == reconcile.Reconciled,
-		Text: fmt.Sprintf("%s is %s: the unexplained difference is %s, with %s to decide.", a.scope(), verdict, unexplained, table.Count(a.result.Undecided(), "line")),
+		Text: fmt.Sprintf("It is %s: the unexplained difference is %s, with %s to decide.", verdict, unexplained, table.Count(a.result.Undecided(), "line")),
 	}
 	notes := []string{proof.Text, fmt.Sprintf("Unmatched: %s.", table.Count(a.open.Len(), "line"))}
 	return op.Kept{ID: a.ids.Statement, Proofs: []op.Proof{proof}, Notes: append(notes, a.notes()...)}
