@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"nsx/internal/apps"
+	"nsx/internal/audit"
 	"nsx/internal/cli"
 	"nsx/internal/gateway/owntools"
 	"nsx/internal/guard"
@@ -107,5 +108,16 @@ func TestArguments(t *testing.T) {
 	}
 	if files, _ := os.ReadDir(tools.ExportDir); len(files) != 2 {
 		t.Errorf("exported %v", files)
+	}
+}
+
+func TestAnExportIsAuditedWithItsCaller(t *testing.T) {
+	for _, caller := range []string{"", "ann"} {
+		tools, id := withSales(t, caller)
+		call(t, tools, caller, "nsx_export", `{"ids":"`+id+`","format":"csv"}`)
+		events, err := audit.New(tools.Guard.Store()).Reader().Tail(t.Context(), audit.Filter{}, 2)
+		if err != nil || len(events) != 1 || events[0].Kind != audit.Export || events[0].Scope.Caller != caller || events[0].Files[0].Name != id+".csv" {
+			t.Errorf("for %q: got %+v and %v", caller, events, err)
+		}
 	}
 }
