@@ -72,3 +72,8 @@ func (r *Rows) NegativeTypes(o Origin) []string {
 	}
 	return slices.DeleteFunc(negative, model.Names(reducing).Has)
 }
+
+// KeepsValue reports whether the value is still one of the column's own, as it is after MAX or NVL.
+func (o Origin) KeepsValue() bool {
+	return !o.Ops.Has(Summed | Counted | Averaged | Displayed | Scaled | Computed)
+}

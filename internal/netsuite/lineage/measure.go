@@ -138,8 +138,12 @@ func (r *Rows) StoredSign(o Origin) int {
 			signs = append(signs, t.Total)
 		}
 	case o.Model().IsLedgerAmount(o.Name) && r.Categories(o) != nil:
+		isContra := !slices.ContainsFunc(r.Pick(o, model.Accounts).Records, func(account model.Record) bool { return !model.IsContra(account) })
 		for _, category := range r.Categories(o) {
 			signs = append(signs, category.Sign())
+			if isContra {
+				signs[len(signs)-1] *= -1
+			}
 		}
 	case o.Table() == model.Lines && (o.Name == "quantity" || o.Model().IsLedgerAmount(o.Name) && r.isItemLine(o)):
 		for _, t := range r.PickedTypes(o) {

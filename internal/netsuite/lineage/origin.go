@@ -34,6 +34,7 @@ const (
 	Resized          // by a fixed number that may be an exchange rate
 	Divided          // by something that varies
 	Reconverted      // by a transaction's exchange rate, more than once
+	Halved           // by a fixed 2
 )
 
 // Has reports whether any of the given ops was done.
@@ -56,6 +57,7 @@ type Origin struct {
 	call       *suiteql.Call
 	mean       *step // where it was first averaged
 	window     *step // where a call with OVER read it
+	windowCall *suiteql.Call
 }
 
 // step leads into a subquery; up leads back out.
@@ -205,7 +207,7 @@ func (t *tracer) traceCall(c *suiteql.Call, o Origin) {
 	}
 	if c.Over != nil {
 		o.Ops |= Windowed
-		o.window = o.via
+		o.window, o.windowCall = o.via, c
 	}
 	if c.Filter != nil {
 		o.conditions = &condition{up: o.conditions, cond: c.Filter}

@@ -127,6 +127,9 @@ func (r *Rows) KeepsBlanks(o Origin, list string) (keeps bool) {
 func (r *Rows) columnsOf(rel *suiteql.Relation, list string) func(suiteql.Field) string {
 	if list == model.Types {
 		return func(f suiteql.Field) string {
+			if f.Name == "transactiontype" && f.Relation == rel {
+				return "type"
+			}
 			isKnown := f.Name == "posting" || f.Table() == model.Transactions && model.TypeColumns.Has(f.Name)
 			if isKnown && f.Relation != nil && r.isOfDocument(f.Relation, rel) {
 				return f.Name

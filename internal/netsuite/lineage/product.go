@@ -59,6 +59,8 @@ func (t *tracer) mark(origins []Origin, f factor) {
 		}
 	}
 	switch n, fixed := suiteql.NumberOf(f.term); {
+	case fixed && (n == 2 && f.divides || n == 0.5 && !f.divides):
+		marks |= Halved
 	case fixed && isScale(n):
 	case fixed:
 		marks |= Resized

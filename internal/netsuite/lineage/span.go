@@ -53,6 +53,10 @@ func (r *Rows) span(o Origin) Span {
 		s.ByDate, s.ByPeriod = s.ByDate || byDate, s.ByPeriod || !byDate
 		r.bound(&s, t, isTime)
 	}
+	if year := r.budgetOf(o); !s.Starts && !s.Ends && s.Month == nil && year != nil {
+		o.Field = year.Field("total")
+		return r.span(o)
+	}
 	if !s.ByPeriod || r.a.Records(model.Periods) == nil {
 		return s
 	}
@@ -70,6 +74,14 @@ func (r *Rows) span(o Origin) Span {
 		s.narrow(s.Starts, first, s.Ends, last)
 	}
 	return s
+}
+
+// budgetOf returns the budgets whose months an origin's rows are, or nil.
+func (r *Rows) budgetOf(o Origin) *suiteql.Relation {
+	if o.Model().Kind != model.Budget || o.Table() == model.Budgets {
+		return nil
+	}
+	return r.describing(o, model.Budgets)
 }
 
 func (s *Span) narrow(starts bool, from time.Time, ends bool, to time.Time) {

@@ -148,7 +148,7 @@ func statusOf(op string, statuses []string) attempt {
 
 func stands(value, op, other string, numeric bool) bool {
 	if op == "like" {
-		return isLike(value, other)
+		return IsLike(value, other)
 	}
 	order := strings.Compare(value, other)
 	if numeric {
@@ -161,8 +161,8 @@ func stands(value, op, other string, numeric bool) bool {
 	return order < 0 && op[0] == '<' || order > 0 && (op[0] == '>' || op == "<>") || order == 0 && strings.HasSuffix(op, "=")
 }
 
-// isLike matches SQL's pattern, going back only as far as the last %.
-func isLike(value, pattern string) bool {
+// IsLike matches SQL's pattern, going back only as far as the last %.
+func IsLike(value, pattern string) bool {
 	text, wanted := []rune(value), []rune(pattern)
 	at, next, resume, skipped := 0, 0, -1, 0
 	for at < len(text) {

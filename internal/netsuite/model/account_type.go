@@ -126,3 +126,19 @@ func (t AccountType) Title() string { return t.facts().title }
 
 // Category is "" for a type that nsx does not know.
 func (t AccountType) Category() AccountCategory { return t.facts().category }
+
+// IsContra reports whether an account's name shows it to offset others of its type, so that its balance has the other sign.
+// NetSuite has no field for that.
+func IsContra(account Record) bool {
+	var words []string
+	switch AccountType(ValueOf(account, "accttype")).Category() {
+	case Asset:
+		words = []string{"accumulated", "accum.", "allowance for", "provision for"}
+	case Income:
+		words = []string{"sales returns", "sales discounts", "returns and allowances"}
+	default:
+		return false
+	}
+	name := strings.ToLower(ValueOf(account, Title))
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
+}

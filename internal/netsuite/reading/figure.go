@@ -51,7 +51,8 @@ func (s *subject) sayFold() {
 		s.say(caveat, "only the first "+table.Count(rows, "row"))
 	}
 	if b != nil && b.Having != nil {
-		s.say(detail, "groups that fail HAVING left out")
+		test := testOf(suiteql.Unparen(b.Having))
+		s.say(scope, choose(test == "", "groups that fail HAVING left out", "only groups with a total"+test))
 	}
 }
 
@@ -71,18 +72,29 @@ func (s *subject) saySign() {
 			s.say(scope, "credits added")
 		}
 	case s.follows:
-		if !s.Ops.Has(lineage.Divisor) {
-			s.say(detail, choose(s.Turn() < 0, "less ", "plus ")+choose(s.Model().Kind == model.Budget, "budget", name(s.Name)))
+		if !s.Ops.Has(lineage.Divisor) && s.Window() == nil {
+			s.say(detail, choose(s.Turn() < 0, "less ", "plus ")+s.shortName())
 		}
 	case s.Ops.Has(lineage.Unsigned):
 		s.say(scope, "absolute value"+choose(s.Ops.Has(lineage.EachUnsigned), " of each row", "")+", sign dropped")
 	case stored*s.Turn() < 0:
 		s.say(caveat, choose(s.Turn() < 0, "sign reversed, so negative", choose(sign == 0, "negative as stored", "credits negative")))
 	case s.Turn() < 0:
-		s.say(scope, "sign reversed"+choose(sign == model.CreditsNegative, ", credits positive", ""))
+		s.say(usual, "sign reversed"+choose(sign == model.CreditsNegative, ", credits positive", ""))
 	case sign == model.CreditsNegative && stored == 0:
 		s.say(caveat, "credits negative")
 	}
+}
+
+// shortName tells the value from the others of its column.
+func (s *subject) shortName() string {
+	if s.Model().Kind == model.Budget {
+		return "budget"
+	}
+	if pick := s.Rows.Pick(s.Origin, model.Accounts); pick.Narrowed() && s.IsPosting() {
+		return cmp.Or(titles(pick), typesInWords(pick.Values("accttype")))
+	}
+	return name(s.Name)
 }
 
 // readsAlso reports whether the query reads a column with the other side's amounts.
@@ -104,7 +116,7 @@ func (s *subject) sayCurrency() {
 	case unit.Kind == model.Foreign:
 		s.answer(ofCurrency, "in transaction currency")
 	case unit.Kind == model.Base:
-		s.answer(ofCurrency, strings.TrimSpace("in base currency "+name(unit.Currency())))
+		s.answer(ofCurrency, strings.TrimSpace(inBaseCurrency+" "+name(unit.Currency())))
 		s.sayPicked(model.Currencies, "documents in ")
 	}
 	if call := s.Conversion; call != nil && call.Name == "builtin.currency_convert" {
@@ -127,104 +139,14 @@ func (s *subject) sayCurrency() {
 			s.say(scope, "at each transaction's own rate")
 		}
 	}
-	if s.Ops.Has(lineage.Resized) {
+	switch isScaled := s.Ops.Has(lineage.Resized | lineage.Halved); {
+	case isScaled && s.Table() == model.Budgets:
+		s.say(caveat, "the year's budget spread evenly, not as phased by month")
+	case s.Ops.Has(lineage.Halved):
+		s.say(detail, "halved")
+	case isScaled && s.Ops.Has(lineage.Divided|lineage.Divisor):
 		s.say(detail, "scaled by a fixed number")
-	}
-}
-
-func (s *subject) sayTypes() {
-	if s.Model().Kind == model.Budget {
-		return
-	}
-	types := s.Rows.PickedTypes(s.Origin)
-	var names, codes model.Names
-	for _, t := range types {
-		names, codes = append(names, cmp.Or(t.Plural, t.Code)), append(codes, t.Code)
-	}
-	isByStatus := s.Rows.IsFiltered(s.Origin, "status", "approvalstatus")
-	posting := s.posting()
-	if len(types) > 0 {
-		s.answer(ofTypes, list(names, "types")+" only")
-		s.sayTypesLeftOut(types)
-	} else if pick := s.Rows.Pick(s.Origin, model.Types); s.Rows.IsFiltered(s.Origin, "type", "recordtype") {
-		s.say(scope, cmp.Or(leftOut(pick, "type"), "some types")+" left out")
-	} else if !s.IsPosting() && s.Model().Kind == model.Ledger && !s.IsSnapshot() && !s.isGroupedBy("type", "recordtype") {
-		s.say(scope, "every type of transaction")
-	}
-	switch {
-	case posting == "F":
-		s.say(caveat, "non-posting transactions only")
-	case posting != "" || isByStatus || s.isGroupedBy("posting", "status") || s.Model().Kind != model.Ledger || s.Table() != model.Transactions && s.Rows.Header(s.Origin) == nil:
-	case slices.ContainsFunc(types, func(t *model.TransactionType) bool { return t.NeverPosts }):
-		s.say(caveat, "non-posting orders of any status, billed or closed too")
-	case types == nil || slices.ContainsFunc(codes, model.OftenApproved.Has):
-		s.say(caveat, "non-posting ones (pending approval) included")
-	}
-	if s.Table() == model.Transactions && model.Totals.Has(s.Name) && s.IsMoney() {
-		s.say(caveat, choose(s.Rows.ReadsToday(s.Origin), "full totals with tax, even if partly paid", "document totals include tax"))
-	}
-	isProfit := slices.ContainsFunc(s.Rows.Categories(s.Origin), func(c model.AccountCategory) bool { return !c.HasBalance() })
-	if s.IsPosting() && isProfit && !s.Rows.IsFiltered(s.Origin, "type") && slices.Contains(lineage.Pick{Records: s.a.Records(model.UsedTypes)}.Values("id"), model.PeriodEndJournal) {
-		s.say(caveat, "period-end closing journals included")
-	}
-}
-
-func (s *subject) sayTypesLeftOut(types []*model.TransactionType) {
-	var missing []string
-	for _, t := range types {
-		if credit, ok := model.FindType(t.ReducedBy); ok && !s.allTypes.Has(credit.Code) && !s.Ops.Has(lineage.Counted|lineage.Averaged) {
-			missing = append(missing, credit.Plural)
-		}
-	}
-	if s.IsPosting() && !s.allTypes.Has(model.Journal) {
-		missing = append(missing, "journals")
-	}
-	if missing != nil {
-		s.say(caveat, strings.Join(missing, " and ")+" left out")
-	}
-}
-
-// posting returns the value that the query fixes posting to, or "".
-func (s *subject) posting() string {
-	for _, rel := range s.Rows.Tables {
-		if value, pinned := s.Rows.PinnedFor(s.Origin, rel.Field("posting")); pinned {
-			return value
-		}
-	}
-	return ""
-}
-
-func (s *subject) isGroupedBy(columns ...string) bool {
-	b := s.FoldedIn()
-	return b != nil && s.Rows.IsGrouped(b, func(f suiteql.Field) bool { return slices.Contains(columns, f.Name) })
-}
-
-func (s *subject) sayLines() {
-	line := s.Rows.Line(s.Origin)
-	if line == nil {
-		return
-	}
-	main, _ := s.Rows.PinnedFor(s.Origin, line.Field("mainline"))
-	tax, _ := s.Rows.PinnedFor(s.Origin, line.Field("taxline"))
-	types := s.Rows.PickedTypes(s.Origin)
-	hasJournals := types == nil || slices.ContainsFunc(types, func(t *model.TransactionType) bool { return t.Code == model.Journal })
-	picksLines := s.Rows.IsFiltered(s.Origin, "item", "itemtype") || s.Rows.Pick(s.Origin, model.Accounts).Tested || s.isGroupedBy("item", "taxline")
-	switch {
-	case s.Table() == model.Transactions && s.Rows.OneLine(line):
-		if s.isGroupedBy("department", "class", "location") || s.Rows.IsFiltered(s.Origin, "department", "class", "location", "item") {
-			s.say(caveat, "by the main line's segments, not the item lines'")
-		}
-	case main == "T":
-		s.say(caveat, "main lines only"+choose(s.IsMoney(), ", which include tax", ""))
-	case main == "F" && hasJournals:
-		s.say(caveat, "journals left out, as all their lines are main lines")
-	case tax == "T":
-		s.say(caveat, "tax lines only")
-	case main == "F" && tax == "" && !picksLines:
-		s.say(caveat, "tax lines included")
-	case main == "" && s.Table() == model.Lines && !picksLines && s.IsMoney():
-		s.say(caveat, choose(tax == "", "main and tax lines", "main lines")+" included")
-	case tax == "F":
-		s.say(minor, "before tax")
+	case isScaled:
+		s.say(scope, "scaled by a fixed number or rate")
 	}
 }

@@ -10,27 +10,26 @@ import (
 	"nsx/internal/suiteql"
 )
 
-// InLedger returns the request that gives a query's one figure from `nsx ledger`. There is
-// none unless that figure is the postings of known accounts over known days, with no other filter.
+// InLedger returns the request that gives a query's one figure from `nsx ledger`. There is none unless that figure
+// is postings or a budget of known accounts, what is open today, or the totals of documents, with no other filter.
 func InLedger(a *lineage.Analysis, columns []lineage.Column) (advice.Suggestion, bool) {
 	var subjects []subject
 	for _, column := range columns {
 		subjects = appendSubjects(subjects, a, column, func(source lineage.Source) bool { return source.Ops.Has(lineage.Summed) })
 	}
 	if len(subjects) == 0 || slices.ContainsFunc(subjects, func(s subject) bool {
-		return !s.IsPosting() && (s.Table() != model.AccountingLines || !s.IsSnapshot()) || s.Relation != subjects[0].Relation || !s.ReadsLike(s.Unconditional())
+		return !s.IsMoney() || s.Relation != subjects[0].Relation || !s.ReadsLike(s.Unconditional())
 	}) {
 		return advice.Suggestion{}, false
 	}
 	s := subjects[0]
-	view, period := s.viewAndPeriod()
-	accounts, subsidiaries := s.accountWords(), s.Rows.Pick(s.Origin, model.Subsidiaries)
+	request, isCovered := s.ledgerRequest()
+	subsidiaries := s.Rows.Pick(s.Origin, model.Subsidiaries)
 	books := s.Rows.Pick(s.Origin, model.Books)
 	isPrimary := !books.Tested || len(books.All) <= 1 || slices.Contains(books.Values("isprimary"), "T")
-	if period == "" || accounts == nil || !isPrimary || subsidiaries.Tested && len(subsidiaries.Records) != 1 || s.Rows.Filters(s.Origin, s.isBeyondLedger) != nil {
+	if !isCovered || !isPrimary || subsidiaries.Tested && len(subsidiaries.Records) != 1 || s.Rows.Filters(s.Origin, s.isBeyondLedger) != nil {
 		return advice.Suggestion{}, false
 	}
-	request := advice.Suggest("ledger").With("view", view).With("accounts", accounts).With("period", period)
 	if subsidiaries.Tested {
 		request = request.With("subsidiary", model.ValueOf(subsidiaries.Records[0], model.Title))
 	}
@@ -42,10 +41,39 @@ func InLedger(a *lineage.Analysis, columns []lineage.Column) (advice.Suggestion,
 	return request, true
 }
 
+// ledgerRequest returns the view that holds the value, with its accounts or documents and its period.
+func (s *subject) ledgerRequest() (advice.Suggestion, bool) {
+	ledger, span := advice.Suggest("ledger"), s.Rows.Span(s.Origin)
+	view, period := s.viewAndPeriod()
+	accounts := s.accountWords()
+	switch {
+	case s.Name == "openbalance":
+		view = choose(s.Table() == "accountspayableaging", "payables", "receivables")
+		return ledger.With("view", view), !span.Starts && !span.Ends && !s.Rows.Pick(s.Origin, model.Accounts).Tested
+	case s.Table() == model.Transactions && model.Totals.Has(s.Name):
+		types := s.Rows.PickedTypes(s.Origin)
+		if len(types) != 1 || types[0].Plural == "" || types[0].Code == model.Journal || s.Rows.ReadsToday(s.Origin) || s.Rows.Filters(s.Origin, isOfAccount) != nil {
+			return ledger, false
+		}
+		return ledger.With("view", "documents").With("of", types[0].Plural).With("period", period), view == "activity"
+	case s.Model().Kind == model.Budget:
+		return ledger.With("view", view).With("accounts", accounts).With("period", period).With("compare", "budget"), view == "activity" && accounts != nil
+	}
+	isBooked := s.IsPosting() || s.Table() == model.AccountingLines && s.IsSnapshot()
+	return ledger.With("view", view).With("accounts", accounts).With("period", period), isBooked && period != "" && accounts != nil
+}
+
+func isOfAccount(f suiteql.Field) bool {
+	return f.Table() == model.Accounts || model.Find(f.Table()).Reference(f.Name).To == model.Accounts
+}
+
 // isBeyondLedger accepts a filter that the request would not carry over. One on mainline or status is a slip that it need not.
 func (s *subject) isBeyondLedger(f suiteql.Field) bool {
 	if f.Name == "type" && s.Rows.ReadsToday(s.Origin) {
 		return false // open bills stand for the balance of their account
+	}
+	if f.Name == "type" && s.Table() == model.Transactions {
+		return false // the request names the documents
 	}
 	lists := model.Names{model.Accounts, model.Periods, model.Subsidiaries, model.Books}
 	return !lists.Has(f.Table()) && !lists.Has(model.Find(f.Table()).Reference(f.Name).To) && !model.Names{"posting", "trandate", "mainline", "status", "accounttype"}.Has(f.Name)

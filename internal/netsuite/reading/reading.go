@@ -19,6 +19,8 @@ const (
 	maxSources = 24
 	// nameWidth is how much of the account's or the query's text a clause repeats.
 	nameWidth = 32
+
+	inBaseCurrency = "in base currency"
 )
 
 // rank says which clauses stay when not all fit.
@@ -29,6 +31,8 @@ const (
 	caveat rank = iota
 	// scope is what was asked for: time, accounts, currency.
 	scope
+	// usual is what most totals share: base currency, and credits turned positive.
+	usual
 	detail
 	minor
 )
@@ -59,7 +63,11 @@ type subject struct {
 	follows bool
 	// allTypes are the types that any of the query's values is of.
 	allTypes model.Names
-	clauses  []clause
+	// allAccountTypes is the same for types of account.
+	allAccountTypes model.Names
+	// besideWindow is set if an earlier value of its column is read from another row, by LAG or LEAD.
+	besideWindow bool
+	clauses      []clause
 }
 
 func (s *subject) say(r rank, text string) {
@@ -67,7 +75,7 @@ func (s *subject) say(r rank, text string) {
 }
 
 func (s *subject) answer(t topic, text string) {
-	s.clauses = append(s.clauses, clause{rank: scope, text: text, topic: t})
+	s.clauses = append(s.clauses, clause{rank: choose(t == ofCurrency && strings.HasPrefix(text, inBaseCurrency), usual, scope), text: text, topic: t})
 }
 
 func name(text string) string { return table.Line(text, nameWidth) }
@@ -102,21 +110,28 @@ func appendSubjects(subjects []subject, a *lineage.Analysis, column lineage.Colu
 			source.Field = source.Rows.Finest(b).Field("") // COUNT(*)
 		}
 		if source.Model().Kind != 0 {
-			subjects = append(subjects, subject{Source: source, a: a, follows: len(subjects) > first})
+			subjects = append(subjects, subject{Source: source, a: a, follows: len(subjects) > first, besideWindow: slices.ContainsFunc(subjects[first:], subject.isOfAnotherRow)})
 		}
 	}
 	return subjects
 }
 
+func (s subject) isOfAnotherRow() bool {
+	return s.Window() != nil && (s.Window().Name == "lag" || s.Window().Name == "lead")
+}
+
 func describeAll(subjects []subject, isListed bool) (clauses []clause) {
-	var allTypes model.Names
+	var allTypes, allAccountTypes model.Names
 	for _, s := range subjects {
+		if accounts := s.Rows.Pick(s.Origin, model.Accounts); accounts.Narrowed() {
+			allAccountTypes = append(allAccountTypes, accounts.Values("accttype")...)
+		}
 		for _, t := range s.Rows.PickedTypes(s.Origin) {
 			allTypes = append(allTypes, t.Code)
 		}
 	}
 	for _, s := range subjects {
-		s.isListed, s.allTypes = isListed, allTypes
+		s.isListed, s.allTypes, s.allAccountTypes = isListed, allTypes, allAccountTypes
 		clauses = append(clauses, s.describe()...)
 	}
 	return merged(clauses)
@@ -143,8 +158,11 @@ func merged(clauses []clause) []clause {
 
 func (s *subject) describe() []clause {
 	s.sayFold()
+	s.sayLimit()
+	s.sayWindow()
 	if s.Model().Kind != model.Entity {
 		s.sayTime()
+		s.sayAge()
 		s.sayAccounts()
 		s.sayTypes()
 		s.sayLines()
@@ -154,7 +172,10 @@ func (s *subject) describe() []clause {
 	s.saySubsidiaries()
 	s.sayVersion()
 	s.sayLostRows()
+	s.sayMatches()
 	s.sayOtherFilters()
+	s.sayGroups()
+	s.sayDivisor()
 	return s.clauses
 }
 

@@ -36,7 +36,6 @@ func (s *subject) sayTime() {
 	case hasBalance && span.Ends:
 		s.answer(ofTime, "balance "+until(span, "at "))
 	case s.Ops.Has(lineage.Windowed) && !span.Ends:
-		s.say(scope, "running total over all years")
 	case hasBalance:
 		s.answer(ofTime, "balance over all dates, future-dated too")
 	case span.Ends:
@@ -44,9 +43,42 @@ func (s *subject) sayTime() {
 	case !isToday && !s.isByTime() && s.Rows.Filters(s.Origin, func(f suiteql.Field) bool { return model.IsDate(f.Name) }) == nil:
 		s.say(choose(s.IsPosting() && !s.isListed, caveat, scope), choose(s.Model().Kind == model.Budget, "budgets of all years", "all years, with no date filter"))
 	}
+	s.sayMonthsLeftOut(span)
+	if (span.Starts && span.From.IsZero() || span.Ends && span.To.IsZero()) && s.isRelativeToToday() {
+		s.say(scope, "dates counted from today, not from a period's end")
+	}
+	if span.Starts && !span.Ends && !isToday {
+		s.say(detail, "no last date, so future-dated too")
+	}
 	if s.Model().Kind == model.Ledger && span.ByDate != span.ByPeriod {
 		s.say(choose(s.IsPosting(), detail, minor), choose(span.ByDate, "by date, not posting period", "by posting period, not date"))
 	}
+}
+
+// sayMonthsLeftOut names the periods inside a span that its conditions skip.
+func (s *subject) sayMonthsLeftOut(span lineage.Span) {
+	pick := s.Rows.Pick(s.Origin, model.Periods)
+	if !span.ByPeriod || span.ByDate || span.From.IsZero() || span.To.IsZero() || !pick.Sure || !pick.Narrowed() || s.Table() == model.Budgets {
+		return
+	}
+	from, to := span.From.Format(time.DateOnly), span.To.Format(time.DateOnly)
+	pick.All = slices.DeleteFunc(slices.Clone(pick.All), func(period model.Record) bool {
+		return model.ValueOf(period, "isposting") != "T" || model.ValueOf(period, "startdate") < from || model.ValueOf(period, "enddate") > to
+	})
+	if lost := leftOut(pick, model.Title); lost != "" {
+		s.say(caveat, lost+" left out")
+	}
+}
+
+func (s *subject) isRelativeToToday() (found bool) {
+	for _, filter := range s.Rows.Filters(s.Origin, func(f suiteql.Field) bool { return model.IsDate(f.Name) && f.Name != "duedate" }) {
+		suiteql.WalkBlock(filter.X, func(n suiteql.Node) bool {
+			_, isPseudo := n.(*suiteql.Pseudo)
+			found = found || isPseudo
+			return !found
+		})
+	}
+	return found
 }
 
 // isByTime reports whether each total is of one month or period, and not a running one.

@@ -28,7 +28,7 @@ var exchangeRate = Rule{
 				continue
 			}
 			for _, v := range p.values(b, item.X) {
-				if fault := cmp.Or(rateFault(v), p.translationFault(v)); fault != "" && (v.Relation.Block == b || !p.hasReported()) {
+				if fault := cmp.Or(rateFault(v), p.translationFault(v), p.lookupFault(v)); fault != "" && (v.Relation.Block == b || !p.hasReported()) {
 					p.report(item.X, p.quote(item.X)+" "+fault+".")
 				}
 			}
@@ -114,4 +114,46 @@ func wrongTranslation(v value, o lineage.Origin, kind string, period suiteql.Fie
 		return "translates profit and loss at the " + kind + " rate, where it takes the average rate of each period"
 	}
 	return ""
+}
+
+// lookupFault checks that the row which gives a rate is the one for the amount's subsidiary and day.
+func (p *pass) lookupFault(v value) string {
+	for _, rate := range v.Rates {
+		if rate.Table() == model.Currencies && v.IsPosting() {
+			if to := v.rows.Span(v.Origin).To; !to.IsZero() && (p.Today.IsZero() || to.AddDate(0, 0, 1).Before(p.Today)) {
+				return "translates past postings at today's rate from the currency list, not at their period's in consolidatedexchangerate"
+			}
+		}
+		if rate.Table() != model.Rates {
+			continue
+		}
+		isOwn := func(column string) bool {
+			return slices.ContainsFunc(v.rows.References(v.Relation, model.Subsidiaries), func(f suiteql.Field) bool { return v.rows.Matched(f, rate.Relation.Field(column)) })
+		}
+		switch divides := rate.Ops.Has(lineage.Divisor); {
+		case len(v.Rates) > 1:
+		case divides && isOwn("fromsubsidiary"):
+			return "divides by a rate that converts to the parent's currency by multiplying"
+		case !divides && isOwn("tosubsidiary") && !isOwn("fromsubsidiary"):
+			return "takes the rate into the line's subsidiary, where it needs the rate from it"
+		case isOwn("fromsubsidiary") && rate.Ops.Has(lineage.Defaulted) && dropsParent(v, rate):
+			return "has a default for a missing rate, but the inner join to the rates drops those rows first, such as the parent's own; write LEFT JOIN"
+		}
+	}
+	return ""
+}
+
+// dropsParent reports whether rates are joined so that lines without one are lost, while the parent's lines are asked for.
+func dropsParent(v value, rate lineage.Origin) bool {
+	joined := rate.Relation
+	if joined.Block != v.Relation.Block || joined.LeftJoin != nil || v.rows.Pick(v.Origin, model.Subsidiaries).Tested {
+		return false
+	}
+	return contains(joined.Block.Select, func(c *suiteql.Call) bool {
+		if c.Name != "nvl" && c.Name != "coalesce" || len(c.Args) == 0 {
+			return false
+		}
+		column := as[*suiteql.Column](c.Args[0])
+		return column != nil && column.Name.Name == rate.Name
+	})
 }

@@ -20,12 +20,12 @@ var headerAmountFanout = Rule{
 
 	hazard: table.Repeated,
 	check: func(p *pass) {
-		for _, s := range p.Sums() {
+		for _, s := range p.sumsOfJoinedRows() {
 			if s.Call.Name == "count" || !s.IsAmount() || s.Ops.Has(lineage.Counted) || s.Model().Kind == model.Budget {
 				continue
 			}
 			joined := s.RepeatedBy()
-			if sure := slices.IndexFunc(joined, func(r lineage.Repeater) bool { return r.Sure }); sure >= 0 {
+			if sure := slices.IndexFunc(joined, func(r lineage.Repeater) bool { return r.Sure }); sure >= 0 && s.Call.Over == nil {
 				p.report(s.Call, p.quote(s.Call)+" reads a header amount on every row of "+p.quote(joined[sure].Node)+".")
 			} else if len(joined) > 0 {
 				p.suspect(s.Call, p.quote(s.Call)+" reads the same amount on every row of "+p.quote(joined[0].Node)+", which can have several for it.")

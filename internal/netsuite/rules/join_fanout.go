@@ -22,7 +22,7 @@ var joinFanout = Rule{
 			table *suiteql.Relation
 		}
 		seen := make(map[source]bool, 8)
-		for _, s := range p.Sums() {
+		for _, s := range p.sumsOfJoinedRows() {
 			if s.Call.Name == "count" || s.Call.Distinct || !isFigure(s.Origin) || s.Ops.Has(lineage.Multiplied|lineage.Divided|lineage.Divisor) || seen[source{s.Block, s.Relation}] {
 				continue
 			}

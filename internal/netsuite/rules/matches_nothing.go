@@ -143,6 +143,9 @@ func (p *pass) checkEmptyFigure(v figure) {
 	if v.Table() == model.Transactions && len(v.rows.PickedTypes(o)) == 1 && isNullOn(v.Name, v.rows.PickedTypes(o)[0]) {
 		p.report(v.at, p.quote(v.at)+" is NULL on "+v.rows.PickedTypes(o)[0].Code+". Read the lines of a journal, and foreignpaymentamountunused of a credit.")
 	}
+	if column := lineColumnOnMainLine(v); column != "" {
+		p.report(v.at, p.quote(v.at)+" tests "+column+" on main lines, which stand for the whole document and have none. Test the other lines, with EXISTS.")
+	}
 	for _, list := range [...]string{model.Accounts, model.Periods, model.Departments, model.Classes, model.Locations} {
 		if p.Directory == nil || p.hasReported() || p.isReported(p.Root.Query, &accttypeLiteral, &dateAsText, &joinKey) {
 			break
@@ -157,6 +160,23 @@ func (p *pass) checkEmptyFigure(v figure) {
 	if periods := v.rows.Pick(o, model.Periods); periods.Narrowed() && slices.Equal(periods.Values("isposting"), []string{"F"}) {
 		p.report(v.at, p.quote(v.at)+" asks for a quarter or year as its posting period, and only the months under it take postings.")
 	}
+}
+
+// lineColumnOnMainLine returns a column of item lines that filters fix on the main line of a sale or purchase, or "".
+func lineColumnOnMainLine(v figure) string {
+	line := v.rows.Line(v.Origin)
+	if line == nil || !v.rows.OnlyMainLines(line) {
+		return ""
+	}
+	types := v.rows.PickedTypes(v.Origin)
+	if types == nil || slices.ContainsFunc(types, func(t *model.TransactionType) bool { return t.Lines == 0 }) {
+		return ""
+	}
+	_, isPinned := v.rows.Pinned(line.Field("item"))
+	isJoined := slices.ContainsFunc(v.rows.Tables, func(rel *suiteql.Relation) bool {
+		return rel.Table == "item" && rel.LeftJoin == nil && v.rows.Matched(rel.Field("id"), line.Field("item"))
+	})
+	return choose(isPinned || isJoined, "item", "")
 }
 
 // mayContradict spares a query with one test of a posting type the work of trying it.

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
 )
@@ -22,18 +23,28 @@ var optionalJoin = Rule{
 				continue
 			}
 			for _, rel := range s.Block.Relations {
-				// A join to customer or item is the usual way to keep to sales, or to item lines.
-				isSegment := rel.Table == model.Departments || rel.Table == model.Classes || rel.Table == model.Locations
-				if !isSegment || rel.LeftJoin != nil || p.full() {
+				if rel.LeftJoin != nil || p.full() || !mayLoseRows(s, rel) {
 					continue
 				}
 				lookup := s.Rows.LookupOf(rel)
 				if lookup.Optional && !s.Rows.IsFiltered(s.Origin, lookup.By.Name) && !p.isUsed(rel) {
-					p.report(rel.Node, "The join of "+p.quote(rel.Node)+" leaves out the lines with no "+lookup.By.Name+".")
+					p.report(rel.Node, "The join of "+p.quote(rel.Node)+" leaves out the lines with no "+choose(rel.Table == "customer" || rel.Table == "vendor", rel.Table+", such as those of journals", lookup.By.Name)+".")
 				}
 			}
 		}
 	},
+}
+
+// mayLoseRows reports whether a table is one that many of a sum's rows lack. A join to customer or item
+// is the usual way to keep to sales or to item lines, unless accounts already say which postings are meant.
+func mayLoseRows(s lineage.Sum, rel *suiteql.Relation) bool {
+	switch rel.Table {
+	case model.Departments, model.Classes, model.Locations:
+		return true
+	case "customer", "vendor", "item":
+		return s.IsPosting() && s.Rows.Categories(s.Origin) != nil
+	}
+	return false
 }
 
 // isUsed reports whether a block reads a table beyond joining it. A default for a NULL that cannot come is no such use.

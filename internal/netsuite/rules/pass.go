@@ -94,6 +94,14 @@ func (p *pass) quote(n suiteql.Node) string {
 	return table.Line(strings.Join(strings.Fields(text[:min(len(text), 8*quoteWidth)]), " "), quoteWidth)
 }
 
+// isAlike reports whether two parts of the query are written the same, but for brackets.
+func (p *pass) isAlike(x, y suiteql.Node) bool {
+	words := func(n suiteql.Node) []suiteql.Token {
+		return slices.DeleteFunc(slices.Clone(p.src.TokensOf(n)), func(t suiteql.Token) bool { return t.Is("(") || t.Is(")") })
+	}
+	return p.Spend(1+(x.Pos().End-x.Pos().Start)/64) && slices.EqualFunc(words(x), words(y), func(a, b suiteql.Token) bool { return a.Text == b.Text })
+}
+
 // each yields every expression of one type, with its block.
 func each[T suiteql.Expr](p *pass) iter.Seq2[*suiteql.Block, T] {
 	return func(yield func(*suiteql.Block, T) bool) {
@@ -176,6 +184,15 @@ func (p *pass) reportTotals(wrong func(lineage.Sum) bool, detail string) {
 	if !p.hasReported() {
 		p.reportAmong(p.Windows(), wrong, detail)
 	}
+}
+
+// sumsOfJoinedRows is Sums with the sums with OVER that read a block's rows as its joins make them.
+func (p *pass) sumsOfJoinedRows() []lineage.Sum {
+	windows := slices.DeleteFunc(p.Windows(), func(s lineage.Sum) bool { return s.Block.Aggregated() })
+	if len(windows) == 0 {
+		return p.Sums()
+	}
+	return slices.Concat(p.Sums(), windows)
 }
 
 func (p *pass) reportAmong(sums []lineage.Sum, wrong func(lineage.Sum) bool, detail string) {

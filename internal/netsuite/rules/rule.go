@@ -81,18 +81,18 @@ const (
 func All() []*Rule {
 	return []*Rule{
 		&htmlEntity, &empty, &incompleteQuery, &notSelect, &multiStatement, &unparsed,
-		&offsetIgnored, &limitClause, &pageWithoutOrder,
+		&offsetIgnored, &limitClause, &pageWithoutOrder, &limitWithoutOrder,
 		&rownumWithAggregate, &rownumWithOrderBy, &rownumOverSubquery, &rownumOverSorted, &rownumBeforeAggregate, &rownumGreaterThan,
 		&talLineKey, &headerAmountFanout, &countFanout, &budgetFanout, &joinFanout, &joinKey, &debitCreditNull, &nullArithmetic, &journalMainline,
-		&purchaseSign, &amountSign, &absInSum, &equalAmountsMerged, &notAdditive, &elseZero,
+		&purchaseSign, &amountSign, &absInSum, &equalAmountsMerged, &notAdditive, &elseZero, &bucketBounds, &windowRows,
 		&transactionlineSumUnfiltered, &sumMixedCurrency, &sumAcrossSubsidiaries, &unlikeCurrencies, &exchangeRate,
 		&sumWithoutType, &missingPostingFilter, &missingBookFilter, &budgetCategories,
 		&leftJoinAggregate, &leftJoinOnFilter, &leftJoinWhere, &optionalJoin,
-		&nullComparison, &notInNullable, &notEqualNullable, &andOrPrecedence, &approvalstatusNoWorkflow,
+		&nullComparison, &notInNullable, &notEqualNullable, &andOrPrecedence, &alwaysTrue, &approvalstatusNoWorkflow,
 		&typeLiteral, &typeLiteralUnknown, &recordtypeLiteral, &recordtypeUnknown, &accttypeLiteral, &booleanLiteral, &statusWithoutCF,
 
-		&stringDateCompare, &datetimeDayBound, &dateAsText, &monthWithoutYear, &snapshotWithCutoff,
-		&matchesNothing, &summaryAccount, &doubleQuotedString,
+		&stringDateCompare, &datetimeDayBound, &dateAsText, &monthWithoutYear, &snapshotWithCutoff, &periodIDArithmetic, &unlikePeriods,
+		&matchesNothing, &accountPattern, &summaryAccount, &misnamedTotal, &doubleQuotedString,
 		&undefinedAlias, &tableNotVisible, &lineColumnOnHeader, &unknownColumn, &unknownCustomField, &fieldsNotCached,
 		&unsupportedFunction, &dateLiteral, &stringPlusConcat, &bracketIdentifier, &inListTooLong, &rightOuterPlus, &mixedJoinSyntax,
 		&cteUnsupported, &listagg, &selectStar, &orderByAliasGroupBy,

@@ -20,10 +20,11 @@ var sumWithoutType = Rule{
 	check: func(p *pass) {
 		for _, s := range p.Sums() {
 			isTotal := s.AddsAmount(model.Transactions) && model.Totals.Has(s.Name)
-			if !isTotal && !s.AddsAmount(model.Lines) || s.Ops.Has(lineage.Summed|lineage.Divisor) || s.Holds(model.Document) {
+			isQuantity := s.Call.Name == "sum" && s.Table() == model.Lines && s.Name == "quantity"
+			if !isTotal && !isQuantity && !s.AddsAmount(model.Lines) || s.Ops.Has(lineage.Summed|lineage.Divisor) || s.Holds(model.Document) {
 				continue
 			}
-			if !s.Tests(tellsType) && (isTotal || !s.Tests(keepsOrdersOut) && !s.LinesCancel()) {
+			if !isQuantity && !s.Tests(tellsType) && (isTotal || !s.Tests(keepsOrdersOut) && !s.LinesCancel()) {
 				p.report(s.Call, p.quote(s.Call)+" adds transactions of every type, non-posting orders too.")
 			} else if earlier, later := stages(s, isTotal); earlier != "" && !s.Rows.IsGrouped(s.Block, tellsType) {
 				p.report(s.Call, p.quote(s.Call)+" adds "+earlier+" and the "+later+" made from it, so the same deal counts twice.")

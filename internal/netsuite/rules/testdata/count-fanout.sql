@@ -19,3 +19,11 @@ SELECT COUNT(c.id) FROM customer c JOIN transaction t ON t.entity = c.id -- want
 SELECT COUNT(*) AS invoice_lines FROM transaction t JOIN transactionline tl ON tl.transaction = t.id
 
 SELECT c.id, COUNT(*) FROM customer c LEFT JOIN transaction t ON t.entity = c.id GROUP BY c.id -- want
+
+SELECT COUNT(DISTINCT tl.id) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id -- want
+
+SELECT t.id, COUNT(DISTINCT tl.id) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id GROUP BY t.id
+
+SELECT COUNT(entity) AS active_customers FROM transaction WHERE type = 'CustInvc' -- want
+
+SELECT COUNT(DISTINCT entity) AS active_customers FROM transaction WHERE type = 'CustInvc'

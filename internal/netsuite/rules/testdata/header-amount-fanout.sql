@@ -81,3 +81,5 @@ SELECT k.nextdoc, SUM(i.foreigntotal) FROM transaction i JOIN nexttransactionlin
 SELECT SUM(o.foreigntotal) FROM transaction o LEFT JOIN nexttransactionlink k ON k.previousdoc = o.id WHERE k.nextdoc IS NULL
 
 SELECT SUM(t.total) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id AND tl.linesequencenumber = 0 WHERE t.type = 'Journal'
+
+SELECT tl.item, SUM(t.foreigntotal) OVER (ORDER BY t.trandate) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type = 'CustInvc' AND t.currency = 1 -- want

@@ -29,3 +29,5 @@ SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transactionline t
 SELECT id FROM transaction WHERE TO_CHAR(trandate, 'YYYY-MM') = '2026-1' -- want
 
 SELECT SUM(k.foreignamount) FROM nexttransactionlink k JOIN transaction t ON t.id = k.previousdoc JOIN transaction y ON y.id = k.nextdoc WHERE t.type = 'CustInvc' AND y.type = 'CustPymt'
+
+SELECT COUNT(*) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type = 'CustInvc' AND tl.mainline = 'T' AND tl.item = 7 -- want

@@ -15,3 +15,5 @@ SELECT SUM(foreignamount) FROM transactionline WHERE item = 4 -- want
 SELECT type, SUM(total) FROM transaction WHERE type IN ('SalesOrd', 'CustInvc') GROUP BY type
 
 SELECT SUM(total) FROM transaction WHERE type IN ('CustInvc', 'CustCred')
+
+SELECT SUM(tl.quantity) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type IN ('PurchOrd', 'VendBill') AND tl.item = 7 -- want
