@@ -80,5 +80,5 @@ func inLedger(request *guard.Request, report rules.Report) []string {
 	if !ok {
 		return nil
 	}
-	return []string{"Use " + request.Wording.Of(suggestion) + " for this figure, compared with NetSuite's own report."}
+	return []string{"Use " + request.Wording.Of(suggestion) + " for this figure, compared with NetSuite's own report where it has one."}
 }

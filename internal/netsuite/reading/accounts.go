@@ -81,7 +81,8 @@ func (s *subject) sayAccountTypesLeftOut(pick lineage.Pick, types model.Names) {
 		// One type of asset is a figure of its own, where one type of cost may have been meant as all costs.
 		return s.allAccountTypes.Has(code) || inCategory[category] < choose(category.HasBalance(), 2, 1)
 	})
-	if len(missing) > 0 && len(missing) <= mostNamed {
+	isBroad := len(types) > 1 || types.Has("Income") || types.Has("Expense")
+	if isBroad && len(missing) > 0 && len(missing) <= mostNamed {
 		s.say(choose(len(types) > 1, scope, detail), typesInWords(missing)+" left out")
 	}
 }

@@ -19,10 +19,13 @@ var misnamedTotal = Rule{
 	Evidence: dataModel,
 
 	check: func(p *pass) {
+		// A query with one of these faults is about to be rewritten.
+		if p.verdict == Deny || p.isReported(p.Root.Query, &amountSign, &snapshotWithCutoff) {
+			return
+		}
 		b := p.Root.Branches[0]
 		for _, item := range b.Items {
-			// A query with a graver fault is about to be rewritten.
-			if item.Alias.Name == "" || p.hasReported() || p.verdict == Deny || as[*suiteql.Column](item.X) != nil && b.Aggregated() {
+			if item.Alias.Name == "" || p.hasReported() || as[*suiteql.Column](item.X) != nil && b.Aggregated() {
 				continue
 			}
 			if fault := p.nameFault(b, item); fault != "" {

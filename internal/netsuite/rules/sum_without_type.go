@@ -20,7 +20,7 @@ var sumWithoutType = Rule{
 	check: func(p *pass) {
 		for _, s := range p.Sums() {
 			isTotal := s.AddsAmount(model.Transactions) && model.Totals.Has(s.Name)
-			isQuantity := s.Call.Name == "sum" && s.Table() == model.Lines && s.Name == "quantity"
+			isQuantity := s.Call.Name == "sum" && s.Table() == model.Lines && s.Name == "quantity" && slices.ContainsFunc(s.Rows.Types(s.Origin), isOrder)
 			if !isTotal && !isQuantity && !s.AddsAmount(model.Lines) || s.Ops.Has(lineage.Summed|lineage.Divisor) || s.Holds(model.Document) {
 				continue
 			}
@@ -35,6 +35,11 @@ var sumWithoutType = Rule{
 
 func tellsType(f suiteql.Field) bool {
 	return model.TypeColumns.Has(f.Name) && (f.Table() == model.Transactions || f.Table() == "")
+}
+
+func isOrder(code string) bool {
+	t, _ := model.FindType(code)
+	return t.NeverPosts
 }
 
 func keepsOrdersOut(f suiteql.Field) bool {
