@@ -27,8 +27,8 @@ func Of(sheets []Sheet, sources []results.Result, now time.Time) Book {
 	for i, s := range book.Sheets {
 		s.Name = cmp.Or(s.Name, tabOf(s.caption, book.Sheets))
 		book.Sheets[i] = s
-		if tie := s.Result.Caption.Tie; tie != "" {
-			book.Checks = append(book.Checks, Check{Name: s.Name + " ties to NetSuite", State: stateOf(tie)})
+		if s.Result.Caption.Tie != "" {
+			book.Checks = append(book.Checks, s.tieCheck())
 		}
 	}
 	book.Figures = headlineFigures(book)
@@ -72,14 +72,15 @@ func coverCaption(sheets []Sheet) results.Caption {
 	return caption
 }
 
-func stateOf(tie results.Tie) State {
-	switch tie {
+func (s Sheet) tieCheck() Check {
+	check := Check{Name: "Agrees with NetSuite: " + s.Name, State: NotRun, Detail: "See the notes on its sheet."}
+	switch s.Result.Caption.Tie {
 	case results.Tied:
-		return Passed
+		check.State, check.Detail = Passed, ""
 	case results.Differs:
-		return Failed
+		check.State = Failed
 	}
-	return NotRun
+	return check
 }
 
 // headlineFigures returns none where a label would not say which sheet a figure is from.

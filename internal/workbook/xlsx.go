@@ -101,8 +101,8 @@ func addTitle(page *sheet.Page, title string, c results.Caption) {
 }
 
 func periodOf(c results.Caption) string {
-	if c.State == "" {
-		return capital(c.Period)
+	if c.State == "" || strings.HasSuffix(c.Period, ")") {
+		return capital(joined(", ", c.Period, c.State))
 	}
 	return capital(c.Period) + " (" + c.State + ")"
 }
