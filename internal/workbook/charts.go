@@ -189,7 +189,7 @@ func (b body) variances() plot {
 	effects := cmp.Or(columnOf(t, "effect"), columnOf(t, "total effect"))
 	p := plot{title: "Largest changes", series: []string{"Increase", "Decrease"}, isJudged: effects != nil}
 	if p.isJudged {
-		p.title, p.series = "Largest variances", []string{"Favourable", "Unfavourable"}
+		p.title, p.series = "Largest variances, by their effect", []string{"Favourable", "Unfavourable"}
 	}
 	change := func(l line) float64 {
 		number, _ := figureAt(changes, l.row).(float64) // a blank is no change
@@ -201,9 +201,10 @@ func (b body) variances() plot {
 	})
 	slices.SortStableFunc(items, func(x, y line) int { return cmp.Compare(math.Abs(change(y)), math.Abs(change(x))) })
 	for _, l := range items[:min(len(items), mostBars)] {
-		values := []any{change(l), nil}
+		size := math.Abs(change(l))
+		values := []any{size, nil}
 		if p.isJudged && effects.Text(l.row) != "favourable" || !p.isJudged && change(l) < 0 {
-			slices.Reverse(values)
+			values = []any{nil, -size}
 		}
 		p.points = append(p.points, point{name: b.label(l), values: values})
 	}

@@ -112,7 +112,7 @@ func detailOf(check Check, sheets []Sheet) sheet.Cell {
 	at := slices.IndexFunc(sheets, func(s Sheet) bool { return slices.Equal(check.Results, []string{s.Result.ID}) })
 	count, _, citesRow := strings.Cut(check.Detail, "; the first is ")
 	if at < 0 || !citesRow {
-		return sheet.Cell{Value: capital(forReader(check.Detail)), Indent: 1}
+		return sheet.Cell{Value: capital(withoutScope(forReader(check.Detail))), Indent: 1}
 	}
 	return sheet.Cell{Value: fmt.Sprintf("%s on the sheet “%s”", count, sheets[at].Name), Link: sheets[at].Name, Indent: 1}
 }

@@ -117,9 +117,10 @@ func (s Sheet) notes(b body) (notes []string) {
 	}
 	warnings := s.warnings()
 	for _, note := range slices.Concat(b.notes, s.Result.Proofs, s.Notes) {
+		isPointer := s.Table != nil && citesResult(note)
 		isTotal := slices.ContainsFunc(s.Result.Totals, func(total results.Total) bool { return strings.HasPrefix(note, total.Label+":") })
-		if note = forReader(note); note != "" && !isTotal && !slices.Contains(warnings, note) {
-			notes = table.AppendNew(notes, note)
+		if note = forReader(note); note != "" && !isTotal && !isPointer && !slices.Contains(warnings, note) {
+			notes = table.AppendNew(notes, withoutScope(note))
 		}
 	}
 	return notes

@@ -167,3 +167,11 @@ func TestChartsDrawTheSheetsFigures(t *testing.T) {
 		t.Errorf("the variances are %s", bars)
 	}
 }
+
+func TestNotesAreForTheReader(t *testing.T) {
+	notes := []string{"Cash | UK | GBP is not reconciled.", "The matches are r_89ba99: amount 5.", "To decide, run it again with pair ID,ID."}
+	text := textOf(open(Book{Sheets: []Sheet{{Name: "Bank", Table: amounts([]string{"line", "amount"}, []string{"a", "1"}), Notes: notes}}}), "Bank")
+	if !strings.HasSuffix(text, "[] [It is not reconciled.]]") {
+		t.Errorf("the sheet is %s", text)
+	}
+}
