@@ -24,8 +24,6 @@ type Draft struct {
 	Title      string
 	Parameters []Parameter
 	Steps      []DraftStep
-	// Notes tell the user what stayed as it was written.
-	Notes []string
 
 	// shown are the steps of the results that were named.
 	shown []string

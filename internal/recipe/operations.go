@@ -103,7 +103,7 @@ func (a App) save(ctx context.Context, env *op.Env, request saveRequest) (op.Ans
 	if err != nil {
 		return nil, err
 	}
-	notes := append([]string{"Parameters: " + r.describeParameters() + "."}, draft.Notes...)
+	notes := []string{"Parameters: " + r.describeParameters() + "."}
 	if request.Out != "" {
 		return op.File{Destination: op.Destination{Out: request.Out, Force: request.Force}, Data: []byte(r.Text), Count: len(r.steps), Noun: "step", Notes: notes}, nil
 	}

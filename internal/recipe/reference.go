@@ -59,11 +59,11 @@ type lookUp func(reference) (value, error)
 func expand(text string, isSQL bool, find lookUp) (string, error) {
 	var out strings.Builder
 	var failure error
-	isQuoted, done := false, 0
+	closer, done := "", 0
 	for _, span := range referencePattern().FindAllStringIndex(text, -1) {
 		before := text[done:span[0]]
 		out.WriteString(before)
-		isQuoted, done = isQuoted != (strings.Count(before, "'")%2 == 1), span[1]
+		closer, done = awaitedAfter(before, closer), span[1]
 		ref, isReference := soleReference(text[span[0]:span[1]])
 		if !isReference {
 			out.WriteString("$")
@@ -71,12 +71,31 @@ func expand(text string, isSQL bool, find lookUp) (string, error) {
 		}
 		found, err := find(ref)
 		if err == nil && isSQL {
-			found.text, err = inSQL(ref, found.text, isQuoted)
+			found.text, err = inSQL(ref, found.text, closer == "'")
 		}
 		failure = errors.Join(failure, err)
 		out.WriteString(found.text)
 	}
 	return out.String() + text[done:], failure
+}
+
+// awaitedAfter returns what would end the literal, name or comment that is open after some SQL, given what was awaited before it.
+func awaitedAfter(sql, closer string) string {
+	for ; sql != ""; sql = sql[1:] {
+		switch {
+		case closer != "":
+			if strings.HasPrefix(sql, closer) {
+				sql, closer = sql[len(closer)-1:], ""
+			}
+		case sql[0] == '\'' || sql[0] == '"':
+			closer = sql[:1]
+		case strings.HasPrefix(sql, "--"):
+			closer = "\n"
+		case strings.HasPrefix(sql, "/*"):
+			sql, closer = sql[1:], "*/"
+		}
+	}
+	return closer
 }
 
 func inSQL(ref reference, text string, isQuoted bool) (string, error) {

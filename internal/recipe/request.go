@@ -62,6 +62,9 @@ func (s scope) find(ref reference) (value, error) {
 	case ref.name == "":
 		return value{text: ref.written, isNumber: true}, nil
 	}
+	if len(s.made[ref.name]) != 1 {
+		return value{}, fmt.Errorf("%s is a list, and one value must stand here", ref.written)
+	}
 	made := s.made[ref.name][0]
 	switch {
 	case made.Err != nil:
