@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,17 +10,18 @@ import (
 
 	"nsx/internal/gateway/approval"
 	"nsx/internal/guard"
+	"nsx/internal/op"
 )
 
 func approveCommand(e *env) *cobra.Command {
 	var list, decline bool
 	cmd := &cobra.Command{
 		Use:   "approve [ID]",
-		Short: "Say yes to a write that the gateway holds",
-		Long: `Shows the calls that the gateway holds, and asks about each. It needs a person at a
-terminal. A yes covers one call with exactly the arguments shown, which the agent
-then has 15 minutes to repeat. After a no, the repeated call is denied. Each
-answer goes into the audit log.`,
+		Short: "Say yes to a write that is held",
+		Long: `Shows what the gateway or nsx journals holds, and asks about each. It needs a person
+at a terminal. A yes covers one call with exactly the arguments shown, or one sheet's
+journals once each. The agent then has 15 minutes to repeat the call. After a no, the
+repeated call is denied. Each answer goes into the audit log.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			queue := approval.Queue{Guard: newGuard(e.store)}
@@ -59,7 +61,7 @@ answer goes into the audit log.`,
 
 func answerHeld(cmd *cobra.Command, queue approval.Queue, held approval.Held, decline bool) error {
 	atTerminal := isTerminal(cmd.InOrStdin())
-	answer := guard.Answer{Outcome: approval.Declined, Means: "nsx approve", By: approval.LocalUser()}
+	answer := guard.Answer{Outcome: approval.Declined, Means: approval.ByCommand, By: approval.LocalUser()}
 	var unconfirmed error
 	switch {
 	case decline && atTerminal:
@@ -84,4 +86,22 @@ func answerHeld(cmd *cobra.Command, queue approval.Queue, held approval.Held, de
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Declined %s.\n", held.ID)
 	return unconfirmed
+}
+
+// approveInShell asks the person who typed a command. Without one, the question waits for `nsx approve`.
+func approveInShell(g *guard.Guard, shell *op.Shell) func(context.Context, guard.Call, guard.Decision) guard.Decision {
+	ask := func(question approval.Question) guard.Answer {
+		if !shell.AtTerminal {
+			return guard.Answer{Outcome: approval.OnHold, Means: approval.ByCommand}
+		}
+		shell.Warn(question.Words())
+		answer := guard.Answer{Outcome: approval.Approved, Means: "a terminal", By: shell.User()}
+		if shell.Confirm("sending this") != nil {
+			answer.Outcome = approval.Declined
+		}
+		return answer
+	}
+	return func(ctx context.Context, call guard.Call, asked guard.Decision) guard.Decision {
+		return approval.Queue{Guard: g}.Decide(ctx, call, asked, approval.Person{Ask: ask, Terminal: "a terminal"})
+	}
 }

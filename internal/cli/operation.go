@@ -98,6 +98,7 @@ func (e *env) run(cmd *cobra.Command, operation op.Operation, request any) error
 	defer progress.stop()
 	asker := e.asker(cmd)
 	progress.stopBeforeUseOf(asker.Shell)
+	asker.Shell.Approve = approveInShell(asker.Guard, asker.Shell)
 	if operation.OnAccount {
 		deferCollection()
 		disconnect, err := e.connect(cmd, &asker, progress)

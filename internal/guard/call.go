@@ -44,6 +44,8 @@ type Call struct {
 	// Gathered is set for a page that the gateway fetched itself. However small, it
 	// is summarised with the pages before it, so that many cannot flood the agent.
 	Gathered bool
+	// Parts are set for a call that is never sent, and stands for them in one question to a person.
+	Parts []Call
 
 	// settings are nil until [Guard.Begin] has read them.
 	settings *loadedSettings

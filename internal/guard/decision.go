@@ -39,6 +39,8 @@ type Decision struct {
 	Write *audit.Write
 	// Prompted is set by a front door whose host has put an Ask to the person already.
 	Prompted bool
+	// Answer is the person's, once an Ask has become a Pass.
+	Answer Answer
 }
 
 // Denied returns a denial under one rule.

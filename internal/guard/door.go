@@ -69,8 +69,13 @@ type Answer struct {
 	Means, By string
 }
 
-// Answered audits an answer.
+// Answered audits an answer, for a call and for each of its parts.
 func (g *Guard) Answered(ctx context.Context, call Call, answer Answer) error {
+	for _, part := range call.Parts {
+		if err := g.Answered(ctx, part, answer); err != nil {
+			return err
+		}
+	}
 	request, _ := g.NewRequest(call) // only the scope is needed
 	g.splitPrefix(ctx, request)
 	event := newEvent(audit.Approval, request)

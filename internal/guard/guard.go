@@ -70,6 +70,9 @@ func (g *Guard) IsOwnTool(name string) bool { return slices.Contains(g.declared.
 func (g *Guard) Before(ctx context.Context, call Call) Decision {
 	request, settingsErr := g.NewRequest(call)
 	app, claim := g.claim(ctx, request)
+	if refusal, isRefused := g.screenOwnTool(ctx, request); isRefused {
+		return refusal
+	}
 	if claim == Unclaimed {
 		return Decision{}
 	}

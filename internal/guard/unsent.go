@@ -17,6 +17,13 @@ func (g *Guard) Held(ctx context.Context, call Call) error {
 }
 
 func (g *Guard) closeUnsent(ctx context.Context, call Call, result Result) error {
+	if call.Parts != nil {
+		var errs []error
+		for _, part := range call.Parts {
+			errs = append(errs, g.closeUnsent(ctx, part, result))
+		}
+		return errors.Join(errs...)
+	}
 	request, _ := g.NewRequest(call) // Before reported broken settings
 	app, claim := g.claim(ctx, request)
 	if claim == Unclaimed {

@@ -67,6 +67,7 @@ func (h Handler) Pre(ctx context.Context, in Input) *Output {
 			call.Input = decision.Input
 		}
 		handoff.Prompted(call).Leave(ctx, h.Guard.Store())
+		decision = run.UseApproval(ctx, h.Guard, call, decision)
 	}
 	return decisionOutput(decision)
 }

@@ -34,6 +34,14 @@ func (App) Release(ctx context.Context, request *guard.Request) (guard.Decision,
 	return writes.Release(ctx, request)
 }
 
+// ScreenOwnTool keeps a caller who may not write from the tool that posts journals.
+func (App) ScreenOwnTool(request *guard.Request) guard.Decision {
+	if request.Tool != writes.JournalsTool {
+		return guard.Decision{}
+	}
+	return writes.CheckAgent(request)
+}
+
 // withWriteOutcomes adds to the reading of a result what the result tells of earlier writes.
 func withWriteOutcomes(ctx context.Context, request *guard.Request, result guard.Result, reply guard.Reply) guard.Reply {
 	var seen guard.Reply

@@ -38,37 +38,41 @@ type Options struct {
 // Read returns the table in a file, with what its columns mean. Its notes say what
 // was assumed or left out. If it is a bank statement, [bank.Of] gives its lines.
 func Read(data []byte, options Options) (*table.Table, error) {
+	found, statement, err := readGrid(data, options)
+	if err != nil || statement != nil {
+		return statement, err
+	}
+	return found.table(options)
+}
+
+// readGrid returns a file's rows or, for a bank's own format, its statement.
+func readGrid(data []byte, options Options) (found grid, statement *table.Table, err error) {
 	if len(data) > MaxBytes {
-		return nil, ErrTooLarge
+		return found, nil, ErrTooLarge
 	}
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
-		found, err := readXLSX(data, options)
-		if err != nil {
-			return nil, err
-		}
-		return found.table(options)
+		found, err = readXLSX(data, options)
+		return found, nil, err
 	}
 	if err := refuseBinary(data); err != nil {
-		return nil, err
+		return found, nil, err
 	}
 	text, err := decode(data, options.Encoding)
 	if err != nil {
-		return nil, err
+		return found, nil, err
 	}
 	if format, ok := bankfile.Recognise(text); ok {
-		return format.Read(text)
+		statement, err = format.Read(text)
+		return found, statement, err
 	}
 	read := readCSV
 	if isSpreadsheetML(text) {
 		read = readSpreadsheetML
 	} else if err := refuseOtherText(text); err != nil {
-		return nil, err
+		return found, nil, err
 	}
-	found, err := read(text, options)
-	if err != nil {
-		return nil, err
-	}
-	return found.table(options)
+	found, err = read(text, options)
+	return found, nil, err
 }
 
 func (g grid) table(options Options) (*table.Table, error) {

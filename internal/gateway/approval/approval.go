@@ -74,7 +74,7 @@ func (q Queue) Hold(ctx context.Context, question Question, shown jsontext.Value
 // TakeAnswer uses up a person's answer to this question. Its outcome is empty
 // if there is none, or if the question now has terms that their yes did not cover.
 func (q Queue) TakeAnswer(ctx context.Context, question Question) (guard.Answer, error) {
-	answer := guard.Answer{Means: "nsx approve"}
+	answer := guard.Answer{Means: ByCommand}
 	var granted bool
 	var terms string
 	err := q.update(ctx, func(tx *sql.Tx) error {

@@ -136,10 +136,15 @@ func checkCaller(request *guard.Request) *denial {
 		return deny("read-only", "%s writes to NetSuite, and the read_only setting is on. %s They can turn writes on at a terminal with `nsx config set read_only=false`.", request.Tool, stop)
 	case request.Settings.ReadOnly:
 		return deny("read-only", "nsx does not know %s, so it counts as a write, and the read_only setting is on. %s If the tool only reads, they can add it to the read_tools setting at a terminal with `nsx config set`.", quote(request.Tool, nameWidth), stop)
-	case request.Agent == explorerAgent:
-		return deny("explorer-write", "the ns-explorer agent is read-only, even when writes are on. Report the change that is needed to the main agent, which can preview it.")
 	}
-	return nil
+	return checkAgent(request)
+}
+
+func checkAgent(request *guard.Request) *denial {
+	if request.Agent != explorerAgent {
+		return nil
+	}
+	return deny("explorer-write", "the ns-explorer agent is read-only, even when writes are on. Report the change that is needed to the main agent, which can preview it.")
 }
 
 func checkType(d *draft, allowed []string) *denial {
