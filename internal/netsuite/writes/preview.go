@@ -22,8 +22,8 @@ type Previewed struct {
 	Notes   []string
 	// Denied is set if the call would not reach a prompt. A note says why.
 	Denied bool
-	// Reason is that note without its opening, and Rule the rule behind it.
-	Reason, Rule string
+	// Reason is that note without its opening.
+	Reason string
 }
 
 // Preview tells what a write would do, and records that it was shown. A second
@@ -45,7 +45,7 @@ func Preview(ctx context.Context, request *guard.Request) (Previewed, error) {
 	next := fmt.Sprintf("Previewed; nothing was sent. Call %s with this same input within 15 minutes, and the user is asked to approve it. The preview is good for one call.", plainTool(request.Name()))
 	if previewed.Denied {
 		next = "This call would be denied: " + p.denial.reason
-		previewed.Reason, previewed.Rule = p.denial.reason, p.denial.rule
+		previewed.Reason = p.denial.reason
 	}
 	previewed.Notes = append(previewed.Notes, next)
 	return previewed, err
