@@ -23,6 +23,12 @@ func (e *Env) Fetch(ctx context.Context, account *guard.Request, needs ...run.Ne
 
 // callsToMake is the answer of an operation that waits for the agent.
 func callsToMake(needs []run.Need) Answer {
+	return Calls(needs, "No answer yet. Make these calls with exactly these arguments, and any further pages; then run the same command again. "+
+		"Skip a tool that the connector lacks. A person at a terminal can run `nsx login`, or add --sample.")
+}
+
+// Calls is an answer that lists calls for the agent to make.
+func Calls(needs []run.Need, instruction string) Answer {
 	type call struct {
 		For       string         `json:"for"`
 		Tool      string         `json:"tool"`
@@ -31,8 +37,7 @@ func callsToMake(needs []run.Need) Answer {
 	pending := struct {
 		Calls []call   `json:"calls"`
 		Notes []string `json:"notes"`
-	}{Notes: []string{"No answer yet. Make these calls with exactly these arguments, and any further pages; then run the same command again. " +
-		"Skip a tool that the connector lacks. A person at a terminal can run `nsx login`, or add --sample."}}
+	}{Notes: []string{instruction}}
 	var text strings.Builder
 	for _, need := range needs {
 		pending.Calls = append(pending.Calls, call{For: need.For, Tool: need.Call.Name(), Arguments: need.Call.Input})

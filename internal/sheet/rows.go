@@ -11,41 +11,41 @@ import (
 	"nsx/internal/table"
 )
 
-// Row is a row with a value, for a reader who knows the layout better than [Read] could.
-type Row struct {
+// FileRow is a row with a value, for a reader who knows the layout better than [Read] could.
+type FileRow struct {
 	// Number is as an editor or a spreadsheet shows it, so a gap means empty rows.
 	Number int
-	Cells  []Cell
+	Cells  []FileCell
 }
 
-// Cell is one field of a [Row].
-type Cell struct {
+// FileCell is one field of a [FileRow].
+type FileCell struct {
 	Text string
 	// Exact is set for a workbook's own number, whose point is never a thousands mark.
 	Exact bool
 }
 
 // At returns a row's cell, which is blank outside the row.
-func (r Row) At(column int) Cell {
+func (r FileRow) At(column int) FileCell {
 	if column < 0 || column >= len(r.Cells) {
-		return Cell{}
+		return FileCell{}
 	}
 	return r.Cells[column]
 }
 
-func (c Cell) inner() cell { return cell{text: c.Text, exact: c.Exact} }
+func (c FileCell) inner() cell { return cell{text: c.Text, exact: c.Exact} }
 
 // IsBlank is also true of an accountant's dash.
-func (c Cell) IsBlank() bool { return isPlaceholder(c.Text) }
+func (c FileCell) IsBlank() bool { return isPlaceholder(c.Text) }
 
 // IsFigure reports whether the cell may be an amount.
-func (c Cell) IsFigure() bool { return isFigure(c.inner()) }
+func (c FileCell) IsFigure() bool { return isFigure(c.inner()) }
 
 // NamesTotal reports whether the cell is a label such as "Total" or "Total UK".
-func (c Cell) NamesTotal() bool { return labelOf(row{cells: []cell{c.inner()}}, false) != notTotal }
+func (c FileCell) NamesTotal() bool { return labelOf(row{cells: []cell{c.inner()}}, false) != notTotal }
 
 // ReadRows returns every row of a file as it stands, titles and totals too.
-func ReadRows(data []byte, options Options) ([]Row, error) {
+func ReadRows(data []byte, options Options) ([]FileRow, error) {
 	found, statement, err := readGrid(data, options)
 	switch {
 	case err != nil:
@@ -53,25 +53,25 @@ func ReadRows(data []byte, options Options) ([]Row, error) {
 	case statement != nil:
 		return nil, errors.New("the file is a bank statement")
 	}
-	rows := make([]Row, len(found.rows))
+	rows := make([]FileRow, len(found.rows))
 	for i, r := range found.rows {
 		rows[i].Number = r.number
 		for _, c := range r.cells {
-			rows[i].Cells = append(rows[i].Cells, Cell{Text: c.text, Exact: c.exact})
+			rows[i].Cells = append(rows[i].Cells, FileCell{Text: c.text, Exact: c.exact})
 		}
 	}
 	return rows, nil
 }
 
 // RowsOf returns a table's rows from 1, after its names as row 0.
-func RowsOf(t *table.Table) []Row {
-	rows := make([]Row, t.Len()+1)
+func RowsOf(t *table.Table) []FileRow {
+	rows := make([]FileRow, t.Len()+1)
 	for _, c := range t.Columns {
-		rows[0].Cells = append(rows[0].Cells, Cell{Text: c.Name})
+		rows[0].Cells = append(rows[0].Cells, FileCell{Text: c.Name})
 		for i := range t.Len() {
-			value := Cell{Text: tidy(c.Text(i)), Exact: c.Kind == table.Number}
+			value := FileCell{Text: tidy(c.Text(i)), Exact: c.Kind == table.Number}
 			if c.IsRefused(i) {
-				value = Cell{Text: "(no figure)"}
+				value = FileCell{Text: "(no figure)"}
 			}
 			rows[i+1].Number, rows[i+1].Cells = i+1, append(rows[i+1].Cells, value)
 		}
@@ -86,7 +86,7 @@ type Notation struct {
 }
 
 // NotationOf goes by the options, and else by the first cell that reads in only one way.
-func NotationOf(options Options, amounts, days []Cell) Notation {
+func NotationOf(options Options, amounts, days []FileCell) Notation {
 	n := Notation{mark: options.Decimal, order: options.Dates}
 	for _, c := range amounts {
 		if parsed, ok := parseAmount(c.inner()); ok && !c.Exact {
@@ -112,7 +112,7 @@ type Amount struct {
 }
 
 // Amount reads a cell. A blank one is zero.
-func (n Notation) Amount(c Cell) (Amount, error) {
+func (n Notation) Amount(c FileCell) (Amount, error) {
 	if c.IsBlank() {
 		return Amount{}, nil
 	}
@@ -135,7 +135,7 @@ func (n Notation) Amount(c Cell) (Amount, error) {
 }
 
 // Day reads a cell as a day, at midnight UTC.
-func (n Notation) Day(c Cell) (time.Time, error) {
+func (n Notation) Day(c FileCell) (time.Time, error) {
 	cited := table.Quote(c.Text, valueWidth)
 	text, fits := numberAsDate(c.Text)
 	written, isWritten := readDate(c.Text)

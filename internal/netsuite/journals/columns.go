@@ -106,7 +106,7 @@ func fieldNamed(name string) (found field, rank int) {
 
 // layout says which column holds which field.
 type layout struct {
-	header  sheet.Row
+	header  sheet.FileRow
 	columns map[field]int
 }
 
@@ -115,14 +115,14 @@ func (l layout) has(f field) bool {
 	return has
 }
 
-func (l layout) cell(r sheet.Row, f field) sheet.Cell {
+func (l layout) cell(r sheet.FileRow, f field) sheet.FileCell {
 	if at, has := l.columns[f]; has && !r.At(at).IsBlank() {
 		return r.At(at)
 	}
-	return sheet.Cell{}
+	return sheet.FileCell{}
 }
 
-func layoutUnder(header sheet.Row) (l layout, twin field) {
+func layoutUnder(header sheet.FileRow) (l layout, twin field) {
 	l = layout{header: header, columns: map[field]int{}}
 	ranks := map[field]int{}
 	for at, c := range header.Cells {
@@ -137,7 +137,7 @@ func layoutUnder(header sheet.Row) (l layout, twin field) {
 		}
 	}
 	// Beside "Account No", a column "Account" has the name.
-	named := slices.IndexFunc(header.Cells, func(c sheet.Cell) bool { return strings.EqualFold(c.Text, "account") })
+	named := slices.IndexFunc(header.Cells, func(c sheet.FileCell) bool { return strings.EqualFold(c.Text, "account") })
 	if named >= 0 && l.columns[account] != named && !l.has(accountName) {
 		l.columns[accountName] = named
 	}
@@ -183,7 +183,7 @@ func (l layout) unused() (names []string) {
 }
 
 // findLayout returns the place of the first row that names accounts and amounts. With a number, that must be its row.
-func findLayout(rows []sheet.Row, headerRow int) (layout, int, error) {
+func findLayout(rows []sheet.FileRow, headerRow int) (layout, int, error) {
 	const searched, listed = 100, 12
 	var likeliest layout
 	for at, r := range rows[:min(len(rows), searched)] {

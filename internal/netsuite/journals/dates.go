@@ -28,17 +28,17 @@ func (r *resolver) setDates(j *Journal, g group) {
 		r.found.Add(j.Rows, "the date %s is not in the period that the sheet names, and NetSuite goes by the date", day.Format(time.DateOnly))
 	}
 	j.Date = day
-	j.ReverseOn, _ = agreed(r, g, reversal, func(c sheet.Cell) (time.Time, error) { return r.reversalDay(c, day) })
+	j.ReverseOn, _ = agreed(r, g, reversal, func(c sheet.FileCell) (time.Time, error) { return r.reversalDay(c, day) })
 }
 
-func (r *resolver) day(c sheet.Cell) (time.Time, error) {
+func (r *resolver) day(c sheet.FileCell) (time.Time, error) {
 	if c.Text == "" {
 		return time.Time{}, nil
 	}
 	return r.notation.Day(c)
 }
 
-func (r *resolver) periodEnd(c sheet.Cell) (time.Time, error) {
+func (r *resolver) periodEnd(c sheet.FileCell) (time.Time, error) {
 	if c.Text == "" {
 		return time.Time{}, nil
 	}
@@ -62,7 +62,7 @@ func (r *resolver) endOfPeriod(day time.Time) time.Time {
 }
 
 // reversalDay reads a date, or a yes, which means the first day of the next period.
-func (r *resolver) reversalDay(c sheet.Cell, dated time.Time) (time.Time, error) {
+func (r *resolver) reversalDay(c sheet.FileCell, dated time.Time) (time.Time, error) {
 	switch word := strings.ToLower(c.Text); {
 	case slices.Contains([]string{"", "n", "no", "false", "none"}, word):
 		return time.Time{}, nil

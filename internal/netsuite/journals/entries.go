@@ -13,7 +13,7 @@ import (
 
 // entry is a row of the table, with the lines that it gives.
 type entry struct {
-	sheet.Row
+	sheet.FileRow
 	lines []writtenLine
 	// afterBreak is set if an empty row or a total comes before it, and isBad if it has a problem.
 	afterBreak, isBad bool
@@ -27,12 +27,12 @@ type writtenLine struct {
 }
 
 // entries reads each row's lines, and proves the sheet's own totals by them.
-func (s *Sheet) entries(rows []sheet.Row) (entries []entry) {
+func (s *Sheet) entries(rows []sheet.FileRow) (entries []entry) {
 	var sums runningSums
 	var empty []int
 	afterTotal := false
 	for at, r := range rows {
-		e := entry{Row: r, afterBreak: afterTotal || at > 0 && r.Number > rows[at-1].Number+1}
+		e := entry{FileRow: r, afterBreak: afterTotal || at > 0 && r.Number > rows[at-1].Number+1}
 		figures, err := s.figures(r)
 		afterTotal = err == nil && s.isTotal(r, figures, &sums)
 		if afterTotal {
@@ -63,7 +63,7 @@ func (f figures) areZero() bool {
 	return f[debit].Value.IsZero() && f[credit].Value.IsZero() && f[amount].Value.IsZero()
 }
 
-func (s *Sheet) figures(r sheet.Row) (figures, error) {
+func (s *Sheet) figures(r sheet.FileRow) (figures, error) {
 	read := figures{}
 	for _, f := range []field{debit, credit, amount} {
 		figure, err := s.notation.Amount(s.cell(r, f))
@@ -78,13 +78,13 @@ func (s *Sheet) figures(r sheet.Row) (figures, error) {
 	return read, nil
 }
 
-func (s *Sheet) namesAccount(r sheet.Row) bool {
-	return slices.ContainsFunc(s.cellsOf([]sheet.Row{r}, account, accountName, debitAccount, debitName, creditAccount, creditName), func(c sheet.Cell) bool {
+func (s *Sheet) namesAccount(r sheet.FileRow) bool {
+	return slices.ContainsFunc(s.cellsOf([]sheet.FileRow{r}, account, accountName, debitAccount, debitName, creditAccount, creditName), func(c sheet.FileCell) bool {
 		return c.Text != "" && !c.NamesTotal()
 	})
 }
 
-func (s *Sheet) linesOf(r sheet.Row, read figures) ([]writtenLine, error) {
+func (s *Sheet) linesOf(r sheet.FileRow, read figures) ([]writtenLine, error) {
 	if read.areZero() {
 		return nil, nil
 	}
@@ -114,7 +114,7 @@ func (s *Sheet) linesOf(r sheet.Row, read figures) ([]writtenLine, error) {
 }
 
 // signed returns a row's debit minus credit.
-func (s *Sheet) signed(r sheet.Row, read figures) (udecimal.Decimal, error) {
+func (s *Sheet) signed(r sheet.FileRow, read figures) (udecimal.Decimal, error) {
 	value, marked := read[amount].Value, cmp.Or(sideNamed(s.cell(r, side).Text), read[amount].Side)
 	switch {
 	case !read[debit].Value.IsZero() && !read[credit].Value.IsZero():

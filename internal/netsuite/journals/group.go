@@ -57,7 +57,7 @@ func (s *Sheet) isNumbered(entries []entry) bool {
 	seen, lines := map[string]bool{}, 0
 	hasAny := false
 	for _, e := range entries {
-		text := s.cell(e.Row, number).Text
+		text := s.cell(e.FileRow, number).Text
 		hasAny = hasAny || text != ""
 		if e.counts() {
 			seen[text], lines = true, lines+1
@@ -70,7 +70,7 @@ func (s *Sheet) isNumbered(entries []entry) bool {
 func (s *Sheet) byNumber(entries []entry) (blocks []group) {
 	places, at := map[string]int{}, -1
 	for _, e := range entries {
-		key := strings.ToLower(s.cell(e.Row, number).Text)
+		key := strings.ToLower(s.cell(e.FileRow, number).Text)
 		place, isKnown := places[key]
 		isOver := at >= 0 && (e.afterBreak || s.isPaired()) && blocks[at].rows() != nil && blocks[at].balance().IsZero()
 		switch {
@@ -112,12 +112,12 @@ func (s *Sheet) split(block group, isOne bool) (groups []group) {
 	values, hasLines := map[field]string{}, false
 	for _, e := range block {
 		differs := slices.ContainsFunc(journalFields(), func(f field) bool {
-			text := s.cell(e.Row, f).Text
+			text := s.cell(e.FileRow, f).Text
 			return text != "" && values[f] != "" && !strings.EqualFold(text, values[f])
 		})
 		isWhole := hasLines && balance.IsZero()
 		// A remark under a journal belongs to it, while a heading opens the next.
-		opens := e.counts() || s.cell(e.Row, date).Text != ""
+		opens := e.counts() || s.cell(e.FileRow, date).Text != ""
 		if groups == nil || opens && (isWhole && differs || !isOne && (isWhole || differs || hasLines && len(e.lines) > 1)) {
 			groups = append(groups, nil)
 			balance, values, hasLines = udecimal.Zero, map[field]string{}, false
@@ -125,7 +125,7 @@ func (s *Sheet) split(block group, isOne bool) (groups []group) {
 		groups[len(groups)-1] = append(groups[len(groups)-1], e)
 		balance, hasLines = balance.Add(group{e}.balance()), hasLines || e.counts()
 		for _, f := range journalFields() {
-			if text := s.cell(e.Row, f).Text; text != "" {
+			if text := s.cell(e.FileRow, f).Text; text != "" {
 				values[f] = text
 			}
 		}

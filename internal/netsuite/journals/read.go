@@ -30,7 +30,7 @@ type Sheet struct {
 	// creditsAreNegative is set if the column of credits has them all in brackets, or with a minus.
 	creditsAreNegative bool
 	// defaults are what the title rows or the request say of every journal.
-	defaults map[field]sheet.Cell
+	defaults map[field]sheet.FileCell
 	groups   []group
 	problems Problems
 	// Notes say what was left out.
@@ -45,7 +45,7 @@ type Options struct {
 }
 
 // Read finds the journals in a file's rows. Its error is for the whole file; bad rows are reported by [Sheet.Resolve].
-func Read(rows []sheet.Row, options Options) (*Sheet, error) {
+func Read(rows []sheet.FileRow, options Options) (*Sheet, error) {
 	if len(rows) > MaxRows {
 		return nil, fmt.Errorf("it has more than %d rows; split it", MaxRows)
 	}
@@ -54,7 +54,7 @@ func Read(rows []sheet.Row, options Options) (*Sheet, error) {
 		return nil, err
 	}
 	s := &Sheet{layout: found, defaults: defaultsIn(rows[:at], options)}
-	body := slices.DeleteFunc(slices.Clone(rows[at+1:]), func(r sheet.Row) bool { return slices.Equal(r.Cells, s.header.Cells) })
+	body := slices.DeleteFunc(slices.Clone(rows[at+1:]), func(r sheet.FileRow) bool { return slices.Equal(r.Cells, s.header.Cells) })
 	amounts, days := s.cellsOf(body, debit, credit, amount), s.cellsOf(body, date, reversal)
 	s.notation = sheet.NotationOf(options.Options, amounts, append(days, s.defaults[date], s.defaults[reversal]))
 	s.creditsAreNegative = s.allNegative(body, credit) && !s.allNegative(body, debit)
@@ -74,13 +74,13 @@ func Read(rows []sheet.Row, options Options) (*Sheet, error) {
 }
 
 // defaultsIn reads title rows such as "Subsidiary: UK", in one cell or two.
-func defaultsIn(titles []sheet.Row, options Options) map[field]sheet.Cell {
-	defaults := map[field]sheet.Cell{}
+func defaultsIn(titles []sheet.FileRow, options Options) map[field]sheet.FileCell {
+	defaults := map[field]sheet.FileCell{}
 	for _, r := range titles {
-		cells := slices.DeleteFunc(slices.Clone(r.Cells), sheet.Cell.IsBlank)
+		cells := slices.DeleteFunc(slices.Clone(r.Cells), sheet.FileCell.IsBlank)
 		for at, c := range cells {
 			label, value, _ := strings.Cut(c.Text, ":")
-			given := sheet.Cell{Text: strings.TrimSpace(value)}
+			given := sheet.FileCell{Text: strings.TrimSpace(value)}
 			if given.Text == "" && at+1 < len(cells) {
 				given = cells[at+1]
 			}
@@ -89,12 +89,12 @@ func defaultsIn(titles []sheet.Row, options Options) map[field]sheet.Cell {
 			}
 		}
 	}
-	defaults[date] = cmp.Or(sheet.Cell{Text: options.Date}, defaults[date])
-	defaults[subsidiary] = cmp.Or(sheet.Cell{Text: options.Subsidiary}, defaults[subsidiary])
+	defaults[date] = cmp.Or(sheet.FileCell{Text: options.Date}, defaults[date])
+	defaults[subsidiary] = cmp.Or(sheet.FileCell{Text: options.Subsidiary}, defaults[subsidiary])
 	return defaults
 }
 
-func (s *Sheet) cellsOf(rows []sheet.Row, fields ...field) (cells []sheet.Cell) {
+func (s *Sheet) cellsOf(rows []sheet.FileRow, fields ...field) (cells []sheet.FileCell) {
 	for _, r := range rows {
 		for _, f := range fields {
 			cells = append(cells, s.cell(r, f))
@@ -104,8 +104,8 @@ func (s *Sheet) cellsOf(rows []sheet.Row, fields ...field) (cells []sheet.Cell) 
 }
 
 // dropOtherTypes leaves out a column "Type" that says nothing of debit or credit.
-func (s *Sheet) dropOtherTypes(rows []sheet.Row) {
-	if !slices.ContainsFunc(s.cellsOf(rows, side), func(c sheet.Cell) bool { return sideNamed(c.Text) != "" }) {
+func (s *Sheet) dropOtherTypes(rows []sheet.FileRow) {
+	if !slices.ContainsFunc(s.cellsOf(rows, side), func(c sheet.FileCell) bool { return sideNamed(c.Text) != "" }) {
 		delete(s.columns, side)
 	}
 }
@@ -120,8 +120,8 @@ func sideNamed(text string) string {
 	return ""
 }
 
-func (s *Sheet) allNegative(rows []sheet.Row, f field) bool {
-	return !slices.ContainsFunc(s.cellsOf(rows, f), func(c sheet.Cell) bool {
+func (s *Sheet) allNegative(rows []sheet.FileRow, f field) bool {
+	return !slices.ContainsFunc(s.cellsOf(rows, f), func(c sheet.FileCell) bool {
 		figure, _ := s.notation.Amount(c) // a bad cell is reported with its row
 		return figure.Value.IsPos()
 	})

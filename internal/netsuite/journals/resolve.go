@@ -60,20 +60,20 @@ func (s *Sheet) Resolve(facts ledger.Facts) ([]Journal, Problems) {
 	return journals, nil
 }
 
-func (s *Sheet) first(g group, f field) sheet.Cell {
+func (s *Sheet) first(g group, f field) sheet.FileCell {
 	for _, e := range g {
-		if c := s.cell(e.Row, f); c.Text != "" {
+		if c := s.cell(e.FileRow, f); c.Text != "" {
 			return c
 		}
 	}
-	return sheet.Cell{}
+	return sheet.FileCell{}
 }
 
 // agreed reads a field of the whole journal, on which its rows must agree. read gets a blank cell if nothing gives one.
-func agreed[T comparable](r *resolver, g group, f field, read func(sheet.Cell) (T, error)) (value T, ok bool) {
+func agreed[T comparable](r *resolver, g group, f field, read func(sheet.FileCell) (T, error)) (value T, ok bool) {
 	var values []T
 	ok = true
-	take := func(c sheet.Cell, rows []int) {
+	take := func(c sheet.FileCell, rows []int) {
 		found, err := read(c)
 		if err != nil {
 			r.found.Add(rows, "%v", err)
@@ -83,7 +83,7 @@ func agreed[T comparable](r *resolver, g group, f field, read func(sheet.Cell) (
 		values = append(values, found)
 	}
 	for _, e := range g {
-		if c := r.cell(e.Row, f); c.Text != "" {
+		if c := r.cell(e.FileRow, f); c.Text != "" {
 			take(c, []int{e.Number})
 		}
 	}
@@ -104,7 +104,7 @@ func (r *resolver) journal(g group) Journal {
 	r.setDates(&j, g)
 	company, isPlaced := agreed(r, g, subsidiary, r.subsidiary)
 	j.Subsidiary = Ref{ID: company.ID, Name: company.Name}
-	j.Currency, _ = agreed(r, g, currency, func(c sheet.Cell) (Ref, error) { return r.currency(c.Text, company) })
+	j.Currency, _ = agreed(r, g, currency, func(c sheet.FileCell) (Ref, error) { return r.currency(c.Text, company) })
 	for _, e := range g {
 		for _, written := range e.lines {
 			if isPlaced {
@@ -120,7 +120,7 @@ func (r *resolver) journal(g group) Journal {
 }
 
 func (r *resolver) line(e entry, written writtenLine, journalMemo string) Line {
-	line := Line{Amount: written.amount, Memo: cmp.Or(r.cell(e.Row, lineMemo).Text, r.cell(e.Row, memo).Text, journalMemo)}
+	line := Line{Amount: written.amount, Memo: cmp.Or(r.cell(e.FileRow, lineMemo).Text, r.cell(e.FileRow, memo).Text, journalMemo)}
 	var errs [4]error
 	line.Account, errs[0] = r.account(written)
 	line.Department, errs[1] = r.segment(e, department, resolve.Department)
@@ -163,7 +163,7 @@ func postable(found catalog.Account, err error) (Ref, error) {
 }
 
 func (r *resolver) segment(e entry, f field, dimension resolve.Dimension) (Ref, error) {
-	words := r.cell(e.Row, f).Text
+	words := r.cell(e.FileRow, f).Text
 	if words == "" {
 		return Ref{}, nil
 	}
@@ -171,7 +171,7 @@ func (r *resolver) segment(e entry, f field, dimension resolve.Dimension) (Ref, 
 	return Ref{ID: found.ID, Name: found.FullName}, err
 }
 
-func (r *resolver) subsidiary(c sheet.Cell) (catalog.Subsidiary, error) {
+func (r *resolver) subsidiary(c sheet.FileCell) (catalog.Subsidiary, error) {
 	company, err := resolve.Subsidiary(r.facts.Subsidiaries, c.Text)
 	if unknown, isUnknown := errors.AsType[*resolve.Error](err); isUnknown && unknown.Unknown {
 		unknown.Hint = "" // it offers a consolidated view, which takes no postings

@@ -28,11 +28,11 @@ func (s *runningSums) add(read figures) {
 }
 
 // isTotal reports whether a row without an account is a total. One that says so and does not add up is a problem.
-func (s *Sheet) isTotal(r sheet.Row, read figures, sums *runningSums) bool {
+func (s *Sheet) isTotal(r sheet.FileRow, read figures, sums *runningSums) bool {
 	if s.namesAccount(r) {
 		return false
 	}
-	isLabelled := slices.ContainsFunc(r.Cells, sheet.Cell.NamesTotal)
+	isLabelled := slices.ContainsFunc(r.Cells, sheet.FileCell.NamesTotal)
 	if read.areZero() {
 		return isLabelled
 	}

@@ -46,7 +46,7 @@ type journalsRequest struct {
 // read leaves in the request only what may be recorded.
 func (r *journalsRequest) read(ctx context.Context, env *op.Env) (*journals.Sheet, error) {
 	options := journals.Options{Date: r.Date, Subsidiary: r.Subsidiary}
-	var rows []sheet.Row
+	var rows []sheet.FileRow
 	var err error
 	if results.IsID(r.File) && r.Text == "" {
 		rows, err = savedRows(ctx, env, r.File)
@@ -63,7 +63,7 @@ func (r *journalsRequest) read(ctx context.Context, env *op.Env) (*journals.Shee
 	return read, nil
 }
 
-func savedRows(ctx context.Context, env *op.Env, id string) ([]sheet.Row, error) {
+func savedRows(ctx context.Context, env *op.Env, id string) ([]sheet.FileRow, error) {
 	_, t, err := env.Results().Load(ctx, id)
 	if err != nil {
 		return nil, err

@@ -27,17 +27,7 @@ type Content struct {
 
 // Read returns the table, and leaves in the request and its file's name only what may be recorded.
 func (r *Content) Read(env *op.Env, name *string) (*table.Table, error) {
-	if err := r.takeFlags(); err != nil {
-		return nil, err
-	}
-	options, err := r.options()
-	if err != nil {
-		return nil, err
-	}
-	if r.Text != "" {
-		options.Encoding = "utf-8" // whatever its XML says that the file once was
-	}
-	data, err := r.data(env, name)
+	data, options, err := r.open(env, name)
 	if err != nil {
 		return nil, err
 	}
@@ -46,6 +36,34 @@ func (r *Content) Read(env *op.Env, name *string) (*table.Table, error) {
 		return nil, fmt.Errorf("cannot import %s: %w", table.Cell(*name, 0), err)
 	}
 	return t, nil
+}
+
+// Rows is [Content.Read] for a reader who finds the table in the rows itself.
+func (r *Content) Rows(env *op.Env, name *string) ([]sheet.FileRow, sheet.Options, error) {
+	data, options, err := r.open(env, name)
+	if err != nil {
+		return nil, options, err
+	}
+	rows, err := sheet.ReadRows(data, options)
+	if err != nil {
+		return nil, options, fmt.Errorf("cannot read %s: %w", table.Cell(*name, 0), err)
+	}
+	return rows, options, nil
+}
+
+func (r *Content) open(env *op.Env, name *string) (data []byte, options sheet.Options, err error) {
+	if err := r.takeFlags(); err != nil {
+		return nil, options, err
+	}
+	options, err = r.options()
+	if err != nil {
+		return nil, options, err
+	}
+	if r.Text != "" {
+		options.Encoding = "utf-8" // whatever its XML says that the file once was
+	}
+	data, err = r.data(env, name)
+	return data, options, err
 }
 
 // ImportFlags settle what a file leaves open.
