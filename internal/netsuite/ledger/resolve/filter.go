@@ -80,14 +80,18 @@ func (c Condition) Filter(isName func(string) bool, lookUp func(string) (Value, 
 
 func (d directory[T]) isName(words string) bool { return d.named(words) != nil }
 
-// Segments looks up departments, classes or locations. A parent includes its children.
-func Segments(segments catalog.Segments, condition Condition) (Filter, error) {
-	d := directory[catalog.Segment]{
-		noun: string(condition.Dimension), items: segments.All,
+func segmentsOf(segments catalog.Segments, dimension Dimension) directory[catalog.Segment] {
+	return directory[catalog.Segment]{
+		noun: string(dimension), items: segments.All,
 		id:     func(s catalog.Segment) string { return s.ID },
 		names:  func(s catalog.Segment) []string { return []string{s.Name, s.FullName} },
 		choice: func(s catalog.Segment) Choice { return Choice{"id " + s.ID, s.FullName} },
 	}
+}
+
+// Segments looks up departments, classes or locations. A parent includes its children.
+func Segments(segments catalog.Segments, condition Condition) (Filter, error) {
+	d := segmentsOf(segments, condition.Dimension)
 	return condition.Filter(d.isName, func(words string) (Value, error) {
 		own, isAlone := words, false
 		if !d.isName(words) {
