@@ -58,7 +58,7 @@ func Read(rows []sheet.FileRow, options Options) (*Sheet, error) {
 	amounts, days := s.cellsOf(body, debit, credit, amount), s.cellsOf(body, date, reversal)
 	s.notation = sheet.NotationOf(options.Options, amounts, append(days, s.defaults[date], s.defaults[reversal]))
 	s.creditsAreNegative = s.allNegative(body, credit) && !s.allNegative(body, debit)
-	s.dropOtherTypes(body)
+	s.findSides(body)
 	s.groups = s.group(s.entries(body))
 	if unused := s.unused(); unused != nil {
 		const listed = 8
@@ -103,10 +103,24 @@ func (s *Sheet) cellsOf(rows []sheet.FileRow, fields ...field) (cells []sheet.Fi
 	return cells
 }
 
-// dropOtherTypes leaves out a column "Type" that says nothing of debit or credit.
-func (s *Sheet) dropOtherTypes(rows []sheet.FileRow) {
+// findSides goes by what a column holds, since "Type" may say nothing of debit or credit, and "Ind." may.
+func (s *Sheet) findSides(rows []sheet.FileRow) {
 	if !slices.ContainsFunc(s.cellsOf(rows, side), func(c sheet.FileCell) bool { return sideNamed(c.Text) != "" }) {
 		delete(s.columns, side)
+	}
+	if s.has(side) || !s.has(amount) || s.isPaired() {
+		return
+	}
+	for at, heading := range s.header.Cells {
+		named := map[string]bool{}
+		for _, r := range rows {
+			if !r.At(at).IsBlank() && s.namesAccount(r) {
+				named[sideNamed(r.At(at).Text)] = true
+			}
+		}
+		if named["DR"] && named["CR"] && !named[""] && slices.Contains(s.unused(), heading.Text) {
+			s.columns[side] = at
+		}
 	}
 }
 

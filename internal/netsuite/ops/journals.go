@@ -78,7 +78,14 @@ func savedRows(ctx context.Context, env *op.Env, id string) ([]sheet.FileRow, er
 	case slices.ContainsFunc(t.Doubts, func(doubt string) bool { return strings.HasPrefix(doubt, "The file's own total") }):
 		return nil, fmt.Errorf("%s is from a file whose own total does not add up; give the file itself, to see where", id)
 	}
-	return sheet.RowsOf(t), nil
+	rows := sheet.RowsOf(t)
+	if t.Statement != nil && t.Statement.Sign != "" && slices.Contains(t.Names(), t.Statement.Amount) {
+		amounts := slices.Index(t.Names(), t.Statement.Amount)
+		for _, row := range rows[1:] {
+			row.Cells[amounts].Text = strings.TrimPrefix(row.Cells[amounts].Text, "-")
+		}
+	}
+	return rows, nil
 }
 
 func (r *journalsRequest) rowsAsNew() (rows []int, err error) {

@@ -119,6 +119,9 @@ func (r *reading) layout(amount string, sign, account *table.Column) *table.Stat
 	if reference != nil {
 		layout.Reference = reference.Name
 	}
+	if sign != nil {
+		layout.Sign = sign.Name
+	}
 	if account != nil && !r.isCurrency[account] {
 		layout.Account = account.Name
 	}
