@@ -38,9 +38,9 @@ type account struct {
 	underHooks bool
 }
 
-func newAccount(t *testing.T) *account {
+func newAccount(t *testing.T, name string) *account {
 	s := store.New(t.TempDir())
-	a := &account{t: t, apps: apps.NewSet(ops.All, netsuite.Declaration()), sample: connector.New(connector.Options{}), answer: approval.Approved}
+	a := &account{t: t, apps: apps.NewSet(ops.All, netsuite.Declaration()), sample: connector.New(connector.Options{Company: name}), answer: approval.Approved}
 	a.guard = a.apps.Guard(s).WithPolicies(policy.New(s.Path()))
 	t.Cleanup(func() {
 		s.Close()

@@ -23,14 +23,14 @@ var (
 // A kill ends the run's goroutine on the spot, so that nothing after it is recorded.
 func TestASheetKilledAndRerunAtRandomPostsEachJournalOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		a, random := newAccount(t), rand.New(rand.NewPCG(*killSeed, 0))
+		a, random := newAccount(t, company.Halvermoor), rand.New(rand.NewPCG(*killSeed, 0))
 		var rows []string
 		wanted := map[string]company.Cents{}
 		for i := 1; i <= *journalCount; i++ {
 			memo, reversal := fmt.Sprint("Accrual ", i), ""
 			wanted[memo] = company.Cents(100*(1000+i) + 25)
 			if i%4 == 0 {
-				reversal = "2027-01-01"
+				reversal = "2026-12-31"
 				wanted["Reversal: "+memo] = -wanted[memo]
 			}
 			rows = append(rows, fmt.Sprintf("2026-12-15,1,6420,2300,%d.25,%s,%s\n", 1000+i, memo, reversal))

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"nsx/internal/demo/company"
 	"nsx/internal/gateway/approval"
 	"nsx/internal/guard"
 	"nsx/internal/hook"
@@ -17,13 +18,13 @@ import (
 
 const (
 	header   = "Journal,Date,Subsidiary,Debit account,Credit account,Amount,Memo,Reversal date\n"
-	rent     = "1,2026-12-15,1,6410,2300,1200.50,Rent,2027-01-01\n"
+	rent     = "1,2026-12-15,1,6410,2300,1200.50,Rent,2026-12-31\n"
 	power    = "2,2026-12-15,1,6420,2300,310,Power,\n"
 	software = "3,2026-12-16,1,6500,2300,99,Licences,\n"
 )
 
 func TestARerunPostsOnlyWhatIsMissingAndReportsWhatChanged(t *testing.T) {
-	a := newAccount(t)
+	a := newAccount(t, company.Group)
 	a.expect(header+rent+power, 3, "ties to the books: 2 journals and 1 reversal", "3 sent now", "debits and credits 1,510.50 USD")
 	a.expect(header+rent+power, 3, "ties to the books", "0 sent now")
 	if len(a.prompts) != 1 {
@@ -36,15 +37,15 @@ func TestARerunPostsOnlyWhatIsMissingAndReportsWhatChanged(t *testing.T) {
 		{"1,2026-12-15", "1,2026-11-30", "posted on 2026-12-15"},
 		{"1,2026-12-15,1,6410,2300,1200.50,Rent", "1,2026-12-15,1,6200,1400,7,Other", "posted with debits"},
 		{"1,2026-12-15,1,6410,2300,1200.50", "9,2026-12-15,1,6410,2300,5", "posted with debits"},
-		{"2027-01-01", "2027-01-02", "posted on 2027-01-01"},
-		{"2027-01-01", "", "the sheet has no reversal"},
+		{"2026-12-31", "2026-12-30", "posted on 2026-12-31"},
+		{"2026-12-31", "", "the sheet has no reversal"},
 	} {
 		a.expect(header+strings.Replace(rent, edit[0], edit[1], 1)+power, 3, "row 2: changed", edit[2], "does not tie")
 	}
 	renumbered := header + "1" + software[1:] + "2" + rent[1:] + "3" + power[1:]
 	a.expect(renumbered, 4, "ties to the books", "1 sent now")
 
-	nextMonth := strings.NewReplacer("2026-12", "2027-01", "2027-01-01", "2027-02-01").Replace(header + rent + power)
+	nextMonth := strings.ReplaceAll(header+rent+power, "2026-12", "2027-01")
 	a.expect(nextMonth, 7, "3 sent now")
 
 	another := header + strings.Replace(power, "310", "45", 1)
@@ -56,7 +57,7 @@ func TestARerunPostsOnlyWhatIsMissingAndReportsWhatChanged(t *testing.T) {
 }
 
 func TestNothingIsSentWithoutAYesThatStillHolds(t *testing.T) {
-	a := newAccount(t)
+	a := newAccount(t, company.Halvermoor)
 	sheet := header + rent + power
 	a.configure("read_only = true\n")
 	a.expect(sheet, 0, "read_only")
@@ -84,7 +85,7 @@ func TestNothingIsSentWithoutAYesThatStillHolds(t *testing.T) {
 }
 
 func TestAnEditThatIsPostedWhileTheQuestionWaitsVoidsTheYes(t *testing.T) {
-	a := newAccount(t)
+	a := newAccount(t, company.Halvermoor)
 	a.onAsk = func() {
 		a.onAsk = nil
 		a.expect(header+strings.Replace(power, "310", "320", 1), 1)
@@ -93,7 +94,7 @@ func TestAnEditThatIsPostedWhileTheQuestionWaitsVoidsTheYes(t *testing.T) {
 }
 
 func TestNoReversalFollowsAJournalThatWasRefused(t *testing.T) {
-	a := newAccount(t)
+	a := newAccount(t, company.Halvermoor)
 	a.write = func(_ func() (guard.Result, error), release func() error) (guard.Result, error) {
 		a.write = nil
 		return guard.Result{Blocks: []string{`{"success":false,"error":"HTTP 400: Please enter value(s) for: Department."}`}}, release()
@@ -103,7 +104,7 @@ func TestNoReversalFollowsAJournalThatWasRefused(t *testing.T) {
 }
 
 func TestUnderHooksOneApprovalLetsEachJournalPassOnce(t *testing.T) {
-	a := newAccount(t)
+	a := newAccount(t, company.Halvermoor)
 	a.underHooks, a.answer = true, approval.OnHold
 	agent := &agent{account: a}
 	sheet := header + rent + power
