@@ -76,11 +76,17 @@ func (g *Guard) Answered(ctx context.Context, call Call, answer Answer) error {
 			return err
 		}
 	}
+	return g.PrepareAnswered(ctx, call, answer)()
+}
+
+// PrepareAnswered returns a function that audits an answer to one call. It reads
+// no state, so it can run inside a transaction on the state database.
+func (g *Guard) PrepareAnswered(ctx context.Context, call Call, answer Answer) func() error {
 	request, _ := g.NewRequest(call) // only the scope is needed
 	g.splitPrefix(ctx, request)
 	event := newEvent(audit.Approval, request)
 	event.Outcome, event.Message, event.By = answer.Outcome, answer.Means, answer.By
-	return g.record(ctx, event)
+	return func() error { return g.record(ctx, event) }
 }
 
 // Redacted returns a call's arguments as a front door may store them.

@@ -132,6 +132,7 @@ var ErrNotWaiting = errors.New("no call waits under that id: it has expired, cha
 // Answer stores and audits a person's answer to a question as they were shown it.
 func (q Queue) Answer(ctx context.Context, held Held, answer guard.Answer) error {
 	var found bool
+	audit := q.Guard.PrepareAnswered(ctx, held.call(), answer)
 	err := q.update(ctx, func(tx *sql.Tx) error {
 		result, err := tx.ExecContext(ctx, `UPDATE approvals SET granted = ?1, declined = NOT ?1, answered_by = ?2, expires = ?3
 			WHERE id = ?4 AND NOT granted AND (terms = ?5 OR NOT ?1)`, answer.Outcome == Approved, answer.By, deadline(), held.ID, held.storedTerms())
@@ -144,7 +145,7 @@ func (q Queue) Answer(ctx context.Context, held Held, answer guard.Answer) error
 		}
 		found = true
 		// Audited before the commit, so that no answer counts without a trace.
-		return q.Guard.Answered(ctx, held.call(), answer)
+		return audit()
 	})
 	if err == nil && !found {
 		return ErrNotWaiting

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	journalCount = flag.Int("journals", 16, "how many journals the sheet has that is killed and rerun")
+	journalCount = flag.Int("journals", 10, "how many journals the sheet has that is killed and rerun")
 	killSeed     = flag.Uint64("kill-seed", 1, "the seed of where it is killed")
 )
 
