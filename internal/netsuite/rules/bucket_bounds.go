@@ -92,6 +92,9 @@ func (p *pass) checkGaps(buckets []bucket) {
 			if between+1 != high.First || p.hasReported() || !p.areOfOneSet(low, high) || p.isZeroAmount(low, between) {
 				continue
 			}
+			if low.IsDays && low.Last-low.First == high.Last-high.First {
+				continue // the same days of two months
+			}
 			isCovered := slices.ContainsFunc(buckets, func(b bucket) bool { return b.First <= between && between <= b.Last })
 			if !isCovered && !p.isTestedEqual(low.Subject) {
 				p.report(high.Cond, p.quote(low.Cond)+" and "+p.quote(high.Cond)+" leave a gap: "+low.word(between)+" is in neither.")

@@ -122,6 +122,7 @@ func equityFault(p *pass, v value, _ string) string {
 func negativeFault(_ *pass, v value, name string) string {
 	switch {
 	case v.Table() == model.Transactions || v.Turn() < 0 || v.Ops.Has(lineage.Unsigned|lineage.Multiplied|lineage.Divided):
+	case v.rows.IsGrouped(v.Relation.Block, tellsType): // each type keeps its own sign, to be netted later
 	case v.rows.StoredSign(v.Origin) < 0:
 		return "comes out negative, as credits and the lines of a sale are stored with that sign; negate the sum"
 	case says(name, "profit", "net_income") && v.Meaning().Sign == model.CreditsNegative && v.isOfProfit() && slices.Contains(v.rows.Categories(v.Origin), model.Income):

@@ -31,3 +31,5 @@ SELECT SUM(credit) AS net_fees FROM transactionaccountingline WHERE account = 11
 SELECT SUM(openbalance) AS overdue FROM accountspayableaging WHERE accountingbook = 1 AND subsidiary = 1 -- want
 
 SELECT SUM(openbalance) AS overdue FROM accountspayableaging WHERE accountingbook = 1 AND subsidiary = 1 AND duedate < SYSDATE
+
+SELECT t.type, SUM(tl.quantity) AS units FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type = 'CustInvc' GROUP BY t.type
