@@ -121,10 +121,11 @@ var (
 		mixed-join-syntax cte-unsupported listagg line-column-on-header select-star order-by-alias-group-by`)
 	// rulesOfGuesses warn of what the default sample company answers rightly.
 	rulesOfGuesses = []string{"rownum-over-sorted", "budget-categories"}
-	// rulesOfMeaning have their wrong numbers shown by their own examples, in package rules.
+	// rulesOfMeaning are shown by their own examples and fixtures, in package rules.
 	rulesOfMeaning = strings.Fields(`join-fanout join-key null-arithmetic amount-sign abs-in-sum equal-amounts-merged not-additive
 		else-zero unlike-currencies exchange-rate optional-join not-equal-nullable matches-nothing summary-account date-as-text
-		month-without-year snapshot-with-cutoff`)
+		month-without-year snapshot-with-cutoff limit-without-order bucket-bounds window-rows always-true period-id-arithmetic
+		unlike-periods account-pattern misnamed-total`)
 )
 
 func TestQuestionsCoverEveryRuleAndTrap(t *testing.T) {
