@@ -21,16 +21,17 @@ func (s *subject) sayTypes() {
 	}
 	isByStatus := s.Rows.IsFiltered(s.Origin, "status", "approvalstatus")
 	posting := s.posting()
-	if len(types) > 0 {
+	switch {
+	case len(types) > 0:
 		s.answer(ofTypes, list(names, "types")+" only")
 		s.sayTypesLeftOut(types)
-	} else if pick := s.Rows.Pick(s.Origin, model.Types); s.Rows.IsFiltered(s.Origin, "type", "recordtype", "transactiontype") {
-		s.say(scope, cmp.Or(leftOut(pick, "type"), "some types")+" left out")
-	} else if !s.IsPosting() && s.Model().Kind == model.Ledger && !s.IsSnapshot() && !s.isGroupedBy("type", "recordtype") {
+	case s.Rows.IsFiltered(s.Origin, "type", "recordtype", "transactiontype"):
+		s.say(scope, cmp.Or(leftOut(s.Rows.Pick(s.Origin, model.Types), "type"), "some types")+" left out")
+	case !s.IsPosting() && s.Model().Kind == model.Ledger && !s.IsSnapshot() && !s.isGroupedBy("type", "recordtype"):
 		s.say(scope, "every type of transaction")
-	} else if s.Name == "openbalance" && !s.isGroupedBy("transactiontype") && !s.Rows.IsFiltered(s.Origin, s.Name) {
+	case s.Name == "openbalance" && !s.isGroupedBy("transactiontype") && !s.Rows.IsFiltered(s.Origin, s.Name):
 		s.say(detail, "net of credits and unapplied payments")
-	} else if s.IsPosting() && slices.Equal(s.Rows.Pick(s.Origin, model.Accounts).Values("accttype"), []string{"Bank"}) && s.Rows.Span(s.Origin).Starts && !s.isGroupedBy("type") {
+	case s.IsPosting() && slices.Equal(s.Rows.Pick(s.Origin, model.Accounts).Values("accttype"), []string{"Bank"}) && s.Rows.Span(s.Origin).Starts && !s.isGroupedBy("type"):
 		s.say(detail, "every type of transaction, transfers and journals too")
 	}
 	switch {
