@@ -14,6 +14,8 @@ import (
 
 // readDate is [table.ReadDate] for a day that the calendar has.
 func readDate(text string) (table.WrittenDate, bool) {
+	// Some banks write an apostrophe first, so that a spreadsheet leaves the date alone.
+	text = strings.TrimPrefix(text, "'")
 	written, ok := table.ReadDate(text)
 	if !ok && mayBeDate(text) {
 		written, ok = table.ReadDate(plainDate(text))

@@ -115,6 +115,14 @@ func TestMoneyOutSettlesWhatTheValuesDoNot(t *testing.T) {
 	}
 }
 
+func TestAMissingFigureOfMoneyOutIsNoBalanceRow(t *testing.T) {
+	const file = "Date,Debit,Credit,Balance\n2026-03-01,n/a,,90.00\n2026-03-02,,50.00,140.00\n2026-03-03,5.50,,134.50\n"
+	got := must(Read([]byte(file), Options{}))
+	if _, err := bank.Of(got); got.Len() != 3 || err == nil || !strings.Contains(err.Error(), "line 1 of the statement has no figure") {
+		t.Errorf("got %d rows, and %v", got.Len(), err)
+	}
+}
+
 func TestEachAmountIsPairedWithItsOwnCurrency(t *testing.T) {
 	// Each amount is followed by the column that refuses its total, if one does.
 	for file, want := range map[string]string{

@@ -17,7 +17,7 @@ func (r *reading) findBalanceRows(m movement, run running, amounts []udecimal.De
 	case run.balance != nil:
 		rows = slices.DeleteFunc(r.t.All(), func(row int) bool {
 			_, moves := m.at(row)
-			return moves || m.amount.IsRefused(row) || run.balance.IsBlank(row)
+			return moves || m.isRefused(row) || run.balance.IsBlank(row)
 		})
 		if len(rows) > 0 {
 			r.notef("Left out as balances, not movements: row %s. --keep-totals keeps them.", r.rowList(rows))

@@ -41,6 +41,11 @@ func (m movement) at(row int) (udecimal.Decimal, bool) {
 	return value.Sub(less), ok || hasLess
 }
 
+// isRefused reports whether a row says n/a for its amount, on either side.
+func (m movement) isRefused(row int) bool {
+	return m.amount.IsRefused(row) || m.less != nil && m.less.IsRefused(row)
+}
+
 func (m movement) isOut(value string) bool {
 	return slices.Contains(m.outValues, strings.ToLower(value))
 }
@@ -60,7 +65,7 @@ func (m movement) column(name string) *table.Column {
 	var cells table.Builder
 	for row := range m.amount.Len() {
 		switch value, ok := m.at(row); {
-		case m.amount.IsRefused(row) || m.less != nil && m.less.IsRefused(row):
+		case m.isRefused(row):
 			cells.AddRefused()
 		case ok:
 			cells.AddNumber(value)

@@ -30,18 +30,41 @@ func (r *reading) doubtSigns(amount *table.Column) bool {
 	}
 	if isNamed {
 		r.refuseTotal(amount, signed.sign)
+	} else if isUnsigned(amount) && r.date != nil {
+		r.doubtTypes(amount)
 	}
 	return isNamed
+}
+
+// doubtTypes warns of unsigned amounts beside a bank's types of movement, none of which is known for money in.
+func (r *reading) doubtTypes(amount *table.Column) {
+	const longestCode = 4
+	isWord := func(value string) bool { return utf8.RuneCountInString(value) > longestCode }
+	mayBeIn := func(value string) bool { return sideOf(value) != moneyOut }
+	for _, c := range r.signColumns() {
+		values := valuesOf(c, amount, mostTypes)
+		if !typeWords.isIn(c.Name) || len(values) < 2 || !slices.ContainsFunc(values, mayBeIn) {
+			continue
+		}
+		if movementWords.isIn(c.Name) || slices.ContainsFunc(values, channelWords.isIn) || !slices.ContainsFunc(values, isWord) {
+			r.doubtf("%s has no signs, and a total adds every %s. If some are money out, import again with --money-out %s; if not, with --money-out %s.",
+				quote(amount.Name), quote(c.Name), quote(c.Name+"=VALUE"), AsWritten)
+			return
+		}
+	}
 }
 
 // likelySign finds a column that may be the sign of unsigned amounts, in words that do not settle it.
 func (r *reading) likelySign(amount *table.Column) *table.Column {
 	const signNames vocabulary = "sign direction indicator flow vorzeichen richtung sens signo segno sinal"
-	const typeNames vocabulary = "typ* tipo* kind art"
 	const answers vocabulary = "y n yes no true false ja nein oui non si"
 	columns := r.signColumns()
 	for _, c := range columns {
-		values := valuesOf(c, amount, mostSignValues)
+		isType, most := typeWords.isIn(c.Name), mostSignValues
+		if isType {
+			most = mostTypes
+		}
+		values := valuesOf(c, amount, most)
 		if len(values) < 2 {
 			continue
 		}
@@ -55,9 +78,10 @@ func (r *reading) likelySign(amount *table.Column) *table.Column {
 		// The words of an English file would have been known.
 		isForeign := !guess.IsMoney(amount.Name) && len(columns) > 1 && amount.Len() > 2 && r.areNeighbours(c, amount)
 		mayComeIn := func(value string) bool {
-			return value == "payment" || value == "return" || sideOf(value) == moneyIn && (len(wordsOf(value)) == 1 || typeNames.isIn(c.Name))
+			isIn := sideOf(value) == moneyIn && (len(wordsOf(value)) == 1 || isType)
+			return isIn || value == "payment" || value == "return" || isType && inTypeWords.isIn(value)
 		}
-		isMixed := !guess.IsFreeText(c.Name) && (all(isWord) || typeNames.isIn(c.Name)) && slices.ContainsFunc(values, mayComeIn) && !all(mayComeIn)
+		isMixed := !guess.IsFreeText(c.Name) && (all(isWord) || isType) && slices.ContainsFunc(values, mayComeIn) && !all(mayComeIn)
 		switch {
 		case namesBothSides(c.Name), len(values) == 2 && signNames.isIn(c.Name), isPair && isNamedByValues:
 			return c

@@ -58,7 +58,9 @@ func (r *reading) proveRunning(run running, amounts []udecimal.Decimal) (e ends,
 
 // signed gives a stated balance the sign that its row gives it.
 func (b Balance) signed(m movement) Balance {
-	isOut := m.sign != nil && b.Column == m.amount.Name && m.isOut(b.Cells[m.sign.Name]) || m.less != nil && b.Column == m.less.Name
+	// A column of money out that has its own minus signs gives none to a balance.
+	isUnderOut := m.less != nil && b.Column == m.less.Name && !m.lessIsNegative
+	isOut := isUnderOut || m.sign != nil && b.Column == m.amount.Name && m.isOut(b.Cells[m.sign.Name])
 	if isOut {
 		b.Value = b.Value.Abs().Neg()
 	}

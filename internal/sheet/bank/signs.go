@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"nsx/internal/table"
 	"nsx/internal/table/guess"
@@ -12,8 +13,11 @@ import (
 // AsWritten is the value of [Source.MoneyOut] that takes no column for a sign.
 const AsWritten = "none"
 
-// mostSignValues is how many values a column of transaction types may have.
-const mostSignValues = 12
+// A column of signs has at most mostSignValues values, and one that is named as the type of movement mostTypes.
+const (
+	mostSignValues = 12
+	mostTypes      = 200
+)
 
 // toldMovement reads --money-out.
 func (r *reading) toldMovement() (movement, error) {
@@ -121,7 +125,7 @@ func outValuesOf(c *table.Column, values []string) (out []string, ok bool) {
 	}
 	var in, others []string
 	for _, value := range values {
-		switch sideOf(value) {
+		switch sideOf(spelledOut(value, c.Name)) {
 		case moneyOut:
 			out = append(out, value)
 		case moneyIn:
@@ -141,6 +145,18 @@ func outValuesOf(c *table.Column, values []string) (out []string, ok bool) {
 		return out, true
 	}
 	return out, in != nil && out != nil && others == nil
+}
+
+// spelledOut gives the word that a letter stands for in a name with both sides: B is Borç under "Borç/Alacak".
+func spelledOut(value, name string) string {
+	if utf8.RuneCountInString(value) != 1 || !namesBothSides(name) {
+		return value
+	}
+	words := slices.DeleteFunc(wordsOf(name), func(word string) bool { return !strings.HasPrefix(word, fold(value)) })
+	if len(words) != 1 {
+		return value
+	}
+	return words[0]
 }
 
 // namesBothSides is true of "D/C" and "Debit or credit".

@@ -18,12 +18,12 @@ const (
 	outWords              = debitWords + ` out outflow* outgoing outbound withdraw* spent sent expense* charge charges purchase* paidout moneyout
 		ausgang* ausgabe* belastung* abbuchung* lastschrift uit afschrijving* sortie* depense* retrait* cargo* egreso* gasto* retiro* saida* despesa*
 		uscit* addebit* uttag* ut ud udbetal* haevet utbetal* utgift* otto veloitus obciazeni* wydat* wypłat* vydaj* odchozi terheles* kiadas* cikis gider
-		расход* списани* витрат* χρεωση keluar *支出 *出金 *支払 *引出 *출금`
+		расход* списани* витрат* χρεωση *חובה مدين keluar *支出 *出金 *支払 *引出 *출금`
 	creditWords vocabulary = `credit credits credited credito* crediti kredit* kreedit kredyt crdt cdt cr cre bij haben haber avere alacak ma кредит* 贷 贷方 貸方`
 	inWords                = creditWords + ` in inflow* incoming inbound deposit* received receipts income refund* lodgement* paidin moneyin
 		eingang* einnahme* gutschrift* bijschrijving* entree* recette* depot* abono* ingreso* entrada* receita* entrat* accredit* insattning* inn ind
 		indbetal* indsat innbetal* innskudd inntekt* pano uznani* wpływ* wpłat* prijem prijmy prichozi jovairas* bevetel* giris gelir
-		приход* доход* поступлени* зачислени* пополнени* надходжен* πιστωση masuk *收入 *入金 *預 *存入 *입금`
+		приход* доход* поступлени* зачислени* пополнени* надходжен* πιστωση *זכות داين masuk *收入 *入金 *預 *存入 *입금`
 	// signLetters are the letter for money out and then that for money in.
 	signLetters = "dc dk sh dh da tj -+"
 
@@ -47,7 +47,17 @@ const (
 	referenceWords vocabulary = `*referen* ref cheque check chq beleg* kenmerk viite* fitid`
 	bookingWords   vocabulary = `post* book* buchung* boek* bokf* bogf* completed comptab* contab* kirjaus* ksiegowan*`
 	otherDateWords vocabulary = `value valuta* valeur valor wert* rente* due from to du au statement export*`
-	voidWords      vocabulary = `reverted declined failed cancelled canceled rejected denied void voided abgelehnt storniert`
+	voidWords      vocabulary = `reverted declined failed cancelled canceled rejected denied void voided abgelehnt storniert fehlgeschlagen geweigerd geannuleerd
+		annule* refuse* rejete* rechazad* cancelad* anulad* recusad* annullat* rifiutat* odrzucon* anulowan* отклонен* отменен* 交易关闭 *失败 *取消`
+	statusWords vocabulary = `*status state statut etat estado stato situacao durum статус *状态 *状態 *상태`
+
+	// typeWords name a column of types, and movementWords show that these are a bank's.
+	typeWords vocabulary = `typ* *type *typ tipo* kind art *umsatzart *buchungsart *transaktionsart *soort nature rodzaj druh *laji *tyyppi tipus* turu tipi jenis
+		тип вид *类型 *種別 *区分 구분`
+	movementWords vocabulary = `transa* tran trans txn trn umsatz* buchung* mutatie* operat* operac* operaz* movim* mouvement* tapahtuma* islem операци* *交易 *取引`
+	// inTypeWords are types of movement that mostly bring money in, and channelWords those that only a bank has.
+	inTypeWords  vocabulary = `bgc fpi dep directdep topup reversal cashback remise recu recibid* recebid* ontvangen storting`
+	channelWords vocabulary = `atm pos eftpos ach sepa bacs wire transfer* xfer tfr dd cheque check chq giro pix uberweisung virement prelevement bonifico przelew`
 )
 
 // fold gives one spelling to words that differ in case or accents.
