@@ -15,7 +15,10 @@ import (
 // readDate is [table.ReadDate] for a day that the calendar has.
 func readDate(text string) (table.WrittenDate, bool) {
 	// Some banks write an apostrophe first, so that a spreadsheet leaves the date alone.
-	text = strings.TrimPrefix(text, "'")
+	// A short one may be a sort code.
+	if len(text) > len("'30-11-22") {
+		text = strings.TrimPrefix(text, "'")
+	}
 	written, ok := table.ReadDate(text)
 	if !ok && mayBeDate(text) {
 		written, ok = table.ReadDate(plainDate(text))

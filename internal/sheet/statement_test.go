@@ -162,6 +162,15 @@ func TestSpellingsOfADate(t *testing.T) {
 	}
 }
 
+func TestASortCodeIsNoDate(t *testing.T) {
+	for _, code := range []string{"'30-11-22"} {
+		got := must(Read([]byte("Date,Sort Code,Amount\n11/20/2026,"+code+",-4.50\n"), Options{}))
+		if text := got.Columns[1].Text(0); text != code {
+			t.Errorf("%s is read as %s", code, text)
+		}
+	}
+}
+
 func TestAReportKeepsItsSectionsAndMarksWhatIsComputed(t *testing.T) {
 	got := must(Read([]byte(sample("netsuite-report.csv")), Options{}))
 	amount, section, kind := got.Columns[1], must(got.Column("Section")), must(got.Column("Kind"))
