@@ -19,6 +19,8 @@ type column struct {
 	index int
 	rows  []row
 	hint  table.Hint
+	// isSortCode keeps 30-11-22 from being a date, and from settling the order of the real ones.
+	isSortCode bool
 
 	values, amounts, dates   int
 	hasCredits, hasNegatives bool
@@ -70,7 +72,7 @@ func (b body) survey() []column {
 		if name == "" {
 			continue
 		}
-		c := column{name: name, index: i, rows: b.rows, hint: guess.Hint(name)}
+		c := column{name: name, index: i, rows: b.rows, hint: guess.Hint(name), isSortCode: isSortCodeName(name)}
 		holdsDays := isDateName(name)
 		for r := range b.rows {
 			c.inspect(&b.rows[r], holdsDays)
@@ -99,6 +101,7 @@ func (c *column) inspect(r *row, holdsDays bool) {
 
 	isDay := false
 	switch {
+	case c.isSortCode:
 	case !isAmount:
 		var written table.WrittenDate
 		if written, isDay = readDate(value.text); isDay {

@@ -15,7 +15,7 @@ import (
 // readDate is [table.ReadDate] for a day that the calendar has.
 func readDate(text string) (table.WrittenDate, bool) {
 	// Some banks write an apostrophe first, so that a spreadsheet leaves the date alone.
-	// A short one may be a sort code.
+	// A short one may be a code.
 	if len(text) > len("'30-11-22") {
 		text = strings.TrimPrefix(text, "'")
 	}
@@ -66,6 +66,11 @@ func isDateName(name string) bool {
 	name = strings.ToLower(name)
 	return name == "date" || strings.HasSuffix(name, "datum") ||
 		(strings.HasSuffix(name, " date") || strings.HasSuffix(name, "_date")) && !strings.Contains(name, "to date") && !strings.Contains(name, "to_date")
+}
+
+func isSortCodeName(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "sort") && strings.Contains(name, "code")
 }
 
 // noteWord keeps a value that is no date, in case it is a word such as "Pending".

@@ -163,11 +163,14 @@ func TestSpellingsOfADate(t *testing.T) {
 }
 
 func TestASortCodeIsNoDate(t *testing.T) {
-	for _, code := range []string{"'30-11-22"} {
+	for _, code := range []string{"'30-11-22", "30-11-22", "09-01-28"} {
 		got := must(Read([]byte("Date,Sort Code,Amount\n11/20/2026,"+code+",-4.50\n"), Options{}))
 		if text := got.Columns[1].Text(0); text != code {
 			t.Errorf("%s is read as %s", code, text)
 		}
+	}
+	if _, err := Read([]byte("Date,Sortcode,Amount\n03/11/2026,11-25-30,-4.50\n"), Options{}); err == nil || !strings.Contains(err.Error(), "--dates") {
+		t.Errorf("a sort code settled the order of dates: %v", err)
 	}
 }
 
