@@ -136,7 +136,6 @@ func (r *reading) layout(amount string, sign, account *table.Column) *table.Stat
 
 // doubtVoided names the rows that a status column says never moved any money.
 func (r *reading) doubtVoided() {
-	const statusWords vocabulary = "status state"
 	for _, c := range r.t.Columns {
 		if !holdsWords(c) || !statusWords.isIn(c.Name) {
 			continue
