@@ -22,6 +22,9 @@ func OneAccount(accounts catalog.Chart, words, name string) (catalog.Account, er
 	if found == nil {
 		found = c.named(words)
 	}
+	if found == nil {
+		found = c.numbered(unformatted(words))
+	}
 	if number, rest, isBoth := c.cutNumber(words); isBoth && found == nil {
 		found, name = c.numbered(number), rest
 	}
@@ -30,6 +33,19 @@ func OneAccount(accounts catalog.Chart, words, name string) (catalog.Account, er
 		return account, err
 	}
 	return account, refusef("account %s is not called %s", quote(account.Label()), quote(name)).hinting("Correct the number or the name")
+}
+
+// unformatted reads a number that a spreadsheet has shown as an amount: 6410.0 or 6,410.
+func unformatted(words string) string {
+	const groupDigits = 3
+	whole, _ := cutSuffix(words, ".0", ".00")
+	groups := strings.FieldsFunc(whole, func(r rune) bool { return strings.ContainsRune(",. ", r) })
+	for at, group := range groups {
+		if !isDigits(group) || at > 0 && len(group) != groupDigits {
+			return words
+		}
+	}
+	return strings.Join(groups, "")
 }
 
 // cutNumber reads "6410 - Rent" and "Rent (6410)".
