@@ -106,13 +106,12 @@ func TestNoReversalFollowsAJournalThatWasRefused(t *testing.T) {
 func TestUnderHooksOneApprovalLetsEachJournalPassOnce(t *testing.T) {
 	a := newAccount(t, company.Halvermoor)
 	a.underHooks, a.answer = true, approval.OnHold
-	agent := &agent{account: a}
-	sheet := header + rent + power
-	if text := agent.untilWrites(sheet); !strings.Contains(text, "Held") {
+	agent := &agent{account: a, sheet: header + rent + power}
+	if text := agent.untilWrites(); !strings.Contains(text, "Held") {
 		t.Fatal(text)
 	}
 	a.approveHeld()
-	calls := gjson.Get(agent.untilWrites(sheet), "calls").Array()
+	calls := gjson.Get(agent.untilWrites(), "calls").Array()
 	if len(calls) != 3 {
 		t.Fatalf("the calls are %v", calls)
 	}
@@ -126,12 +125,12 @@ func TestUnderHooksOneApprovalLetsEachJournalPassOnce(t *testing.T) {
 	if verdict := agent.call(tool.CreateRecord, first); verdict != "deny" {
 		t.Errorf("its second copy gets %q", verdict)
 	}
-	for _, call := range gjson.Get(agent.untilWrites(sheet), "calls").Array() {
+	for _, call := range gjson.Get(agent.untilWrites(), "calls").Array() {
 		if verdict := agent.call(tool.CreateRecord, call.Get("arguments").Raw); verdict != "" {
 			t.Errorf("the rest get %q", verdict)
 		}
 	}
-	if text := agent.untilWrites(sheet); !strings.Contains(text, "ties to the books") || len(a.posted()) != 3 || len(a.prompts) != 1 {
+	if text := agent.untilWrites(); !strings.Contains(text, "ties to the books") || len(a.posted()) != 3 || len(a.prompts) != 1 {
 		t.Errorf("after %d questions: %s", len(a.prompts), text)
 	}
 }
@@ -151,6 +150,7 @@ func (a *account) approveHeld() {
 // agent makes calls through the hooks.
 type agent struct {
 	*account
+	sheet string
 	calls int
 }
 
@@ -176,9 +176,9 @@ func (a *agent) call(name, input string) string {
 }
 
 // untilWrites runs the command and makes its reads, until it answers anything else.
-func (a *agent) untilWrites(sheet string) (text string) {
+func (a *agent) untilWrites() (text string) {
 	for range 6 {
-		text, _ = a.post(sheet)
+		text, _ = a.post(a.sheet)
 		calls := gjson.Get(text, "calls").Array()
 		if len(calls) == 0 || calls[0].Get("tool").Str == tool.CreateRecord {
 			break
