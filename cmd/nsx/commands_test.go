@@ -43,6 +43,10 @@ func runHook(ts *testscript.TestScript, neg bool, args []string) {
 	if neg || len(args) < 3 {
 		ts.Fatalf("usage: hook pre|post|failure TOOL INPUT [PAYLOAD|ERROR]")
 	}
+	playHost(ts, args...)
+}
+
+func playHost(ts *testscript.TestScript, args ...string) {
 	input := map[string]any{
 		"session_id":      cmp.Or(ts.Getenv("SESSION"), "session-1"),
 		"transcript_path": ts.MkAbs("transcript.jsonl"),

@@ -20,7 +20,7 @@ func makeCalls(ts *testscript.TestScript, neg bool, args []string) {
 	defer sample.Close()
 	for _, call := range calls {
 		tool, input := call.Get("tool").Str, call.Get("arguments").Raw
-		runHook(ts, false, []string{"pre", tool, input})
+		playHost(ts, "pre", tool, input)
 		decision := gjson.Get(ts.ReadFile("hook.json"), "hookSpecificOutput")
 		if decision.Get("permissionDecision").Str == "deny" {
 			ts.Fatalf("the call was denied: %s", decision)
@@ -30,6 +30,6 @@ func makeCalls(ts *testscript.TestScript, neg bool, args []string) {
 		}
 		payload, err := sample.Call(context.Background(), tool, []byte(input))
 		ts.Check(err)
-		runHook(ts, false, []string{"post", tool, input, payload})
+		playHost(ts, "post", tool, input, payload)
 	}
 }

@@ -28,7 +28,7 @@ func askSample(ts *testscript.TestScript, neg bool, args []string) {
 		ts.Fatalf("usage: ask NAME TOOL INPUT")
 	}
 	tool, input := args[1], textOrFile(ts, args[2])
-	runHook(ts, false, []string{"pre", tool, input})
+	playHost(ts, "pre", tool, input)
 	decision := gjson.Get(ts.ReadFile("hook.json"), "hookSpecificOutput")
 	if decision.Get("permissionDecision").Str == "deny" {
 		ts.Fatalf("the call was denied: %s", decision)
@@ -38,7 +38,7 @@ func askSample(ts *testscript.TestScript, neg bool, args []string) {
 	defer sample.Close()
 	payload, err := sample.Call(context.Background(), tool, []byte(input))
 	ts.Check(err)
-	runHook(ts, false, []string{"post", tool, input, payload})
+	playHost(ts, "post", tool, input, payload)
 	_, id, saved := strings.Cut(ts.ReadFile("hook.json"), " r_")
 	if !saved {
 		ts.Fatalf("nothing was saved of %.500s", payload)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"regexp"
@@ -90,11 +91,8 @@ func TestEachSwitchFlipsItsOwnFinding(t *testing.T) {
 			t.Parallel()
 			healthy := signedIn(t, connector.Options{Company: name}).examine()
 			for _, assumption := range connector.Falsifiable() {
-				want, isUnlike := unlike[name][assumption]
-				if !isUnlike {
-					want = catalog.Held
-				}
-				if healthy[assumption].Verdict != want {
+				usual, isUnlike := unlike[name][assumption]
+				if healthy[assumption].Verdict != cmp.Or(usual, catalog.Held) {
 					t.Errorf("with no switch, %s: %+v", assumption, healthy[assumption])
 					continue
 				}
@@ -106,12 +104,13 @@ func TestEachSwitchFlipsItsOwnFinding(t *testing.T) {
 				t.Run(assumption, func(t *testing.T) {
 					t.Parallel()
 					got := signedIn(t, connector.Options{Company: name, Falsify: []string{assumption}}).examine()
-					for other, before := range healthy {
-						if other == assumption {
-							before.Verdict = catalog.Disproved
-						}
-						if after := got[other]; after.Verdict != before.Verdict {
-							t.Errorf("want %s, got %+v", before.Verdict, after)
+					want := maps.Clone(healthy)
+					flipped := want[assumption]
+					flipped.Verdict = catalog.Disproved
+					want[assumption] = flipped
+					for other, expected := range want {
+						if got[other].Verdict != expected.Verdict {
+							t.Errorf("want %s, got %+v", expected.Verdict, got[other])
 						}
 					}
 				})

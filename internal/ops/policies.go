@@ -16,9 +16,9 @@ import (
 )
 
 func init() {
-	var bundles string
+	var bundles strings.Builder
 	for _, bundle := range policy.Bundles() {
-		bundles += "\n" + bundle.Name + ": " + bundle.Summary + ".\n    " + bundle.Usage()
+		fmt.Fprintf(&bundles, "\n%s: %s.\n    %s", bundle.Name, bundle.Summary, bundle.Usage())
 	}
 	declared.Add(op.Operation{
 		Name: "policy add", Args: "FILE|DIR:path", Summary: "Put a .rego file, a policy.md or a folder of them in force",
@@ -28,7 +28,7 @@ Replacing a policy of the same name needs a person at a terminal.`,
 		NoTool:  forAdmins, Func: op.Do(addPolicies),
 	}, op.Operation{
 		Name: "policy enable", Args: "NAME:bundled", Summary: "Put a bundled policy in force, or change its lists",
-		Help: "Lists and servers that you leave out stay as they are.\nA change that lets more through needs a person at a terminal.\n" + bundles,
+		Help: "Lists and servers that you leave out stay as they are.\nA change that lets more through needs a person at a terminal.\n" + bundles.String(),
 		Example: `  nsx policy enable redact-pii
   nsx policy enable allow-known-tools --server notion --set tools=notion-search,notion-fetch
   nsx policy enable fence-data-sources --set sources=employee,paycheck --set groups=hr`,

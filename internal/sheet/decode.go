@@ -16,7 +16,8 @@ import (
 // decode returns a file's text, with every line ending as a line feed.
 func decode(data []byte, name string) (string, error) {
 	decoder := encoding.UTF8Validator
-	if name = cmp.Or(name, declaredEncoding(data)); name != "" {
+	name = cmp.Or(name, declaredEncoding(data))
+	if name != "" {
 		named, err := htmlindex.Get(name)
 		if err != nil {
 			return "", fmt.Errorf("the encoding %q is not known; try --encoding windows-1252, utf-16le or shift_jis", name)

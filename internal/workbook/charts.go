@@ -99,7 +99,8 @@ func currencyIn(t *table.Table) (currency string, isOne bool) {
 	for _, c := range t.Columns {
 		for row := range c.Len() {
 			unit := cmp.Or(c.Meaning.Measure.Currency, c.Unit(row))
-			if currency = cmp.Or(currency, unit); unit != "" && unit != currency {
+			currency = cmp.Or(currency, unit)
+			if unit != "" && unit != currency {
 				return "", false
 			}
 		}

@@ -80,7 +80,8 @@ func totalFormula(letters string, terms []term, total udecimal.Decimal) (first i
 	const mostTerms = 4
 	// A subtotal of zero does not show whether it is added or subtracted.
 	isUnsure := slices.ContainsFunc(terms, func(t term) bool { return t.isTotal && t.value.IsZero() })
-	if formula = sumFormula(letters, terms, total); formula != "" && !isUnsure {
+	formula = sumFormula(letters, terms, total)
+	if formula != "" && !isUnsure {
 		return 0, formula
 	}
 	for first = len(terms) - 1; first >= max(len(terms)-mostTerms, 0) && !terms[first].value.IsZero(); first-- {

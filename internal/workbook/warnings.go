@@ -119,7 +119,8 @@ func (s Sheet) notes(b body) (notes []string) {
 	for _, note := range slices.Concat(b.notes, s.Result.Proofs, s.Notes) {
 		isPointer := s.Table != nil && citesResult(note)
 		isTotal := slices.ContainsFunc(s.Result.Totals, func(total results.Total) bool { return strings.HasPrefix(note, total.Label+":") })
-		if note = forReader(note); note != "" && !isTotal && !isPointer && !slices.Contains(warnings, note) {
+		note = forReader(note)
+		if note != "" && !isTotal && !isPointer && !slices.Contains(warnings, note) {
 			notes = table.AppendNew(notes, withoutScope(note))
 		}
 	}

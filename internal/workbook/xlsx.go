@@ -67,7 +67,8 @@ func (s Sheet) page(cover shared) sheet.Page {
 	if all := strings.Join(below, " "); len(all) <= roomAbove {
 		above, below = all, nil
 	}
-	if above = joined(" ", above, reference); above != "" {
+	above = joined(" ", above, reference)
+	if above != "" {
 		addAcross(&page, sheet.Warning, above)
 	}
 	page.Add(sheet.Plain)

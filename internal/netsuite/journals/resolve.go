@@ -90,7 +90,8 @@ func agreed[T comparable](r *resolver, g group, f field, read func(sheet.FileCel
 	if values == nil && ok {
 		take(r.defaults[f], g.rows())
 	}
-	if values = slices.Compact(values); len(values) > 1 {
+	values = slices.Compact(values)
+	if len(values) > 1 {
 		r.found.Add(g.rows(), "the lines of one journal differ in their %s; each journal has one", f)
 	}
 	if len(values) != 1 {

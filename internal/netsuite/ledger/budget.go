@@ -127,7 +127,8 @@ func (w *work) budgetFigures(answer *Answer) ([]figures, error) {
 	if err != nil {
 		return nil, err
 	}
-	if w.scope.Against = category.Name; !strings.Contains(strings.ToLower(category.Name), "budget") {
+	w.scope.Against = category.Name
+	if !strings.Contains(strings.ToLower(category.Name), "budget") {
 		w.scope.Against = strings.TrimSpace("budget " + category.Name)
 	}
 	if !withFigures[category.ID] {
@@ -182,7 +183,8 @@ func (c *budgetConverter) convert(row record) (udecimal.Decimal, error) {
 			from = c.root
 		}
 	} else if currency != own.CurrencyID {
-		if from = c.root; currency != c.root.CurrencyID {
+		from = c.root
+		if currency != c.root.CurrencyID {
 			return amount, fmt.Errorf("a budget of %s is neither in its own currency nor in the root's, so nsx cannot translate it", own.Name)
 		}
 	}

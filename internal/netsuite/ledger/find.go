@@ -69,7 +69,8 @@ func (l *Ledger) Find(ctx context.Context, words string, kinds ...resolve.Dimens
 // search leaves each search with its records, or with the error of its read.
 func (l *Ledger) search(ctx context.Context, searches []*nameSearch) error {
 	for _, s := range searches {
-		if s.wanted = resolve.SearchFor(s.words); len(s.words) > longestName || s.wanted.ID == "" && len(s.wanted.Fragments) == 0 {
+		s.wanted = resolve.SearchFor(s.words)
+		if len(s.words) > longestName || s.wanted.ID == "" && len(s.wanted.Fragments) == 0 {
 			return usagef("a name needs a letter or a digit, and at most %d characters; %s is none", longestName, table.Quote(s.words, nameWidth))
 		}
 	}

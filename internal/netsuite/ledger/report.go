@@ -67,7 +67,8 @@ func (l *Ledger) askReport(report standardReport, s Scope, from, to time.Time) *
 		run.From = from.Format(time.DateOnly)
 	}
 	if s.Company.Consolidated {
-		if run.Subsidiary = s.Company.View; run.Subsidiary == "" {
+		run.Subsidiary = s.Company.View
+		if run.Subsidiary == "" {
 			return unavailable("the connector lists no consolidated view of %s", s.Company.Subsidiary.Name)
 		}
 		r.otherViews = slices.DeleteFunc(slices.Clone(s.Company.Views), func(id string) bool { return id == run.Subsidiary })

@@ -100,7 +100,8 @@ func planCompanies(_ *Ledger, s Scope) (finish, error) {
 
 // findingsIn starts a list whose amounts are each in their subsidiary's currency.
 func (l *Ledger) findingsIn(s Scope, labels ...string) *Answer {
-	if s.Each = s.Company.Consolidated; s.Each {
+	s.Each = s.Company.Consolidated
+	if s.Each {
 		labels = append(labels, "subsidiary")
 	}
 	if s.Each && l.hasForeign(s.Company) {

@@ -107,7 +107,8 @@ func (l *Ledger) partsOf(w Window, by resolve.Dimension) []Window {
 	}
 	parts := make([]Window, len(groups))
 	for i, periods := range groups {
-		if parts[i] = Window(wholes[i]); len(periods) < len(wholes[i].Periods) {
+		parts[i] = Window(wholes[i])
+		if len(periods) < len(wholes[i].Periods) {
 			parts[i] = Window(l.calendar.Of(periods...))
 			parts[i].Label = wholes[i].Label + " (" + parts[i].Label + ")"
 		}

@@ -80,7 +80,8 @@ func (w *work) cannotStart() error {
 func (w *work) divide() error {
 	w.parts = []Window{w.scope.Window}
 	if by := only(w.scope.By, periodDimensions()); len(by) > 0 {
-		if w.parts = w.partsOf(w.scope.Window, by[0]); len(w.parts) == 0 {
+		w.parts = w.partsOf(w.scope.Window, by[0])
+		if len(w.parts) == 0 {
 			return usagef("no accounting period holds %s, so it has no %ss", w.scope.Window.Name, by[0])
 		}
 	}

@@ -25,7 +25,8 @@ func (w *work) load(ctx context.Context) error {
 	if !w.scope.Book.Primary {
 		w.primary = w.tallyOf(w.primaryBook())
 	}
-	if w.shown = w.consolidated; w.scope.Each {
+	w.shown = w.consolidated
+	if w.scope.Each {
 		w.shown.translator = nil
 	}
 	return nil

@@ -99,7 +99,8 @@ func (g *generaliser) survey() {
 	}
 	g.month = slices.MaxFunc(months, time.Time.Compare)
 	slices.SortFunc(firstDays, time.Time.Compare)
-	if firstDays = slices.CompactFunc(firstDays, time.Time.Equal); g.month.IsZero() && len(firstDays) > 1 {
+	firstDays = slices.CompactFunc(firstDays, time.Time.Equal)
+	if g.month.IsZero() && len(firstDays) > 1 {
 		g.month = firstDays[len(firstDays)-1].AddDate(0, -1, 0)
 	}
 	if !g.month.IsZero() {

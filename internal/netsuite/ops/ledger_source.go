@@ -85,7 +85,8 @@ func OpenLedger(ctx context.Context, env *op.Env, account *guard.Request, fresh 
 func newLedgerSource(ctx context.Context, env *op.Env, account *guard.Request, fresh bool) (*ledgerSource, error) {
 	source := &ledgerSource{env: env, account: account, fresh: fresh}
 	heard, final, err := writes.LastChange(ctx, account)
-	if source.notBefore = final; final.After(time.Now()) {
+	source.notBefore = final
+	if final.After(time.Now()) {
 		source.notBefore, source.fresh = heard, true
 	}
 	return source, err

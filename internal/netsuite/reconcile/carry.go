@@ -63,7 +63,8 @@ func (w *work) carriedOpening(earlier []ledger.CashLine) []Line {
 			gone = append(gone, id)
 		}
 	}
-	if slices.Sort(gone); gone != nil {
+	slices.Sort(gone)
+	if gone != nil {
 		w.cautionf("Matched in the last period, but no longer in the books: %s.", table.List(gone, listed))
 	}
 	for _, posting := range earlier {

@@ -89,7 +89,8 @@ func (w *work) addUp() {
 	}
 	f.Unexplained = new(book.Dated.Sub(*w.closing).Sub(f.InTransit).Sub(f.Outstanding).Sub(f.NotInBooks).Sub(f.Unpaired))
 	f.FromBefore = new(f.Unexplained.Sub(w.net(Differs, Duplicate)))
-	if w.Figures = f; !f.FromBefore.IsZero() {
+	w.Figures = f
+	if !f.FromBefore.IsZero() {
 		w.explainOpening(*f.FromBefore)
 	}
 }

@@ -94,7 +94,8 @@ func formattedOrder(tree suiteql.Node) (order table.DateOrder, formats bool) {
 }
 
 func orderOfMask(mask string) table.DateOrder {
-	switch mask = strings.TrimPrefix(mask, "FM"); {
+	mask = strings.TrimPrefix(mask, "FM")
+	switch {
 	case strings.HasPrefix(mask, "DD") && strings.Contains(mask, "MM"):
 		return table.DayFirst
 	case strings.HasPrefix(mask, "MM") && strings.Contains(mask, "DD"):

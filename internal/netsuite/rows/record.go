@@ -21,7 +21,8 @@ func Record(payload string, account Account) (*table.Table, error) {
 		}
 	}
 	var r record
-	if r.add("", fields, 0); len(r.columns) == 0 {
+	r.add("", fields, 0)
+	if len(r.columns) == 0 {
 		return nil, table.ErrNotRows
 	}
 	if err := table.CheckSize(1, len(r.columns)); err != nil {

@@ -19,7 +19,8 @@ var incompleteQuery = Rule{
 		for i := range p.keywords("select") {
 			next := i + 1
 			for t := p.src.At(next); t.Is("distinct") || t.Is("all") || t.Is("top"); t = p.src.At(next) {
-				if next++; t.Is("top") && p.src.At(next).Kind == suiteql.NumberToken {
+				next++
+				if t.Is("top") && p.src.At(next).Kind == suiteql.NumberToken {
 					next++
 				}
 			}

@@ -34,7 +34,8 @@ var monthWithoutYear = Rule{
 					byYear = byYear || text.Name != "" || contains(key, func(c *suiteql.Column) bool { return isTimeColumn(p.Base(c).Name) })
 				}
 			}
-			if month = cmp.Or(span.Month, month); month != nil && !span.Starts && !byYear {
+			month = cmp.Or(span.Month, month)
+			if month != nil && !span.Starts && !byYear {
 				p.report(month, p.quote(month)+" tells the month, without a year.")
 			}
 		}

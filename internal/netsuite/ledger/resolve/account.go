@@ -112,7 +112,8 @@ func (c chart) isName(words string) bool {
 func (c chart) union(items []string) (all AccountSet, err error) {
 	var names, ids []string
 	for _, item := range items {
-		if item = strings.Trim(item, ` ,"`); item == "" {
+		item = strings.Trim(item, ` ,"`)
+		if item == "" {
 			continue
 		}
 		if numbers := strings.Fields(item); !slices.ContainsFunc(numbers, func(n string) bool { return c.numbered(n) == nil }) {

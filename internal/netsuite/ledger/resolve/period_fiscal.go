@@ -91,7 +91,8 @@ func (r reader) yearNumbered(words string, number int) (Span, error) {
 func numberOfYear(year catalog.Period) int {
 	for _, token := range slices.Backward(tokens(year.Name)) {
 		number, err := strconv.Atoi(token)
-		if number = fullYear(number); err == nil && number >= year.From.Year() && number <= year.To.Year() {
+		number = fullYear(number)
+		if err == nil && number >= year.From.Year() && number <= year.To.Year() {
 			return number
 		}
 	}
