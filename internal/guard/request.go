@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -21,6 +22,8 @@ type Request struct {
 	// Sent is the input as it came, where a policy may have redacted Input after
 	// the call. It serves to tell calls apart, and is never stored or shown.
 	Sent jsontext.Value
+	// Began is when this step of the call began. A result that the step saves is no older.
+	Began time.Time
 
 	guard  *Guard
 	screen Screen
@@ -63,7 +66,7 @@ func (g *Guard) NewRequest(call Call) (*Request, error) {
 		scope = config.Scope{Connector: call.Connector, Environment: "sample", Sample: true}
 	}
 	scope.Role, scope.Caller, scope.ToolPrefix = call.Role, call.Caller, call.Prefix
-	return &Request{Call: call, Scope: scope, Settings: settings, Store: g.store.ForApps(), Sent: call.Input, guard: g}, call.settings.err
+	return &Request{Call: call, Scope: scope, Settings: settings, Store: g.store.ForApps(), Sent: call.Input, Began: time.Now(), guard: g}, call.settings.err
 }
 
 // On returns the same request to another connector.

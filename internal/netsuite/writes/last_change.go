@@ -12,7 +12,6 @@ import (
 // request's account, and the last moment at which one can still change it. That is
 // later for a write whose answer was lost. Both are zero if there has been none.
 func LastChange(ctx context.Context, request *guard.Request) (heard, final time.Time, err error) {
-	const lateCommit = 5 * time.Minute
 	db, err := request.Store.Open(ctx, schema)
 	if err != nil {
 		return heard, final, err
@@ -21,7 +20,7 @@ func LastChange(ctx context.Context, request *guard.Request) (heard, final time.
 	account.Role, account.Caller = "", ""
 	var heardAt, finalAt int64
 	err = db.QueryRowContext(ctx, `SELECT COALESCE(MAX(at + last_heard), 0), COALESCE(MAX(at + last_heard + CASE WHEN state = ? THEN ? ELSE 0 END), 0)
-		FROM writes WHERE instr(scope || '/', ? || '/') = 1 AND state <> ?`, Unknown, lateCommit.Milliseconds(), account.Key(), Refused).Scan(&heardAt, &finalAt)
+		FROM writes WHERE instr(scope || '/', ? || '/') = 1 AND state <> ?`, Unknown, lateCommitWindow.Milliseconds(), account.Key(), Refused).Scan(&heardAt, &finalAt)
 	if err != nil || heardAt == 0 {
 		return heard, final, request.Store.Explain(store.State, err)
 	}

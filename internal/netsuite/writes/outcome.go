@@ -20,6 +20,8 @@ import (
 type progress struct {
 	scopeStore
 	call guard.Call
+	// began is when the answer, or the person's word, was in hand.
+	began time.Time
 	// readAt is when the read began that is being weighed, if one is.
 	readAt time.Time
 	// by is the person whose word is being taken, if one's is.
@@ -30,7 +32,7 @@ type progress struct {
 
 // advance runs work in one durable transaction, and then audits what it did.
 func advance(ctx context.Context, request *guard.Request, work func(*progress) error) (guard.Reply, error) {
-	p := &progress{call: request.Call}
+	p := &progress{call: request.Call, began: request.Began}
 	err := request.Store.UpdateDurably(ctx, schema, func(tx *sql.Tx) error {
 		p.scopeStore = newScopeStore(tx, request)
 		if err := work(p); err != nil || len(p.events) == 0 {
@@ -62,6 +64,9 @@ func (p *progress) settle(ctx context.Context, w *Write, state State, evidence s
 }
 
 func (p *progress) settleBy(ctx context.Context, w *Write, state State, evidence string, by settler) error {
+	if state == Done && w.State != Done {
+		w.committedBy(p.began)
+	}
 	w.State, w.Note, w.settledBy = state, evidence, by
 	p.audit(audit.Settled, w, string(state), evidence)
 	if state == Done && w.Tool == tool.UpdateRecord {
