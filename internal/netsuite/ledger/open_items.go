@@ -213,17 +213,40 @@ func (a *aging) layOut(answer *Answer, rows *breakdown) error {
 
 // intercompany warns of balances between the group's own companies in a consolidated figure.
 func (a *aging) intercompany() []string {
-	var left udecimal.Decimal
-	count := 0
-	for _, item := range a.own.items {
-		if a.accounts[item.account].Eliminate {
-			left, count = left.Add(item.translated), count+item.count
-		}
-	}
+	left, count := a.own.intercompanyTotal()
 	if !a.scope.Company.Consolidated || !left.Abs().GreaterThan(a.tolerance(count)) {
 		return nil
 	}
+	// An elimination cancels the revalued balance, and open items keep the rate of their day. That difference is in the bridge.
+	if all, _ := a.whole.intercompanyTotal(); all.Equal(left) && a.isEliminated() {
+		return nil
+	}
 	return []string{fmt.Sprintf("This includes %s of intercompany balances not eliminated then.", amountText(left))}
+}
+
+func (o *openItems) intercompanyTotal() (sum udecimal.Decimal, count int) {
+	for _, item := range o.items {
+		if o.accounts[item.account].Eliminate {
+			sum, count = sum.Add(item.translated), count+item.count
+		}
+	}
+	return sum, count
+}
+
+// isEliminated reports whether the intercompany control accounts come to nothing in the books.
+func (a *aging) isEliminated() bool {
+	const manyLines = 2500 // the elimination may have rounded each line that the accounts ever had
+	places, figures, err := a.controlFigures()
+	if err != nil {
+		return false
+	}
+	var balance udecimal.Decimal
+	for _, place := range places {
+		if a.accounts[place.account].Eliminate {
+			balance = balance.Add(a.whole.convert(figures[place].posted, place.subsidiary, place.account, place.period))
+		}
+	}
+	return !balance.Abs().GreaterThan(a.tolerance(manyLines))
 }
 
 func (a *aging) tolerance(items int) udecimal.Decimal {

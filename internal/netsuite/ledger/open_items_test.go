@@ -299,3 +299,11 @@ func TestAnAgingComparesAndKeepsItsTotal(t *testing.T) {
 	says(t, r.answer(ledger.Request{View: "receivables", Period: "2026-10"}), "!not eliminated")
 	says(t, r.answer(ledger.Request{View: "receivables", Period: "2026-11"}), "not eliminated")
 }
+
+func TestRevaluationIsNotTakenForAMissingElimination(t *testing.T) {
+	r := newRig(t, company.Group, 3)
+	for _, period := range []string{"2026-08", "2026-09", "2026-10"} {
+		says(t, r.answer(ledger.Request{View: "payables", Period: period}), "!not eliminated")
+	}
+	says(t, r.answer(ledger.Request{View: "payables", Period: "2026-11"}), "not eliminated")
+}
