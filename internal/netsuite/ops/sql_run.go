@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite"
@@ -25,6 +26,14 @@ it is signed in, and with --sample. Otherwise it prints the call for the agent t
 type runRequest struct {
 	Query       string `json:"query" help:"one SuiteQL query"`
 	Description string `json:"description,omitzero" help:"what it is for, which becomes the result's title"`
+}
+
+// Check lets a recipe refuse a statement that is no query, before any of its steps runs.
+func (r runRequest) Check() error {
+	if report := rules.Check(r.Query, rules.Options{}); slices.Contains(report.Rules(), "not-select") {
+		return errors.New(report.Denial())
+	}
+	return nil
 }
 
 func runQuery(ctx context.Context, env *op.Env, request runRequest) (op.Answer, error) {
