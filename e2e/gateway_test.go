@@ -25,6 +25,7 @@ type sdkClient struct {
 	mu       sync.Mutex
 	approve  bool
 	prompt   string
+	prompts  int
 	progress int
 }
 
@@ -36,6 +37,7 @@ func connectSDK(t *testing.T, transport mcp.Transport) *sdkClient {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			c.prompt = request.Params.Message
+			c.prompts++
 			return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"approve": c.approve}}, nil
 		},
 		ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) {
