@@ -20,6 +20,8 @@ const (
 	Changed State = "changed"
 	// Withheld is a reversal whose journal has changed, and that was not posted with it.
 	Withheld State = "withheld"
+	// InDoubt was sent and is not in the books, but may still be committed.
+	InDoubt State = "outcome unknown"
 )
 
 // Standing is a journal with its state.

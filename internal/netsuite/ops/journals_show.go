@@ -8,6 +8,7 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/journals"
+	"nsx/internal/netsuite/writes"
 	"nsx/internal/op"
 	"nsx/internal/results"
 	"nsx/internal/run"
@@ -90,12 +91,17 @@ func handOverAnswer(missing journals.Standings, calls []guard.Call) op.Answer {
 
 // tie holds the sheet against what was read back. An agent is shown only the journals that do not tie.
 func (t *journalsTask) tie(ctx context.Context, standings journals.Standings) (op.Answer, error) {
+	for at, one := range standings {
+		if slices.ContainsFunc(t.inFlight, func(w *writes.Write) bool { return w.ExternalID == one.ExternalID }) {
+			standings[at].State = journals.InDoubt
+		}
+	}
 	rows := standings.Table()
 	saved, err := t.env.Save(ctx, results.Origin{Scope: t.account.Scope, Title: "Journals of " + t.file}, rows)
 	if err != nil {
 		return nil, err
 	}
-	untied := standings.In(journals.Missing, journals.Changed, journals.Withheld)
+	untied := standings.In(journals.Missing, journals.InDoubt, journals.Changed, journals.Withheld)
 	var lines []string
 	for _, one := range untied {
 		line := fmt.Sprintf("%s: %s", one.Label(), one.State)
