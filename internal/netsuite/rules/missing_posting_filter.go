@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
@@ -17,9 +19,17 @@ var missingPostingFilter = Rule{
 
 	check: func(p *pass) {
 		p.reportSums(func(s lineage.Sum) bool {
-			return s.Table() == model.AccountingLines && sumIgnores(s, "posting") && !s.PinsDocument()
+			return s.Table() == model.AccountingLines && sumIgnores(s, "posting") && !s.PinsDocument() && !picksByState(s)
 		}, "adds posting and non-posting lines.")
 	},
+}
+
+// picksByState reports whether a query chooses its documents by status, or takes only orders.
+// It may then mean those that do not post, and the advice would make its total zero.
+func picksByState(s lineage.Sum) bool {
+	types := s.Rows.PickedTypes(s.Origin)
+	onlyOrders := len(types) > 0 && !slices.ContainsFunc(types, func(t *model.TransactionType) bool { return !t.NeverPosts })
+	return onlyOrders || s.Rows.IsFiltered(s.Origin, "status", "approvalstatus")
 }
 
 // sumIgnores reports whether amounts are first summed here, with no test of a column.

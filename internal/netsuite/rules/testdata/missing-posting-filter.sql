@@ -11,3 +11,9 @@ SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transaction t ON 
 SELECT SUM(netamount) FROM transactionaccountingline -- want
 
 SELECT SUM(amount) FROM accountperiodactivity
+
+SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transaction t ON t.id = tal.transaction WHERE t.type = 'PurchOrd'
+
+SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transaction t ON t.id = tal.transaction WHERE t.type = 'Journal' AND t.approvalstatus = 1
+
+SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transaction t ON t.id = tal.transaction WHERE t.type IN ('SalesOrd', 'CustInvc') -- want
