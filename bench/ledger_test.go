@@ -25,6 +25,8 @@ func consolidatedSheet(b *testing.B, rows int) (statement, afterCall process) {
 		}
 		for _, call := range calls {
 			tool, input := call.Get("tool").Str, call.Get("arguments").Raw
+			// Without a page's number, the connector sends all pages at once.
+			input = strings.Replace(input, `"pageIndex":0,`, "", 1)
 			payload, err := sample.Call(b.Context(), tool, []byte(input))
 			if err != nil {
 				b.Fatal(err)

@@ -273,7 +273,7 @@ func TestEverythingThatTheSkillsNameExists(t *testing.T) {
 
 // checkCommand reports a command or a flag that nsx does not have.
 func checkCommand(words []string) error {
-	cmd, rest, err := newRoot(&env{}, false).Find(words)
+	cmd, rest, err := newRoot(&env{}).Find(words)
 	if err != nil {
 		return err
 	}

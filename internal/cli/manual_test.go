@@ -48,7 +48,7 @@ func TestEveryCommandAndFlagInTheManualExists(t *testing.T) {
 
 // unknownPart follows words down the tree of commands, and returns the first command or flag that is not there.
 func unknownPart(words []string) string {
-	cmd := newRoot(&env{}, false)
+	cmd := newRoot(&env{})
 	cmd.InitDefaultCompletionCmd()
 	isName := regexp.MustCompile(`^[a-z][a-z-]*$`).MatchString
 	for len(words) > 0 && cmd.HasSubCommands() && isName(words[0]) {

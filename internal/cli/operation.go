@@ -15,6 +15,16 @@ import (
 	"nsx/internal/op"
 )
 
+// operationsUnder returns the operations whose command begins as the arguments do.
+func operationsUnder(args []string) op.Set {
+	isUnder := func(name string) bool { return len(args) > 0 && strings.Fields(name)[0] == args[0] }
+	all := operations()
+	return op.Set{
+		Groups:     slices.DeleteFunc(slices.Clone(all.Groups), func(g op.Group) bool { return !isUnder(g.Name) }),
+		Operations: slices.DeleteFunc(slices.Clone(all.Operations), func(o op.Operation) bool { return !isUnder(o.Name) }),
+	}
+}
+
 // addOperations gives each operation its command, under the command that its name begins with.
 func (e *env) addOperations(root *cobra.Command, set op.Set) {
 	commands := map[string]*cobra.Command{"": root}

@@ -15,7 +15,7 @@ import (
 )
 
 func TestEveryOperationHasItsCommandItsToolAndItsHelp(t *testing.T) {
-	root := newRoot(&env{}, false)
+	root := newRoot(&env{})
 	for _, operation := range operations().Operations {
 		if cmd, _, err := root.Find(strings.Fields(operation.Name)); err != nil || cmd.CommandPath() != "nsx "+operation.Name {
 			t.Errorf("%s has no command: %v", operation.Name, err)

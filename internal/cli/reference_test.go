@@ -47,7 +47,7 @@ uses the connector that its own Claude Code session called last, else the last o
 In JSON a table is ` + "`" + `{"columns":[…],"rows":[[…]],"notes":[…]}` + "`" + `. Decimals are strings. A blank or a refused figure is
 ` + "`null`" + `, and the notes say why it was refused. ` + "`nsx completion --help`" + ` explains shell completion.
 `)
-	root := newRoot(&env{}, false)
+	root := newRoot(&env{})
 	for _, section := range root.Groups() {
 		fmt.Fprintf(&page, "\n## %s\n", strings.TrimSuffix(section.Title, ":"))
 		for _, cmd := range root.Commands() {

@@ -29,7 +29,7 @@ func Main() int {
 	e := &env{store: store.New(config.DataDir())}
 	defer e.store.Close()
 
-	root := newRoot(e, len(os.Args) > 1 && os.Args[1] == "hook")
+	root := newRoot(e, os.Args[1:]...)
 	started := false
 	onStart(root, func() { started = true })
 	cmd, err := root.ExecuteContextC(context.Background())
@@ -47,8 +47,8 @@ func Main() int {
 	return exitFailed
 }
 
-// newRoot spares a hook, which starts on every call, the making of all other commands.
-func newRoot(e *env, onlyHook bool) *cobra.Command {
+// newRoot makes only the commands that the arguments can lead to, since making all takes milliseconds.
+func newRoot(e *env, args ...string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "nsx",
 		Short: "Guard an AI agent's calls to NetSuite and other business data",
@@ -67,7 +67,11 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 	root.PersistentFlags().StringVar(&e.connector, "connector", "", "the MCP server to use (default: the one called last)")
 
 	root.AddCommand(hookCommand(e))
-	if onlyHook {
+	if len(args) > 0 && args[0] == "hook" {
+		return root
+	}
+	if named := operationsUnder(args); len(named.Operations) > 0 {
+		e.addOperations(root, named)
 		return root
 	}
 	root.AddCommand(demoCommand(e), installCommand(e), uninstallCommand(e), gatewayCommand(e), loginCommand(e), logoutCommand(e), approveCommand(e), versionCommand(e))
