@@ -100,6 +100,7 @@ func saveRows(ctx context.Context, request *guard.Request, payload string) (summ
 	if err != nil {
 		return summary, nil, err
 	}
+	summary.IsTop = fetched.IsTop()
 	return summary, nextPage(request, fetched.Rest), cache.LearnDateOrder(ctx, fetched.DateOrder)
 }
 

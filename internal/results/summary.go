@@ -21,6 +21,8 @@ type Summary struct {
 	Legend string
 	// Reading, if set, is the line that says what the table's totals measure.
 	Reading string
+	// IsTop is set if the table is partial only because its query asked for the first rows of a ranking.
+	IsTop bool
 	// Said are the table's doubts that the agent was told before the call.
 	Said []string
 	// Warned are the hazards among them.
@@ -101,6 +103,9 @@ func chars(text string) int { return utf8.RuneCountInString(text) }
 
 func (s Summary) status() string {
 	status := table.Line(s.Table.Status(), 2*warningWidth)
+	if s.IsTop {
+		status = "The query asked for its top " + table.Count(s.Table.Len(), "row") + ", and a total or count of this result covers no others."
+	}
 	if s.Result.Pages > 1 {
 		return fmt.Sprintf("This id joins %d pages. %s", s.Result.Pages, status)
 	}

@@ -43,7 +43,9 @@ func (o Origin) SubsidiaryAt() string { return cmp.Or(o.Model().SubsidiaryAt, o.
 
 // IsSignedTotal reports whether the value is a transaction's total, or a sum of those, with the sign that NetSuite gives it.
 func (o Origin) IsSignedTotal() bool {
-	return o.Table() == model.Transactions && model.Totals.Has(o.Name) && !o.Ops.Has(Unsigned|Scaled|Counted|Computed|Displayed)
+	isOnlyConverted := o.Rates != nil && !o.Ops.Has(Negated|Multiplied|Divided|Divisor)
+	keepsSign := !o.Ops.Has(Unsigned|Counted|Computed|Displayed) && (!o.Ops.Has(Scaled) || isOnlyConverted)
+	return o.Table() == model.Transactions && model.Totals.Has(o.Name) && keepsSign
 }
 
 // IsMoney reports whether the value is still an amount, and not a count or a text made from one.

@@ -81,7 +81,25 @@ func (r *Rows) PickAt(o Origin, f suiteql.Field, list string) Pick {
 }
 
 func (r *Rows) pick(o Origin, list string, columnOf func(suiteql.Field) string) Pick {
+	return r.passing(r.testsOf(o, func(f suiteql.Field) bool { return columnOf(f) != "" }), list, columnOf)
+}
+
+// FiltersOutCase reports whether the CASE that chooses an origin asks only for records of a list that the filters drop.
+func (r *Rows) FiltersOutCase(o Origin, list string) bool {
+	if o.conditions == nil || !r.Pick(o.Unconditional(), list).Narrowed() {
+		return false
+	}
+	if pick := r.Pick(o, list); !pick.Tested || len(pick.Records) > 0 || r.KeepsBlanks(o, list) {
+		return false
+	}
+	columnOf := r.columnsOf(o.Relation, list)
 	tests := r.testsOf(o, func(f suiteql.Field) bool { return columnOf(f) != "" })
+	ofCase := slices.DeleteFunc(tests, func(t test) bool { return t.filter != nil })
+	return len(r.passing(ofCase, list, columnOf).Records) > 0
+}
+
+// passing tries tests on each record of a list.
+func (r *Rows) passing(tests []test, list string, columnOf func(suiteql.Field) string) Pick {
 	all := r.a.Records(list)
 	pick := Pick{Records: all, All: all, Tested: tests != nil, Sure: all != nil}
 	const recordsPerWork = 32

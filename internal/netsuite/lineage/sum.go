@@ -74,6 +74,11 @@ func (s Sum) AddsAmount(table string) bool {
 	return s.Call.Name == "sum" && s.Table() == table && s.IsAmount() && !s.Ops.Has(Counted|Displayed)
 }
 
+// AddsQuantity reports whether the call adds up the quantities of lines.
+func (s Sum) AddsQuantity() bool {
+	return s.Call.Name == "sum" && s.Table() == model.Lines && s.Name == "quantity" && !s.Ops.Has(Counted|Displayed)
+}
+
 // Holds reports whether each total has one value of a dimension, pinned or grouped.
 func (s Sum) Holds(d model.Dimension) bool {
 	if s.Rows.a.Exhausted() {
@@ -130,6 +135,9 @@ func (s Sum) PostingsCancel() bool {
 		switch f.Table() {
 		case model.Transactions, model.Periods, model.Subsidiaries, model.Books:
 			return false
+		}
+		if value, _ := s.Rows.Pinned(f); value == "F" && (f.Name == "taxline" || f.Name == "iscogs") {
+			return false // both the main line and the item lines pass
 		}
 		return f.Name != "posting" && f.Name != "accountingbook" && f.Name != "subsidiary" && f.Name != "transaction" && f.Name != "transactionline" && (f.Name != "id" || f.Table() != model.Lines)
 	}

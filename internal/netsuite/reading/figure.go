@@ -26,6 +26,13 @@ func (s *subject) sayFold() {
 		}
 	}
 	switch {
+	case s.groups != nil:
+		var keys []string
+		for _, key := range s.groups.GroupKeys() {
+			keys = table.AppendNew(keys, s.nameOf(key))
+		}
+		s.say(caveat, "counts groups by "+list(keys, "columns"))
+		b = s.groups
 	case s.Ops.Has(lineage.Counted) && s.Ops.Has(lineage.Deduplicated):
 		s.say(scope, "counts each distinct "+s.Table()+"."+name(s.Name)+" once")
 	case s.Ops.Has(lineage.Counted) && s.Model().Reference(s.Name).To != "" && s.Name != "id":

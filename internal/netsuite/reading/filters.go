@@ -40,14 +40,22 @@ func (s *subject) sayOtherFilters() {
 			s.say(caveat, choose(test == " > 0", "debits only, not net of credits", "credits only, not net of debits"))
 		case model.Timestamps.Has(f.Name), f.Name == "duedate", f.Name == "closedate":
 			s.say(choose(s.isListed, scope, caveat), "by "+dateColumnWords(f.Name)+test+", not transaction date")
-		case f == s.Field && s.IsMoney() && !s.IsSnapshot() && s.Ops.Has(lineage.Summed) && test != "" && !strings.HasSuffix(test, " 0") && !strings.HasPrefix(test, " is "):
-			s.say(caveat, "tests each "+choose(s.Table() == model.Transactions, "document", "line")+name(test)+", not the total")
+		case s.isTotalled(f) && test != "" && !strings.HasSuffix(test, " 0") && !strings.HasPrefix(test, " is "):
+			s.say(caveat, "tests each "+choose(f.Table() == model.Transactions, "document", "line")+name(test)+", not the total")
 		case f.Name == "memo":
 			s.say(scope, "by the text of the "+choose(f.Table() == model.Transactions, "document's", "line's")+" memo"+name(test))
 		default:
 			s.say(scope, "where "+name(f.Name+test))
 		}
 	}
+}
+
+// isTotalled reports whether a field is an amount of which a total may have been meant: the one summed, or any in groups that are counted.
+func (s *subject) isTotalled(f suiteql.Field) bool {
+	if s.groups != nil {
+		return lineage.Origin{Field: f}.IsAmount()
+	}
+	return f == s.Field && s.IsMoney() && !s.IsSnapshot() && s.Ops.Has(lineage.Summed)
 }
 
 // sayGroups says where the key of a total is not quite the thing that it names.

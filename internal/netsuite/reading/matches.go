@@ -62,6 +62,8 @@ func rowsOf(rows *lineage.Rows, rel *suiteql.Relation) string {
 		return what + " " + days(span)
 	case span.Ends:
 		return what + " " + until(span, "up to ")
+	case span.ByDate || span.ByPeriod:
+		return what + " " + exceptSome(rows, o)
 	}
 	return what + " at any time"
 }

@@ -11,6 +11,7 @@ import (
 
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
+	"nsx/internal/suiteql"
 	"nsx/internal/table"
 )
 
@@ -59,6 +60,8 @@ type subject struct {
 	a *lineage.Analysis
 	// isListed is set if its rows are saved to be totalled later, when a filter may have narrowed them.
 	isListed bool
+	// groups is the subquery whose groups the value counts, or nil.
+	groups *suiteql.Block
 	// follows is set if the value is combined with an earlier one of its column.
 	follows bool
 	// allTypes are the types that any of the query's values is of.
@@ -106,14 +109,29 @@ func appendSubjects(subjects []subject, a *lineage.Analysis, column lineage.Colu
 		if len(subjects) == maxSources || source.Rows == nil || !wanted(source) {
 			continue
 		}
-		if b := source.FoldedIn(); source.Relation == nil && b != nil && source.Rows.Finest(b) != nil {
-			source.Field = source.Rows.Finest(b).Field("") // COUNT(*)
+		var groups *suiteql.Block
+		if b := source.FoldedIn(); source.Relation == nil && b != nil { // COUNT(*)
+			groups = groupsReadBy(b)
+			if finest := source.Rows.Finest(cmp.Or(groups, b)); finest != nil {
+				source.Field = finest.Field("")
+			}
 		}
 		if source.Model().Kind != 0 {
-			subjects = append(subjects, subject{Source: source, a: a, follows: len(subjects) > first, besideWindow: slices.ContainsFunc(subjects[first:], subject.isOfAnotherRow)})
+			subjects = append(subjects, subject{Source: source, a: a, groups: groups, follows: len(subjects) > first, besideWindow: slices.ContainsFunc(subjects[first:], subject.isOfAnotherRow)})
 		}
 	}
 	return subjects
+}
+
+// groupsReadBy returns the subquery with GROUP BY that is all of a block's FROM, or nil.
+func groupsReadBy(b *suiteql.Block) *suiteql.Block {
+	if len(b.Relations) != 1 || b.Relations[0].Sub == nil {
+		return nil
+	}
+	if branches := b.Relations[0].Sub.Branches; len(branches) == 1 && branches[0].GroupBy != nil && !branches[0].Distinct {
+		return branches[0]
+	}
+	return nil
 }
 
 func (s subject) isOfAnotherRow() bool {

@@ -40,6 +40,8 @@ func (s *subject) sayTime() {
 		s.answer(ofTime, "balance over all dates, future-dated too")
 	case span.Ends:
 		s.say(choose(isToday || s.isListed, scope, caveat), "cumulative over all years "+until(span, "up to "))
+	case span.ByPeriod && !span.ByDate && s.Table() != model.Budgets && s.Rows.Pick(s.Origin, model.Periods).Narrowed():
+		s.say(caveat, exceptSome(s.Rows, s.Origin))
 	case !isToday && !s.isByTime() && s.Rows.Filters(s.Origin, func(f suiteql.Field) bool { return model.IsDate(f.Name) }) == nil:
 		s.say(choose(s.IsPosting() && !s.isListed, caveat, scope), choose(s.Model().Kind == model.Budget, "budgets of all years", "all years, with no date filter"))
 	}
@@ -53,6 +55,14 @@ func (s *subject) sayTime() {
 	if s.Model().Kind == model.Ledger && span.ByDate != span.ByPeriod {
 		s.say(choose(s.IsPosting(), detail, minor), choose(span.ByDate, "by date, not posting period", "by posting period, not date"))
 	}
+}
+
+// exceptSome words conditions on time that rule some of it out, and set no first or last day.
+func exceptSome(rows *lineage.Rows, o lineage.Origin) string {
+	if lost := leftOut(rows.Pick(o, model.Periods), model.Title); lost != "" {
+		return "in any period other than " + lost
+	}
+	return "at any time but the dates ruled out"
 }
 
 // sayMonthsLeftOut names the periods inside a span that its conditions skip.

@@ -32,7 +32,8 @@ func (s *subject) sayTypes() {
 	case s.Name == "openbalance" && !s.isGroupedBy("transactiontype") && !s.Rows.IsFiltered(s.Origin, s.Name):
 		s.say(detail, "net of credits and unapplied payments")
 	case s.IsPosting() && slices.Equal(s.Rows.Pick(s.Origin, model.Accounts).Values("accttype"), []string{"Bank"}) && s.Rows.Span(s.Origin).Starts && !s.isGroupedBy("type"):
-		s.say(detail, "every type of transaction, transfers and journals too")
+		// One side alone is taken for receipts or payments, so there it matters more.
+		s.say(choose(s.Meaning().Sign == model.CreditsNegative, detail, scope), "every type of transaction, transfers and journals too")
 	}
 	switch {
 	case posting == "F":

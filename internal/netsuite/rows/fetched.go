@@ -85,6 +85,12 @@ func (f *Fetched) Following() guard.Args {
 	return q.args.WithInt("pageSize", page.Size).WithInt("pageIndex", page.End()/page.Size)
 }
 
+// IsTop reports, after Join, whether the table lacks only the rows below a ranking that the query asked for.
+func (f *Fetched) IsTop() bool {
+	q, isQuery := f.source.(*query)
+	return isQuery && q.isTop
+}
+
 // Join makes one table of this call's page and the earlier ones. It is a [results.Join].
 // Cells are typed only once they are together, so a later page can settle a date's order.
 func (f *Fetched) Join(pages []results.Page) (*table.Table, error) {

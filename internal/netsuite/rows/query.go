@@ -22,6 +22,9 @@ const (
 	mostPaged    = 100_000
 )
 
+// shortestSafetyCap is the limit from which a query is taken to bound its answer, and not to ask for a ranking.
+const shortestSafetyCap = 100
+
 // query is a SuiteQL call. Its analysis is nil if nsx cannot read the query.
 type query struct {
 	args     guard.Args
@@ -29,6 +32,8 @@ type query struct {
 	account  Account
 	// isPaged is set if the connector sent one page, not all of them.
 	isPaged bool
+	// isTop is set if the rows are all those of a ranking that the query cuts short on purpose.
+	isTop bool
 	// key is the column of the rows' own ids, if the query shows one.
 	key *table.Column
 	// lineage is nil until the columns have been traced.
@@ -92,6 +97,7 @@ func (q *query) judge(t *table.Table, pages []results.Page, coverage *results.Co
 	rows := t.Len()
 	switch limit, limited := q.limit(); {
 	case limited && rows == limit && rows > 0:
+		q.isTop = coverage.Completeness == table.Complete && q.ranks(rows)
 		coverage.Completeness = table.Partial
 		coverage.Missing = fmt.Sprintf("the query's own limit stops it at %s, and how many more match is unknown; raise or drop the limit, or aggregate in SQL", table.Count(rows, "row"))
 		return nil
@@ -128,6 +134,20 @@ func (q *query) limit() (rows int, ok bool) {
 		result = block.Relations[0].Sub
 	}
 	return rows, ok
+}
+
+// ranks reports whether the query asks for just this many rows, sorted by a figure.
+// A long list, or one in the order of ids or names, is more likely capped to be safe.
+func (q *query) ranks(rows int) bool {
+	root := q.analysis.Root
+	at := slices.IndexFunc(root.Tails, func(tail *suiteql.Query) bool { return tail.OrderBy != nil })
+	if at < 0 || rows >= shortestSafetyCap || root.FetchFirst() != rows || len(root.Branches) > 1 {
+		return false
+	}
+	key := root.Branches[0].ItemOr(root.Tails[at].OrderBy[0].X)
+	return slices.ContainsFunc(q.analysis.Origins(key), func(o lineage.Origin) bool {
+		return o.IsMoney() || o.Ops.Has(lineage.Summed|lineage.Counted|lineage.Averaged)
+	})
 }
 
 // rest returns the arguments for the first page that is missing.

@@ -131,6 +131,8 @@ func (p *pass) lookupFault(v value) string {
 			return slices.ContainsFunc(v.rows.References(v.Relation, model.Subsidiaries), func(f suiteql.Field) bool { return v.rows.Matched(f, rate.Relation.Field(column)) })
 		}
 		switch divides := rate.Ops.Has(lineage.Divisor); {
+		case rate.Ops.Has(lineage.Extreme|lineage.Averaged) && foldsAllPeriods(rate.Relation.Block):
+			return "takes the highest, lowest or mean of the rates of all periods, not the rate of the period reported"
 		case len(v.Rates) > 1:
 		case divides && isOwn("fromsubsidiary"):
 			return "divides by a rate that converts to the parent's currency by multiplying"
@@ -141,6 +143,13 @@ func (p *pass) lookupFault(v value) string {
 		}
 	}
 	return ""
+}
+
+// foldsAllPeriods reports whether a block aggregates one table, and never looks at a row's period.
+func foldsAllPeriods(b *suiteql.Block) bool {
+	return b.Aggregated() && len(b.Relations) == 1 && !contains(b.Select, func(c *suiteql.Column) bool {
+		return strings.Contains(c.Name.Name, "period") || c.Name.Name == "id"
+	})
 }
 
 // dropsParent reports whether rates are joined so that lines without one are lost, while the parent's lines are asked for.

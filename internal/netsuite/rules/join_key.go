@@ -8,7 +8,7 @@ import (
 
 var joinKey = Rule{
 	Name: "join-key", Action: Warn,
-	Summary:  "A join between columns that identify different things",
+	Summary:  "A join, or IN with a subquery, between columns that identify different things",
 	Effect:   "The numbers match only by chance, so rows are lost or paired with unrelated ones.",
 	Advice:   "Join a reference to the id of the table that it refers to, such as tal.account = a.id or tal.transactionline = tl.id.",
 	Wrong:    "SELECT COUNT(*) AS n FROM transactionaccountingline tal JOIN account a ON a.acctnumber = tal.account",
@@ -17,13 +17,18 @@ var joinKey = Rule{
 
 	check: func(p *pass) {
 		for _, x := range each[*suiteql.Compare](p) {
-			left, right, joins := lineage.JoinedColumns(x)
-			if !joins {
+			if left, right, joins := lineage.JoinedColumns(x); joins {
+				p.checkKeys(x, left, right)
+			}
+		}
+		for _, x := range each[*suiteql.In](p) {
+			if x.Query == nil {
 				continue
 			}
-			f, g := p.Base(left), p.Base(right)
-			if one, other := identifies(f), identifies(g); one != other && one.Table != "" && other.Table != "" && !p.isReported(x, &talLineKey) {
-				p.report(x, p.quote(x)+" joins on the wrong key: one side refers to "+one.String()+", and the other to "+other.String()+".")
+			for _, b := range p.Result(x.Query).Branches {
+				if len(b.Items) == 1 {
+					p.checkKeys(x, x.X, b.Items[0].X)
+				}
 			}
 		}
 		for _, x := range each[*suiteql.Exists](p) {
@@ -32,6 +37,14 @@ var joinKey = Rule{
 			}
 		}
 	},
+}
+
+// checkKeys reports a test that matches the identifiers of two different things.
+func (p *pass) checkKeys(test, left, right suiteql.Expr) {
+	one, other := identifies(p.Base(left)), identifies(p.Base(right))
+	if one != other && one.Table != "" && other.Table != "" && !p.isReported(test, &talLineKey) {
+		p.report(test, p.quote(test)+" joins on the wrong key: one side refers to "+one.String()+", and the other to "+other.String()+".")
+	}
 }
 
 // readsOutside reports whether a subquery may read a column of a block round it.

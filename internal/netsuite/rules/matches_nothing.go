@@ -12,7 +12,7 @@ import (
 
 var matchesNothing = Rule{
 	Name: "matches-nothing", Action: Warn,
-	Summary:  "A filter that no row can pass: a year or an account number used as an id, a name that no record has, or tests that contradict each other",
+	Summary:  "A filter that no row can pass: a year or an account number used as an id, a name that no record has, tests that contradict each other, or a CASE for rows that WHERE has dropped",
 	Effect:   "It matches no row, so the total is empty or lacks that part.",
 	Advice:   "Look the id up, or join the table and test its number, name or dates.",
 	Wrong:    "SELECT NVL(SUM(total), 0) AS budget FROM budgets WHERE subsidiary = 1 AND category = 1 AND year = 2026",
@@ -28,6 +28,7 @@ var matchesNothing = Rule{
 				}
 			}
 		}
+		p.checkEmptySums()
 		var checked []suiteql.Field
 		for _, v := range p.figures() {
 			key := v.Field

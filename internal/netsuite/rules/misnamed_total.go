@@ -106,13 +106,31 @@ func movementFault(_ *pass, v value, _ string) string {
 	return choose(v.Meaning().Sign == model.CreditsNegative && v.isMovement(), "is the movement in the dates picked, without the opening balance; a balance has no first date", "")
 }
 
-func dueDateFault(p *pass, v value, _ string) string {
+func dueDateFault(p *pass, v value, name string) string {
+	isDueDate := func(f suiteql.Field) bool { return f.Name == "duedate" }
+	if !says(name, "not", "non") && slices.ContainsFunc(v.rows.Filters(v.Origin, isDueDate), p.keepsLaterDueDates) {
+		return "subtracts the dates the wrong way round, so it keeps what is not yet due; days overdue are the day less the due date"
+	}
 	for _, c := range each[*suiteql.Column](p) {
 		if says(c.Name.Name, "due", "cust") {
 			return ""
 		}
 	}
 	return choose(v.IsSnapshot(), "never tests the due date, so it includes what is not yet due", "")
+}
+
+// keepsLaterDueDates recognises duedate - day > n, for an n of 0 or more.
+func (p *pass) keepsLaterDueDates(filter lineage.Filter) bool {
+	test := as[*suiteql.Compare](filter.X)
+	if test == nil || filter.Failed || len(filter.Fields) != 1 {
+		return false
+	}
+	side, op, other, ok := test.Facing(func(side suiteql.Expr) bool { return as[*suiteql.Arith](side) != nil })
+	if n, isNumber := suiteql.NumberOf(other); !ok || !isNumber || n < 0 || op != ">" && op != ">=" {
+		return false
+	}
+	days := as[*suiteql.Arith](side)
+	return len(days.Terms) == 2 && days.Ops[0] == "-" && p.Base(days.Terms[0]).Name == "duedate"
 }
 
 func equityFault(p *pass, v value, _ string) string {

@@ -21,6 +21,7 @@ var purchaseSign = Rule{
 	check: func(p *pass) {
 		if p.readsTotal() {
 			checkTotalTests(p)
+			checkConvertedTotalTests(p)
 			p.checkRanks(true, p.negativeOn)
 		}
 	},
@@ -40,9 +41,31 @@ func checkTotalTests(p *pass) {
 		if n, isNumber := suiteql.NumberOf(c.value); !isNumber || n < 0 || n == 0 && c.op != ">" {
 			continue
 		}
-		if types := p.negativeOn(c.block, c.subject); types != "" && !p.isTestedBelowZero(c.subject) {
-			p.report(c.subject, p.quote(c.subject)+" is negative on "+types+", and is compared with "+p.quote(c.value)+".")
+		p.checkTotalTest(c)
+	}
+}
+
+// checkConvertedTotalTests is checkTotalTests for a total times its rate.
+func checkConvertedTotalTests(p *pass) {
+	var above []comparison
+	for b, x := range each[*suiteql.Compare](p) {
+		product, op, other, ok := x.Facing(func(side suiteql.Expr) bool { return as[*suiteql.Arith](side) != nil })
+		switch n, isNumber := suiteql.NumberOf(other); {
+		case !ok || !isNumber:
+		case n < 0 || n == 0 && op == "<":
+			return // the query knows of the sign
+		case op == ">" || op == ">=":
+			above = append(above, comparison{block: b, subject: product, value: other})
 		}
+	}
+	for _, c := range above {
+		p.checkTotalTest(c)
+	}
+}
+
+func (p *pass) checkTotalTest(c comparison) {
+	if types := p.negativeOn(c.block, c.subject); types != "" && !p.isTestedBelowZero(c.subject) {
+		p.report(c.subject, p.quote(c.subject)+" is negative on "+types+", and is compared with "+p.quote(c.value)+".")
 	}
 }
 
@@ -94,7 +117,7 @@ func (p *pass) negativeOn(b *suiteql.Block, x suiteql.Expr) string {
 	if p.full() || p.Exhausted() {
 		return ""
 	}
-	origins := p.Origins(x)
+	origins := slices.DeleteFunc(slices.Clone(p.Origins(x)), func(o lineage.Origin) bool { return model.IsExchangeRate(o.Table(), o.Name) })
 	if slices.ContainsFunc(origins, func(o lineage.Origin) bool { return !o.IsSignedTotal() }) {
 		return ""
 	}

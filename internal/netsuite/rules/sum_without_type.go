@@ -20,17 +20,25 @@ var sumWithoutType = Rule{
 	check: func(p *pass) {
 		for _, s := range p.Sums() {
 			isTotal := s.AddsAmount(model.Transactions) && model.Totals.Has(s.Name)
-			isQuantity := s.Call.Name == "sum" && s.Table() == model.Lines && s.Name == "quantity" && slices.ContainsFunc(s.Rows.Types(s.Origin), isOrder)
+			isQuantity := s.AddsQuantity() && (slices.ContainsFunc(s.Rows.Types(s.Origin), isOrder) || picksOnlyItems(s))
 			if !isTotal && !isQuantity && !s.AddsAmount(model.Lines) || s.Ops.Has(lineage.Summed|lineage.Divisor) || s.Holds(model.Document) {
 				continue
 			}
-			if !isQuantity && !s.Tests(tellsType) && (isTotal || !s.Tests(keepsOrdersOut) && !s.LinesCancel()) {
+			if !s.Tests(tellsType) && (isTotal || !s.Tests(keepsOrdersOut) && !s.LinesCancel()) {
 				p.report(s.Call, p.quote(s.Call)+" adds transactions of every type, non-posting orders too.")
 			} else if earlier, later := stages(s, isTotal); earlier != "" && !s.Rows.IsGrouped(s.Block, tellsType) {
 				p.report(s.Call, p.quote(s.Call)+" adds "+earlier+" and the "+later+" made from it, so the same deal counts twice.")
 			}
 		}
 	},
+}
+
+// picksOnlyItems reports whether a sum is of some items, and nothing but a type or posting could choose among their documents.
+func picksOnlyItems(s lineage.Sum) bool {
+	isItem := func(f suiteql.Field) bool { return f.Name == "item" || f.Table() == "item" }
+	isLink := func(rel *suiteql.Relation) bool { return model.Find(rel.Table).Kind == model.Link }
+	return !s.Tests(tellsType) && s.Rows.Filters(s.Origin, isItem) != nil && !slices.ContainsFunc(s.Rows.Tables, isLink) &&
+		!s.Rows.IsFiltered(s.Origin, "transaction", "tranid", "isinventoryaffecting")
 }
 
 func tellsType(f suiteql.Field) bool {

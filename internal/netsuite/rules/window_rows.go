@@ -46,6 +46,8 @@ func (p *pass) windowFault(b *suiteql.Block, item *suiteql.Item, c *suiteql.Call
 	switch alias := item.Alias.Name; {
 	case slices.ContainsFunc(c.Over.PartitionBy, func(key suiteql.Expr) bool { return len(c.Over.OrderBy) == 1 && p.isAlike(key, c.Over.OrderBy[0].X) }):
 		return "is partitioned by the date that orders it, so it never sees an earlier period"
+	case (c.Name == "lag" || c.Name == "lead") && p.seesOnePeriod(b, c):
+		return "has no other period to read, as the filters before it keep only one"
 	case looksAhead && !says(alias, "next", "later", "following", "until", "end") && (c.Name == "lag" || says(alias, "prev", "prior", "last")):
 		return "reads the next period, not the previous one"
 	case lineage.IsRunning(c) && isBackwards && !says(alias, "remain", "left", "later", "after", "since", "reverse"):
@@ -56,6 +58,16 @@ func (p *pass) windowFault(b *suiteql.Block, item *suiteql.Item, c *suiteql.Call
 		return "finds no earlier period for the first row, as the date filter has already dropped it"
 	}
 	return ""
+}
+
+// seesOnePeriod reports whether a window is ordered by a period of which the filters leave one.
+func (p *pass) seesOnePeriod(b *suiteql.Block, c *suiteql.Call) bool {
+	keys := p.Origins(c.Over.OrderBy[0].X)
+	if len(c.Over.OrderBy) > 1 || len(keys) != 1 || keys[0].Table() != model.Periods && keys[0].Model().Reference(keys[0].Name).To != model.Periods {
+		return false
+	}
+	rows := p.RowsOf(b, keys[0])
+	return rows != nil && rows.Pick(keys[0], model.Periods).Narrowed() && len(rows.Pick(keys[0], model.Periods).Records) == 1
 }
 
 // lacksOpening reports whether a result's running total of balance sheet accounts leaves out their history, and is not named for that.

@@ -25,3 +25,7 @@ SELECT SUM(x.amount * COALESCE(r.averagerate, 1)) FROM accountperiodactivity x J
 SELECT SUM(x.amount * r.averagerate) FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN consolidatedexchangerate r ON r.postingperiod = x.accountingperiod AND r.tosubsidiary = x.subsidiary AND r.fromsubsidiary = 1 AND r.accountingbook = 1 WHERE x.accountingbook = 1 AND a.accttype = 'Expense' -- want
 
 SELECT SUM(x.amount * c.exchangerate) FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN subsidiary s ON s.id = x.subsidiary JOIN currency c ON c.id = s.currency WHERE x.accountingbook = 1 AND x.accountingperiod = 121 -- want
+
+SELECT SUM(x.amount) * (SELECT MIN(r.currentrate) FROM consolidatedexchangerate r WHERE r.fromsubsidiary = 2 AND r.tosubsidiary = 1) FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN accountingperiod p ON p.id = x.accountingperiod WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND a.accttype = 'Bank' -- want
+
+SELECT SUM(x.amount) * (SELECT MIN(r.currentrate) FROM consolidatedexchangerate r WHERE r.fromsubsidiary = 2 AND r.tosubsidiary = 1 AND r.postingperiod = 126) FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN accountingperiod p ON p.id = x.accountingperiod WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND a.accttype = 'Bank'

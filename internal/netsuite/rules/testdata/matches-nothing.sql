@@ -31,3 +31,23 @@ SELECT id FROM transaction WHERE TO_CHAR(trandate, 'YYYY-MM') = '2026-1' -- want
 SELECT SUM(k.foreignamount) FROM nexttransactionlink k JOIN transaction t ON t.id = k.previousdoc JOIN transaction y ON y.id = k.nextdoc WHERE t.type = 'CustInvc' AND y.type = 'CustPymt'
 
 SELECT COUNT(*) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type = 'CustInvc' AND tl.mainline = 'T' AND tl.item = 7 -- want
+
+SELECT SUM(CASE WHEN x.accountingperiod = 120 THEN x.amount ELSE 0 END) FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN accountingperiod p ON p.id = x.accountingperiod WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND x.accountingperiod IN (121, 122) -- want
+
+SELECT SUM(CASE WHEN x.accountingperiod = 121 THEN x.amount ELSE 0 END) FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN accountingperiod p ON p.id = x.accountingperiod WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND x.accountingperiod IN (121, 122)
+
+SELECT SUM(CASE WHEN a.accttype = 'COGS' THEN x.amount END) FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN accountingperiod p ON p.id = x.accountingperiod WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND a.accttype = 'Income' -- want
+
+SELECT SUM(CASE WHEN a.accttype = 'Income' THEN -x.amount ELSE x.amount END) FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN accountingperiod p ON p.id = x.accountingperiod WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND a.accttype = 'Expense'
+
+SELECT SUM(CASE WHEN p.startdate < TO_DATE('2001-01-01', 'YYYY-MM-DD') THEN x.amount END) FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN accountingperiod p ON p.id = x.accountingperiod WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND p.enddate <= TO_DATE('2026-03-31', 'YYYY-MM-DD')
+
+SELECT SUM(CASE WHEN type = 'CustCred' THEN total END) FROM transaction WHERE type = 'CustInvc' -- want
+
+SELECT SUM(CASE WHEN trandate < TO_DATE('2026-01-01', 'YYYY-MM-DD') THEN total END) FROM transaction WHERE type = 'CustInvc' AND trandate >= TO_DATE('2026-01-01', 'YYYY-MM-DD') -- want
+
+SELECT SUM(CASE WHEN trandate < TO_DATE('2026-01-01', 'YYYY-MM-DD') THEN total END) FROM transaction WHERE type = 'CustInvc' AND trandate >= TO_DATE('2025-01-01', 'YYYY-MM-DD')
+
+SELECT COUNT(t.entity) FROM vendor v LEFT JOIN transaction t ON t.entity = v.id WHERE t.id IS NULL -- want
+
+SELECT COUNT(v.id), COUNT(*) FROM vendor v LEFT JOIN transaction t ON t.entity = v.id WHERE t.id IS NULL

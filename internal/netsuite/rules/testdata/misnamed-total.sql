@@ -33,3 +33,11 @@ SELECT SUM(openbalance) AS overdue FROM accountspayableaging WHERE accountingboo
 SELECT SUM(openbalance) AS overdue FROM accountspayableaging WHERE accountingbook = 1 AND subsidiary = 1 AND duedate < SYSDATE
 
 SELECT t.type, SUM(tl.quantity) AS units FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type = 'CustInvc' GROUP BY t.type
+
+SELECT SUM(foreignamountunpaid) AS past_due FROM transaction WHERE type = 'VendBill' AND currency = 1 AND duedate - TRUNC(SYSDATE) > 30 -- want
+
+SELECT SUM(foreignamountunpaid) AS past_due FROM transaction WHERE type = 'VendBill' AND currency = 1 AND TRUNC(SYSDATE) - duedate > 30
+
+SELECT SUM(foreignamountunpaid) AS past_due FROM transaction WHERE type = 'VendBill' AND currency = 1 AND duedate - SYSDATE < 0
+
+SELECT SUM(foreignamountunpaid) AS not_overdue FROM transaction WHERE type = 'VendBill' AND currency = 1 AND duedate - SYSDATE >= 0

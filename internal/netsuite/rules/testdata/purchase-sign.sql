@@ -35,3 +35,11 @@ SELECT id FROM transaction WHERE type = 'CustInvc' AND foreigntotal > 5000 ORDER
 SELECT i.id FROM transaction i JOIN transaction b ON b.tranid = i.tranid WHERE b.type = 'VendBill' AND i.foreigntotal > 5000
 
 SELECT entity, SUM(foreigntotal) AS net FROM transaction WHERE type IN ('SalesOrd', 'RtnAuth') GROUP BY entity ORDER BY net DESC
+
+SELECT id FROM transaction WHERE type = 'PurchOrd' AND foreigntotal * exchangerate > 900 -- want
+
+SELECT id FROM transaction WHERE type = 'PurchOrd' AND -foreigntotal * exchangerate > 900
+
+SELECT entity FROM transaction WHERE type = 'VendBill' GROUP BY entity HAVING -SUM(foreigntotal * exchangerate) > 900
+
+SELECT id FROM transaction WHERE type = 'VendBill' AND foreigntotal * exchangerate * -1 > 900

@@ -23,3 +23,7 @@ SELECT k, d, AVG(v) OVER (PARTITION BY k ORDER BY d ROWS 3 PRECEDING) FROM (SELE
 SELECT a.fullname, SUM(x.amount) AS spent FROM accountperiodactivity x JOIN account a ON a.id = x.account WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND a.accttype = 'Expense' AND x.accountingperiod IN (120, 122) GROUP BY a.fullname ORDER BY spent FETCH FIRST 3 ROWS ONLY
 SELECT SUM(CASE WHEN a.accttype = 'Expense' THEN x.amount END) / SUM(CASE WHEN a.accttype = 'COGS' THEN x.amount END) FROM accountperiodactivity x JOIN account a ON a.id = x.account WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND x.accountingperiod = 121
 SELECT SUM(tal.amount) <ledger> WHERE <posted> AND tl.subsidiary = 1 AND a.accttype = 'Expense' AND tal.amount > 500 AND t.trandate > SYSDATE - 90
+SELECT COUNT(*) FROM (SELECT entity FROM transaction WHERE type = 'CustInvc' AND posting = 'T' AND total > 900 GROUP BY entity, currency HAVING SUM(total) > 2000)
+SELECT COUNT(DISTINCT v.id) FROM vendor v JOIN transaction t ON t.entity = v.id WHERE t.type = 'VendBill' AND t.postingperiod <> 121
+SELECT SUM(tal.amount) <ledger> WHERE <posted> AND tl.subsidiary = 1 AND a.accttype = 'Expense' AND t.postingperiod NOT IN (120, 121)
+SELECT SUM(tal.credit) <ledger> WHERE <posted> AND tl.subsidiary = 1 AND a.accttype = 'Bank' AND t.postingperiod IN (120, 121)

@@ -17,3 +17,9 @@ SELECT type, SUM(total) FROM transaction WHERE type IN ('SalesOrd', 'CustInvc') 
 SELECT SUM(total) FROM transaction WHERE type IN ('CustInvc', 'CustCred')
 
 SELECT SUM(tl.quantity) FROM transaction t JOIN transactionline tl ON tl.transaction = t.id WHERE t.type IN ('PurchOrd', 'VendBill') AND tl.item = 7 -- want
+
+SELECT SUM(tl.quantity) FROM transactionline tl JOIN transaction t ON t.id = tl.transaction WHERE tl.item IN (7, 8) -- want
+
+SELECT SUM(tl.quantity) FROM transactionline tl JOIN transaction t ON t.id = tl.transaction WHERE tl.item = 7 AND t.posting = 'T'
+
+SELECT SUM(tl.quantity) FROM transactionline tl JOIN transaction t ON t.id = tl.transaction WHERE tl.item = 7 AND tl.isinventoryaffecting = 'T'

@@ -31,3 +31,9 @@ SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transactionline t
 SELECT SUM(foreignamount) FROM transactionline WHERE taxline = 'F' -- want
 
 SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline JOIN transaction t ON t.id = tal.transaction JOIN account a ON a.id = tal.account WHERE tal.posting = 'T' AND tal.accountingbook = 1 AND t.type = 'CustInvc' GROUP BY a.acctnumber
+
+SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline JOIN transaction t ON t.id = tal.transaction WHERE tal.posting = 'T' AND tal.accountingbook = 1 AND t.type = 'VendBill' AND tl.taxline = 'F' -- want
+
+SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline JOIN transaction t ON t.id = tal.transaction WHERE tal.posting = 'T' AND tal.accountingbook = 1 AND t.type = 'VendBill' AND tl.taxline = 'T'
+
+SELECT SUM(tal.amount) FROM transactionaccountingline tal JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline JOIN transaction t ON t.id = tal.transaction WHERE tal.posting = 'T' AND tal.accountingbook = 1 AND t.type = 'VendBill' AND tl.taxline = 'F' AND tl.mainline = 'F'

@@ -23,3 +23,7 @@ SELECT k, d, LAG(v) OVER (ORDER BY d) FROM (SELECT x.department AS k, p.startdat
 SELECT k, d, LAG(v) OVER (PARTITION BY k ORDER BY d) FROM (SELECT x.department AS k, p.startdate AS d, SUM(x.amount) AS v FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN accountingperiod p ON p.id = x.accountingperiod WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND a.accttype = 'Expense' GROUP BY x.department, p.startdate)
 
 SELECT k, d, SUM(v) OVER (PARTITION BY d ORDER BY d) FROM (SELECT x.department AS k, p.startdate AS d, SUM(x.amount) AS v FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN accountingperiod p ON p.id = x.accountingperiod WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND a.accttype = 'Expense' GROUP BY x.department, p.startdate) -- want
+
+SELECT v - LAG(v) OVER (ORDER BY d) FROM (SELECT p.periodname AS n, p.startdate AS d, SUM(x.amount) AS v FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN accountingperiod p ON p.id = x.accountingperiod WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND a.accttype = 'Expense' GROUP BY p.periodname, p.startdate) WHERE n = 'Mar 2026' -- want
+
+SELECT c FROM (SELECT n, v - LAG(v) OVER (ORDER BY d) AS c FROM (SELECT p.periodname AS n, p.startdate AS d, SUM(x.amount) AS v FROM accountperiodactivity x JOIN account a ON a.id = x.account JOIN accountingperiod p ON p.id = x.accountingperiod WHERE x.accountingbook = 1 AND x.subsidiary = 2 AND a.accttype = 'Expense' GROUP BY p.periodname, p.startdate)) WHERE n = 'Mar 2026'
