@@ -137,7 +137,7 @@ func (l *LargeResult) play(ctx context.Context, a *agent) error {
 	arguments := queryArguments{PageSize: 1000, Query: fmt.Sprintf(`SELECT tranid, trandate, BUILTIN.DF(entity) AS customer,
 		BUILTIN.DF(currency) AS currency, foreigntotal FROM transaction
 		WHERE type = 'CustInvc' AND EXTRACT(YEAR FROM trandate) = %d ORDER BY id`, company.LastYear)}
-	before := a.received
+	before := a.received.Load()
 	paged, err := a.guarded(ctx, tool.SuiteQL, arguments)
 	if err != nil {
 		return err
@@ -145,7 +145,7 @@ func (l *LargeResult) play(ctx context.Context, a *agent) error {
 	if len(paged.Outcomes) == 0 || !paged.Outcomes[0].IsSummarised() {
 		return surprise("the large result was not summarised", paged)
 	}
-	l.Rows, l.Chars, l.Summary = *paged.Outcomes[0].Reply.Rows, a.received-before, strings.Join(paged.Outcomes[0].Texts(), "\n")
+	l.Rows, l.Chars, l.Summary = *paged.Outcomes[0].Reply.Rows, int(a.received.Load()-before), strings.Join(paged.Outcomes[0].Texts(), "\n")
 	return nil
 }
 

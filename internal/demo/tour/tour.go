@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 
@@ -41,7 +42,7 @@ func Run(ctx context.Context, newGuard func(*store.Store) *guard.Guard, operatio
 	send := a.runner.Send
 	a.runner.Send = func(ctx context.Context, call guard.Call, release func() error) (guard.Result, error) {
 		result, err := send(ctx, call, release)
-		a.received += result.Chars()
+		a.received.Add(int64(result.Chars()))
 		return result, err
 	}
 	tour = &Tour{Transactions: len(sample.Company().Transactions)}
@@ -59,7 +60,7 @@ type agent struct {
 	wording    advice.Wording
 	sample     *connector.Connector
 	// received counts the characters of guarded results.
-	received int
+	received atomic.Int64
 	calls    int
 }
 
