@@ -31,12 +31,6 @@ func (a *Analysis) RunsBackwards(c *suiteql.Call) bool {
 	return c.Over != nil && c.Over.OrderBy != nil && c.Over.OrderBy[0].Desc && a.IsTime(c.Over.OrderBy[0].X)
 }
 
-// Unwindowed returns the origin as the filters after its window leave it.
-func (o Origin) Unwindowed() Origin {
-	o.window = nil
-	return o
-}
-
 // Blocks returns the blocks that the value passes, innermost first. It is for the origins of [Analysis.Columns].
 func (o Origin) Blocks() []*suiteql.Block {
 	var blocks []*suiteql.Block
