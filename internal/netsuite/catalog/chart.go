@@ -132,7 +132,7 @@ func parseAccounts(rows []row) ([]Entry, error) {
 		if row.text("accttype") == "" && row.text("full_name") == "" {
 			return nil, errShape
 		}
-		entry := row.entry(lastLevel(row.text("full_name")), []Flag{Summary, Inactive, Eliminate},
+		entry := row.entry(LastLevel(row.text("full_name")), []Flag{Summary, Inactive, Eliminate},
 			"acctnumber", "full_name", "parent", "generalrate", "sspecacct")
 		entry.Type = row.text("accttype")
 		if entry.attribute("acctnumber") == "" {

@@ -182,7 +182,7 @@ func (d *Directory) subsidiaries() (records []model.Record, err error) {
 		if s.Kind == Consolidated {
 			continue
 		}
-		record := columns{"id": s.ID, model.Title: lastLevel(s.Name), "name": lastLevel(s.Name)}
+		record := columns{"id": s.ID, model.Title: LastLevel(s.Name), "name": LastLevel(s.Name)}
 		if s.KindBasis == Known {
 			record["iselimination"] = checkbox(s.Kind == Elimination)
 		}

@@ -5,7 +5,8 @@ import "strings"
 // levelSeparator stands between the levels of a full name: "Expenses : Rent".
 const levelSeparator = " : "
 
-func lastLevel(fullName string) string {
+// LastLevel returns a full name without its parents.
+func LastLevel(fullName string) string {
 	if at := strings.LastIndex(fullName, levelSeparator); at >= 0 {
 		return fullName[at+len(levelSeparator):]
 	}

@@ -52,7 +52,7 @@ func inferPeriods(rows []row) ([]Entry, error) {
 	var entries []Entry
 	for _, row := range rows {
 		// The display name may carry the hierarchy: "FY 2026 : Q1 2026 : Mar 2026".
-		name := lastLevel(row.text("periodname"))
+		name := LastLevel(row.text("periodname"))
 		entry := Entry{ID: row.text("id"), Name: name, Type: string(Month), Detail: inferDays(name, row.text("day_from"), row.text("day_to"))}
 		if strings.Contains(strings.ToLower(name), "adj") {
 			entry.Type = string(Adjustment)

@@ -93,13 +93,13 @@ func (t Tree) linkViews() {
 	byName := map[string]Subsidiary{}
 	for _, s := range t {
 		if s.Kind != Consolidated {
-			byName[lastLevel(s.Name)] = s
+			byName[LastLevel(s.Name)] = s
 			byName[s.Name] = s
 		}
 	}
 	for i, view := range t {
 		name := strings.TrimSuffix(view.Name, " (Consolidated)")
-		parent := cmp.Or(byName[name], byName[lastLevel(name)])
+		parent := cmp.Or(byName[name], byName[LastLevel(name)])
 		if view.Kind != Consolidated || parent.ID == "" {
 			continue
 		}
@@ -115,7 +115,7 @@ func (t Tree) linkViews() {
 // where the word describes a trade, is not.
 func namesElimination(name string) bool {
 	// In "Acme Elimination - Americas", what follows the dash describes no trade.
-	for phrase := range strings.FieldsFuncSeq(strings.ToLower(lastLevel(name)), func(r rune) bool { return strings.ContainsRune("-–(,", r) }) {
+	for phrase := range strings.FieldsFuncSeq(strings.ToLower(LastLevel(name)), func(r rune) bool { return strings.ContainsRune("-–(,", r) }) {
 		words := wordsOf(phrase)
 		for at, word := range words {
 			word = strings.TrimLeft(word, "xz") // such prefixes sort it last

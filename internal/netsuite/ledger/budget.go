@@ -116,7 +116,7 @@ func (w *work) budgetFigures(answer *Answer) ([]figures, error) {
 	} else if w.budget.err != nil {
 		return nil, w.budget.err
 	}
-	members, withFigures := setOf(w.scope.memberIDs()), map[string]bool{}
+	members, withFigures := resolve.IDSet(w.scope.memberIDs()), map[string]bool{}
 	var rows []record
 	for row := range w.budget.records {
 		if w.isSelected[row.text("account")] && (members[row.text("subsidiary")] || !w.hasSubsidiaries()) {

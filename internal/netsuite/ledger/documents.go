@@ -123,7 +123,7 @@ func (d *documents) settleScope() error {
 			return usagef("these documents are of any date, so there are no earlier ones to compare with; give a period, or use receivables or payables")
 		}
 		all := d.calendar.Of(d.postingPeriods()...)
-		s.isUndated, s.Window = true, Window(d.calendar.Days(all.From, later(all.To, d.calendar.Today)))
+		s.isUndated, s.Window = true, Window(d.calendar.Days(all.From, resolve.Later(all.To, d.calendar.Today)))
 	case d.areOrders():
 		s.Window = s.Window.dated() // an order has no posting period
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/ledger/resolve"
 )
 
 // foldEarly returns the account and the period to group by, such that years of
@@ -45,7 +46,7 @@ func (l *Ledger) earlyPeriods(s *sums) []string {
 	}
 	early := l.postingPeriods()
 	for _, w := range s.windows {
-		inside := setOf(periodIDs(w.Periods))
+		inside := resolve.IDSet(periodIDs(w.Periods))
 		early = slices.DeleteFunc(early, func(p catalog.Period) bool { return inside[p.ID] != w.isCumulative() })
 	}
 	return periodIDs(early)

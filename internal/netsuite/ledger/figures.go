@@ -4,6 +4,7 @@ import (
 	"github.com/quagmt/udecimal"
 
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/ledger/resolve"
 )
 
 // cell is the finest part of an answer.
@@ -46,7 +47,7 @@ func holds(w Window) func(entry) bool {
 	if w.ByDate {
 		return func(e entry) bool { return !e.dated.Before(w.From) && !e.dated.After(w.To) }
 	}
-	periods := setOf(periodIDs(w.Periods))
+	periods := resolve.IDSet(periodIDs(w.Periods))
 	return func(e entry) bool { return periods[e.period] }
 }
 

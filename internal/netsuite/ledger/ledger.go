@@ -202,14 +202,6 @@ func accountIDs(accounts []catalog.Account) []string {
 	return ids
 }
 
-func setOf(ids []string) map[string]bool {
-	set := make(map[string]bool, len(ids))
-	for _, id := range ids {
-		set[id] = true
-	}
-	return set
-}
-
 // shortName drops the parents from "Group : Europe : Germany".
 func shortName(fullName string) string {
 	levels := strings.Split(fullName, " : ")

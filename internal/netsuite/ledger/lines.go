@@ -9,6 +9,7 @@ import (
 	"github.com/quagmt/udecimal"
 
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/ledger/resolve"
 	"nsx/internal/netsuite/model"
 	"nsx/internal/table"
 )
@@ -131,7 +132,7 @@ func (list *lineList) layOut(answer *Answer) error {
 		answer.Labels = append(answer.Labels, "subsidiary")
 	}
 	answer.Columns = []Column{{Name: amountColumn, Unit: Money}}
-	posted := setOf(list.covered().span().IDs())
+	posted := resolve.IDSet(list.covered().span().IDs())
 	for _, read := range list.reads {
 		if read.err != nil {
 			return read.err

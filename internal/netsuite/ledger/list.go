@@ -53,7 +53,7 @@ func planList(l *Ledger, s Scope) (finish, error) {
 
 // withWorkedOut adds to the whole of equity the lines that have no postings. Net Income is among them unless its accounts are there.
 func (l *Ledger) withWorkedOut(accounts []catalog.Account) []catalog.Account {
-	chosen := setOf(accountIDs(accounts))
+	chosen := resolve.IDSet(accountIDs(accounts))
 	if slices.ContainsFunc(l.Chart.Accounts, func(a catalog.Account) bool { return a.Type.Category() == model.Equity && !chosen[a.ID] }) ||
 		!slices.ContainsFunc(accounts, func(a catalog.Account) bool { return a.Type.Category() == model.Equity }) {
 		return accounts
@@ -66,7 +66,7 @@ func (l *Ledger) withEquityLines(accounts []catalog.Account) []catalog.Account {
 	if !slices.ContainsFunc(accounts, isProfitOrLoss) {
 		lines = append(lines, netIncome)
 	}
-	chosen := setOf(accountIDs(accounts))
+	chosen := resolve.IDSet(accountIDs(accounts))
 	for _, id := range lines {
 		if !chosen[id] {
 			accounts = append(slices.Clip(accounts), l.accounts[id])

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/ledger/resolve"
 )
 
 // findPriors gives each part the window that it is compared with.
@@ -49,7 +50,7 @@ func (w *work) findPriors() error {
 // placeAdjustments adds an adjustment period that only the prior year has to the part that it follows, so that the parts add up to that year.
 func (w *work) placeAdjustments() {
 	whole, _ := w.calendar.PriorYear(w.scope.Window.span()) // its parts were found
-	placed := setOf(periodIDs(w.wholePrior().Periods))
+	placed := resolve.IDSet(periodIDs(w.wholePrior().Periods))
 	for _, period := range whole.Periods {
 		for i := len(w.priors) - 1; i >= 0 && !placed[period.ID]; i-- {
 			if prior := w.priors[i]; len(prior.Periods) > 0 && !prior.From.After(period.From) {

@@ -8,6 +8,7 @@ import (
 	"github.com/quagmt/udecimal"
 
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/ledger/resolve"
 	"nsx/internal/netsuite/model"
 )
 
@@ -60,7 +61,7 @@ func (l *Ledger) loadRates(ctx context.Context, r *rates, entries []entry) error
 			return err
 		}
 	}
-	more, known := rates{parents: r.parents, books: r.books}, setOf(r.periods)
+	more, known := rates{parents: r.parents, books: r.books}, resolve.IDSet(r.periods)
 	for _, e := range entries {
 		if !known[e.period] {
 			known[e.period] = true

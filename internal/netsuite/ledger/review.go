@@ -11,6 +11,7 @@ import (
 	"github.com/quagmt/udecimal"
 
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/ledger/resolve"
 )
 
 // reviews are the views of a month-end review. Recipes use them, so they are not offered to the agent.
@@ -137,7 +138,7 @@ func (l *Ledger) ownTally(s Scope, shared *sums) (tally, error) {
 	if err := l.decodeSums(shared); err != nil {
 		return tally{}, err
 	}
-	own, members, books := tally{Ledger: l}, setOf(s.memberIDs()), l.booksOf(s.Book)
+	own, members, books := tally{Ledger: l}, resolve.IDSet(s.memberIDs()), l.booksOf(s.Book)
 	for _, e := range shared.entries {
 		if (members[e.subsidiary] || !l.hasSubsidiaries()) && slices.Contains(books, e.book) {
 			own.entries = append(own.entries, e)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/ledger/resolve"
 	"nsx/internal/netsuite/model"
 )
 
@@ -119,7 +120,7 @@ func planDuplicates(l *Ledger, s Scope) (finish, error) {
 	q.keys = append(q.keys, field{"t.entity", "entity"}, field{"t.tranid", "tranid"}, field{"t.foreigntotal", "foreigntotal"})
 	q.joinLines()
 	q.totals = append(q.totals, field{"MIN(tl.createdfrom)", "order_id"})
-	posted := setOf(periodIDs(s.Window.Periods))
+	posted := resolve.IDSet(periodIDs(s.Window.Periods))
 	isOwn := func(row record) bool { return posted[row.text("postingperiod")] || !dayOf(row).Before(s.Window.From) }
 	return l.listDocuments(s, q, "repeats", func(rows []record) []string {
 		type key struct{ vendor, subsidiary, value string }

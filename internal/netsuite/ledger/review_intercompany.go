@@ -57,7 +57,7 @@ func (l *Ledger) disagreements(s Scope, balances *read) (*Answer, error) {
 		}
 		owed[c] = amount
 	}
-	members := setOf(s.memberIDs())
+	members := resolve.IDSet(s.memberIDs())
 	s.Currency, s.Each = "", true
 	answer := &Answer{Scope: s, Labels: []string{"subsidiary", "partner"}}
 	answer.Columns = []Column{{Name: "is_owed", Unit: Money}, {Name: "partner_owes", Unit: Money}, {Name: "difference", Unit: Money}}

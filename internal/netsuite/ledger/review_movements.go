@@ -10,6 +10,7 @@ import (
 	"github.com/quagmt/udecimal"
 
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/ledger/resolve"
 	"nsx/internal/table"
 )
 
@@ -127,7 +128,7 @@ func (w *work) driversOf(m movement, documents *read) (string, error) {
 	if m.other.Abs().GreaterThan(m.own.Abs()) {
 		window = w.wholePrior()
 	}
-	periods := setOf(periodIDs(window.Periods))
+	periods := resolve.IDSet(periodIDs(window.Periods))
 	var drivers []driver
 	for row := range documents.records {
 		if row.text("account") != m.account.ID || !periods[row.text("postingperiod")] {

@@ -173,7 +173,7 @@ func (l *Ledger) narrowAccounts(s *Scope, filter resolve.Filter) error {
 	} else {
 		s.Accounts.Name += ", " + filter.Name
 	}
-	named := setOf(filter.IDs)
+	named := resolve.IDSet(filter.IDs)
 	s.Accounts.Accounts = slices.DeleteFunc(slices.Clone(s.Accounts.Accounts), func(a catalog.Account) bool { return named[a.ID] == filter.Not })
 	if len(s.Accounts.Accounts) == 0 {
 		return usagef("no account is left after %s", filter.Name)
@@ -182,7 +182,7 @@ func (l *Ledger) narrowAccounts(s *Scope, filter resolve.Filter) error {
 }
 
 func (s *Scope) narrowSubsidiaries(filter resolve.Filter) error {
-	named := setOf(filter.IDs)
+	named := resolve.IDSet(filter.IDs)
 	s.Company.Members = slices.DeleteFunc(slices.Clone(s.Company.Members), func(m catalog.Subsidiary) bool { return named[m.ID] == filter.Not })
 	s.narrowed = strings.TrimPrefix(s.narrowed+", "+filter.Name, ", ")
 	if len(s.Company.Members) == 0 {

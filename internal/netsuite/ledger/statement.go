@@ -189,7 +189,7 @@ func (st *statement) tree(types ...catalog.AccountType) (roots []*node) {
 	slices.SortStableFunc(accounts, func(a, b catalog.Account) int {
 		return cmp.Or(slices.Index(types, a.Type)-slices.Index(types, b.Type), slices.Index(last, a.ID)-slices.Index(last, b.ID))
 	})
-	present, below := setOf(accountIDs(accounts)), map[string][]catalog.Account{}
+	present, below := resolve.IDSet(accountIDs(accounts)), map[string][]catalog.Account{}
 	for _, account := range accounts {
 		if !present[account.Parent] {
 			account.Parent = ""

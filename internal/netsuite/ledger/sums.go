@@ -91,7 +91,7 @@ func (l *Ledger) sumsQuery(s *sums) query {
 		if !w.ByDate {
 			periods = append(periods, periodIDs(w.Periods)...)
 		}
-		span.From, span.To = earlier(span.From, w.From), later(span.To, w.To)
+		span.From, span.To = resolve.Earlier(span.From, w.From), resolve.Later(span.To, w.To)
 		s.days = append(s.days, w.From, w.To.AddDate(0, 0, 1))
 		q.closed = q.closed && w.isClosed()
 	}
@@ -133,7 +133,7 @@ func (l *Ledger) decodeSums(s *sums) error {
 	if s.read.err != nil || s.decoded {
 		return s.read.err
 	}
-	periods := setOf(periodIDs(l.Calendar.Periods))
+	periods := resolve.IDSet(periodIDs(l.Calendar.Periods))
 	type traits struct {
 		isCounted, isProfit bool
 		rate                catalog.RateType

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/ledger/resolve"
 )
 
 // tie is a comparison of some accounts with a report. Our figures go by posting
@@ -75,7 +76,7 @@ func (w *work) proofs(ctx context.Context, answer *Answer) []Proof {
 		}
 		proofs = append(proofs, proof)
 		answer.restsOn(t.reads()...)
-		maps.Copy(proven, setOf(accountIDs(t.accounts)))
+		maps.Copy(proven, resolve.IDSet(accountIDs(t.accounts)))
 	}
 	if proofs != nil && (w.scope.atEnd || w.isStatement) {
 		return proofs // the reports have every account of these

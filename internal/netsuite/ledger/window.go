@@ -74,7 +74,7 @@ func (l *Ledger) yearTo(w Window) Window {
 	if len(w.Periods) == 0 {
 		return calendarYearTo(w)
 	}
-	year, sofar := l.calendar.YearOf(w.Periods[len(w.Periods)-1]), setOf(periodIDs(l.upTo(w).Periods))
+	year, sofar := l.calendar.YearOf(w.Periods[len(w.Periods)-1]), resolve.IDSet(periodIDs(l.upTo(w).Periods))
 	w.From, w.Notes = year.From, year.Notes
 	w.Periods = slices.DeleteFunc(slices.Clone(year.Periods), func(p catalog.Period) bool { return !sofar[p.ID] })
 	return w
@@ -134,18 +134,4 @@ func periodIDs(periods []catalog.Period) []string {
 		ids[i] = period.ID
 	}
 	return ids
-}
-
-func earlier(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

@@ -41,7 +41,7 @@ type work struct {
 // planWork asks for all that some accounts' figures and their proof need. layOut then gives them a shape.
 func (l *Ledger) planWork(s Scope, accounts []catalog.Account, isStatement bool, layOut func(context.Context, *work, *Answer) error) (finish, error) {
 	w := &work{Ledger: l, scope: s, isStatement: isStatement, selected: accounts, segments: only(s.By, segmentDimensions())}
-	w.isSelected = setOf(accountIDs(accounts))
+	w.isSelected = resolve.IDSet(accountIDs(accounts))
 	w.hasAll = isStatement && !s.isFiltered() || s.atEnd && slices.ContainsFunc(accounts, func(a catalog.Account) bool { return l.isWorkedOut(a.ID) })
 	if err := w.divide(); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/netsuite/ledger/resolve"
 )
 
 func (w *work) load(ctx context.Context) error {
@@ -35,7 +36,7 @@ func (w *work) load(ctx context.Context) error {
 // tallyOf picks the scope's entries, since other requests may share the sums.
 func (w *work) tallyOf(book catalog.Book) tally {
 	t := tally{Ledger: w.Ledger, entries: make([]entry, 0, len(w.sums.entries))}
-	members, books := setOf(w.scope.memberIDs()), w.booksOf(book)
+	members, books := resolve.IDSet(w.scope.memberIDs()), w.booksOf(book)
 	for _, e := range w.sums.entries {
 		if (members[e.subsidiary] || !w.hasSubsidiaries()) && slices.Contains(books, e.book) && (w.hasAll || w.isSelected[e.account]) {
 			t.entries = append(t.entries, e)

@@ -85,7 +85,7 @@ func Accounts(accounts catalog.Chart, words []string) (AccountSet, error) {
 	if taken.Name == "" {
 		taken = AccountSet{Name: "all accounts", Accounts: filter(c.Accounts, isInLedger)}
 	}
-	isLeft := setOf(left.IDs())
+	isLeft := IDSet(left.IDs())
 	taken.Name += " except " + left.Name
 	taken.Accounts = filter(taken.Accounts, func(a catalog.Account) bool { return !isLeft[a.ID] })
 	if len(taken.Accounts) == 0 {
@@ -94,7 +94,8 @@ func Accounts(accounts catalog.Chart, words []string) (AccountSet, error) {
 	return taken, nil
 }
 
-func setOf(ids []string) map[string]bool {
+// IDSet tells of any id whether it is among ids.
+func IDSet(ids []string) map[string]bool {
 	set := make(map[string]bool, len(ids))
 	for _, id := range ids {
 		set[id] = true
@@ -128,7 +129,7 @@ func (c chart) union(items []string) (all AccountSet, err error) {
 			all.Notes = append(all.Notes, set.Notes...)
 		}
 	}
-	isTaken := setOf(ids)
+	isTaken := IDSet(ids)
 	all.Name = strings.Join(slices.Compact(names), ", ")
 	all.Accounts = filter(c.Accounts, func(a catalog.Account) bool { return isTaken[a.ID] })
 	return all, nil
@@ -202,7 +203,7 @@ func (c chart) family(words string, found []catalog.Account) (AccountSet, error)
 
 // topmost leaves out the accounts whose parents are among them.
 func (c chart) topmost(accounts []catalog.Account) []catalog.Account {
-	has := setOf(AccountSet{Accounts: accounts}.IDs())
+	has := IDSet(AccountSet{Accounts: accounts}.IDs())
 	return filter(accounts, func(a catalog.Account) bool { return !has[a.Parent] })
 }
 
@@ -224,7 +225,7 @@ func (c chart) classOrAccount(words string, found class, named []catalog.Account
 		return c.family(words, named)
 	}
 	for _, account := range c.topmost(named) {
-		under := setOf(AccountSet{Accounts: c.Under(account.ID)}.IDs())
+		under := IDSet(AccountSet{Accounts: c.Under(account.ID)}.IDs())
 		if len(under) == len(set.Accounts) && !slices.ContainsFunc(set.Accounts, func(a catalog.Account) bool { return !under[a.ID] }) {
 			continue
 		}
@@ -253,7 +254,7 @@ func (c chart) byNumbers(words string) (AccountSet, bool) {
 	if found == nil {
 		return AccountSet{}, false
 	}
-	has := setOf(AccountSet{Accounts: found}.IDs())
+	has := IDSet(AccountSet{Accounts: found}.IDs())
 	var missed []string
 	for _, account := range filter(c.Accounts, func(a catalog.Account) bool { return a.Number == "" }) {
 		if has[c.numberedAbove(account).ID] {

@@ -113,7 +113,7 @@ func (c chart) withSynonyms(words string, found []catalog.Account) []catalog.Acc
 		for synonym := range strings.SplitSeq(synonyms, "|") {
 			found = slices.Concat(found, c.mentioning(synonym))
 		}
-		isFound := setOf(AccountSet{Accounts: found}.IDs())
+		isFound := IDSet(AccountSet{Accounts: found}.IDs())
 		return filter(c.Accounts, func(a catalog.Account) bool { return isFound[a.ID] })
 	}
 	return found

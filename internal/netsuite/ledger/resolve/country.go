@@ -46,7 +46,7 @@ func (g group) inCountry(words string) (found []catalog.Subsidiary, notes []stri
 	}
 	found = filter(g.items, func(s catalog.Subsidiary) bool {
 		for _, name := range names[1:] {
-			if hasAllWords(fold(lastLevel(s.Name)), fold(name)) {
+			if hasAllWords(fold(catalog.LastLevel(s.Name)), fold(name)) {
 				return true
 			}
 		}

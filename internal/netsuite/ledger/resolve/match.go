@@ -64,11 +64,6 @@ func cutID(words string) (string, bool) {
 	return "", false
 }
 
-func lastLevel(name string) string {
-	levels := strings.Split(name, " : ")
-	return levels[len(levels)-1]
-}
-
 func filter[T any](items []T, wanted func(T) bool) (kept []T) {
 	for _, item := range items {
 		if wanted(item) {

@@ -205,7 +205,7 @@ func (r reader) month(words string, year, month int) (Span, error) {
 		return slices.ContainsFunc(tokens(p.Name), func(token string) bool { return monthNamed(token) == from.Month() })
 	})
 	if len(found) != 1 {
-		found = filter(touched, func(p catalog.Period) bool { return daysFrom(later(p.From, from), earlier(p.To, to)) >= leastDays })
+		found = filter(touched, func(p catalog.Period) bool { return daysFrom(Later(p.From, from), Earlier(p.To, to)) >= leastDays })
 	}
 	switch {
 	case len(touched) == 0:

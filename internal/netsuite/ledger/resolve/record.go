@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"nsx/internal/netsuite/catalog"
 	"nsx/internal/table"
 	"nsx/internal/table/nearest"
 )
@@ -140,7 +141,7 @@ func matchOf(words string, r Record) Match {
 		return Match{r, Exact, ofExact}
 	}
 	typed := core(fold(words))
-	name := core(fold(lastLevel(r.Name)))
+	name := core(fold(catalog.LastLevel(r.Name)))
 	wanted, own := strings.Join(typed, ""), strings.Join(name, "")
 	score := max(likeness(typed, name), likeness(typed, core(fold(r.Label()))))
 	_, isOneSlip := nearest.Slips(wanted, own, 1)

@@ -108,7 +108,7 @@ func (Calendar) Of(periods ...catalog.Period) Span {
 	}
 	span := Span{Periods: periods, Label: runName(periods), From: periods[0].From}
 	for _, period := range periods {
-		span.To = later(span.To, period.To)
+		span.To = Later(span.To, period.To)
 	}
 	span.Name = span.Label
 	if !span.From.IsZero() && (!isNamedForItsDays(periods[0]) || !isNamedForItsDays(periods[len(periods)-1])) {
@@ -186,14 +186,16 @@ func monthsBefore(day time.Time, months int) time.Time {
 	return date(last.Year(), last.Month(), day.Day())
 }
 
-func later(a, b time.Time) time.Time {
+// Later returns the later of two days.
+func Later(a, b time.Time) time.Time {
 	if b.After(a) {
 		return b
 	}
 	return a
 }
 
-func earlier(a, b time.Time) time.Time {
+// Earlier returns the earlier of two days.
+func Earlier(a, b time.Time) time.Time {
 	if b.Before(a) {
 		return b
 	}

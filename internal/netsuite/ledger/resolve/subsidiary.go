@@ -34,12 +34,12 @@ func groupOf(tree catalog.Tree) group {
 		noun:  "subsidiary",
 		items: filter(tree, func(s catalog.Subsidiary) bool { return s.Kind != catalog.Consolidated }),
 		id:    func(s catalog.Subsidiary) string { return s.ID },
-		names: func(s catalog.Subsidiary) []string { return []string{lastLevel(s.Name), s.Name} },
+		names: func(s catalog.Subsidiary) []string { return []string{catalog.LastLevel(s.Name), s.Name} },
 		choice: func(s catalog.Subsidiary) Choice {
 			if s.Currency == "" {
-				return Choice{s.ID, lastLevel(s.Name)}
+				return Choice{s.ID, catalog.LastLevel(s.Name)}
 			}
-			return Choice{s.ID, lastLevel(s.Name) + " (" + s.Currency + ")"}
+			return Choice{s.ID, catalog.LastLevel(s.Name) + " (" + s.Currency + ")"}
 		},
 	}}
 }
@@ -166,7 +166,7 @@ func (g group) whole() (Company, error) {
 }
 
 func (group) alone(s catalog.Subsidiary) Company {
-	return Company{Name: cmp.Or(lastLevel(s.Name), "subsidiary "+s.ID), Subsidiary: s, Members: catalog.Tree{s}}
+	return Company{Name: cmp.Or(catalog.LastLevel(s.Name), "subsidiary "+s.ID), Subsidiary: s, Members: catalog.Tree{s}}
 }
 
 func (g group) consolidated(parent catalog.Subsidiary) Company {
