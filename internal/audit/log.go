@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
+	"nsx/internal/rawjson"
 	"nsx/internal/store"
 )
 
@@ -57,7 +57,8 @@ func (l Log) AppendLinked(ctx context.Context, events ...Event) (last Link, err 
 		now := time.Now().UTC().Truncate(time.Millisecond)
 		for _, event := range events {
 			event.Time = now
-			body, err := json.Marshal(event, asSent())
+			// The log must hold arguments that were denied for being malformed.
+			body, err := json.Marshal(event, rawjson.Tolerant())
 			if err != nil {
 				return err
 			}
@@ -80,9 +81,4 @@ func (h Head) next(body []byte) Head {
 	fmt.Fprintf(hash, "%s\n%d\n", h.Hash, h.Seq+1)
 	hash.Write(body)
 	return Head{Seq: h.Seq + 1, Hash: hex.EncodeToString(hash.Sum(nil))}
-}
-
-// asSent lets the log hold arguments that were denied for being malformed.
-func asSent() json.Options {
-	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }

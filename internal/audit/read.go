@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nsx/internal/rawjson"
 	"nsx/internal/store"
 )
 
@@ -37,7 +38,7 @@ type row struct {
 
 func (r row) entry() Entry {
 	entry := Entry{Seq: r.Seq, Hash: r.Hash}
-	if err := json.Unmarshal(r.body, &entry.Event, asSent()); err != nil {
+	if err := json.Unmarshal(r.body, &entry.Event, rawjson.Tolerant()); err != nil {
 		entry.Event = Event{Kind: Unreadable, Message: "This row holds no event; run `nsx audit verify`."}
 	}
 	return entry
@@ -135,7 +136,7 @@ func (r Reader) WriteLines(ctx context.Context, out io.Writer, filter Filter) (c
 		}
 		body := stored.body
 		if entry.Time.IsZero() || body[0] != '{' || slices.Contains(body, '\n') {
-			body, _ = json.Marshal(entry.Event, asSent()) // not as nsx wrote it, so what could be read of it
+			body, _ = json.Marshal(entry.Event, rawjson.Tolerant()) // not as nsx wrote it, so what could be read of it
 		}
 		hash, _ := jsontext.AppendQuote(nil, stored.Hash) // bad UTF-8 is replaced, which will do
 		_, writeErr = fmt.Fprintf(out, "{\"seq\":%d,\"hash\":%s,%s\n", stored.Seq, hash, body[1:])

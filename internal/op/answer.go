@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/advice"
+	"nsx/internal/rawjson"
 	"nsx/internal/table"
 )
 
@@ -48,7 +49,7 @@ func (d Display) Bounds() table.Bounds {
 
 // WriteJSON writes one value on one line.
 func (d Display) WriteJSON(value any) error {
-	options := json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	options := json.JoinOptions(json.Deterministic(true), rawjson.Tolerant())
 	return json.MarshalEncode(jsontext.NewEncoder(d.Out, options), value, options)
 }
 

@@ -128,7 +128,12 @@ func NewDecoder(raw []byte) *jsontext.Decoder {
 	return jsontext.NewDecoder(bytes.NewBuffer(raw), AsWritten())
 }
 
+// Tolerant accepts bad UTF-8 and repeated names.
+func Tolerant() json.Options {
+	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}
+
 // AsWritten lets bad UTF-8, repeated names and needless escapes through unchanged.
 func AsWritten() json.Options {
-	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
+	return json.JoinOptions(Tolerant(), jsontext.PreserveRawStrings(true))
 }

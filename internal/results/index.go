@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/config"
+	"nsx/internal/rawjson"
 	"nsx/internal/store"
 	"nsx/internal/table"
 )
@@ -43,10 +43,6 @@ type entry struct {
 	since int64
 }
 
-func lenient() json.Options {
-	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-}
-
 // query returns this caller's rows that meet a condition, which may end in ORDER BY and LIMIT.
 func (s *Store) query(ctx context.Context, condition string, args ...any) ([]entry, error) {
 	if !s.store.Exists(store.State) {
@@ -68,7 +64,7 @@ func (s *Store) query(ctx context.Context, condition string, args ...any) ([]ent
 		if err := rows.Scan(&e.state, &e.since, &e.run, &detail); err != nil {
 			return nil, err
 		}
-		if err := json.Unmarshal(detail, &e.Result, lenient()); err != nil {
+		if err := json.Unmarshal(detail, &e.Result, rawjson.Tolerant()); err != nil {
 			return nil, s.store.Explain(store.State, err)
 		}
 		// The index holds only the file's name, so that the data folder can move.

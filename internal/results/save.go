@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"nsx/internal/rawjson"
 	"nsx/internal/store"
 	"nsx/internal/table"
 )
@@ -52,7 +53,7 @@ func (s *Store) save(ctx context.Context, draft Draft, place placing) (Result, e
 	if result.Hashes, err = s.writeFiles(result, draft, place); err != nil {
 		return Result{}, errors.Join(fmt.Errorf("cannot save the result: %w", err), s.removeFiles(id))
 	}
-	detail, err := json.Marshal(result, lenient())
+	detail, err := json.Marshal(result, rawjson.Tolerant())
 	if err != nil {
 		return Result{}, err
 	}

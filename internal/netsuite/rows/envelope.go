@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nsx/internal/rawjson"
 	"nsx/internal/table"
 )
 
@@ -55,7 +56,7 @@ func readEnvelope(payload string, into *table.JSONRows, skip int) (envelope, err
 
 func newDecoder(payload string) *jsontext.Decoder {
 	return jsontext.NewDecoder(strings.NewReader(strings.TrimPrefix(payload, "\uFEFF")),
-		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+		rawjson.Tolerant())
 }
 
 func (e *envelope) read(decoder *jsontext.Decoder, into *table.JSONRows, skip int) error {
