@@ -31,6 +31,7 @@ var mayImport = map[string][]string{
 	"ops":     {"analysis", "apps", "audit", "evidence", "guard", "install", "op", "policy", "results", "sheet", "signin", "workbook"},
 	"hook":    {"guard", "handoff", "run"},
 	"gateway": {"guard", "handoff", "op", "run"},
+	"team":    {"audit", "gateway", "guard", "op", "results", "sheet", "signin"},
 }
 
 var ground = []string{"store", "config", "table", "advice", "rawjson"}

@@ -51,6 +51,11 @@ type Caller struct {
 	ID string
 	// Claims must have been verified.
 	Claims guard.Claims
+	// Name is how people know the caller, where that differs from ID.
+	Name string
+	// Role and Server are set for a person with a sign-in of their own, and stand in for the gateway's.
+	Role   string
+	Server upstream.Server
 }
 
 // Gateway is what all sessions with one server share.
