@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Scope says whose data something is. Everything stored is keyed by one.
+// Scope says whose data something is: which account's, and behind the gateway which role's and caller's.
 type Scope struct {
 	Connector   string `json:"connector"`
 	AccountID   string `json:"account_id,omitzero"`
@@ -21,6 +21,17 @@ type Scope struct {
 	// Only the gateway knows a role and a caller.
 	Role   string `json:"role,omitzero"`
 	Caller string `json:"caller,omitzero"`
+	// OwnRole is set if the caller signed in to the server under that role themselves.
+	OwnRole bool `json:"own_role,omitzero"`
+}
+
+// SharedInRole returns the scope of what a person shares with the others who
+// signed in under their role. Any other caller shares nothing.
+func (s Scope) SharedInRole() Scope {
+	if s.OwnRole {
+		s.Caller = ""
+	}
+	return s
 }
 
 // Account is an account as its server names it.

@@ -35,6 +35,8 @@ type Call struct {
 	Role   string
 	Caller string
 	Claims Claims
+	// OwnRole is set if the caller signed in to the server under Role themselves.
+	OwnRole bool
 	// Wording is how the front door gives its reader a suggestion.
 	Wording advice.Wording
 	// Sample is set for a sample company that a command stands in the place of a connector.

@@ -65,7 +65,8 @@ func (g *Guard) NewRequest(call Call) (*Request, error) {
 	if call.Sample {
 		scope = config.Scope{Connector: call.Connector, Environment: "sample", Sample: true}
 	}
-	scope.Role, scope.Caller, scope.ToolPrefix = call.Role, call.Caller, call.Prefix
+	scope.Role, scope.Caller, scope.OwnRole = call.Role, call.Caller, call.OwnRole
+	scope.ToolPrefix = call.Prefix
 	return &Request{Call: call, Scope: scope, Settings: settings, Store: g.store.ForApps(), Sent: call.Input, Began: time.Now(), guard: g}, call.settings.err
 }
 

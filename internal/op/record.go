@@ -14,7 +14,7 @@ import (
 // Event begins an audit event of the operation's, about the data of a scope.
 func (e *Env) Event(kind audit.Kind, origin results.Origin) audit.Event {
 	scope := origin.Scope
-	scope.Role, scope.Caller = e.Role, e.Caller
+	scope.Role, scope.Caller, scope.OwnRole = e.Role, e.Caller, e.OwnRole
 	return audit.Event{Kind: kind, CallID: e.ID, Session: e.Session, Agent: e.Agent, Scope: scope, Tool: e.operation.Name, Claims: e.Claims.Public()}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"nsx/internal/advice"
+	"nsx/internal/config"
 	"nsx/internal/guard"
 	"nsx/internal/store"
 )
@@ -50,9 +51,10 @@ var schema = store.Schema{Database: store.State, Owner: "catalog", Migrations: [
 
 // Cache is the memory of one scope. Reading it creates nothing on disk.
 type Cache struct {
-	store     store.Tables
-	scope     string
-	connector string
+	store store.Tables
+	// scope is shared by the people of a role. ownScope is for what is each one's preference.
+	scope, ownScope string
+	connector       string
 	// prefix is what an aggregator puts before the connector's tools.
 	prefix    string
 	overrides map[string]int
@@ -61,7 +63,14 @@ type Cache struct {
 
 // For returns the cache of a request's scope.
 func For(request *guard.Request) Cache {
-	return Cache{store: request.Store, scope: request.Scope.Key(), connector: request.Scope.Route(), prefix: request.Prefix, overrides: TTLOverrides.In(request.Settings), wording: request.Wording}
+	c := Of(request.Store, request.Scope)
+	c.prefix, c.overrides, c.wording = request.Prefix, TTLOverrides.In(request.Settings), request.Wording
+	return c
+}
+
+// Of returns the cache of a scope, with the default lifetimes.
+func Of(tables store.Tables, scope config.Scope) Cache {
+	return Cache{store: tables, scope: scope.SharedInRole().Key(), ownScope: scope.Key(), connector: scope.Route()}
 }
 
 // Load returns a section's list, stale or not.
@@ -208,7 +217,7 @@ func (c Cache) Clear(ctx context.Context, key Key) (cleared int64, err error) {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM catalog_suggestions WHERE scope = ? AND ? IN ('', ?)`, c.scope, key.Section, Fields); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, `DELETE FROM catalog_dates WHERE scope = ? AND ? = ''`, c.scope, key.Section); err != nil {
+		if _, err := tx.ExecContext(ctx, `DELETE FROM catalog_dates WHERE scope = ? AND ? = ''`, c.ownScope, key.Section); err != nil {
 			return err
 		}
 		if _, err := tx.ExecContext(ctx, `DELETE FROM catalog_findings WHERE scope = ? AND ? = ''`, c.scope, key.Section); err != nil {

@@ -11,7 +11,7 @@ import (
 // DateOrder returns what results have proved of how the account writes 3/4/2026, and whether the
 // proof before that gave the other order. What cannot be read counts as unknown, which only leaves more dates as text.
 func (c Cache) DateOrder(ctx context.Context) (order table.DateOrder, changed bool) {
-	_ = c.each(ctx, `SELECT date_order, changed FROM catalog_dates WHERE scope = ?`, []any{c.scope}, func(rows *sql.Rows) error {
+	_ = c.each(ctx, `SELECT date_order, changed FROM catalog_dates WHERE scope = ?`, []any{c.ownScope}, func(rows *sql.Rows) error {
 		return rows.Scan(&order, &changed)
 	})
 	return order, changed
@@ -29,7 +29,7 @@ func (c Cache) LearnDateOrder(ctx context.Context, proven table.DateOrder) error
 	}
 	db, err := c.store.Open(ctx, schema)
 	if err == nil {
-		_, err = db.ExecContext(ctx, `REPLACE INTO catalog_dates VALUES (?, ?, ?)`, c.scope, proven, known != "" && known != proven)
+		_, err = db.ExecContext(ctx, `REPLACE INTO catalog_dates VALUES (?, ?, ?)`, c.ownScope, proven, known != "" && known != proven)
 	}
 	return c.store.Explain(store.State, err)
 }

@@ -6,9 +6,6 @@ import (
 	"errors"
 	"strings"
 	"time"
-
-	"nsx/internal/config"
-	"nsx/internal/store"
 )
 
 // Snapshot is all that is cached of a scope. It is kept in evidence bundles, so a field may be added but never renamed.
@@ -48,11 +45,6 @@ type keptFindings struct {
 	Body string `json:"body"`
 }
 
-// Of returns the cache of a scope, with the default lifetimes.
-func Of(tables store.Tables, scope config.Scope) Cache {
-	return Cache{store: tables, scope: scope.Key(), connector: scope.Route()}
-}
-
 // Snapshot reads the whole cache.
 func (c Cache) Snapshot(ctx context.Context) (Snapshot, error) {
 	s := Snapshot{Taken: time.Now().Unix()}
@@ -61,19 +53,19 @@ func (c Cache) Snapshot(ctx context.Context) (Snapshot, error) {
 			return []any{&l.Section, &l.Subject, &l.Fetched, &l.Doubted, &l.Source, &l.Entries}
 		},
 			`SELECT section, subject, fetched, doubted, source, body FROM catalog_lists
-			WHERE scope = ? AND (section <> ? OR subject = ?) ORDER BY section, subject`, Session, c.connector),
+			WHERE scope = ? AND (section <> ? OR subject = ?) ORDER BY section, subject`, c.scope, Session, c.connector),
 		gather(ctx, c, &s.Refusals, func(r *keptRefusal) []any { return []any{&r.Section, &r.Source, &r.At, &r.Reason} },
-			`SELECT section, source, at, reason FROM catalog_refusals WHERE scope = ?`),
+			`SELECT section, source, at, reason FROM catalog_refusals WHERE scope = ?`, c.scope),
 		gather(ctx, c, &s.DateOrder, func(d *keptDates) []any { return []any{&d.Order, &d.Changed} },
-			`SELECT date_order, changed FROM catalog_dates WHERE scope = ?`),
+			`SELECT date_order, changed FROM catalog_dates WHERE scope = ?`, c.ownScope),
 		gather(ctx, c, &s.Findings, func(f *keptFindings) []any { return []any{&f.At, &f.Body} },
-			`SELECT at, body FROM catalog_findings WHERE scope = ?`))
+			`SELECT at, body FROM catalog_findings WHERE scope = ?`, c.scope))
 	return s, err
 }
 
-// gather adds the rows of a query, whose first argument is the scope, to a list.
+// gather adds the rows of a query to a list.
 func gather[Row any](ctx context.Context, c Cache, into *[]Row, fields func(*Row) []any, query string, args ...any) error {
-	return c.each(ctx, query, append([]any{c.scope}, args...), func(rows *sql.Rows) error {
+	return c.each(ctx, query, args, func(rows *sql.Rows) error {
 		var row Row
 		err := rows.Scan(fields(&row)...)
 		*into = append(*into, row)
@@ -87,21 +79,21 @@ func (c Cache) Restore(ctx context.Context, s Snapshot) error {
 	return c.store.Update(ctx, schema, func(tx *sql.Tx) (err error) {
 		put := func(statement string, args ...any) {
 			if err == nil {
-				_, err = tx.ExecContext(ctx, statement, append([]any{c.scope}, args...)...)
+				_, err = tx.ExecContext(ctx, statement, args...)
 			}
 		}
 		for _, l := range s.Lists {
 			put(`REPLACE INTO catalog_lists (scope, section, subject, fetched, doubted, count, source, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-				l.Section, c.subject(Key{Section: l.Section, Subject: l.Subject}), l.Fetched+elapsed, l.Doubted, strings.Count(l.Entries, "\n"), l.Source, l.Entries)
+				c.scope, l.Section, c.subject(Key{Section: l.Section, Subject: l.Subject}), l.Fetched+elapsed, l.Doubted, strings.Count(l.Entries, "\n"), l.Source, l.Entries)
 		}
 		for _, r := range s.Refusals {
-			put(`REPLACE INTO catalog_refusals VALUES (?, ?, ?, ?, ?)`, r.Section, r.Source, r.At+elapsed, r.Reason)
+			put(`REPLACE INTO catalog_refusals VALUES (?, ?, ?, ?, ?)`, c.scope, r.Section, r.Source, r.At+elapsed, r.Reason)
 		}
 		for _, d := range s.DateOrder {
-			put(`REPLACE INTO catalog_dates VALUES (?, ?, ?)`, d.Order, d.Changed)
+			put(`REPLACE INTO catalog_dates VALUES (?, ?, ?)`, c.ownScope, d.Order, d.Changed)
 		}
 		for _, f := range s.Findings {
-			put(`REPLACE INTO catalog_findings VALUES (?, ?, ?)`, f.At+elapsed, f.Body)
+			put(`REPLACE INTO catalog_findings VALUES (?, ?, ?)`, c.scope, f.At+elapsed, f.Body)
 		}
 		return err
 	})

@@ -28,11 +28,13 @@ func (p *plan) consultHistory(ctx context.Context, s scopeStore) error {
 		alike := w.likeness == likeness
 		// A write that no look-up found may yet commit, so its retry keeps the id too.
 		retried := w.State == Unknown && alike || w.State == Refused && w.lost && !made[w.ExternalID] && w.content == content
+		// Nobody can settle another's write, so that one only warns.
+		own := s.isOwn(w)
 		switch {
-		case p.creates() && retried && w.ExternalID != "" && w.ExternalID != p.shown.externalID:
+		case own && p.creates() && retried && w.ExternalID != "" && w.ExternalID != p.shown.externalID:
 			p.refuse(deny("retry-external-id", "this looks like the record of write %s, whose answer was lost, under another externalId, so it could make a duplicate. A retry keeps the externalId %s. %s",
 				w.ID, quote(w.ExternalID, valueWidth), w.wayToSettle()))
-		case appending && w.State == Unknown && w.appends:
+		case own && appending && w.State == Unknown && w.appends:
 			p.refuse(deny("retry-appends", "write %s appended lines to this record and its outcome is unknown, so this one could double them. %s If that cannot tell, %s.",
 				w.ID, w.wayToSettle(), howToSettle(w.ID)))
 		case cleared, doubt != nil:
@@ -42,7 +44,7 @@ func (p *plan) consultHistory(ctx context.Context, s scopeStore) error {
 				return err
 			}
 		default:
-			doubt = p.resemblance(w, alike, s.now)
+			doubt = p.resemblance(s, w, alike)
 		}
 	}
 	if doubt == nil && p.creates() {
@@ -54,29 +56,29 @@ func (p *plan) consultHistory(ctx context.Context, s scopeStore) error {
 	return err
 }
 
-// sameCallerAndTypeSQL selects an account's writes (?1) by one caller (?2) of one record type (?3).
-const sameCallerAndTypeSQL = `(scope = ?1 OR scope > ?1 || '/' AND scope < ?1 || '0') AND coalesce(origin ->> 'caller', '') = ?2 AND record_type = ?3`
+// sameAccountAndTypeSQL selects an account's writes (?1) of one record type (?2).
+const sameAccountAndTypeSQL = `(scope = ?1 OR scope > ?1 || '/' AND scope < ?1 || '0') AND record_type = ?2`
 
 // earlierWrites returns the writes that a plan could repeat, those whose answer was lost first.
-// They are the same caller's, under any role, since a retry may come through another client.
+// They are anyone's, under any role: a retry may come through another client, and two people may do one job.
 func (s scopeStore) earlierWrites(ctx context.Context, p *plan) ([]*Write, error) {
 	account := accountKey(s.scope)
-	return s.writes(ctx, sameCallerAndTypeSQL+`
-		AND (state = 'done' OR `+inDoubtSQL+`) AND (state = 'unknown' OR settled_by = ?4 OR at > ?5)
-		AND (likeness = ?6 OR ?7 <> '' AND external_id = ?7 OR ?8 <> '' AND record_id = ?8)
+	return s.writes(ctx, sameAccountAndTypeSQL+`
+		AND (state = 'done' OR `+inDoubtSQL+`) AND (state = 'unknown' OR settled_by = ?3 OR at > ?4)
+		AND (likeness = ?5 OR ?6 <> '' AND external_id = ?6 OR ?7 <> '' AND record_id = ?7)
 		ORDER BY state = 'unknown' DESC, lost DESC, seq DESC LIMIT 100`,
-		account, s.scope.Caller, p.recordType, byUnattended, s.now.Add(-recently).UnixMilli(), p.likeness(), p.shown.externalID, p.shown.recordID)
+		account, p.recordType, byUnattended, s.now.Add(-recently).UnixMilli(), p.likeness(), p.shown.externalID, p.shown.recordID)
 }
 
 // repeatedLines warns if an update could append what an earlier one did.
 func (p *plan) repeatedLines(ctx context.Context, s scopeStore, w *Write, alike bool) (*warning, error) {
-	if !alike && (w.State != Refused || !w.lost) {
+	if !alike && (w.State == Done || !w.lost) {
 		earlier, _, err := s.sent(ctx, w)
 		if err != nil || !sharesAddedLine(earlier, p.shown) {
 			return nil, err
 		}
 	}
-	return &warning{"repeated-write", fmt.Sprintf("this repeats %s. If that one ran, this appends its lines again.", w.cite(s.now))}, nil
+	return &warning{"repeated-write", fmt.Sprintf("this repeats %s. If that one ran, this appends its lines again.", s.cite(w))}, nil
 }
 
 func sharesAddedLine(a, b *draft) bool {
@@ -94,24 +96,24 @@ func sharesAddedLine(a, b *draft) bool {
 	})
 }
 
-func (p *plan) resemblance(w *Write, alike bool, now time.Time) *warning {
+func (p *plan) resemblance(s scopeStore, w *Write, alike bool) *warning {
 	switch sameID := p.creates() && w.ExternalID == p.externalID; {
 	case sameID && !w.answered && !w.lost && w.State != Done && w.settledBy != byUnattended:
 		return nil // most likely a prompt that was declined, and harmless if not
 	case sameID:
-		return &warning{"repeated-write", fmt.Sprintf("this externalId was already sent in %s. NetSuite refuses it if that record is there.", w.cite(now))}
+		return &warning{"repeated-write", fmt.Sprintf("this externalId was already sent in %s. NetSuite refuses it if that record is there.", s.cite(w))}
 	case p.creates() && alike:
-		return &warning{"similar-create", fmt.Sprintf("this resembles the recent create of %s with externalId %s in %s, and may be a duplicate.", w.Subject(), quote(w.ExternalID, nameWidth), w.cite(now))}
+		return &warning{"similar-create", fmt.Sprintf("this resembles the recent create of %s with externalId %s in %s, and may be a duplicate.", w.Subject(), quote(w.ExternalID, nameWidth), s.cite(w))}
 	case alike && (!p.updates() || appendsLines(p.changes)):
-		return &warning{"repeated-write", fmt.Sprintf("this repeats %s. If that one ran, this does the same again.", w.cite(now))}
+		return &warning{"repeated-write", fmt.Sprintf("this repeats %s. If that one ran, this does the same again.", s.cite(w))}
 	case p.updates() && (w.State == Unknown || alike && w.settledBy == byUnattended):
-		return &warning{"repeated-write", fmt.Sprintf("the record may already have been changed by %s.", w.cite(now))}
+		return &warning{"repeated-write", fmt.Sprintf("the record may already have been changed by %s.", s.cite(w))}
 	}
 	return nil
 }
 
 // cite names an earlier write in a warning, with how far its state can be trusted.
-func (w *Write) cite(now time.Time) string {
+func (s scopeStore) cite(w *Write) string {
 	state := w.State.Label()
 	switch {
 	case w.settledBy == byUnattended:
@@ -119,5 +121,11 @@ func (w *Write) cite(now time.Time) string {
 	case w.State == Refused:
 		state = "closed as refused with no answer from NetSuite"
 	}
-	return fmt.Sprintf("write %s (%s, %s)", w.ID, state, ago(w.Time, now))
+	cited := fmt.Sprintf("write %s (%s, %s)", w.ID, state, ago(w.Time, s.now))
+	if !s.isOwn(w) {
+		return "someone else's " + cited
+	}
+	return cited
 }
+
+func (s scopeStore) isOwn(w *Write) bool { return w.Scope.Caller == s.scope.Caller }

@@ -10,10 +10,10 @@ import (
 // reworded warns of a create that may do the job of one whose answer was lost in other words:
 // by the other tool, on another date, or with more fields.
 func (p *plan) reworded(ctx context.Context, s scopeStore) (*warning, error) {
-	lost, err := s.writes(ctx, sameCallerAndTypeSQL+` AND external_id NOT IN ('', ?4)
-		AND (state = 'unknown' OR state = 'refused' AND lost AND settled_by <> ?5 AND (settled_by = ?6 OR at > ?7))
+	lost, err := s.writes(ctx, sameAccountAndTypeSQL+` AND external_id NOT IN ('', ?3)
+		AND (state = 'unknown' OR state = 'refused' AND lost AND settled_by <> ?4 AND (settled_by = ?5 OR at > ?6))
 		ORDER BY state = 'unknown' DESC, seq DESC LIMIT 20`,
-		accountKey(s.scope), s.scope.Caller, p.recordType, p.shown.externalID, byPerson, byUnattended, s.now.Add(-recently).UnixMilli())
+		accountKey(s.scope), p.recordType, p.shown.externalID, byPerson, byUnattended, s.now.Add(-recently).UnixMilli())
 	if err != nil || len(lost) == 0 {
 		return nil, err
 	}
@@ -25,11 +25,11 @@ func (p *plan) reworded(ctx context.Context, s scopeStore) (*warning, error) {
 		}
 		for id := range earlier.documents() {
 			if documents[id] {
-				return &warning{"similar-create", fmt.Sprintf("this is for the same document as %s. If that one ran, this may be a duplicate.", w.cite(s.now))}, nil
+				return &warning{"similar-create", fmt.Sprintf("this is for the same document as %s. If that one ran, this may be a duplicate.", s.cite(w))}, nil
 			}
 		}
 		if len(amounts) > 0 && slices.Equal(amounts, earlier.amounts()) {
-			return &warning{"similar-create", fmt.Sprintf("this has the same amounts as %s. If that one ran, this may be a duplicate.", w.cite(s.now))}, nil
+			return &warning{"similar-create", fmt.Sprintf("this has the same amounts as %s. If that one ran, this may be a duplicate.", s.cite(w))}, nil
 		}
 	}
 	return nil, nil
