@@ -4,6 +4,7 @@ package gateway
 
 import (
 	"cmp"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -56,7 +57,13 @@ type Caller struct {
 	// Role and Server are set for a person with a sign-in of their own, and stand in for the gateway's.
 	Role   string
 	Server upstream.Server
+	// SignIn names the sign-in that Server uses. It is no secret. A person may have
+	// several, and a connection made with one never serves another, which may outlast it.
+	SignIn string
 }
+
+// Key is equal for two callers who may use one session or connection.
+func (c Caller) Key() string { return fmt.Sprintf("%q %q %q", c.ID, c.Role, c.SignIn) }
 
 // Gateway is what all sessions with one server share.
 type Gateway struct {

@@ -35,6 +35,7 @@ func canKeep(id jsontext.Value) bool {
 // hangs, and repeats the client's handshake on the new one.
 type link struct {
 	gateway   *Gateway
+	server    upstream.Server
 	questions *questions
 	log       *slog.Logger
 	lastID    atomic.Int64
@@ -67,8 +68,12 @@ type outgoing struct {
 	started    func()
 }
 
-func newLink(g *Gateway, questions *questions, log *slog.Logger) *link {
-	return &link{gateway: g, questions: questions, log: log, lock: make(chan struct{}, 1)}
+func newLink(g *Gateway, caller Caller, questions *questions, log *slog.Logger) *link {
+	server := caller.Server
+	if server == nil {
+		server = g.Server
+	}
+	return &link{gateway: g, server: server, questions: questions, log: log, lock: make(chan struct{}, 1)}
 }
 
 func (l *link) newID() jsontext.Value { return rawjson.Encode(fmt.Sprint(ownIDs, l.lastID.Add(1))) }
@@ -190,7 +195,7 @@ func (l *link) connect(ctx context.Context, greet bool) (*connection, error) {
 		l.questions.relay(conn, message, nil)
 	}
 	var err error
-	conn.Conn, err = l.gateway.Server.Connect(listen, l.log)
+	conn.Conn, err = l.server.Connect(listen, l.log)
 	close(ready)
 	if err != nil {
 		return nil, err

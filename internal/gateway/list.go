@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"sync"
@@ -18,7 +19,7 @@ func (x *exchange) identity() guard.Call {
 	call := guard.Call{Session: x.ID, Connector: x.gateway.Name, Caller: x.caller.ID, Claims: x.caller.Claims, Wording: x.gateway.Wording}
 	// Claude Code's hooks and commands know no role, and must find the same previews and cache.
 	if call.Caller != "" || !x.isClaudeCode.Load() {
-		call.Role = x.gateway.Role
+		call.Role = cmp.Or(x.caller.Role, x.gateway.Role)
 	}
 	return call
 }

@@ -37,7 +37,7 @@ func (s *sender) runner() *run.Runner {
 // Dial returns a runner with a session of its own, for a command that has no client.
 func (g *Gateway) Dial(version string) (runner *run.Runner, hangUp func()) {
 	nobody := func(rpc.Message) bool { return false }
-	session := g.Open(nobody)
+	session := g.Open(Caller{}, nobody)
 	greeting := fmt.Sprintf(`{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"nsx","version":%s}}`, rawjson.Encode(version))
 	session.link.handshake.Store(new(rpc.NewRequest(session.link.newID(), rpc.Initialize, jsontext.Value(greeting))))
 	runner = (&sender{exchange: &exchange{Session: session, send: nobody}}).runner()

@@ -47,8 +47,8 @@ type Session struct {
 	turn chan struct{}
 }
 
-// Open begins a session. Messages that belong to no request go to send.
-func (g *Gateway) Open(send Sender) *Session {
+// Open begins a session for one caller. Messages that belong to no request go to send.
+func (g *Gateway) Open(caller Caller, send Sender) *Session {
 	s := &Session{
 		gateway: g, ID: "gateway-" + strings.ToLower(rand.Text()[:12]),
 		open: map[string]context.CancelCauseFunc{}, turn: make(chan struct{}),
@@ -57,7 +57,7 @@ func (g *Gateway) Open(send Sender) *Session {
 	s.log = g.Log.With("session", s.ID)
 	s.ctx, s.stop = context.WithCancelCause(context.Background())
 	s.questions = newQuestions(send)
-	s.link = newLink(g, s.questions, s.log)
+	s.link = newLink(g, caller, s.questions, s.log)
 	return s
 }
 

@@ -68,18 +68,38 @@ func (s *Server) admit(handle func(*visit) *refusal) http.Handler {
 	})
 }
 
+const foreignHost = "The host %.100q is not this gateway's. Its admin can add it with --allow-host."
+
+// admitHost guards the routes that are not MCP.
+func (s *Server) admitHost(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !s.acceptsHost(r.Host) {
+			http.Error(w, fmt.Sprintf(foreignHost, r.Host), http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
 func (s *Server) check(v *visit) *refusal {
 	r := v.request
 	if !s.acceptsHost(r.Host) {
-		return refuse(http.StatusForbidden, "The host %.100q is not this gateway's. Its admin can add it with --allow-host.", r.Host)
+		return refuse(http.StatusForbidden, foreignHost, r.Host)
 	}
 	if origin := r.Header.Get("Origin"); origin != "" && !s.acceptsOrigin(origin) {
 		return refuse(http.StatusForbidden, "Pages of %.100q may not use this gateway. Its admin can allow them with --allow-origin.", origin)
 	}
 	if s.options.Auth != nil {
 		var err error
-		if v.caller, err = authenticate(s.options.Auth, r); err != nil {
-			v.Header().Set("WWW-Authenticate", s.challenge(r))
+		v.caller, err = authenticate(s.options.Auth, r)
+		if errors.Is(err, ErrCannotVerify) {
+			// The cause may name the database, which is no business of an unverified caller.
+			s.log.Error("a caller could not be verified", "error", err)
+			v.Header().Set("Retry-After", "5")
+			return refuse(http.StatusServiceUnavailable, "The gateway cannot verify callers at the moment, so nothing was sent. Try again shortly.")
+		}
+		if err != nil {
+			v.Header().Set("WWW-Authenticate", s.challenge(r, err))
 			return refuse(http.StatusUnauthorized, "Not signed in: %v.", err)
 		}
 	}
@@ -94,14 +114,14 @@ func (s *Server) check(v *visit) *refusal {
 func authenticate(auth Authenticator, r *http.Request) (gateway.Caller, error) {
 	fields := strings.Fields(r.Header.Get("Authorization"))
 	if len(fields) != 2 || !strings.EqualFold(fields[0], "Bearer") {
-		return gateway.Caller{}, errors.New("the request has no bearer token")
+		return gateway.Caller{}, ErrNoToken
 	}
 	return auth.Authenticate(r.Context(), fields[1])
 }
 
-func (s *Server) challenge(r *http.Request) string {
-	if _, ok := s.options.Auth.(*OIDC); ok {
-		return fmt.Sprintf("Bearer resource_metadata=%q", ownOrigin(r)+metadataPath)
+func (s *Server) challenge(r *http.Request, cause error) string {
+	if challenger, ok := s.options.Auth.(Challenger); ok {
+		return challenger.Challenge(r, cause)
 	}
 	return "Bearer"
 }

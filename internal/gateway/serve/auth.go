@@ -21,6 +21,20 @@ type Authenticator interface {
 	Authenticate(ctx context.Context, token string) (gateway.Caller, error)
 }
 
+// Challenger is an [Authenticator] that tells a refused client where to sign in.
+type Challenger interface {
+	// Challenge returns the WWW-Authenticate header for a request that was refused for this cause.
+	Challenge(r *http.Request, cause error) string
+}
+
+var (
+	// ErrNoToken is the cause of a refusal if the request had no token to check.
+	ErrNoToken = errors.New("the request has no bearer token")
+	// ErrCannotVerify, wrapped by an [Authenticator], means that the token may be good.
+	// The client is told to try again, and so keeps its sign-in.
+	ErrCannotVerify = errors.New("the token cannot be verified now")
+)
+
 // Tokens maps the hashes of fixed tokens to their callers. Looking a hash up
 // takes no time that depends on how much of a token is right.
 type Tokens map[[sha256.Size]byte]string
@@ -97,6 +111,11 @@ func (o *OIDC) Authenticate(ctx context.Context, token string) (gateway.Caller, 
 	// A subject is unique only within its issuer, and a data folder may outlast the issuer.
 	caller := gateway.Caller{ID: verified.Subject + " at " + o.issuer}
 	return caller, verified.Claims(&caller.Claims)
+}
+
+// Challenge points to the document that names the issuer.
+func (o *OIDC) Challenge(r *http.Request, _ error) string {
+	return fmt.Sprintf("Bearer resource_metadata=%q", ownOrigin(r)+metadataPath)
 }
 
 // describe tells clients where to sign in, as RFC 9728 has it.

@@ -9,6 +9,8 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
+	"slices"
 	"time"
 
 	"nsx/internal/gateway"
@@ -28,6 +30,11 @@ type Options struct {
 	Auth Authenticator
 	// Hosts and Origins are accepted beside those of loopback.
 	Hosts, Origins []string
+	// PublicURL is where clients reach the gateway, if that is known. Its host and origin are accepted.
+	PublicURL *url.URL
+	// Routes, if set, answers every path but the gateway's own: /mcp, /healthz and /readyz.
+	// It gets only requests for an accepted host, and checks their origin and sender itself.
+	Routes http.Handler
 	// TLS is nil for plain HTTP.
 	TLS *tls.Config
 
@@ -67,6 +74,10 @@ func Listen(g *gateway.Gateway, options Options) (*Server, error) {
 	}
 	if options.TLS != nil {
 		listener = tls.NewListener(listener, options.TLS)
+	}
+	if public := options.PublicURL; public != nil {
+		options.Hosts = append(slices.Clip(options.Hosts), public.Hostname())
+		options.Origins = append(slices.Clip(options.Origins), public.Scheme+"://"+public.Host)
 	}
 	return &Server{
 		gateway: g, options: options, log: g.Log, listener: listener, loopback: isLoopback(host),
@@ -134,7 +145,13 @@ func (s *Server) routes() http.Handler {
 		mux.HandleFunc("GET "+metadataPath, issuer.describe)
 		mux.HandleFunc("GET "+metadataPath+mcpPath, issuer.describe)
 	}
-	for _, path := range []string{mcpPath, "/{$}"} {
+	paths := []string{mcpPath}
+	if s.options.Routes != nil {
+		mux.Handle("/", s.admitHost(s.options.Routes))
+	} else {
+		paths = append(paths, "/{$}")
+	}
+	for _, path := range paths {
 		mux.Handle("POST "+path, s.admit(s.post))
 		mux.Handle("GET "+path, s.admit(s.get))
 		mux.Handle("DELETE "+path, s.admit(s.delete))

@@ -21,7 +21,7 @@ const (
 type session struct {
 	*gateway.Session
 	key        string
-	caller     string
+	caller     gateway.Caller
 	standalone standalone
 	ended      chan struct{}
 
@@ -46,17 +46,17 @@ func newSessions(g *gateway.Gateway, most int) *sessions {
 }
 
 // begin opens a session and enters it.
-func (all *sessions) begin(caller string) (*session, *refusal) {
+func (all *sessions) begin(caller gateway.Caller) (*session, *refusal) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.stopped {
 		return nil, stopping()
 	}
-	if refused := all.makeRoom(caller); refused != nil {
+	if refused := all.makeRoom(caller.ID); refused != nil {
 		return nil, refused
 	}
 	s := &session{key: rand.Text(), caller: caller, ended: make(chan struct{}), visits: 1}
-	s.Session = all.gateway.Open(s.standalone.send)
+	s.Session = all.gateway.Open(caller, s.standalone.send)
 	s.expiry = time.AfterFunc(sessionIdle, func() {
 		all.mu.Lock()
 		defer all.mu.Unlock()
@@ -82,7 +82,7 @@ func (all *sessions) makeRoom(caller string) *refusal {
 	}
 	var idlest *session
 	for _, s := range all.open {
-		if s.caller != caller {
+		if s.caller.ID != caller {
 			continue
 		}
 		own++
@@ -111,7 +111,7 @@ func (all *sessions) idOf(key string) string {
 }
 
 // enter finds a caller's session. Another caller's does not exist.
-func (all *sessions) enter(key, caller string) (*session, *refusal) {
+func (all *sessions) enter(key string, caller gateway.Caller) (*session, *refusal) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	s := all.open[key]
@@ -120,7 +120,7 @@ func (all *sessions) enter(key, caller string) (*session, *refusal) {
 		return nil, stopping()
 	case key == "":
 		return nil, refuse(http.StatusBadRequest, "The request names no session. Begin with initialize.")
-	case s == nil || s.caller != caller:
+	case s == nil || s.caller.Key() != caller.Key():
 		return nil, refuse(http.StatusNotFound, "There is no such session. Begin again with initialize.")
 	}
 	s.visits++

@@ -31,7 +31,7 @@ func Stdio(ctx context.Context, g *gateway.Gateway, in io.Reader, out io.Writer)
 		_, err := out.Write(append(slices.Clip(message.Raw), '\n'))
 		return err == nil
 	}
-	session := g.Open(send)
+	session := g.Open(gateway.Caller{}, send)
 	patience, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(stdioGrace, giveUp) })()

@@ -31,9 +31,9 @@ func (s *Server) post(v *visit) *refusal {
 	}
 	key := v.request.Header.Get(upstream.SessionHeader)
 	opens := key == "" && v.message.IsRequest() && v.message.Method == rpc.Initialize
-	enter := func() (*session, *refusal) { return s.sessions.enter(key, v.caller.ID) }
+	enter := func() (*session, *refusal) { return s.sessions.enter(key, v.caller) }
 	if opens {
-		enter = func() (*session, *refusal) { return s.sessions.begin(v.caller.ID) }
+		enter = func() (*session, *refusal) { return s.sessions.begin(v.caller) }
 	}
 	session, refused := enter()
 	if refused != nil {
@@ -81,7 +81,7 @@ func (v *visit) readMessage() *refusal {
 
 // get streams what belongs to no request.
 func (s *Server) get(v *visit) *refusal {
-	session, refused := s.sessions.enter(v.request.Header.Get(upstream.SessionHeader), v.caller.ID)
+	session, refused := s.sessions.enter(v.request.Header.Get(upstream.SessionHeader), v.caller)
 	if refused != nil {
 		return refused
 	}
@@ -101,7 +101,7 @@ func (s *Server) get(v *visit) *refusal {
 }
 
 func (s *Server) delete(v *visit) *refusal {
-	session, refused := s.sessions.enter(v.request.Header.Get(upstream.SessionHeader), v.caller.ID)
+	session, refused := s.sessions.enter(v.request.Header.Get(upstream.SessionHeader), v.caller)
 	if refused != nil {
 		return refused
 	}
