@@ -21,6 +21,9 @@ var (
 	style string
 )
 
+// Style returns the report's stylesheet, which the pages of a team's gateway share.
+func Style() string { return style }
+
 // WriteHTML writes the page. It has no script, and loads nothing.
 func (s *Summary) WriteHTML(out io.Writer) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
