@@ -68,13 +68,25 @@ var (
 	}
 )
 
+// The settings that say who may approve a write.
+var (
+	SecondPerson = Key[bool]{
+		Name: "second_person", Meaning: "Another person than the one who asked must approve a write; away from a team's gateway, writes are then denied", Kind: Switch{},
+		Loosens: func(before, after bool) bool { return before && !after },
+	}
+	Approvers = Key[[]string]{
+		Name: "approvers", Meaning: "The ids of the people who may be that second person", Kind: List{WhenEmpty: "anyone", KeepsCase: true},
+		Loosens: func(before, after []string) bool { return len(before) > 0 && (len(after) == 0 || Adds(before, after)) },
+	}
+)
+
 // Defaults returns the settings of a new installation.
 func Defaults() Settings { return new(File).For("") }
 
 // withOwn lists nsx's own settings and those of apps, in the order of the manual.
 func withOwn(ofApps []Setting) []Setting {
 	all := []Setting{
-		readOnly.Setting(), inlineMaxChars.Setting(), retentionDays.Setting(),
+		readOnly.Setting(), SecondPerson.Setting(), Approvers.Setting(), inlineMaxChars.Setting(), retentionDays.Setting(),
 		accountID.Setting(), environment.Setting(), unconfirmed.Setting(),
 	}
 	for _, setting := range ofApps {

@@ -37,6 +37,8 @@ type Options struct {
 	// Wording gives a suggestion as a call to one of those.
 	Wording advice.Wording
 	Log     *slog.Logger
+	// PagesURL is where people with a sign-in of their own find their pages, without a closing slash.
+	PagesURL string
 
 	// Timeout is how long the server may stay silent about a request.
 	Timeout time.Duration
@@ -54,6 +56,8 @@ type Caller struct {
 	Claims guard.Claims
 	// Name is how people know the caller, where that differs from ID.
 	Name string
+	// Person is the id of a person with a sign-in of their own. It is the same under each of their roles.
+	Person string
 	// Role and Server are set for a person with a sign-in of their own, and stand in for the gateway's.
 	Role   string
 	Server upstream.Server

@@ -37,6 +37,8 @@ type Call struct {
 	Claims Claims
 	// OwnRole is set if the caller signed in to the server under Role themselves.
 	OwnRole bool
+	// Person is who that is.
+	Person Person
 	// Wording is how the front door gives its reader a suggestion.
 	Wording advice.Wording
 	// Sample is set for a sample company that a command stands in the place of a connector.

@@ -37,6 +37,8 @@ type Decision struct {
 	Overrides []string
 	// Write names the write that a prompt is for. It is audited.
 	Write *audit.Write
+	// PartReasons are the reasons of the calls that one question stands for.
+	PartReasons []string
 	// Prompted is set by a front door whose host has put an Ask to the person already.
 	Prompted bool
 	// Answer is the person's, once an Ask has become a Pass.

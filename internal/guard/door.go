@@ -67,6 +67,8 @@ type Answer struct {
 	Outcome string
 	// Means is how the answer came, and By who gave it.
 	Means, By string
+	// PersonID is set if they were signed in as a [Person].
+	PersonID string
 }
 
 // Answered audits an answer, for a call and for each of its parts.

@@ -83,7 +83,7 @@ func (g *Guard) Before(ctx context.Context, call Call) Decision {
 	if err != nil {
 		decision = unchecked(decision, claim, err)
 	}
-	decision, event := concealed(ctx, request, decision)
+	decision, event := concealed(ctx, request, withKnownAsker(request, decision))
 	if auditErr := g.record(ctx, event); auditErr != nil && err == nil {
 		if decision.Write != nil {
 			_ = g.Unsent(ctx, call, "it could not be audited") // the denial reports the fault

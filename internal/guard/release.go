@@ -13,6 +13,7 @@ type Approved struct {
 	Call Call
 	// Original is the input before policies rewrote it, or nil if that is not known.
 	Original jsontext.Value
+	Answer   Answer
 }
 
 // Releaser is an [App] that has the last word on an approved call.
@@ -30,7 +31,7 @@ func (g *Guard) Release(ctx context.Context, approved Approved) Decision {
 	app, _ := g.claim(ctx, request)
 	var decision Decision
 	if err == nil {
-		decision, err = contain(func() (Decision, error) { return g.release(ctx, app, request, approved.Original) })
+		decision, err = contain(func() (Decision, error) { return g.release(ctx, app, request, approved) })
 	}
 	if err != nil {
 		decision = unchecked(decision, FailClosed, err)
@@ -43,8 +44,11 @@ func (g *Guard) Release(ctx context.Context, approved Approved) Decision {
 	return decision
 }
 
-func (g *Guard) release(ctx context.Context, app App, request *Request, original jsontext.Value) (Decision, error) {
-	decision, err := g.screenAgain(ctx, app, request, original)
+func (g *Guard) release(ctx context.Context, app App, request *Request, approved Approved) (Decision, error) {
+	if refusal := request.CheckApprover(approved.Answer.PersonID); refusal != nil {
+		return Denied(SecondPersonRule, "Denied, and nothing was sent: "+refusal.Error()+". Tell the user."), nil //nolint:nilerr // a refusal is no fault
+	}
+	decision, err := g.screenAgain(ctx, app, request, approved.Original)
 	if err != nil || decision.Verdict == Deny {
 		return decision, err
 	}

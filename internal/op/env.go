@@ -25,6 +25,8 @@ type Env struct {
 	Shell *Shell
 	// ImportDir is the one folder whose files a tool may read, or "".
 	ImportDir string
+	// UploadURL is the page at which the caller can save a file as a result, or "".
+	UploadURL string
 	// Inputs, if set, keeps each file that is read.
 	Inputs *Inputs
 	// Connect returns the way to a connector, or nil if only the agent can call it.

@@ -45,6 +45,8 @@ func (e *Env) readFile(name string, limit int) ([]byte, error) {
 			return nil, fmt.Errorf("%w; check the path", err)
 		}
 		return data, nil
+	case e.UploadURL != "":
+		return nil, fmt.Errorf("the gateway cannot see the user's files; ask them to upload it at %s and to tell you the result's id, or pass the file's text", e.UploadURL)
 	case e.ImportDir == "":
 		return nil, errors.New("no folder is open to this caller; pass the file's text instead, or a user who runs the gateway can name a folder for their own files with --import-dir")
 	}

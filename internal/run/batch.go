@@ -51,7 +51,8 @@ func (r *Runner) RunBatch(ctx context.Context, batch Batch) error {
 	if err != nil {
 		return err
 	}
-	if _, err := r.approveBatch(ctx, batch, checked); err != nil {
+	answer, err := r.approveBatch(ctx, batch, checked)
+	if err != nil {
 		return err
 	}
 	if err := batch.Recheck(ctx); err != nil {
@@ -60,7 +61,7 @@ func (r *Runner) RunBatch(ctx context.Context, batch Batch) error {
 	}
 	for at, call := range checked.whole.Parts {
 		r.announce(guard.Next{Call: call, Why: fmt.Sprintf("For %d of %d", at+1, len(batch.Calls))})
-		transcript := r.sendApproved(ctx, guard.Approved{Call: call, Original: checked.originals[at].Input}, checked.asked[at].Notes)
+		transcript := r.sendApproved(ctx, guard.Approved{Call: call, Original: checked.originals[at].Input, Answer: answer}, checked.asked[at].Notes)
 		if !batch.Sent(at, transcript) {
 			r.closeFrom(ctx, checked.whole, at+1, "an earlier call of its batch failed")
 			break
@@ -125,6 +126,7 @@ func reasonNotAsked(decision guard.Decision) string {
 func (r *Runner) approveBatch(ctx context.Context, batch Batch, checked checkedBatch) (guard.Answer, error) {
 	question := guard.Decision{Verdict: guard.Ask, Reason: batch.Words(checked.asked)}
 	for at, decision := range checked.asked {
+		question.PartReasons = append(question.PartReasons, decision.Reason)
 		for _, rule := range decision.Rules {
 			question.Rules = append(question.Rules, fmt.Sprintf("%d:%s", at+1, rule))
 		}

@@ -106,7 +106,7 @@ func (r *Runner) RunDecided(ctx context.Context, call guard.Call, decision guard
 		decision = r.approve(ctx, call, decision)
 	}
 	if decision.Verdict == guard.Pass {
-		return r.sendApproved(ctx, guard.Approved{Call: call, Original: original}, decision.Notes)
+		return r.sendApproved(ctx, guard.Approved{Call: call, Original: original, Answer: decision.Answer}, decision.Notes)
 	}
 	return Transcript{Notes: append([]string{decision.Reason}, decision.Notes...)}
 }

@@ -29,6 +29,8 @@ type Tools struct {
 	ExportDir string
 	// ImportDir is the folder that the same user may import from, or "".
 	ImportDir string
+	// PagesURL is where people with a sign-in of their own upload and download files, without a closing slash.
+	PagesURL string
 }
 
 // tool is a tool with the operations that share it.

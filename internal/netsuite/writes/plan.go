@@ -137,6 +137,9 @@ func checkCaller(request *guard.Request) *denial {
 	case request.Settings.ReadOnly:
 		return deny("read-only", "nsx does not know %s, so it counts as a write, and the read_only setting is on. %s If the tool only reads, they can add it to the read_tools setting at a terminal with `nsx config set`.", quote(request.Tool, nameWidth), stop)
 	}
+	if err := request.CheckAsker(); err != nil {
+		return deny(guard.SecondPersonRule, "%v. %s", err, stop)
+	}
 	return checkAgent(request)
 }
 
