@@ -34,6 +34,8 @@ const (
 	Export Kind = "export"
 	// Run records a run of a recipe, with the files that it gave.
 	Run Kind = "run"
+	// SignIn records that a person signed in to a team's gateway, or that their sign-in ended or was revoked.
+	SignIn Kind = "sign-in"
 	// Unreadable is never stored. It stands for a row that holds no event.
 	Unreadable Kind = "unreadable"
 )

@@ -24,12 +24,12 @@ func discoveredGrant(ctx context.Context, login Login) (granted record, err erro
 			return &auth.AuthorizationResult{Code: answer.Get("code"), State: answer.Get("state"), Iss: answer.Get("iss")}, err
 		},
 		NewTokenSource: func(_ context.Context, config *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
-			granted = newRecord(config, token)
+			granted = newRecord(config, Tokens{ClientSecret: config.ClientSecret}.with(token))
 			return oauth2.StaticTokenSource(token), nil
 		},
 	}
 	if login.ClientID == "" {
-		config.DynamicClientRegistrationConfig = &auth.DynamicClientRegistrationConfig{Metadata: clientMetadata(login.Port)}
+		config.DynamicClientRegistrationConfig = &auth.DynamicClientRegistrationConfig{Metadata: clientMetadata(RedirectURL(login.Port))}
 	} else {
 		config.PreregisteredClient = &oauthex.ClientCredentials{ClientID: login.ClientID}
 		if login.ClientSecret != "" {

@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"net/url"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"golang.org/x/oauth2"
 )
@@ -31,9 +29,9 @@ type Login struct {
 // Login signs a person in, and saves the tokens once the server has listed
 // tools for them. It returns the sign-in and the tools' names.
 func (v Vault) Login(ctx context.Context, login Login) (SignIn, []string, error) {
-	server, err := url.Parse(login.URL)
-	if err != nil || !isPrivate(server) {
-		return SignIn{}, nil, fmt.Errorf("%q is not an https address; tokens are sent only over https, or to this machine", login.URL)
+	_, err := parsePrivate(login.URL)
+	if err != nil {
+		return SignIn{}, nil, err
 	}
 	if last, err := readRecord(v.path(login.Name)); err == nil && !sameOrigin(last.SignIn.URL, login.URL) {
 		return SignIn{}, nil, fmt.Errorf("%q is signed in to %s, and what nsx knows of an account is kept under its name; "+
@@ -41,7 +39,7 @@ func (v Vault) Login(ctx context.Context, login Login) (SignIn, []string, error)
 	}
 	var granted record
 	if IsNetSuite(login.URL) {
-		granted, err = netSuiteGrant(ctx, login, server)
+		granted, err = netSuiteGrant(ctx, login)
 	} else {
 		granted, err = discoveredGrant(ctx, login)
 	}
@@ -51,7 +49,7 @@ func (v Vault) Login(ctx context.Context, login Login) (SignIn, []string, error)
 	granted.SignIn.Name, granted.SignIn.URL, granted.SignIn.Port = login.Name, login.URL, login.Port
 
 	// NetSuite gives a token even to a role that it then refuses.
-	tools, err := listTools(ctx, login.URL, granted.Secrets.Access)
+	tools, err := Probe(ctx, login.URL, granted.Secrets, nil)
 	if err != nil {
 		return SignIn{}, nil, fmt.Errorf("the server gave a token but no tools (%w), so nothing was saved; sign in with a role that may use the connector", err)
 	}
@@ -76,22 +74,30 @@ func (v Vault) Again(login Login) (Login, error) {
 	return login, nil
 }
 
+func parsePrivate(serverURL string) (*url.URL, error) {
+	server, err := url.Parse(serverURL)
+	if err != nil || !isPrivate(server) {
+		return nil, fmt.Errorf("%q is not an https address; tokens are sent only over https, or to this machine", serverURL)
+	}
+	return server, nil
+}
+
 func isPrivate(server *url.URL) bool {
 	isLoopback := server.Hostname() == "localhost" || net.ParseIP(server.Hostname()).IsLoopback()
 	return server.Scheme == "https" && server.Host != "" || server.Scheme == "http" && isLoopback
 }
 
-func clientMetadata(port int) *oauthex.ClientRegistrationMetadata {
+func clientMetadata(redirectURL string) *oauthex.ClientRegistrationMetadata {
 	return &oauthex.ClientRegistrationMetadata{
 		ClientName:              clientName,
-		RedirectURIs:            []string{RedirectURL(port)},
+		RedirectURIs:            []string{redirectURL},
 		GrantTypes:              []string{"authorization_code", "refresh_token"},
 		ResponseTypes:           []string{"code"},
 		TokenEndpointAuthMethod: "none",
 	}
 }
 
-func newRecord(config *oauth2.Config, token *oauth2.Token) record {
+func newRecord(config *oauth2.Config, tokens Tokens) record {
 	return record{
 		SignIn: SignIn{
 			Since:        time.Now().UTC().Truncate(time.Second),
@@ -99,7 +105,7 @@ func newRecord(config *oauth2.Config, token *oauth2.Token) record {
 			TokenURL:     config.Endpoint.TokenURL,
 			SecretInBody: config.Endpoint.AuthStyle == oauth2.AuthStyleInParams,
 		},
-		Secrets: secrets{ClientSecret: config.ClientSecret}.with(token),
+		Secrets: tokens,
 	}
 }
 
@@ -108,29 +114,4 @@ func withoutBody(err error) error {
 		return fmt.Errorf("the server gave no token (%s); check the client id and the redirect URI", describeRefusal(refusal))
 	}
 	return err
-}
-
-func listTools(ctx context.Context, serverURL, access string) ([]string, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	client := oauth2.NewClient(ctx, oauth2.StaticTokenSource(&oauth2.Token{AccessToken: access}))
-	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	session, err := mcp.NewClient(&mcp.Implementation{Name: clientName}, nil).
-		Connect(ctx, &mcp.StreamableClientTransport{Endpoint: serverURL, HTTPClient: client, DisableStandaloneSSE: true}, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer session.Close()
-
-	var names []string
-	for tool, err := range session.Tools(ctx, nil) {
-		if err != nil {
-			return nil, err
-		}
-		names = append(names, tool.Name)
-	}
-	if len(names) == 0 {
-		return nil, errors.New("the list is empty")
-	}
-	return names, nil
 }

@@ -3,7 +3,6 @@ package signin
 import (
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"strings"
 	"testing"
 )
@@ -13,11 +12,8 @@ func TestAMissingRecordIsExplainedByTheSettingsThatFindOne(t *testing.T) {
 		http.Error(w, `{"error":"invalid_redirect_uri"}`, http.StatusBadRequest)
 	}))
 	defer server.Close()
-	address, err := url.Parse(server.URL)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if _, err = netSuiteGrant(t.Context(), Login{Port: DefaultPort}, address); err == nil {
+	_, err := netSuiteGrant(t.Context(), Login{URL: server.URL + mcpPath + "all", Port: DefaultPort})
+	if err == nil {
 		t.Fatal("the grant went ahead")
 	}
 	for _, text := range []string{err.Error(), IntegrationRecord(DefaultPort)} {

@@ -1,126 +1,155 @@
 package signin
 
 import (
-	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/http/httptrace"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/oauth2"
 )
 
-// ExpiredError means that only a new sign-in helps.
-type ExpiredError struct{ Name, Why string }
-
-func (e *ExpiredError) Error() string {
-	return fmt.Sprintf("the sign-in has expired (%s); run `nsx login --name %q` at a terminal", e.Why, e.Name)
+// Keeper stores the tokens of one sign-in.
+type Keeper interface {
+	// Load fails once the sign-in has ended.
+	Load(ctx context.Context) (Tokens, Client, error)
+	// Swap stores next, durably, if old is still what is stored, and reports whether it was.
+	// A reason ends the sign-in.
+	Swap(ctx context.Context, old, next Tokens, endReason string) (bool, error)
 }
 
-// with returns the secrets with new tokens. They are renewed a little before they run out, so that they last a call.
-func (s secrets) with(token *oauth2.Token) secrets {
-	s.Access, s.Refresh, s.RenewAt = token.AccessToken, token.RefreshToken, time.Time{}
-	if !token.Expiry.IsZero() {
-		s.RenewAt = token.Expiry.Add(-min(time.Minute, time.Until(token.Expiry)/2))
-	}
-	return s
+// Renewer renews a sign-in's tokens, one renewal at a time among all who share its keeper.
+//
+// Sending a refresh token twice ends the sign-in at NetSuite. So a renewal first
+// swaps the token for a note that it is under way, and only then sends it. No lock
+// is held meanwhile, so none can be lost: whatever dies, the token is not there to send again.
+type Renewer struct {
+	Keeper Keeper
+	// Patience is how long to keep trying to store new tokens, which exist nowhere else.
+	Patience time.Duration
 }
 
-func (s secrets) fresh() bool { return s.RenewAt.IsZero() || time.Now().Before(s.RenewAt) }
+// DatabasePatience is a [Renewer.Patience] that outlasts a restart of the database.
+const DatabasePatience = 2 * time.Minute
 
-// current returns tokens that should work. rejected is an access token that the
-// server has turned down, or "".
-func (v Vault) current(ctx context.Context, signIn SignIn, rejected string) (tokens secrets, err error) {
-	err = v.locked(ctx, signIn.Name, func() error {
-		// Read under the lock: another process may just have renewed them.
-		found, err := v.load(signIn.Name)
-		switch now := found.SignIn; {
-		case errors.Is(err, ErrNotSignedIn):
-			return &ExpiredError{signIn.Name, "signed out"}
-		case err != nil:
-			return err
-		case !sameOrigin(now.URL, signIn.URL) || now.Role != signIn.Role:
-			return fmt.Errorf("%q has since been signed in to another server or role; restart the gateway", signIn.Name)
-		case !found.Secrets.fresh() || found.Secrets.Access == rejected:
-			found, err = v.refresh(ctx, found)
+const (
+	lostRenewal = "a renewal got no answer, and its token must not be sent twice"
+
+	longestRenewal = requestTimeout + 5*time.Second
+	renewalPoll    = 50 * time.Millisecond
+	// overduePolls let a renewal that was kept from the database store its tokens before it is given up.
+	overduePolls = 20
+	storeRetry   = 200 * time.Millisecond
+)
+
+// Current returns tokens that should work. rejected is an access token that the server has turned down, or "".
+func (r Renewer) Current(ctx context.Context, rejected string) (Tokens, error) {
+	for overdue := 0; ; {
+		tokens, client, err := r.Keeper.Load(ctx)
+		if err != nil || tokens.Access != rejected && tokens.IsFresh() {
+			return tokens, err
 		}
-		tokens = found.Secrets
-		return err
-	})
-	return tokens, err
+		stillWorks := tokens.Access != rejected && time.Now().Before(tokens.ExpiresAt)
+		if tokens.Renewal == "" || overdue > overduePolls {
+			renewed, err := r.renew(ctx, tokens, client)
+			switch {
+			case errors.Is(err, errChanged):
+				overdue = 0
+				continue
+			case err != nil && stillWorks && time.Now().Before(tokens.ExpiresAt):
+				return tokens, nil
+			}
+			return renewed, err
+		}
+		if stillWorks {
+			return tokens, nil
+		}
+		if time.Now().After(tokens.RenewalEnds) {
+			overdue++
+		}
+		select {
+		case <-time.After(renewalPoll):
+		case <-ctx.Done():
+			return Tokens{}, fmt.Errorf("waiting for another nsx to renew the sign-in: %w", ctx.Err())
+		}
+	}
 }
 
-// refresh spends the refresh token. Sending one twice kills the whole chain at
-// NetSuite, so it is struck from the vault before it leaves.
-func (v Vault) refresh(ctx context.Context, before record) (record, error) {
-	name := before.SignIn.Name
-	if before.Secrets.Refresh == "" {
-		return before, &ExpiredError{name, cmp.Or(before.SignIn.Ended, "the server gave no way to renew it")}
-	}
-	spent := before
-	spent.Secrets.Refresh, spent.SignIn.Ended = "", "a renewal got no answer, and its token must not be sent twice"
-	if err := v.save(spent); err != nil {
-		return before, fmt.Errorf("cannot renew the sign-in, because it cannot be saved: %w", err)
-	}
+// errChanged means that what is stored must be read again: it has been replaced, or has ended.
+var errChanged = errors.New("the sign-in has changed")
 
-	token, sent, err := requestRefresh(ctx, before)
-	if err == nil {
-		after := before
-		after.Secrets = before.Secrets.with(token)
-		return after, v.save(after)
+func (r Renewer) renew(ctx context.Context, before Tokens, client Client) (Tokens, error) {
+	if err := ctx.Err(); err != nil {
+		return Tokens{}, err
 	}
-	if !sent {
-		return before, errors.Join(fmt.Errorf("cannot reach the server to renew the sign-in: %w; try again", err), v.save(before))
-	}
-	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		spent.SignIn.Ended = "the server refused to renew it: " + describeRefusal(refusal)
-	}
-	return spent, errors.Join(&ExpiredError{name, spent.SignIn.Ended}, v.save(spent))
-}
-
-// requestRefresh also reports whether the token may have left this machine.
-func requestRefresh(ctx context.Context, saved record) (token *oauth2.Token, sent bool, err error) {
-	var connected atomic.Bool
 	// A caller that gives up must not make us lose the answer.
-	ctx = httptrace.WithClientTrace(context.WithoutCancel(ctx), &httptrace.ClientTrace{
-		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
-	})
-	config := oauth2.Config{
-		ClientID:     saved.SignIn.ClientID,
-		ClientSecret: saved.Secrets.ClientSecret,
-		Endpoint:     oauth2.Endpoint{TokenURL: saved.SignIn.TokenURL, AuthStyle: authStyle(saved.Secrets.ClientSecret, saved.SignIn.SecretInBody)},
+	ctx = context.WithoutCancel(ctx)
+	switch {
+	case before.Refresh == "" && before.Renewal != "":
+		return Tokens{}, r.end(ctx, before, lostRenewal)
+	case before.Refresh == "":
+		return Tokens{}, r.end(ctx, before, "the server gave no way to renew it")
 	}
-	token, err = config.TokenSource(withTokenClient(ctx), &oauth2.Token{RefreshToken: saved.Secrets.Refresh}).Token()
-	return token, connected.Load(), err
+
+	underWay, unchanged := before, before
+	underWay.Renewal, underWay.RenewalEnds = rand.Text(), time.Now().Add(longestRenewal)
+	unchanged.Renewal, unchanged.RenewalEnds = "", time.Time{}
+	if !client.mayResend(before) {
+		underWay.Refresh = ""
+	}
+	switch swapped, err := r.Keeper.Swap(ctx, before, underWay, ""); {
+	case err != nil:
+		// A database that went away may have committed first. The token was not sent, so it can go back.
+		go r.undo(ctx, underWay, unchanged)
+		return Tokens{}, fmt.Errorf("cannot renew the sign-in, because it cannot be saved: %w", err)
+	case !swapped:
+		return Tokens{}, errChanged
+	}
+
+	token, sent, err := client.refresh(ctx, before.Refresh)
+	if err == nil {
+		after := before.with(token)
+		return after, r.store(ctx, underWay, after, "")
+	}
+	refusal, refused := errors.AsType[*oauth2.RetrieveError](err)
+	switch {
+	case !sent:
+		err = fmt.Errorf("cannot reach the server to renew the sign-in: %w; try again", err)
+	case refused && (!client.mayResend(before) || refusal.ErrorCode == "invalid_grant" || refusal.ErrorCode == "invalid_request"):
+		return Tokens{}, r.end(ctx, underWay, "the server refused to renew it: "+describeRefusal(refusal))
+	case refused:
+		err = fmt.Errorf("the server did not renew the sign-in (%s); try again, and if it lasts, have an admin check the client's secret", describeRefusal(refusal))
+	case client.mayResend(before):
+		err = errors.New("the server gave no answer to a renewal of the sign-in; try again")
+	default:
+		return Tokens{}, r.end(ctx, underWay, lostRenewal)
+	}
+	return Tokens{}, errors.Join(err, r.store(ctx, underWay, unchanged, ""))
 }
 
-// authStyle is never left to detection, which resends a request that failed.
-func authStyle(clientSecret string, secretInBody bool) oauth2.AuthStyle {
-	if clientSecret == "" || secretInBody {
-		return oauth2.AuthStyleInParams
+func (r Renewer) undo(ctx context.Context, underWay, unchanged Tokens) {
+	if r.Patience > 0 {
+		_ = r.store(ctx, underWay, unchanged, "") // if this fails too, the sign-in ends as a lost renewal
 	}
-	return oauth2.AuthStyleInHeader
 }
 
-const requestTimeout = 30 * time.Second
-
-// withTokenClient has oauth2 send each request once: it follows no redirect,
-// and has no idle connection on whose failure to try another.
-func withTokenClient(ctx context.Context) context.Context {
-	return context.WithValue(ctx, oauth2.HTTPClient, &http.Client{
-		Timeout:       requestTimeout,
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	})
+func (r Renewer) end(ctx context.Context, stored Tokens, reason string) error {
+	if err := r.store(ctx, stored, Tokens{ClientSecret: stored.ClientSecret}, reason); err != nil {
+		return err
+	}
+	return errChanged
 }
 
-// describeRefusal leaves out the response's body, which may echo a token.
-func describeRefusal(refusal *oauth2.RetrieveError) string {
-	if refusal.ErrorCode != "" {
-		return fmt.Sprintf("%.40q", refusal.ErrorCode)
+// store outlasts a restart of the database.
+func (r Renewer) store(ctx context.Context, old, next Tokens, endReason string) error {
+	for giveUp := time.Now().Add(r.Patience); ; time.Sleep(storeRetry) {
+		swapped, err := r.Keeper.Swap(ctx, old, next, endReason)
+		if err == nil && !swapped {
+			return errChanged
+		}
+		if err == nil || !time.Now().Before(giveUp) {
+			return err
+		}
 	}
-	return fmt.Sprint("HTTP ", refusal.Response.StatusCode)
 }

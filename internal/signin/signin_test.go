@@ -258,7 +258,7 @@ func TestTheSignInPagesOwnAddressIsNoAnswer(t *testing.T) {
 
 func TestAShortLivedTokenIsUsedBeforeItIsRenewed(t *testing.T) {
 	for lifetime, want := range map[time.Duration]bool{30 * time.Second: true, -time.Second: false} {
-		if got := (secrets{}).with(&oauth2.Token{Expiry: time.Now().Add(lifetime)}).fresh(); got != want {
+		if got := (Tokens{}).with(&oauth2.Token{Expiry: time.Now().Add(lifetime)}).IsFresh(); got != want {
 			t.Errorf("a token with %v to live is fresh: %v", lifetime, got)
 		}
 	}

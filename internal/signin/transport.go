@@ -1,58 +1,39 @@
 package signin
 
 import (
+	"bytes"
 	"context"
-	"fmt"
+	"io"
 	"net/http"
 	"net/url"
-	"sync"
-	"time"
 )
 
-// For returns the sign-in to use with a server: the one made under this name,
-// else the only one for this URL. It fails with [ErrNotSignedIn] if there is none.
-func (v Vault) For(name, serverURL string) (SignIn, error) {
-	all, err := v.List()
-	if err != nil {
-		return SignIn{}, err
-	}
-	var forURL []SignIn
-	for _, candidate := range all {
-		switch {
-		case candidate.Name == name && !sameOrigin(candidate.URL, serverURL):
-			return SignIn{}, fmt.Errorf("%q is signed in to %s, not to this server; run `nsx login --name %q --url %s`", name, candidate.URL, name, serverURL)
-		case candidate.Name == name:
-			return candidate, nil
-		case candidate.URL == serverURL:
-			forURL = append(forURL, candidate)
-		}
-	}
-	if len(forURL) != 1 {
-		return SignIn{}, ErrNotSignedIn
-	}
-	return forURL[0], nil
+// Source gives the access tokens of one sign-in.
+type Source interface {
+	// IsFor reports whether the token may go to an address.
+	IsFor(address *url.URL) bool
+	// Access returns a token. rejected is one that the server has turned down, or "".
+	Access(ctx context.Context, rejected string) (string, error)
+	// Refused returns the error for a token that was turned down though it is new.
+	Refused(ctx context.Context, access string) error
 }
 
-// Transport returns base with the sign-in's token added to requests for its
-// server. A request fails with an [ExpiredError] once a new sign-in is due.
-func (v Vault) Transport(signIn SignIn, base http.RoundTripper) http.RoundTripper {
-	return &transport{vault: v, signIn: signIn, base: base}
+// RefusedAnew is why a sign-in ends at [Source.Refused].
+const RefusedAnew = "the server refuses even a new token"
+
+// NewTransport returns base with the source's token added to the requests that it is for.
+func NewTransport(source Source, base http.RoundTripper) http.RoundTripper {
+	return transport{source: source, base: base}
 }
 
 type transport struct {
-	vault  Vault
-	signIn SignIn
+	source Source
 	base   http.RoundTripper
-
-	mu     sync.Mutex
-	tokens secrets
-	// savedAt tells when the vault has moved on, as it does at a logout.
-	savedAt time.Time
 }
 
-func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	// A redirect must not carry the token to another host.
-	if !sameOrigin(t.signIn.URL, request.URL.String()) {
+	if !t.source.IsFor(request.URL) {
 		return t.base.RoundTrip(request)
 	}
 	response, access, err := t.send(request, "")
@@ -68,16 +49,16 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 			return nil, err
 		}
 	}
-	response, _, err = t.send(again, access)
+	response, access, err = t.send(again, access)
 	if err == nil && response.StatusCode == http.StatusUnauthorized {
 		response.Body.Close()
-		return nil, &ExpiredError{t.signIn.Name, "the server refuses even a new token"}
+		return nil, t.source.Refused(request.Context(), access)
 	}
 	return response, err
 }
 
-func (t *transport) send(request *http.Request, rejected string) (*http.Response, string, error) {
-	access, err := t.access(request.Context(), rejected)
+func (t transport) send(request *http.Request, rejected string) (*http.Response, string, error) {
+	access, err := t.source.Access(request.Context(), rejected)
 	if err != nil {
 		if request.Body != nil {
 			request.Body.Close()
@@ -87,21 +68,22 @@ func (t *transport) send(request *http.Request, rejected string) (*http.Response
 	request = request.Clone(request.Context())
 	request.Header.Set("Authorization", "Bearer "+access)
 	response, err := t.base.RoundTrip(request)
+	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
+		hideToken(response, access)
+	}
 	return response, access, err
 }
 
-func (t *transport) access(ctx context.Context, rejected string) (string, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	savedAt := t.vault.changedAt(t.signIn.Name)
-	if t.tokens.Access == "" || t.tokens.Access == rejected || !t.tokens.fresh() || !savedAt.Equal(t.savedAt) {
-		tokens, err := t.vault.current(ctx, t.signIn, rejected)
-		if err != nil {
-			return "", err
-		}
-		t.tokens, t.savedAt = tokens, savedAt
-	}
-	return t.tokens.Access, nil
+const hiddenToken = "(token)"
+
+// hideToken edits a refusal that quotes the request, since its text is passed on to the client.
+func hideToken(refusal *http.Response, access string) {
+	const longest = 1 << 20
+	body, _ := io.ReadAll(io.LimitReader(refusal.Body, longest)) // without the body, the status is still reported
+	refusal.Body.Close()
+	body = bytes.ReplaceAll(body, []byte(access), []byte(hiddenToken))
+	refusal.Body, refusal.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	refusal.Header.Del("Content-Length")
 }
 
 func sameOrigin(a, b string) bool {

@@ -50,18 +50,10 @@ func (s SignIn) Describe() string {
 	return who + ", with tokens in " + where
 }
 
-// secrets never leave this package but in a request to their own server.
-type secrets struct {
-	Access       string    `json:"access"`
-	RenewAt      time.Time `json:"renew_at,omitzero"`
-	Refresh      string    `json:"refresh,omitzero"`
-	ClientSecret string    `json:"client_secret,omitzero"`
-}
-
 // record is a sign-in's file.
 type record struct {
-	SignIn  SignIn  `json:"sign_in"`
-	Secrets secrets `json:"secrets,omitzero"`
+	SignIn  SignIn `json:"sign_in"`
+	Secrets Tokens `json:"secrets,omitzero"`
 }
 
 // Vault holds the sign-ins of a data folder.
@@ -151,7 +143,7 @@ func (v Vault) save(saved record) error {
 	}
 	saved.SignIn.InKeyring = v.useKeyring && keyring.Set(keyringService, path, string(hidden)) == nil
 	if saved.SignIn.InKeyring {
-		saved.Secrets = secrets{}
+		saved.Secrets = Tokens{}
 	}
 	data, err := json.Marshal(saved)
 	if err != nil {
