@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -24,7 +27,25 @@ type env struct {
 	store     *store.Store
 	json      bool
 	connector string
+	database  string
 	sample    sampleFlags
+}
+
+// chooseStore moves to the team's database, if one is named. Hooks use no network,
+// and the commands that set them up or need no state keep to the folder too.
+func (e *env) chooseStore(cmd *cobra.Command) error {
+	url := cmp.Or(e.database, os.Getenv(store.DatabaseVariable))
+	// It may hold a password, which no server or browser that nsx starts should inherit.
+	os.Unsetenv(store.DatabaseVariable)
+	path := strings.Fields(cmd.CommandPath())
+	if url == "" || len(path) < 2 || slices.Contains([]string{"hook", "install", "uninstall", "version", "help", "completion"}, path[1]) {
+		return nil
+	}
+	shared, err := store.NewShared(e.store.Path(), url)
+	if err == nil {
+		e.store = shared
+	}
+	return err
 }
 
 // Apps returns the apps of nsx, with every operation.

@@ -27,7 +27,7 @@ const (
 // Main runs nsx with the process's arguments and returns its exit status.
 func Main() int {
 	e := &env{store: store.New(config.DataDir())}
-	defer e.store.Close()
+	defer func() { e.store.Close() }()
 
 	root := newRoot(e, os.Args[1:]...)
 	started := false
@@ -65,6 +65,9 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 	root.SetVersionTemplate("nsx {{.Version}}\n")
 	root.PersistentFlags().BoolVar(&e.json, "json", false, "print JSON")
 	root.PersistentFlags().StringVar(&e.connector, "connector", "", "the MCP server to use (default: the one called last)")
+
+	root.PersistentFlags().StringVar(&e.database, "database", "", "the `URL` of a team's PostgreSQL database, in place of the data folder (default: $"+store.DatabaseVariable+")")
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return e.chooseStore(cmd) }
 
 	root.AddCommand(hookCommand(e))
 	if len(args) > 0 && args[0] == "hook" {

@@ -9,8 +9,23 @@ import (
 // ErrDamaged means that SQLite's own check of a database found a fault.
 var ErrDamaged = errors.New("it is damaged")
 
-// Check proves that the folder can be written and that its databases are sound. It changes nothing.
+// Ping reports whether the shared database answers. A folder always does.
+func (s *Store) Ping(ctx context.Context) error {
+	if !s.Shared() {
+		return nil
+	}
+	db, err := s.Open(ctx, blobSchema())
+	if err == nil {
+		_, err = db.ExecContext(ctx, `SELECT 1`)
+	}
+	return s.Explain(blobPool, err)
+}
+
+// Check proves that the store can be written and that a folder's databases are sound. It changes nothing.
 func (s *Store) Check(ctx context.Context) error {
+	if s.Shared() {
+		return s.changeBlobs(ctx, nil, `DELETE FROM blobs WHERE name = ''`)
+	}
 	probe, err := createTemp(s.Path("probe"))
 	if err == nil {
 		_, err = probe.WriteString("room")

@@ -9,7 +9,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// Error is a fault of the data folder, with the way out.
+// Error is a fault of the data folder or the shared database, with the way out.
 type Error struct {
 	Path   string
 	Cause  error
@@ -22,11 +22,14 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Cause }
 
-// Explain adds the file and the next step to a fault of the disk or of SQLite.
+// Explain adds the place and the next step to a fault of the disk or of the database.
 // It returns any other error, and nil, as they are.
 func (s *Store) Explain(name Database, err error) error {
 	if _, explained := errors.AsType[*Error](err); explained {
 		return err
+	}
+	if s.Shared() {
+		return s.postgres.explain(err)
 	}
 	remedy := remedyFor(err)
 	if remedy == "" {

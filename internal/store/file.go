@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 )
@@ -14,13 +15,21 @@ const (
 
 // WriteFile replaces a private file in one step, making its folder if need be.
 // A reader sees the old content or the new, never a part.
-func WriteFile(path string, data []byte) error {
+func WriteFile(path string, data []byte) error { return replaceFile(path, writing(data)) }
+
+func writing(data []byte) func(io.Writer) error {
+	return func(to io.Writer) error {
+		_, err := to.Write(data)
+		return err
+	}
+}
+
+func replaceFile(path string, write func(io.Writer) error) error {
 	draft, err := createTemp(path)
 	if err != nil {
 		return err
 	}
-	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Close()); err == nil {
+	if err = errors.Join(write(draft), draft.Close()); err == nil {
 		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {

@@ -1,23 +1,26 @@
-// Package store opens the SQLite databases of the data folder and migrates
-// them. Each package declares its own tables as a [Schema].
+// Package store keeps nsx's state: in the SQLite databases and private files of
+// the data folder, or in a PostgreSQL database that replicas share. Each package
+// declares its own tables as a [Schema], and writes one text for each statement:
+//
+//   - Placeholders are ? and ?N. One that meets no column needs a type, as in CAST(? AS BIGINT).
+//   - A flag is an INTEGER. It binds and scans as a bool, and is tested with = 1 or = 0.
+//   - An upsert is ON CONFLICT (columns) DO UPDATE, and names the old value as table.column.
+//   - A key holds at most 2,000 bytes, so one made of outside text is a digest.
+//   - A statement that fails ends its transaction.
 package store
 
 import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-	"modernc.org/sqlite"
 )
 
-// Database names one SQLite file of the data folder.
+// Database names one SQLite file of the data folder. In PostgreSQL each has a pool of connections.
 type Database string
 
 // The audit log has a file of its own, so that it can be handed to an auditor
@@ -27,10 +30,13 @@ const (
 	Audit Database = "audit.db"
 )
 
-// Store is the data folder. It opens a database on first use, so a call that
-// needs none pays for none. It is safe for concurrent use.
+// Store is the data folder, and the shared database if there is one. It connects on
+// first use, so a call that needs nothing pays for nothing. It is safe for concurrent use.
 type Store struct {
 	dir string
+	// postgres is nil unless the store is shared.
+	postgres *postgres
+	queues   queues
 
 	mu       sync.Mutex
 	open     map[Database]*sql.DB
@@ -39,7 +45,30 @@ type Store struct {
 
 // New returns the store in dir. It touches nothing yet.
 func New(dir string) *Store {
-	return &Store{dir: dir, open: map[Database]*sql.DB{}, migrated: map[string]bool{}}
+	return &Store{dir: dir, queues: queues{byName: map[string]*queue{}}, open: map[Database]*sql.DB{}, migrated: map[string]bool{}}
+}
+
+// NewShared returns the store in the PostgreSQL database at a URL. dir is left
+// with what belongs to this machine alone. It touches neither yet.
+func NewShared(dir, url string) (*Store, error) {
+	server, err := newPostgres(url)
+	if err != nil {
+		return nil, err
+	}
+	s := New(dir)
+	s.postgres = server
+	return s, nil
+}
+
+// Shared reports whether other machines may use the same store. Its blobs are then no files.
+func (s *Store) Shared() bool { return s.postgres != nil }
+
+// String says where the state is, for a person. It holds no password.
+func (s *Store) String() string {
+	if s.Shared() {
+		return s.postgres.name
+	}
+	return s.dir
 }
 
 // Path returns the path of a file or folder inside the data folder.
@@ -53,7 +82,7 @@ func (s *Store) Exists(name Database) bool {
 	s.mu.Lock()
 	isOpen := s.open[name] != nil
 	s.mu.Unlock()
-	if isOpen {
+	if isOpen || s.Shared() {
 		return true
 	}
 	_, err := os.Stat(s.Path(string(name)))
@@ -61,41 +90,71 @@ func (s *Store) Exists(name Database) bool {
 }
 
 // Open returns the database that holds the schema's tables, up to date.
-// It has one connection: finish reading rows before the next query.
+// It may have one connection: finish reading rows before the next query.
 func (s *Store) Open(ctx context.Context, schema Schema) (*sql.DB, error) {
+	db, err := s.database(ctx, schema.Database)
+	if err != nil {
+		return nil, s.Explain(schema.Database, err)
+	}
+	s.mu.Lock()
+	isMigrated := s.migrated[schema.Owner]
+	s.mu.Unlock()
+	if isMigrated {
+		return db, nil
+	}
+	// Not under the mutex: a transaction that holds the connection may be about to open another database.
+	if err := s.migrate(ctx, db, schema); err != nil {
+		return nil, s.Explain(schema.Database, err)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-
-	db := s.open[schema.Database]
-	if db == nil {
-		var err error
-		if db, err = connect(ctx, s.Path(string(schema.Database))); err != nil {
-			return nil, s.Explain(schema.Database, err)
-		}
-		s.open[schema.Database] = db
-	}
-	if !s.migrated[schema.Owner] {
-		if err := migrate(ctx, db, schema); err != nil {
-			return nil, s.Explain(schema.Database, err)
-		}
-		s.migrated[schema.Owner] = true
-	}
+	s.migrated[schema.Owner] = true
 	return db, nil
 }
 
-// Update runs change in one transaction that holds the write lock from its
-// start, so that what it reads is still true when it commits.
+func (s *Store) database(ctx context.Context, name Database) (db *sql.DB, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	if db = s.open[name]; db != nil {
+		return db, nil
+	}
+	if s.Shared() {
+		db = s.postgres.pool(name)
+	} else if db, err = connect(ctx, s.Path(string(name))); err != nil {
+		return nil, err
+	}
+	s.open[name] = db
+	return db, nil
+}
+
+// Update runs change in one transaction that holds the lock of the schema's owner
+// from its start, so that no other Update changes what it has read. Inside it,
+// use the same [Database] only through the transaction.
 func (s *Store) Update(ctx context.Context, schema Schema, change func(*sql.Tx) error) error {
 	db, err := s.Open(ctx, schema)
 	if err != nil {
 		return err
 	}
+	if s.Shared() {
+		// Waiting here leaves the pool's connections to other owners.
+		name := "owner " + schema.Owner
+		leave, err := s.queues.enter(ctx, name, 1)
+		if err != nil {
+			return err
+		}
+		defer leave()
+		ctx = underLock(ctx, name)
+	}
 	return s.Explain(schema.Database, transact(ctx, db, change))
 }
 
 // UpdateDurably is Update for a change that must outlast a power cut: it
-// returns only once the change is on the disk.
+// returns only once the change is on the disk. In a shared store every change does.
 func (s *Store) UpdateDurably(ctx context.Context, schema Schema, change func(*sql.Tx) error) error {
+	if s.Shared() {
+		return s.Update(ctx, schema, change)
+	}
 	db, err := s.Open(ctx, schema)
 	if err != nil {
 		return err
@@ -122,6 +181,9 @@ func (s *Store) Close() error {
 	for _, db := range s.open {
 		closing.Go(db.Close)
 	}
+	if s.Shared() {
+		closing.Go(s.postgres.session.close)
+	}
 	clear(s.open)
 	clear(s.migrated)
 	return closing.Wait()
@@ -141,65 +203,4 @@ func transact(ctx context.Context, db transactionStarter, change func(*sql.Tx) e
 		return err
 	}
 	return tx.Commit()
-}
-
-func connect(ctx context.Context, path string) (*sql.DB, error) {
-	if _, err := os.Stat(path); err != nil {
-		if err := create(ctx, path); err != nil {
-			return nil, err
-		}
-	}
-	return openFile(path)
-}
-
-// create builds the database under another name and links it into place.
-// Switching to WAL does not wait for a lock, so processes that start together
-// must never meet on a file that has not been switched yet.
-func create(ctx context.Context, path string) error {
-	draft, err := createTemp(path)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	if err := draft.Close(); err != nil {
-		return err
-	}
-	db, err := openFile(draft.Name())
-	if err != nil {
-		return err
-	}
-	_, err = db.ExecContext(ctx, "PRAGMA journal_mode = WAL; "+createMigrations)
-	if err := errors.Join(err, db.Close()); err != nil {
-		return err
-	}
-	if err := os.Link(draft.Name(), path); err != nil && !errors.Is(err, os.ErrExist) {
-		return err
-	}
-	return nil
-}
-
-// busyTimeoutMillis is how long a process waits for its turn to write.
-const busyTimeoutMillis = 5000
-
-func openFile(path string) (*sql.DB, error) {
-	return openWith(path, "mode=rw&_txlock=immediate&_synchronous=NORMAL")
-}
-
-func openWith(path, options string) (*sql.DB, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	address := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
-		RawQuery: fmt.Sprintf("%s&_busy_timeout=%d", options, busyTimeoutMillis),
-	}
-	connector, err := sqlite.NewConnector(address.String())
-	if err != nil {
-		return nil, err
-	}
-	db := sql.OpenDB(cachingConnector{connector})
-	db.SetMaxOpenConns(1)
-	return db, nil
 }

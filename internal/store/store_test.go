@@ -13,8 +13,8 @@ import (
 )
 
 var (
-	first  = Schema{State, "notes", []string{`CREATE TABLE notes (text TEXT)`}}
-	second = Schema{State, "notes", append(first.Migrations[:1:1], `ALTER TABLE notes ADD COLUMN author TEXT DEFAULT 'nobody'`)}
+	first  = Schema{Database: State, Owner: "notes", Migrations: []string{`CREATE TABLE notes (text TEXT)`}}
+	second = Schema{Database: State, Owner: "notes", Migrations: append(first.Migrations[:1:1], `ALTER TABLE notes ADD COLUMN author TEXT DEFAULT 'nobody'`)}
 )
 
 // use opens the folder afresh, as another process would, and runs one statement.

@@ -45,12 +45,16 @@ func SystemTool(t testing.TB, name string) string {
 
 func missing(t testing.TB, name string) string {
 	t.Helper()
-	message := fmt.Sprintf("this needs %s; `bash .ci/tools` installs it", name)
+	skipOrFail(t, fmt.Sprintf("this needs %s; `bash .ci/tools` installs it", name))
+	return ""
+}
+
+func skipOrFail(t testing.TB, message string) {
+	t.Helper()
 	if os.Getenv("NSX_REQUIRE_TOOLS") != "" {
 		t.Fatal(message)
 	}
 	t.Skip(message)
-	return ""
 }
 
 var buildDir string

@@ -39,6 +39,8 @@ var schema = store.Schema{Database: store.State, Owner: "approval", Migrations: 
 	`ALTER TABLE approvals ADD COLUMN declined INTEGER NOT NULL DEFAULT 0;
 	ALTER TABLE approvals ADD COLUMN answered_by TEXT NOT NULL DEFAULT '';
 	ALTER TABLE approvals ADD COLUMN terms TEXT NOT NULL DEFAULT ''`,
+}, Postgres: map[int]string{
+	0: `ALTER TABLE approvals ADD COLUMN rowid BIGINT GENERATED ALWAYS AS IDENTITY`,
 }}
 
 // Held is a question that waits under an id.
@@ -65,7 +67,8 @@ func (q Queue) Hold(ctx context.Context, question Question, shown jsontext.Value
 	err = q.update(ctx, func(tx *sql.Tx) error {
 		return tx.QueryRowContext(ctx, `
 			INSERT INTO approvals (id, digest, question, expires, terms) VALUES (?1, ?2, ?3, ?4, ?5)
-			ON CONFLICT (digest) DO UPDATE SET question = ?3, expires = ?4, terms = ?5, granted = granted AND terms = ?5 RETURNING id`,
+			ON CONFLICT (digest) DO UPDATE SET question = ?3, expires = ?4, terms = ?5,
+				granted = CASE WHEN approvals.terms = ?5 THEN approvals.granted ELSE 0 END RETURNING id`,
 			"a_"+strings.ToLower(rand.Text()[:8]), digest, string(text), deadline(), question.storedTerms()).Scan(&id)
 	})
 	return id, err
@@ -79,7 +82,7 @@ func (q Queue) TakeAnswer(ctx context.Context, question Question) (guard.Answer,
 	var terms string
 	err := q.update(ctx, func(tx *sql.Tx) error {
 		// One statement, so that of two calls only one can get the yes.
-		return tx.QueryRowContext(ctx, `DELETE FROM approvals WHERE digest = ? AND (granted OR declined) RETURNING granted, answered_by, terms`,
+		return tx.QueryRowContext(ctx, `DELETE FROM approvals WHERE digest = ? AND (granted = 1 OR declined = 1) RETURNING granted, answered_by, terms`,
 			question.digest()).Scan(&granted, &answer.By, &terms)
 	})
 	shown := strings.Fields(terms)
@@ -101,7 +104,7 @@ func (q Queue) TakeAnswer(ctx context.Context, question Question) (guard.Answer,
 func (q Queue) Unapproved(ctx context.Context) ([]Held, error) {
 	var list []Held
 	err := q.update(ctx, func(tx *sql.Tx) error {
-		rows, err := tx.QueryContext(ctx, `SELECT id, question, expires, declined, terms FROM approvals WHERE NOT granted ORDER BY rowid`)
+		rows, err := tx.QueryContext(ctx, `SELECT id, question, expires, declined, terms FROM approvals WHERE granted = 0 ORDER BY rowid`)
 		if err != nil {
 			return err
 		}
@@ -134,8 +137,8 @@ func (q Queue) Answer(ctx context.Context, held Held, answer guard.Answer) error
 	var found bool
 	audit := q.Guard.PrepareAnswered(ctx, held.call(), answer)
 	err := q.update(ctx, func(tx *sql.Tx) error {
-		result, err := tx.ExecContext(ctx, `UPDATE approvals SET granted = ?1, declined = NOT ?1, answered_by = ?2, expires = ?3
-			WHERE id = ?4 AND NOT granted AND (terms = ?5 OR NOT ?1)`, answer.Outcome == Approved, answer.By, deadline(), held.ID, held.storedTerms())
+		result, err := tx.ExecContext(ctx, `UPDATE approvals SET granted = ?1, declined = 1 - CAST(?1 AS BIGINT), answered_by = ?2, expires = ?3
+			WHERE id = ?4 AND granted = 0 AND (terms = ?5 OR ?1 = 0)`, answer.Outcome == Approved, answer.By, deadline(), held.ID, held.storedTerms())
 		if err != nil {
 			return err
 		}
