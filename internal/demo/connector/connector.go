@@ -58,7 +58,10 @@ type Connector struct {
 
 	// working makes calls take turns, and guards the rest.
 	working sync.Mutex
+	// user is who makes the call whose turn it is, and engine has the tables of their role.
+	user    User
 	engine  *query.Engine
+	engines map[int]*query.Engine
 }
 
 // New returns a connector. Using it panics if the options name a company that does not exist.
@@ -71,7 +74,7 @@ func New(options Options) *Connector {
 		options.alterCompany(books)
 		return books
 	}
-	return &Connector{options: options, gate: gate{Options: options}, Company: sync.OnceValue(generate)}
+	return &Connector{options: options, gate: gate{Options: options}, engines: map[int]*query.Engine{}, Company: sync.OnceValue(generate)}
 }
 
 // Close releases the connector's database.
@@ -79,11 +82,12 @@ func (c *Connector) Close() error {
 	c.CommitLateWrites() // so that none opens the database again
 	c.working.Lock()
 	defer c.working.Unlock()
-	if c.engine == nil {
-		return nil
+	var err error
+	for _, engine := range c.engines {
+		err = errors.Join(err, engine.Close())
 	}
-	defer func() { c.engine = nil }()
-	return c.engine.Close()
+	clear(c.engines)
+	return err
 }
 
 // failure is a call that fails, as opposed to a result that holds an error.
@@ -101,18 +105,23 @@ const (
 // Call runs a tool on a JSON object of arguments and returns the payload. As
 // with NetSuite, most errors come inside a payload; an error here is a call that failed.
 func (c *Connector) Call(ctx context.Context, name string, arguments []byte) (string, error) {
+	return c.CallAs(ctx, User{}, name, arguments)
+}
+
+// CallAs is [Connector.Call] under a user's role. All users share the books.
+func (c *Connector) CallAs(ctx context.Context, user User, name string, arguments []byte) (string, error) {
 	if len(arguments) == 0 {
 		arguments = []byte("{}")
 	}
 	if err := c.gate.log(name, arguments); err != nil {
 		return "", fmt.Errorf("logging the call: %w", err)
 	}
-	tools := Tools()
+	tools := user.Role.Tools()
 	at := slices.IndexFunc(tools, func(t Tool) bool { return t.Name == name })
 	if at < 0 {
 		return "", failure("Unknown tool: " + name)
 	}
-	payload, err := c.gate.pass(ctx, tools[at], func() (any, error) { return c.run(ctx, tools[at], arguments) })
+	payload, err := c.gate.pass(ctx, tools[at], func() (any, error) { return c.run(ctx, user, tools[at], arguments) })
 	if _, failed := errors.AsType[failure](err); failed || ctx.Err() != nil {
 		return "", errors.Join(err, ctx.Err())
 	}
@@ -123,21 +132,29 @@ func (c *Connector) Call(ctx context.Context, name string, arguments []byte) (st
 	return string(text), err
 }
 
-func (c *Connector) run(ctx context.Context, t Tool, arguments []byte) (payload any, err error) {
+func (c *Connector) run(ctx context.Context, user User, t Tool, arguments []byte) (payload any, err error) {
 	c.working.Lock()
 	defer c.working.Unlock()
+	c.user, c.engine = user, c.engines[user.Role.ID]
 	if c.engine == nil {
-		if c.engine, err = query.Open(c.Company(), c.options.hiddenTables()); err != nil {
+		if c.engine, err = query.Open(c.Company(), slices.Concat(c.options.hiddenTables(), user.Role.HiddenTables)); err != nil {
 			return nil, failure(err.Error())
 		}
 		if len(c.options.Falsify) > 0 {
 			c.engine.Alter(c.options.alterColumns)
 		}
+		c.engines[user.Role.ID] = c.engine
 	}
+	payload, err = t.run(ctx, c, arguments)
 	if tool.Changes(t.Name) {
-		defer c.engine.Refresh()
+		for _, engine := range c.engines {
+			engine.Refresh()
+		}
+		if err == nil {
+			c.gate.countWrite()
+		}
 	}
-	return t.run(ctx, c, arguments)
+	return payload, err
 }
 
 // decoded makes a tool's handler from one that takes its arguments as a struct.

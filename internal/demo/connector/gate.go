@@ -20,7 +20,30 @@ type gate struct {
 	mu sync.Mutex
 	Options
 	inFlight int
+	counts   Counts
 	late     lateWrites
+}
+
+// Counts is what a connector has been asked so far.
+type Counts struct {
+	Calls int `json:"calls"`
+	// MostInFlight is the most calls that were ever under way at once, with those refused as too many.
+	MostInFlight int `json:"most_in_flight"`
+	// Writes are those that were carried out.
+	Writes int `json:"writes"`
+}
+
+// Counts returns the counts so far.
+func (c *Connector) Counts() Counts {
+	c.gate.mu.Lock()
+	defer c.gate.mu.Unlock()
+	return c.gate.counts
+}
+
+func (g *gate) countWrite() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.counts.Writes++
 }
 
 func (g *gate) log(name string, arguments jsontext.Value) error {
@@ -79,6 +102,8 @@ func (g *gate) enter(calls int) int {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.inFlight += calls
+	g.counts.Calls += max(calls, 0)
+	g.counts.MostInFlight = max(g.counts.MostInFlight, g.inFlight)
 	return g.inFlight
 }
 
@@ -99,6 +124,7 @@ func errorPayload(err error) any {
 	}
 	section := map[int]string{
 		http.StatusBadRequest:      "rfc9110.html#section-15.5.1",
+		http.StatusForbidden:       "rfc9110.html#section-15.5.4",
 		http.StatusNotFound:        "rfc9110.html#section-15.5.5",
 		http.StatusTooManyRequests: "rfc6585.html#section-4",
 	}[refusal.Status]

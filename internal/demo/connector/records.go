@@ -44,7 +44,7 @@ func (c *Connector) getRecord(_ context.Context, args recordArguments) (any, err
 }
 
 func (c *Connector) createRecord(_ context.Context, args recordArguments) (any, error) {
-	t, err := c.recordType("recordType", args.Type)
+	t, err := c.writableType("recordType", args.Type)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (c *Connector) createRecord(_ context.Context, args recordArguments) (any, 
 }
 
 func (c *Connector) updateRecord(_ context.Context, args recordArguments) (any, error) {
-	t, err := c.recordType("recordType", args.Type)
+	t, err := c.writableType("recordType", args.Type)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (c *Connector) transformRecord(_ context.Context, args transformArguments) 
 	if err != nil {
 		return nil, err
 	}
-	target, err := c.recordType("targetRecordType", args.TargetType)
+	target, err := c.writableType("targetRecordType", args.TargetType)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ type actionArguments struct {
 }
 
 func (c *Connector) executeAction(_ context.Context, args actionArguments) (any, error) {
-	t, err := c.recordType("recordType", args.Type)
+	t, err := c.writableType("recordType", args.Type)
 	if err != nil {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ func Tools() []Tool {
 		}, "recordType", "recordId", "actionId"), decoded((*Connector).executeAction), true},
 		{tool.ActionMetadata, "List a record type's actions.", takes(arguments{"recordType": recordType}, "recordType"),
 			decoded((*Connector).actionMetadata), true},
-		{tool.SessionInfo, "Name the account, its environment and its features.", takes(nil), listing(sessionInfo), false},
+		{tool.SessionInfo, "Name the account, its environment and its features.", takes(nil), sessionInfo, false},
 		{tool.SelectorApp, "Open a record picker in the chat.", takes(arguments{"recordType": recordType}, "recordType"), noPicker, false},
 		{tool.ReportFiltersApp, "Open a report's filters in the chat.", takes(reportArguments), noPicker, false},
 		{tool.PromptLibraryApp, "Open the prompt library in the chat.", takes(arguments{"filter": text("Words to look for.")}), noPicker, false},

@@ -17,11 +17,16 @@ import (
 
 // New returns an MCP server with the connector's tools.
 func New(c *connector.Connector, version string) *mcp.Server {
+	return For(c, connector.User{}, version)
+}
+
+// For returns an MCP server with the tools of a user's role, which calls them as that user.
+func For(c *connector.Connector, user connector.User, version string) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "netsuite-sample", Title: "Halvermoor, the sample company of nsx", Version: version}, nil)
-	for _, tool := range connector.Tools() {
+	for _, tool := range user.Role.Tools() {
 		described := &mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Input}
 		server.AddTool(described, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			text, err := c.Call(ctx, tool.Name, request.Params.Arguments)
+			text, err := c.CallAs(ctx, user, tool.Name, request.Params.Arguments)
 			if err != nil {
 				text = err.Error()
 			}
@@ -39,8 +44,8 @@ func Stdio(ctx context.Context, server *mcp.Server) error {
 	return nil
 }
 
-// Listen opens a loopback address, given as host:port. The server has no
-// sign-in, so it takes no other. With no host it is 127.0.0.1.
+// Listen opens a loopback address, given as host:port. The server asks for
+// no password, so it takes no other. With no host it is 127.0.0.1.
 func Listen(address string) (net.Listener, error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
@@ -58,6 +63,11 @@ func Listen(address string) (net.Listener, error) {
 // HTTP serves streamable HTTP, on any path, until the context ends.
 func HTTP(ctx context.Context, server *mcp.Server, listener net.Listener) error {
 	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
+	return Serve(ctx, handler, listener)
+}
+
+// Serve serves a handler until the context ends.
+func Serve(ctx context.Context, handler http.Handler, listener net.Listener) error {
 	web := &http.Server{Handler: http.NewCrossOriginProtection().Handler(handler), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { web.Close() })()
 	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
