@@ -78,15 +78,19 @@ func gatewayCommand(e *env) *cobra.Command {
 		Short: "Put the guard in front of an MCP server, for any client",
 		Long: `Relays MCP between a client and a server, and puts every tool call through the
 same guard as the Claude Code plugin. It serves one client on stdio, or many over
-HTTP with --listen. Logs go to stderr as JSON lines.`,
+HTTP with --listen. Logs go to stderr as JSON lines.
+
+` + teamHelp,
 		Example: `  nsx gateway --name netsuite -- nsx demo serve
   nsx gateway --name netsuite --url https://123.suitetalk.api.netsuite.com/services/mcp/v1/all
+  nsx gateway --name netsuite --url https://123.suitetalk.api.netsuite.com/services/mcp/v1/all \
+    --listen 8800 --public-url https://nsx.example.com --client-id ID --key-file nsx.keys
   nsx gateway config claude-desktop --name netsuite -- nsx demo serve`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
 				return op.Usagef("gateway has no command %q; put -- before the command that starts the server", args[0])
 			}
-			if err := cmp.Or(relay.check(e, args), listen.check(cmd.Flags())); err != nil {
+			if err := cmp.Or(relay.check(e, args), listen.check(cmd.Flags(), relay.url)); err != nil {
 				return err
 			}
 			options := relay.options
@@ -95,6 +99,7 @@ HTTP with --listen. Logs go to stderr as JSON lines.`,
 			if relay.importDir != "" {
 				own.ImportDir = absolutePath(relay.importDir)
 			}
+			own.PagesURL, options.PagesURL = listen.team.pagesURL(), listen.team.pagesURL()
 			options.Own, options.Wording = own, own.Words
 			options.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
 			var err error
@@ -105,7 +110,7 @@ HTTP with --listen. Logs go to stderr as JSON lines.`,
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second signal ends the process at once
 			if listen.options.Address != "" {
-				return listen.serve(ctx, gateway.New(options))
+				return listen.serve(ctx, e, options)
 			}
 			// A client that goes away must not end the process before its last call is audited.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -24,6 +24,7 @@ type listenFlags struct {
 	tokenFile        string
 	issuer, audience string
 	cert, key        string
+	team             teamFlags
 	// dependent are the flags that mean nothing without --listen.
 	dependent *pflag.FlagSet
 }
@@ -40,17 +41,23 @@ func (f *listenFlags) declare(all *pflag.FlagSet) {
 	flags.StringVar(&f.key, "tls-key", "", "that certificate's PEM key")
 	flags.IntVar(&f.options.MaxSessions, "max-sessions", serve.DefaultMaxSessions, "how many sessions may be open")
 	flags.IntVar(&f.options.Rate, "rate", serve.DefaultRate, "how many requests a second one caller may make")
+	f.team.declare(flags)
 	all.AddFlagSet(flags)
 	f.dependent = flags
 }
 
-func (f *listenFlags) check(flags *pflag.FlagSet) error {
-	var stray string
+// givenAmong returns the name of a flag of the group that was given, if any.
+func givenAmong(flags, group *pflag.FlagSet) (name string) {
 	flags.Visit(func(flag *pflag.Flag) {
-		if f.dependent.Lookup(flag.Name) != nil {
-			stray = flag.Name
+		if group.Lookup(flag.Name) != nil {
+			name = flag.Name
 		}
 	})
+	return name
+}
+
+func (f *listenFlags) check(flags *pflag.FlagSet, connectorURL string) error {
+	stray := givenAmong(flags, f.dependent)
 	switch {
 	case flags.Changed("listen") && !isListenAddress(f.options.Address):
 		return op.Usagef("give --listen a port, or a host and a port, such as 8800 or 127.0.0.1:8800")
@@ -65,7 +72,7 @@ func (f *listenFlags) check(flags *pflag.FlagSet) error {
 	case f.options.MaxSessions < 1 || f.options.Rate < 1:
 		return op.Usagef("--max-sessions and --rate must be above zero")
 	}
-	return nil
+	return f.team.check(flags, connectorURL)
 }
 
 func isListenAddress(address string) bool {
@@ -77,7 +84,7 @@ func isListenAddress(address string) bool {
 	return err == nil
 }
 
-func (f *listenFlags) serve(ctx context.Context, g *gateway.Gateway) (err error) {
+func (f *listenFlags) serve(ctx context.Context, e *env, relay gateway.Options) (err error) {
 	options := f.options
 	if options.Auth, err = f.authenticator(ctx); err != nil {
 		return err
@@ -89,7 +96,10 @@ func (f *listenFlags) serve(ctx context.Context, g *gateway.Gateway) (err error)
 		}
 		options.TLS = &tls.Config{Certificates: []tls.Certificate{pair}}
 	}
-	server, err := serve.Listen(g, options)
+	if err := f.team.extend(ctx, e, relay, &options); err != nil {
+		return err
+	}
+	server, err := serve.Listen(gateway.New(relay), options)
 	if errors.Is(err, serve.ErrOpenToAll) {
 		return op.Usage(err)
 	}
