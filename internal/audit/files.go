@@ -33,8 +33,7 @@ func (r Reader) SavedAs(ctx context.Context, wanted map[string]bool) (map[string
 	if len(wanted) == 0 {
 		return found, nil
 	}
-	const query = everyEvent + ` WHERE instr(event, '"saved":[') ORDER BY seq`
-	err := r.scan(ctx, query, func(stored row) bool {
+	err := r.scan(ctx, savingResults, func(stored row) bool {
 		for _, saved := range stored.entry().Saved {
 			if wanted[saved.ID] {
 				found[saved.ID] = saved

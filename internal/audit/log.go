@@ -19,7 +19,7 @@ var schema = store.Schema{Database: store.Audit, Owner: "audit", Migrations: []s
 	`CREATE TABLE events (seq INTEGER PRIMARY KEY, event TEXT NOT NULL, hash TEXT NOT NULL)`,
 }}
 
-// Log is the audit log of a data folder.
+// Log is the audit log of a store. Replicas that share one add to one chain.
 type Log struct{ store *store.Store }
 
 // New returns the log in a store.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -22,10 +23,17 @@ type Reader struct {
 	path string
 	// own is set for a data folder's log, which is absent until the first event.
 	own bool
+	// shared is set for a log that has no file.
+	shared *store.Store
 }
 
-// Reader returns a reader of the data folder's log.
-func (l Log) Reader() Reader { return Reader{path: l.store.Path(string(store.Audit)), own: true} }
+// Reader returns a reader of the store's log.
+func (l Log) Reader() Reader {
+	if l.store.Shared() {
+		return Reader{shared: l.store}
+	}
+	return Reader{path: l.store.Path(string(store.Audit)), own: true}
+}
 
 // Copy returns a reader of a log that was copied to path.
 func Copy(path string) Reader { return Reader{path: path} }
@@ -44,14 +52,86 @@ func (r row) entry() Entry {
 	return entry
 }
 
+// selection says which rows a scan visits, and in what order.
+type selection int
+
 const (
-	everyEvent  = `SELECT seq, ifnull(hash, ''), event FROM events`
-	oldestFirst = everyEvent + ` ORDER BY seq`
-	newestFirst = oldestFirst + ` DESC`
+	oldestFirst selection = iota
+	newestFirst
+	// savingResults may also pick events that save none.
+	savingResults
 )
 
+// query takes the first and last seq to include.
+func (s selection) query() string {
+	const span = `SELECT seq, coalesce(hash, ''), event FROM events WHERE seq BETWEEN ? AND ?`
+	switch s {
+	case newestFirst:
+		return span + ` ORDER BY seq DESC`
+	case savingResults:
+		return span + ` AND event LIKE '%"saved":[%' ORDER BY seq`
+	default:
+		return span + ` ORDER BY seq`
+	}
+}
+
 // scan visits the rows of one moment's log, until visit returns false.
-func (r Reader) scan(ctx context.Context, query string, visit func(row) bool) (err error) {
+func (r Reader) scan(ctx context.Context, wanted selection, visit func(row) bool) error {
+	if r.shared != nil {
+		return r.shared.Explain(store.Audit, r.scanShared(ctx, wanted, visit))
+	}
+	return r.scanFile(ctx, wanted, visit)
+}
+
+// scanShared reads a page at a time, so that it holds neither the log in memory nor a connection that calls need.
+func (r Reader) scanShared(ctx context.Context, wanted selection, visit func(row) bool) error {
+	const pageRows = 500
+	db, err := r.shared.Open(ctx, schema)
+	if err != nil {
+		return err
+	}
+	var first, last int64
+	if err := db.QueryRowContext(ctx, `SELECT coalesce(min(seq), 0), coalesce(max(seq), 0) FROM events`).Scan(&first, &last); err != nil {
+		return err
+	}
+	for {
+		page, err := readPage(ctx, db, fmt.Sprint(wanted.query(), " LIMIT ", pageRows), first, last)
+		if err != nil {
+			return err
+		}
+		for _, stored := range page {
+			if !visit(stored) {
+				return nil
+			}
+		}
+		if len(page) < pageRows {
+			return nil
+		}
+		if reached := page[pageRows-1].Seq; wanted == newestFirst {
+			last = reached - 1
+		} else {
+			first = reached + 1
+		}
+	}
+}
+
+func readPage(ctx context.Context, db store.Querier, query string, first, last int64) (page []row, err error) {
+	rows, err := db.QueryContext(ctx, query, first, last)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var stored row
+		if err := rows.Scan(&stored.Seq, &stored.Hash, (*[]byte)(&stored.body)); err != nil {
+			return nil, err
+		}
+		page = append(page, stored)
+	}
+	return page, rows.Err()
+}
+
+func (r Reader) scanFile(ctx context.Context, wanted selection, visit func(row) bool) (err error) {
 	defer func() {
 		remedy := "check the file, and that a copy has the -wal and -shm files that lay beside it"
 		if errors.Is(err, store.ErrNewer) {
@@ -77,7 +157,7 @@ func (r Reader) scan(ctx context.Context, query string, visit func(row) bool) (e
 	if version > len(schema.Migrations) {
 		return store.ErrNewer
 	}
-	rows, err := db.QueryContext(ctx, query)
+	rows, err := db.QueryContext(ctx, wanted.query(), int64(math.MinInt64), int64(math.MaxInt64))
 	if err != nil && r.own && version == 0 {
 		return nil
 	} else if err != nil {

@@ -23,7 +23,7 @@ import (
 	"nsx/internal/netsuite/tool"
 	"nsx/internal/op"
 	"nsx/internal/run"
-	"nsx/internal/store"
+	"nsx/internal/testkit/storetest"
 	"nsx/plugin"
 )
 
@@ -36,7 +36,7 @@ type sampleAccount struct {
 }
 
 func newSampleAccount(t *testing.T, options connector.Options) sampleAccount {
-	s := store.New(t.TempDir())
+	s := storetest.New(t)
 	account := sampleAccount{t: t, guard: newGuard(s), connector: connector.New(options)}
 	account.env = op.Env{
 		Call: guard.Call{Connector: "netsuite", Wording: AsCommand}, Guard: account.guard,

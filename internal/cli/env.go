@@ -59,7 +59,7 @@ var Apps = sync.OnceValue(func() *apps.Set {
 func operations() op.Set { return Apps().Operations }
 
 // newGuard wires the apps and the policies into a guard over a data folder.
-func newGuard(s *store.Store) *guard.Guard { return Apps().Guard(s).WithPolicies(policy.New(s.Path())) }
+func newGuard(s *store.Store) *guard.Guard { return Apps().Guard(s).WithPolicies(policy.New(s)) }
 
 // asker returns whoever typed a command, as an operation sees them. They can reach no connector yet.
 func (e *env) asker(cmd *cobra.Command) op.Env {

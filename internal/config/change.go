@@ -1,14 +1,11 @@
 package config
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
-
-	"github.com/gofrs/flock"
 
 	"nsx/internal/store"
 )
@@ -80,26 +77,19 @@ func Loosened(before, after *File) []string {
 
 // Update replaces the settings by what change makes of them. It holds a lock
 // meanwhile, so that two changes at once both last.
-func Update(dir string, ofApps []Setting, change func(*File) (*File, error)) (err error) {
-	if err := os.MkdirAll(dir, store.DirMode); err != nil {
-		return err
-	}
-	lock := flock.New(Path(dir) + ".lock")
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-
-	file, err := Load(dir, ofApps...)
-	if err != nil {
-		return err
-	}
-	if file, err = change(file); err != nil {
-		return err
-	}
-	data, err := file.encode()
-	if err != nil {
-		return err
-	}
-	return store.WriteFile(Path(dir), data)
+func Update(ctx context.Context, s *store.Store, ofApps []Setting, change func(*File) (*File, error)) error {
+	return s.Lock(ctx, Blob, func() error {
+		file, err := Load(ctx, s, ofApps...)
+		if err != nil {
+			return err
+		}
+		if file, err = change(file); err != nil {
+			return err
+		}
+		data, err := file.encode()
+		if err != nil {
+			return err
+		}
+		return s.WriteBlob(ctx, Blob, data)
+	})
 }

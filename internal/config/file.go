@@ -1,6 +1,7 @@
 package config
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,6 +13,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"nsx/internal/store"
 )
 
 const connectorsTable = "connectors"
@@ -26,26 +29,36 @@ type File struct {
 // layer maps the names of the settings that were given to their checked text.
 type layer map[string]string
 
+// Blob is the name under which a store keeps the settings.
+const Blob = "config.toml"
+
 // Path returns where the settings of a data folder are.
-func Path(dir string) string { return filepath.Join(dir, "config.toml") }
+func Path(dir string) string { return filepath.Join(dir, Blob) }
 
 // Empty returns a file that sets nothing. It knows nsx's own settings, and those of the apps.
 func Empty(ofApps ...Setting) *File {
 	return &File{declared: withOwn(ofApps), general: layer{}, connectors: map[string]layer{}}
 }
 
-// Load reads the settings of a data folder. A missing file gives the defaults.
-func Load(dir string, ofApps ...Setting) (*File, error) {
+// Load reads the settings of a store. A missing file gives the defaults.
+func Load(ctx context.Context, s *store.Store, ofApps ...Setting) (*File, error) {
 	file := Empty(ofApps...)
-	data, err := os.ReadFile(Path(dir))
+	data, err := s.ReadBlob(ctx, Blob)
 	if errors.Is(err, os.ErrNotExist) {
 		return file, nil
+	}
+	if err != nil && s.Shared() {
+		return nil, err
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the settings: %w; check the data folder, or set NSX_DATA_DIR to another", err)
 	}
 	if err := file.decode(data); err != nil {
-		return nil, fmt.Errorf("%s: %w; correct the file, or delete it to return to the defaults", Path(dir), err)
+		remedy := "correct the file, or delete it to return to the defaults"
+		if s.Shared() {
+			remedy = "if a newer nsx set this, upgrade"
+		}
+		return nil, fmt.Errorf("%s: %w; %s", s.Locate(Blob), err, remedy)
 	}
 	return file, nil
 }

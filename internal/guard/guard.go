@@ -107,12 +107,13 @@ func (g *Guard) Unreadable(ctx context.Context, call Call, cause error) Decision
 
 // unchecked is what becomes of a decision when nsx itself fails: a denial
 // stands, a read goes through untouched, and anything else is denied.
+// Without a team's database nobody can be verified, so a read is then denied too.
 func unchecked(reached Decision, claim Claim, cause error) Decision {
 	switch {
 	case reached.Verdict == Deny:
 		reached.Notes = append(reached.Notes, fmt.Sprintf("nsx also met a fault of its own: %v.", cause))
 		return reached
-	case claim == FailOpen:
+	case claim == FailOpen && !store.IsDown(cause):
 		return Decision{
 			Rules: []string{"unchecked"},
 			Notes: []string{fmt.Sprintf("This read went through as it was, unguarded: %v. Tell the user.", cause)},

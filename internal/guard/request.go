@@ -41,7 +41,7 @@ type loadedSettings struct {
 // step of it and its follow-ups, except [Guard.Release], which reads them again.
 func (g *Guard) Begin(call Call) Call {
 	if call.settings == nil {
-		file, err := config.Load(g.store.Path(), g.declared.Settings...)
+		file, err := config.Load(context.Background(), g.store, g.declared.Settings...)
 		call.settings = &loadedSettings{file: file, err: err}
 	}
 	return call

@@ -64,7 +64,7 @@ func (m Mark) Leave(ctx context.Context, s *store.Store) {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM handoffs WHERE at < ?`, now.Add(-lifetime).Unix()); err != nil {
 			return err
 		}
-		_, err := tx.ExecContext(ctx, `REPLACE INTO handoffs VALUES (?, ?)`, string(m), now.Unix())
+		_, err := tx.ExecContext(ctx, `INSERT INTO handoffs VALUES (?, ?) ON CONFLICT (mark) DO UPDATE SET at = excluded.at`, string(m), now.Unix())
 		return err
 	})
 }

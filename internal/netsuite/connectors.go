@@ -35,20 +35,25 @@ func remember(ctx context.Context, request *guard.Request) error {
 	if err != nil {
 		return err
 	}
+	session := request.Session
+	if request.Caller != "" {
+		session = "" // a gateway's callers name their connector, and would each cause a write as they take turns
+	}
 	var repeats bool
 	err = db.QueryRowContext(ctx, `
-		SELECT (SELECT session, connector FROM netsuite_callers ORDER BY turn DESC LIMIT 1) IS (?1, ?2)
-			AND (SELECT connector, prefix FROM netsuite_prefixes ORDER BY turn DESC LIMIT 1) IS (?2, ?3)`,
-		request.Session, request.Connector, request.Prefix).Scan(&repeats)
+		SELECT EXISTS (SELECT 1 FROM netsuite_callers WHERE turn = (SELECT max(turn) FROM netsuite_callers) AND session = ?1 AND connector = ?2)
+			AND EXISTS (SELECT 1 FROM netsuite_prefixes WHERE turn = (SELECT max(turn) FROM netsuite_prefixes) AND connector = ?2 AND prefix = ?3)`,
+		session, request.Connector, request.Prefix).Scan(&repeats)
 	if err != nil || repeats {
 		return request.Store.Explain(store.State, err)
 	}
 	return request.Store.Update(ctx, schema, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `REPLACE INTO netsuite_callers (session, connector) VALUES (?, ?)`, request.Session, request.Connector); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, `REPLACE INTO netsuite_prefixes (connector, prefix) VALUES (?, ?)`, request.Connector, request.Prefix)
-		return err
+		// A new row gets the last turn.
+		return store.ExecAll(ctx, tx,
+			store.SQL(`DELETE FROM netsuite_callers WHERE session = ? AND connector = ?`, session, request.Connector),
+			store.SQL(`INSERT INTO netsuite_callers (session, connector) VALUES (?, ?)`, session, request.Connector),
+			store.SQL(`DELETE FROM netsuite_prefixes WHERE connector = ? AND prefix = ?`, request.Connector, request.Prefix),
+			store.SQL(`INSERT INTO netsuite_prefixes (connector, prefix) VALUES (?, ?)`, request.Connector, request.Prefix))
 	})
 }
 
@@ -64,7 +69,7 @@ func Connectors(ctx context.Context, s store.Tables, session string) ([]string, 
 	}
 	rows, err := db.QueryContext(ctx, `
 		SELECT connector FROM netsuite_callers GROUP BY connector
-		ORDER BY max(iif(session = ?1 AND ?1 <> '', turn, 0)) DESC, max(turn) DESC`, session)
+		ORDER BY max(CASE WHEN session = ?1 AND ?1 <> '' THEN turn ELSE 0 END) DESC, max(turn) DESC`, session)
 	if err != nil {
 		return nil, s.Explain(store.State, err)
 	}

@@ -61,7 +61,7 @@ func countFailure(ctx context.Context, request *guard.Request) (failures int, er
 	}
 	err = db.QueryRowContext(ctx, `
 		INSERT INTO netsuite_retries VALUES (?1, 1, ?2)
-		ON CONFLICT DO UPDATE SET failures = failures + 1, at = ?2 RETURNING failures`,
+		ON CONFLICT (call) DO UPDATE SET failures = netsuite_retries.failures + 1, at = ?2 RETURNING failures`,
 		retryKey(request), now.Unix()).Scan(&failures)
 	return failures, err
 }

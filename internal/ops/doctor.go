@@ -62,7 +62,7 @@ func doctor(ctx context.Context, env *op.Env, set *apps.Set) (op.Answer, error) 
 			findings = append(findings, app.Examine(ctx, env)...)
 		}
 	}
-	findings = append(findings, examinePolicies(env, strict))
+	findings = append(findings, examinePolicies(ctx, env, strict))
 	findings = append(findings, examineSignIns(env)...)
 
 	// Each remedy has a line of its own, since a table would cut it.
@@ -80,6 +80,9 @@ func doctor(ctx context.Context, env *op.Env, set *apps.Set) (op.Answer, error) 
 }
 
 func examineFolder(ctx context.Context, env *op.Env) install.Finding {
+	if env.Guard.Store().Shared() {
+		return examineDatabase(ctx, env)
+	}
 	const check = "data folder"
 	dir := env.Guard.Store().Path()
 	info, err := os.Stat(dir)
@@ -98,13 +101,25 @@ func examineFolder(ctx context.Context, env *op.Env) install.Finding {
 	return install.Fine(check, "%s", dir)
 }
 
-func examinePolicies(env *op.Env, strict bool) install.Finding {
+func examineDatabase(ctx context.Context, env *op.Env) install.Finding {
+	const check = "database"
+	err := env.Guard.Store().Check(ctx)
+	if err == nil {
+		_, err = env.Guard.Settings(env.Call)
+	}
+	if err != nil {
+		return install.Failure(check, err, "the gateway refuses calls")
+	}
+	return install.Fine(check, "%s", env.Guard.Store())
+}
+
+func examinePolicies(ctx context.Context, env *op.Env, strict bool) install.Finding {
 	const check = "policies"
-	entries, err := policy.InForce(env.Guard.Store().Path())
+	entries, err := policy.InForce(ctx, env.Guard.Store())
 	switch {
 	case err != nil:
 		return install.Failure(check, err, "every MCP call is denied")
-	case len(entries) > 0 && !strict:
+	case len(entries) > 0 && !strict && !env.Guard.Store().Shared():
 		return install.Warning(check, fmt.Sprintf("%d in force, but most calls would run unchecked if nsx could not start", len(entries)), "run `nsx install --strict`")
 	}
 	return install.Fine(check, "%d in force", len(entries))

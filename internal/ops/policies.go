@@ -174,7 +174,7 @@ func removePolicy(ctx context.Context, env *op.Env, request removePolicyRequest)
 }
 
 func changePolicies(ctx context.Context, env *op.Env, verb string, sources []policy.Source, change func([]policy.Entry) ([]policy.Entry, error)) error {
-	current, err := policy.InForce(env.Guard.Store().Path())
+	current, err := policy.InForce(ctx, env.Guard.Store())
 	if err != nil {
 		return err
 	}
@@ -189,7 +189,7 @@ func changePolicies(ctx context.Context, env *op.Env, verb string, sources []pol
 			return err
 		}
 	}
-	err = policy.Update(env.Guard.Store().Path(), sources, func(before []policy.Entry) ([]policy.Entry, error) {
+	err = policy.Update(ctx, env.Guard.Store(), sources, func(before []policy.Entry) ([]policy.Entry, error) {
 		after, err := change(slices.Clone(before))
 		if err != nil {
 			return nil, err
@@ -222,8 +222,8 @@ func auditPolicies(ctx context.Context, env *op.Env, verb string, before, after 
 	})
 }
 
-func listPolicies(_ context.Context, env *op.Env, _ struct{}) (op.Answer, error) {
-	entries, err := policy.InForce(env.Guard.Store().Path())
+func listPolicies(ctx context.Context, env *op.Env, _ struct{}) (op.Answer, error) {
+	entries, err := policy.InForce(ctx, env.Guard.Store())
 	if err != nil {
 		return nil, err
 	}
@@ -234,7 +234,7 @@ func listPolicies(_ context.Context, env *op.Env, _ struct{}) (op.Answer, error)
 		if entry.Bundled != "" {
 			detail = strings.TrimSpace("bundled " + entry.Lists())
 		}
-		if _, err := entry.Source(env.Guard.Store().Path()); err != nil {
+		if _, err := entry.Source(ctx, env.Guard.Store()); err != nil {
 			state, notes = "damaged", append(notes, fmt.Sprintf("%s stops every call that it covers: %v.", entry.Name, err))
 		}
 		rows = append(rows, []string{entry.Name, state, string(entry.Direction), entry.Scope(), detail})

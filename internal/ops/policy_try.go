@@ -62,7 +62,7 @@ func evalPolicies(ctx context.Context, env *op.Env, request evalRequest) (op.Ans
 		}
 		result = &guard.Result{Blocks: []string{text}}
 	}
-	evaluation, err := policy.New(env.Guard.Store().Path()).Evaluate(ctx, call, result, env.Guard.TablesOf(ctx, call))
+	evaluation, err := policy.New(env.Guard.Store()).Evaluate(ctx, call, result, env.Guard.TablesOf(ctx, call))
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func testPolicies(ctx context.Context, env *op.Env, request testPoliciesRequest)
 		Cases  []policy.CaseResult `json:"cases"`
 		Notes  []string            `json:"notes"`
 	}
-	sources, err := policy.Find(env.Guard.Store().Path(), request.Target)
+	sources, err := policy.Find(ctx, env.Guard.Store(), request.Target)
 	if err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ func showSettings(_ context.Context, env *op.Env, _ struct{}) (op.Answer, error)
 		for _, setting := range file.Declared() {
 			fmt.Fprintf(out, "%s\t%s\t%s\t%s\n", setting.Name, setting.Text(settings), file.Source(env.Connector, setting.Name), setting.Meaning)
 		}
-		fmt.Fprintf(out, "\nFile: %s\n", config.Path(env.Guard.Store().Path()))
+		fmt.Fprintf(out, "\nFile: %s\n", env.Guard.Store().Locate(config.Blob))
 		if own := file.Connectors(); len(own) > 0 && env.Connector == "" {
 			fmt.Fprintf(out, "With settings of their own (see --connector): %s\n", strings.Join(own, ", "))
 		}
@@ -104,7 +104,7 @@ func changeSettings(ctx context.Context, env *op.Env, assignments []config.Assig
 	}
 
 	var settings config.Settings
-	err = config.Update(env.Guard.Store().Path(), env.Guard.AppSettings(), func(before *config.File) (*config.File, error) {
+	err = config.Update(ctx, env.Guard.Store(), env.Guard.AppSettings(), func(before *config.File) (*config.File, error) {
 		after, err := before.With(env.Connector, assignments)
 		if err != nil {
 			return nil, err

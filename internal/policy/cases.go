@@ -15,6 +15,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/open-policy-agent/opa/v1/ast"
 	"go.yaml.in/yaml/v3"
+
+	"nsx/internal/store"
 )
 
 // testCase is one entry of a tests.yaml.
@@ -141,11 +143,11 @@ func orUndefined(value jsontext.Value) string { return cmp.Or(string(value), "un
 
 // Find returns the policies that a target stands for: a path, the name of a
 // policy in force or of a bundled one, or with "" all that are in force.
-func Find(dataDir, target string) ([]Source, error) {
+func Find(ctx context.Context, s *store.Store, target string) ([]Source, error) {
 	if _, err := os.Stat(target); err == nil {
 		return Read(target)
 	}
-	entries, err := InForce(dataDir)
+	entries, err := InForce(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +160,7 @@ func Find(dataDir, target string) ([]Source, error) {
 	}
 	sources := make([]Source, len(entries))
 	for i, entry := range entries {
-		if sources[i], err = entry.Source(dataDir); err != nil {
+		if sources[i], err = entry.Source(ctx, s); err != nil {
 			return nil, err
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"nsx/internal/audit"
 	"nsx/internal/guard"
 	"nsx/internal/store"
+	"nsx/internal/testkit/storetest"
 )
 
 func check(t *testing.T, err error) {
@@ -41,15 +42,15 @@ func contains(t *testing.T, text, part string) {
 // guardWith returns a guard under policies named p0, p1 and so on. They share one package name.
 func guardWith(t *testing.T, template Entry, bodies ...string) *guard.Guard {
 	t.Helper()
-	s := store.New(t.TempDir())
+	s := storetest.New(t)
 	t.Cleanup(func() { s.Close() })
 	for i, body := range bodies {
 		source := Source{Name: fmt.Sprint("p", i), File: "p.rego", Rego: "package p\n" + body}
 		entry, _, err := source.Admit(template)
 		check(t, err)
-		check(t, Update(s.Path(), []Source{source}, func(entries []Entry) ([]Entry, error) { return Put(entries, entry) }))
+		check(t, Update(t.Context(), s, []Source{source}, func(entries []Entry) ([]Entry, error) { return Put(entries, entry) }))
 	}
-	return guard.New(s).WithPolicies(New(s.Path()))
+	return guard.New(s).WithPolicies(New(s))
 }
 
 var ingress, egress = Entry{Direction: Ingress}, Entry{Direction: Egress}
@@ -163,7 +164,7 @@ transform := {"transformed_payload": {"text": [`+each+` | some block in input.pa
 
 func TestAChangedCopyOfAPolicyStopsItsCalls(t *testing.T) {
 	g := guardWith(t, Entry{Direction: Ingress, Servers: []string{"my crm"}}, `allow := false`)
-	check(t, os.WriteFile(storedRego(g.Store().Path())[0], []byte("package p\nallow := true"), 0o600))
+	check(t, g.Store().WriteBlob(t.Context(), storedRego(t.Context(), g.Store())[0], []byte("package p\nallow := true")))
 	contains(t, g.Before(t.Context(), call(`{}`)).Reason, "has changed since it was added")
 	equal(t, g.Before(t.Context(), guard.Call{Connector: "other", Tool: "a"}).Verdict, guard.Pass)
 }

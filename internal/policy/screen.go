@@ -12,26 +12,27 @@ import (
 	"github.com/tidwall/gjson"
 
 	"nsx/internal/guard"
+	"nsx/internal/store"
 	"nsx/internal/table"
 )
 
-// Engine runs the policies of a data folder. It reads their list for each
+// Engine runs the policies of a store. It reads their list for each
 // call, so a change holds at once, and compiles each policy once, when a call
 // first needs it. It is safe for concurrent use.
 type Engine struct {
-	dataDir string
+	store *store.Store
 
 	mu       sync.Mutex
 	programs map[string]func() (*program, error)
 }
 
-// New returns the engine of a data folder. It touches nothing yet.
-func New(dataDir string) *Engine {
-	return &Engine{dataDir: dataDir, programs: map[string]func() (*program, error){}}
+// New returns the engine of a store. It touches nothing yet.
+func New(s *store.Store) *Engine {
+	return &Engine{store: s, programs: map[string]func() (*program, error){}}
 }
 
 func (e *Engine) program(entry Entry) (*program, error) {
-	source, err := entry.Source(e.dataDir)
+	source, err := entry.Source(context.Background(), e.store)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +62,7 @@ type screen struct {
 }
 
 func (e *Engine) screen(call guard.Call) *screen {
-	entries, err := InForce(e.dataDir)
+	entries, err := InForce(context.Background(), e.store)
 	entries = slices.DeleteFunc(entries, func(entry Entry) bool { return !entry.covers(call.Connector) })
 	return &screen{engine: e, call: call, entries: entries, err: err}
 }

@@ -1,19 +1,19 @@
 package policy
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/gofrs/flock"
 
 	"nsx/internal/store"
 )
@@ -31,11 +31,13 @@ type index struct {
 	Policies []Entry `json:"policies"`
 }
 
-func folder(dataDir string) string    { return filepath.Join(dataDir, "policies") }
-func indexPath(dataDir string) string { return filepath.Join(folder(dataDir), "index.json") }
+const (
+	folder    = "policies"
+	indexBlob = folder + "/index.json"
+)
 
-func regoPath(dataDir, checksum string) string {
-	return filepath.Join(folder(dataDir), filepath.Base(strings.TrimPrefix(checksum, "sha256:"))+".rego")
+func regoBlob(checksum string) string {
+	return folder + "/" + path.Base(strings.TrimPrefix(checksum, "sha256:")) + ".rego"
 }
 
 // checksumOf is computed as the policyChecksum in DTwo's manifest is.
@@ -44,19 +46,23 @@ func checksumOf(rego string) string {
 	return "sha256:" + hex.EncodeToString(sum[:])
 }
 
-// InForce lists the policies of a data folder, in the order in which they run.
-func InForce(dataDir string) ([]Entry, error) {
-	entries, err := readIndex(dataDir)
-	if err != nil {
-		return nil, fmt.Errorf("the list of policies cannot be read: %w; restore %s, or move that folder aside and add the policies again", err, folder(dataDir))
+// InForce lists the policies of a store, in the order in which they run.
+func InForce(ctx context.Context, s *store.Store) ([]Entry, error) {
+	entries, err := readIndex(ctx, s)
+	switch {
+	case err == nil || store.IsDown(err):
+		return entries, err
+	case s.Shared():
+		return nil, fmt.Errorf("the list of policies, %s, cannot be read: %w", s.Locate(indexBlob), err)
 	}
-	return entries, nil
+	return nil, fmt.Errorf("the list of policies cannot be read: %w; restore %s, or move that folder aside and add the policies again", err, s.Locate(folder))
 }
 
-func readIndex(dataDir string) ([]Entry, error) {
-	data, err := os.ReadFile(indexPath(dataDir))
-	if errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		if len(storedRego(dataDir)) > 0 {
+func readIndex(ctx context.Context, s *store.Store) ([]Entry, error) {
+	data, err := s.ReadBlob(ctx, indexBlob)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		// A file can be deleted by mistake. Looking for that in a database would cost every call a query.
+		if !s.Shared() && len(storedRego(ctx, s)) > 0 {
 			return nil, errors.New("index.json is missing")
 		}
 		return nil, nil
@@ -80,27 +86,30 @@ func readIndex(dataDir string) ([]Entry, error) {
 	return stored.Policies, nil
 }
 
-func storedRego(dataDir string) (paths []string) {
-	files, _ := os.ReadDir(folder(dataDir)) // no folder, no files
-	for _, file := range files {
+func storedRego(ctx context.Context, s *store.Store) (names []string) {
+	blobs, _ := s.ListBlobs(ctx, folder+"/") // what cannot be listed is left alone
+	for _, blob := range blobs {
 		// Only nsx's own copies: a file that someone put there is neither run nor deleted.
-		if sum, isRego := strings.CutSuffix(file.Name(), ".rego"); isRego && len(sum) == hex.EncodedLen(sha256.Size) {
-			paths = append(paths, filepath.Join(folder(dataDir), file.Name()))
+		if sum, isRego := strings.CutSuffix(path.Base(blob.Name), ".rego"); isRego && len(sum) == hex.EncodedLen(sha256.Size) && path.Dir(blob.Name) == folder {
+			names = append(names, blob.Name)
 		}
 	}
-	return paths
+	return names
 }
 
 // Source returns the Rego of a policy in force.
-func (e Entry) Source(dataDir string) (Source, error) {
+func (e Entry) Source(ctx context.Context, s *store.Store) (Source, error) {
 	if e.Bundled != "" {
 		bundle, err := FindBundle(e.Bundled)
 		return bundle.Source(), err
 	}
-	path := regoPath(dataDir, e.Checksum)
-	data, err := os.ReadFile(path)
+	name := regoBlob(e.Checksum)
+	data, err := s.ReadBlob(ctx, name)
 	if err == nil && checksumOf(string(data)) != e.Checksum {
-		err = fmt.Errorf("%s has changed since it was added", path)
+		err = fmt.Errorf("%s has changed since it was added", s.Locate(name))
+	}
+	if store.IsDown(err) {
+		return Source{}, err
 	}
 	if err != nil {
 		return Source{}, fmt.Errorf("%w; add the policy again with `nsx policy add`", err)
@@ -110,52 +119,45 @@ func (e Entry) Source(dataDir string) (Source, error) {
 
 // Update replaces the policies in force by what change makes of them, and
 // stores the Rego of new ones. It holds a lock, so that two changes at once both last.
-func Update(dataDir string, sources []Source, change func([]Entry) ([]Entry, error)) (err error) {
-	if err := os.MkdirAll(folder(dataDir), store.DirMode); err != nil {
-		return err
-	}
-	lock := flock.New(indexPath(dataDir) + ".lock")
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-
-	before, err := InForce(dataDir)
-	if err != nil {
-		return err
-	}
-	after, err := change(slices.Clone(before))
-	if err != nil {
-		return err
-	}
-	// Whenever this stops, there is an index, and every file that it names.
-	if before == nil {
-		if err := writeIndex(dataDir, nil); err != nil {
+func Update(ctx context.Context, s *store.Store, sources []Source, change func([]Entry) ([]Entry, error)) error {
+	return s.Lock(ctx, indexBlob, func() error {
+		before, err := InForce(ctx, s)
+		if err != nil {
 			return err
 		}
-	}
-	for _, source := range sources {
-		if err := store.WriteFile(regoPath(dataDir, source.Checksum()), []byte(source.Rego)); err != nil {
+		after, err := change(slices.Clone(before))
+		if err != nil {
 			return err
 		}
-	}
-	if err := writeIndex(dataDir, after); err != nil {
-		return err
-	}
-	for _, path := range storedRego(dataDir) {
-		if !slices.ContainsFunc(after, func(e Entry) bool { return regoPath(dataDir, e.Checksum) == path }) {
-			err = errors.Join(err, os.Remove(path))
+		// Whenever this stops, there is an index, and every file that it names.
+		if before == nil {
+			if err := writeIndex(ctx, s, nil); err != nil {
+				return err
+			}
 		}
-	}
-	return err
+		for _, source := range sources {
+			if err := s.WriteBlob(ctx, regoBlob(source.Checksum()), []byte(source.Rego)); err != nil {
+				return err
+			}
+		}
+		if err := writeIndex(ctx, s, after); err != nil {
+			return err
+		}
+		for _, name := range storedRego(ctx, s) {
+			if !slices.ContainsFunc(after, func(e Entry) bool { return regoBlob(e.Checksum) == name }) {
+				err = errors.Join(err, s.RemoveBlob(ctx, name))
+			}
+		}
+		return err
+	})
 }
 
-func writeIndex(dataDir string, entries []Entry) error {
+func writeIndex(ctx context.Context, s *store.Store, entries []Entry) error {
 	data, err := json.Marshal(index{indexVersion, entries}, json.Deterministic(true), jsontext.WithIndent("  "))
 	if err != nil {
 		return err
 	}
-	return store.WriteFile(indexPath(dataDir), append(data, '\n'))
+	return s.WriteBlob(ctx, indexBlob, append(data, '\n'))
 }
 
 // Put returns the entries with one added, or in the place of its namesake.

@@ -14,7 +14,10 @@ import (
 // Operations returns the commands on recipes.
 func (a App) Operations() op.Set {
 	tool := &op.Tool{Name: "nsx_recipe", Selector: "action", Description: "Keep the work behind saved results as a recipe, and repeat it for another period in one call."}
-	complete := func(_ context.Context, env *op.Env, _ []string) []string { return a.names(env) }
+	complete := func(ctx context.Context, env *op.Env, _ []string) []string {
+		names, _ := a.names(ctx, env) // a completion has no place for an error
+		return names
+	}
 	return op.Set{
 		Groups: []op.Group{{Name: "recipe", Summary: "Keep work as a file, and repeat it for another period"}},
 		Operations: []op.Operation{{
@@ -68,7 +71,7 @@ func (a App) run(ctx context.Context, env *op.Env, request runRequest) (op.Answe
 		}
 		given[name] = append(given[name], value)
 	}
-	r, err := a.Find(env, request.Name)
+	r, err := a.Find(ctx, env, request.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +110,7 @@ func (a App) save(ctx context.Context, env *op.Env, request saveRequest) (op.Ans
 	if request.Out != "" {
 		return op.File{Destination: op.Destination{Out: request.Out, Force: request.Force}, Data: []byte(r.Text), Count: len(r.steps), Noun: "step", Notes: notes}, nil
 	}
-	path, err := keep(env, request.Name, r.Text, request.Force)
+	path, err := keep(ctx, env, request.Name, r.Text, request.Force)
 	if err != nil {
 		return nil, err
 	}
@@ -132,10 +135,14 @@ func (a App) parseDraft(env *op.Env, draft *Draft) (*Recipe, error) {
 	return a.Parse(draft.Title, text, env.Operations)
 }
 
-func (a App) list(_ context.Context, env *op.Env, _ struct{}) (op.Answer, error) {
+func (a App) list(ctx context.Context, env *op.Env, _ struct{}) (op.Answer, error) {
 	var rows [][]string
-	for _, name := range a.names(env) {
-		if r, err := a.Find(env, name); err != nil {
+	names, err := a.names(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if r, err := a.Find(ctx, env, name); err != nil {
 			rows = append(rows, []string{name, err.Error()})
 		} else {
 			rows = append(rows, []string{name, r.Title, r.describeParameters()})
@@ -146,8 +153,8 @@ func (a App) list(_ context.Context, env *op.Env, _ struct{}) (op.Answer, error)
 	return op.Within(table.OfText([]string{"name", "title", "parameters"}, rows...), bounds), nil
 }
 
-func (a App) show(_ context.Context, env *op.Env, request Named) (op.Answer, error) {
-	text, err := a.textOfRecipe(env, request.Name)
+func (a App) show(ctx context.Context, env *op.Env, request Named) (op.Answer, error) {
+	text, err := a.textOfRecipe(ctx, env, request.Name)
 	if err != nil {
 		return nil, err
 	}

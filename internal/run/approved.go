@@ -42,7 +42,8 @@ func (a approvedCalls) add(ctx context.Context, batch checkedBatch, answer guard
 			return err
 		}
 		for at, call := range batch.whole.Parts {
-			_, err := tx.ExecContext(ctx, `REPLACE INTO batch_approved VALUES (?, ?, ?, ?, ?)`,
+			_, err := tx.ExecContext(ctx, `INSERT INTO batch_approved VALUES (?1, ?2, ?3, ?4, ?5)
+				ON CONFLICT (call) DO UPDATE SET rules = ?2, means = ?3, answered_by = ?4, at = ?5`,
 				a.key(call), strings.Join(batch.asked[at].Rules, " "), answer.Means, answer.By, time.Now().Unix())
 			if err != nil {
 				return err

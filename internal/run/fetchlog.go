@@ -93,7 +93,8 @@ func (l fetchLog) record(ctx context.Context, k key, entry logged) error {
 	return l.store.Update(ctx, schema, func(tx *sql.Tx) error {
 		_, expireErr := tx.ExecContext(ctx, `DELETE FROM run_fetched WHERE at < ?`, entry.Time.Add(-longestKept).Unix())
 		_, closeErr := tx.ExecContext(ctx, `DELETE FROM run_awaited WHERE call = ? OR at < ?`, k.call, awaitedSince())
-		_, err := tx.ExecContext(ctx, `REPLACE INTO run_fetched VALUES (?, ?, ?, ?, ?)`, k.call, k.scope, entry.Time.Unix(), entry.Used, string(detail))
+		_, err := tx.ExecContext(ctx, `INSERT INTO run_fetched VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (call, scope) DO UPDATE SET at = ?3, used = ?4, detail = ?5`,
+			k.call, k.scope, entry.Time.Unix(), entry.Used, string(detail))
 		return errors.Join(expireErr, closeErr, err)
 	})
 }
@@ -102,17 +103,21 @@ func (l fetchLog) markUsed(ctx context.Context, calls []string) error {
 	if len(calls) == 0 {
 		return nil
 	}
-	list, _ := json.Marshal(calls) // they are hexadecimal
 	return l.store.Update(ctx, schema, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `UPDATE run_fetched SET used = 1 WHERE NOT used AND call IN (SELECT value FROM json_each(?))`, string(list))
-		return err
+		for _, call := range calls {
+			if _, err := tx.ExecContext(ctx, `UPDATE run_fetched SET used = 1 WHERE used = 0 AND call = ?`, call); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
 // await notes that a call is the agent's to make. With rest, it has been begun, and those are the arguments that go on with it.
 func (l fetchLog) await(ctx context.Context, k key, rest jsontext.Value) error {
 	return l.store.Update(ctx, schema, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `REPLACE INTO run_awaited VALUES (?, nullif(?, ''), ?)`, k.call, string(rest), time.Now().Unix())
+		_, err := tx.ExecContext(ctx, `INSERT INTO run_awaited VALUES (?, nullif(?, ''), ?) ON CONFLICT (call) DO UPDATE SET input = excluded.input, at = excluded.at`,
+			k.call, string(rest), time.Now().Unix())
 		return err
 	})
 }

@@ -15,13 +15,13 @@ import (
 	"nsx/internal/ops"
 	"nsx/internal/results"
 	"nsx/internal/sheet"
-	"nsx/internal/store"
+	"nsx/internal/testkit/storetest"
 )
 
 // withSales returns the tools of a caller, and the id of their amounts in two currencies.
 func withSales(t *testing.T, caller string) (owntools.Tools, string) {
 	t.Helper()
-	data := store.New(t.TempDir())
+	data := storetest.New(t)
 	t.Cleanup(func() { data.Close() })
 	sales, err := sheet.Read([]byte("kind,units,currency,amount\na,1,USD,1.50\na,2,EUR,2.00\nb,40,USD,4.00\n"), sheet.Options{})
 	if err != nil {

@@ -47,7 +47,17 @@ var schema = store.Schema{Database: store.State, Owner: "catalog", Migrations: [
 	ALTER TABLE catalog_refusals ADD COLUMN reason TEXT NOT NULL DEFAULT ''`,
 	`CREATE TABLE catalog_dates (scope TEXT PRIMARY KEY, date_order TEXT NOT NULL, changed INTEGER NOT NULL) WITHOUT ROWID`,
 	`CREATE TABLE catalog_findings (scope TEXT PRIMARY KEY, at INTEGER NOT NULL, body TEXT NOT NULL)`,
+}, Postgres: map[int]string{
+	2: `ALTER TABLE catalog_lists ADD COLUMN rowid BIGINT GENERATED ALWAYS AS IDENTITY`,
 }}
+
+const (
+	// A list is replaced by a new row, so that rowid tells which of two in one second is the later.
+	dropList    = `DELETE FROM catalog_lists WHERE scope = ? AND section = ? AND subject = ?`
+	putRefusal  = `INSERT INTO catalog_refusals VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (scope, section, source) DO UPDATE SET at = ?4, reason = ?5`
+	putDates    = `INSERT INTO catalog_dates VALUES (?1, ?2, ?3) ON CONFLICT (scope) DO UPDATE SET date_order = ?2, changed = ?3`
+	putFindings = `INSERT INTO catalog_findings VALUES (?1, ?2, ?3) ON CONFLICT (scope) DO UPDATE SET at = ?2, body = ?3`
+)
 
 // Cache is the memory of one scope. Reading it creates nothing on disk.
 type Cache struct {
@@ -182,8 +192,8 @@ func (c Cache) replace(ctx context.Context, source Source, entries []Entry) erro
 		case len(entries) == 0 && key.Section.about().neverEmpty:
 			return rejectf("it is empty, and every account has some")
 		}
-		_, err = tx.ExecContext(ctx, `REPLACE INTO catalog_lists VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?)`,
-			c.scope, key.Section, c.subject(key), time.Now().Unix(), list.Count, list.body, index, source.own.name)
+		err = store.ExecAll(ctx, tx, store.SQL(dropList, c.scope, key.Section, c.subject(key)), store.SQL(`INSERT INTO catalog_lists VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?)`,
+			c.scope, key.Section, c.subject(key), time.Now().Unix(), list.Count, list.body, index, source.own.name))
 		if err != nil {
 			return err
 		}

@@ -13,12 +13,12 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
-	"nsx/internal/store"
 	_ "nsx/internal/testkit/seeded"
+	"nsx/internal/testkit/storetest"
 )
 
 func newCache(t *testing.T) catalog.Cache {
-	s := store.New(t.TempDir())
+	s := storetest.New(t)
 	t.Cleanup(func() { s.Close() })
 	request, err := guard.New(s).NewRequest(guard.Call{Connector: "netsuite"})
 	if err != nil {

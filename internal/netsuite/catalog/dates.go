@@ -29,7 +29,7 @@ func (c Cache) LearnDateOrder(ctx context.Context, proven table.DateOrder) error
 	}
 	db, err := c.store.Open(ctx, schema)
 	if err == nil {
-		_, err = db.ExecContext(ctx, `REPLACE INTO catalog_dates VALUES (?, ?, ?)`, c.ownScope, proven, known != "" && known != proven)
+		_, err = db.ExecContext(ctx, putDates, c.ownScope, proven, known != "" && known != proven)
 	}
 	return c.store.Explain(store.State, err)
 }

@@ -76,7 +76,7 @@ func (c Cache) KeepFindings(ctx context.Context, findings Findings) error {
 		return err
 	}
 	return c.store.Update(ctx, schema, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `REPLACE INTO catalog_findings VALUES (?, ?, ?)`, c.scope, time.Now().Unix(), string(body))
+		_, err := tx.ExecContext(ctx, putFindings, c.scope, time.Now().Unix(), string(body))
 		return err
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/faults"
+	"nsx/internal/store"
 )
 
 // Refused learns from the error of a call of the plan, so that the plan stops
@@ -119,7 +120,7 @@ func (c Cache) TableRefused(ctx context.Context, table string) error {
 func (c Cache) refuse(ctx context.Context, reason string, refusals ...refusal) error {
 	return c.store.Update(ctx, schema, func(tx *sql.Tx) error {
 		for _, refused := range refusals {
-			_, err := tx.ExecContext(ctx, `REPLACE INTO catalog_refusals VALUES (?, ?, ?, ?, ?)`,
+			_, err := tx.ExecContext(ctx, putRefusal,
 				c.scope, refused.section, refused.source, time.Now().Unix(), reason)
 			if err != nil {
 				return err
@@ -151,10 +152,10 @@ func (c Cache) forgetRefusals(ctx context.Context, tx *sql.Tx, source Source) er
 // of tables is the sign that the role or the account may have changed.
 func (c Cache) allowRetries(ctx context.Context, tx *sql.Tx) error {
 	for _, section := range slices.DeleteFunc(Sections(), func(s Section) bool { return !s.isQueried() }) {
-		_, err := tx.ExecContext(ctx, `
-			UPDATE catalog_lists SET doubted = 1 WHERE scope = ?1 AND section = ?2
-				AND EXISTS (SELECT 1 FROM catalog_refusals WHERE scope = ?1 AND section = ?2);
-			DELETE FROM catalog_refusals WHERE scope = ?1 AND section = ?2`, c.scope, section)
+		err := store.ExecAll(ctx, tx,
+			store.SQL(`UPDATE catalog_lists SET doubted = 1 WHERE scope = ?1 AND section = ?2
+				AND EXISTS (SELECT 1 FROM catalog_refusals WHERE scope = ?1 AND section = ?2)`, c.scope, section),
+			store.SQL(`DELETE FROM catalog_refusals WHERE scope = ? AND section = ?`, c.scope, section))
 		if err != nil {
 			return err
 		}

@@ -44,7 +44,7 @@ func (c Cache) role(ctx context.Context) (role, error) {
 		return role{}, err
 	}
 	r := role{tables: tables, prefix: c.prefix, refused: map[refusal]string{}, noSubsidiaries: subsidiaries.Cached() && subsidiaries.Count == 0}
-	return r, c.each(ctx, `SELECT section, source, at, reason FROM catalog_refusals WHERE scope = ?`, []any{c.scope}, func(rows *sql.Rows) error {
+	return r, c.each(ctx, `SELECT section, source, at, reason FROM catalog_refusals WHERE scope = ? ORDER BY section, source`, []any{c.scope}, func(rows *sql.Rows) error {
 		var refused refusal
 		var at int64
 		var reason string

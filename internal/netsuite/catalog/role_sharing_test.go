@@ -5,12 +5,12 @@ import (
 
 	"nsx/internal/config"
 	"nsx/internal/netsuite/catalog"
-	"nsx/internal/store"
 	"nsx/internal/table"
+	"nsx/internal/testkit/storetest"
 )
 
 func TestThePeopleOfARoleShareItsListsButNotTheirDateFormat(t *testing.T) {
-	s := store.New(t.TempDir())
+	s := storetest.New(t)
 	t.Cleanup(func() { s.Close() })
 	cacheOf := func(role, caller string, ownRole bool) catalog.Cache {
 		return catalog.Of(s.ForApps(), config.Scope{Connector: "netsuite", Role: role, Caller: caller, OwnRole: ownRole})

@@ -55,7 +55,7 @@ func (c Cache) Snapshot(ctx context.Context) (Snapshot, error) {
 			`SELECT section, subject, fetched, doubted, source, body FROM catalog_lists
 			WHERE scope = ? AND (section <> ? OR subject = ?) ORDER BY section, subject`, c.scope, Session, c.connector),
 		gather(ctx, c, &s.Refusals, func(r *keptRefusal) []any { return []any{&r.Section, &r.Source, &r.At, &r.Reason} },
-			`SELECT section, source, at, reason FROM catalog_refusals WHERE scope = ?`, c.scope),
+			`SELECT section, source, at, reason FROM catalog_refusals WHERE scope = ? ORDER BY section, source`, c.scope),
 		gather(ctx, c, &s.DateOrder, func(d *keptDates) []any { return []any{&d.Order, &d.Changed} },
 			`SELECT date_order, changed FROM catalog_dates WHERE scope = ?`, c.ownScope),
 		gather(ctx, c, &s.Findings, func(f *keptFindings) []any { return []any{&f.At, &f.Body} },
@@ -83,17 +83,19 @@ func (c Cache) Restore(ctx context.Context, s Snapshot) error {
 			}
 		}
 		for _, l := range s.Lists {
-			put(`REPLACE INTO catalog_lists (scope, section, subject, fetched, doubted, count, source, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-				c.scope, l.Section, c.subject(Key{Section: l.Section, Subject: l.Subject}), l.Fetched+elapsed, l.Doubted, strings.Count(l.Entries, "\n"), l.Source, l.Entries)
+			subject := c.subject(Key{Section: l.Section, Subject: l.Subject})
+			put(dropList, c.scope, l.Section, subject)
+			put(`INSERT INTO catalog_lists (scope, section, subject, fetched, doubted, count, source, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+				c.scope, l.Section, subject, l.Fetched+elapsed, l.Doubted, strings.Count(l.Entries, "\n"), l.Source, l.Entries)
 		}
 		for _, r := range s.Refusals {
-			put(`REPLACE INTO catalog_refusals VALUES (?, ?, ?, ?, ?)`, c.scope, r.Section, r.Source, r.At+elapsed, r.Reason)
+			put(putRefusal, c.scope, r.Section, r.Source, r.At+elapsed, r.Reason)
 		}
 		for _, d := range s.DateOrder {
-			put(`REPLACE INTO catalog_dates VALUES (?, ?, ?)`, c.ownScope, d.Order, d.Changed)
+			put(putDates, c.ownScope, d.Order, d.Changed)
 		}
 		for _, f := range s.Findings {
-			put(`REPLACE INTO catalog_findings VALUES (?, ?, ?)`, c.scope, f.At+elapsed, f.Body)
+			put(putFindings, c.scope, f.At+elapsed, f.Body)
 		}
 		return err
 	})

@@ -19,7 +19,7 @@ func (c Cache) WorthSuggesting(ctx context.Context, table string) (worth bool, e
 func (c Cache) Suggested(ctx context.Context, tables []string) error {
 	return c.store.Update(ctx, schema, func(tx *sql.Tx) error {
 		for _, table := range tables {
-			if _, err := tx.ExecContext(ctx, `REPLACE INTO catalog_suggestions VALUES (?, ?)`, c.scope, Fields.Of(table).Subject); err != nil {
+			if _, err := tx.ExecContext(ctx, `INSERT INTO catalog_suggestions VALUES (?, ?) ON CONFLICT DO NOTHING`, c.scope, Fields.Of(table).Subject); err != nil {
 				return err
 			}
 		}

@@ -3,7 +3,6 @@ package journals_test
 import (
 	"context"
 	"errors"
-	"os"
 	"strings"
 	"testing"
 
@@ -20,7 +19,7 @@ import (
 	"nsx/internal/ops"
 	"nsx/internal/policy"
 	"nsx/internal/run"
-	"nsx/internal/store"
+	"nsx/internal/testkit/storetest"
 )
 
 // account is a sample company that keeps what is written, with nsx and a person before it.
@@ -39,9 +38,9 @@ type account struct {
 }
 
 func newAccount(t *testing.T, name string) *account {
-	s := store.New(t.TempDir())
+	s := storetest.New(t)
 	a := &account{t: t, apps: apps.NewSet(ops.All, netsuite.Declaration()), sample: connector.New(connector.Options{Company: name}), answer: approval.Approved}
-	a.guard = a.apps.Guard(s).WithPolicies(policy.New(s.Path()))
+	a.guard = a.apps.Guard(s).WithPolicies(policy.New(s))
 	t.Cleanup(func() {
 		s.Close()
 		a.sample.Close()
@@ -51,7 +50,7 @@ func newAccount(t *testing.T, name string) *account {
 }
 
 func (a *account) configure(settings string) {
-	if err := os.WriteFile(a.guard.Store().Path("config.toml"), []byte(settings), 0o600); err != nil {
+	if err := a.guard.Store().WriteBlob(context.Background(), "config.toml", []byte(settings)); err != nil {
 		a.t.Error(err)
 	}
 }

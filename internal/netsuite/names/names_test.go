@@ -7,7 +7,7 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/tool"
-	"nsx/internal/store"
+	"nsx/internal/testkit/storetest"
 )
 
 func TestWhichNamesAgree(t *testing.T) {
@@ -39,7 +39,7 @@ func TestWhichNamesAgree(t *testing.T) {
 
 // afterQuery returns a request in a new data folder that has seen one answer.
 func afterQuery(t *testing.T, query, row string) *guard.Request {
-	s := store.New(t.TempDir())
+	s := storetest.New(t)
 	t.Cleanup(func() { s.Close() })
 	request, err := guard.New(s).NewRequest(guard.Call{Connector: "netsuite", Tool: tool.SuiteQL}.With(guard.Args{}.WithText("sqlQuery", query)))
 	if err != nil {

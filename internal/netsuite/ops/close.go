@@ -49,7 +49,7 @@ func closeMonth(ctx context.Context, env *op.Env, request closeRequest) (op.Answ
 			return nil, op.Usagef("give each statement with its account, as in 1010=november.csv or 1010@UK=november.csv")
 		}
 	}
-	r, err := Recipes().Find(env, closeName)
+	r, err := Recipes().Find(ctx, env, closeName)
 	if err != nil {
 		return nil, err
 	}

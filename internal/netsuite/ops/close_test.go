@@ -20,7 +20,7 @@ import (
 	"nsx/internal/op"
 	"nsx/internal/ops"
 	"nsx/internal/run"
-	"nsx/internal/store"
+	"nsx/internal/testkit/storetest"
 	"nsx/internal/workbook"
 )
 
@@ -39,7 +39,7 @@ type closing struct {
 
 func newClosing(t *testing.T, hiddenTables ...string) *closing {
 	c := &closing{t: t, connector: connector.New(connector.Options{Company: company.Group, HiddenTables: hiddenTables})}
-	data := store.New(t.TempDir())
+	data := storetest.New(t)
 	t.Cleanup(func() { _ = errors.Join(data.Close(), c.connector.Close()) })
 	set := apps.NewSet(ops.All, app.Declaration())
 	runner := &run.Runner{Guard: set.Guard(data), Send: c.send}

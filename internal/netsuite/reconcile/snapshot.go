@@ -40,7 +40,7 @@ func Snapshot(ctx context.Context, tables store.Tables, scope string) (all []Sto
 func Restore(ctx context.Context, tables store.Tables, scope string, all []Stored) error {
 	return tables.Update(ctx, schema, func(tx *sql.Tx) error {
 		for _, s := range all {
-			_, err := tx.ExecContext(ctx, `REPLACE INTO reconciliations (scope, account, subsidiary, last_day, record) VALUES (?, ?, ?, ?, ?)`,
+			_, err := tx.ExecContext(ctx, putRecord,
 				scope, s.Account, s.Subsidiary, s.LastDay, s.Record)
 			if err != nil {
 				return err

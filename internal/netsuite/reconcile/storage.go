@@ -24,6 +24,9 @@ var schema = store.Schema{Database: store.State, Owner: "reconcile", Migrations:
 		PRIMARY KEY (scope, account, subsidiary, last_day)
 	)`}}
 
+const putRecord = `INSERT INTO reconciliations (scope, account, subsidiary, last_day, record) VALUES (?, ?, ?, ?, ?)
+	ON CONFLICT (scope, account, subsidiary, last_day) DO UPDATE SET record = excluded.record`
+
 // History keeps one account's reconciliations. They do not expire.
 type History struct {
 	Store store.Tables
@@ -84,8 +87,7 @@ func (h History) Save(ctx context.Context, result *Result, loaded []Choice) erro
 		if stored != nil && fmt.Sprint(stored.Choices) != fmt.Sprint(loaded) {
 			return errors.New("another run has just made choices in this reconciliation; run it again")
 		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO reconciliations (scope, account, subsidiary, last_day, record) VALUES (?, ?, ?, ?, ?)
-			ON CONFLICT (scope, account, subsidiary, last_day) DO UPDATE SET record = excluded.record`,
+		_, err = tx.ExecContext(ctx, putRecord,
 			h.Scope, h.Book.Account.ID, h.Book.Subsidiary.ID, h.Book.To.Format(time.DateOnly), string(text))
 		return err
 	})

@@ -58,8 +58,8 @@ func UnknownCreates(ctx context.Context, request *guard.Request, opening string)
 	if err != nil {
 		return nil, err
 	}
-	list, err := selectWrites(ctx, db, `state = ? AND instr(scope || '/', ? || '/') = 1 AND instr(external_id, ?) = 1 ORDER BY seq`,
-		Unknown, accountKey(request.Scope), opening)
+	list, err := selectWrites(ctx, db, withinScopeSQL+` AND state = ?2 AND substr(external_id, 1, length(?3)) = ?3 ORDER BY seq`,
+		accountKey(request.Scope), Unknown, opening)
 	return list, request.Store.Explain(store.State, err)
 }
 

@@ -57,7 +57,7 @@ func (p *plan) consultHistory(ctx context.Context, s scopeStore) error {
 }
 
 // sameAccountAndTypeSQL selects an account's writes (?1) of one record type (?2).
-const sameAccountAndTypeSQL = `(scope = ?1 OR scope > ?1 || '/' AND scope < ?1 || '0') AND record_type = ?2`
+const sameAccountAndTypeSQL = withinScopeSQL + ` AND record_type = ?2`
 
 // earlierWrites returns the writes that a plan could repeat, those whose answer was lost first.
 // They are anyone's, under any role: a retry may come through another client, and two people may do one job.

@@ -11,7 +11,7 @@ import (
 // by the other tool, on another date, or with more fields.
 func (p *plan) reworded(ctx context.Context, s scopeStore) (*warning, error) {
 	lost, err := s.writes(ctx, sameAccountAndTypeSQL+` AND external_id NOT IN ('', ?3)
-		AND (state = 'unknown' OR state = 'refused' AND lost AND settled_by <> ?4 AND (settled_by = ?5 OR at > ?6))
+		AND (state = 'unknown' OR state = 'refused' AND lost = 1 AND settled_by <> ?4 AND (settled_by = ?5 OR at > ?6))
 		ORDER BY state = 'unknown' DESC, seq DESC LIMIT 20`,
 		accountKey(s.scope), p.recordType, p.shown.externalID, byPerson, byUnattended, s.now.Add(-recently).UnixMilli())
 	if err != nil || len(lost) == 0 {

@@ -19,8 +19,8 @@ func LastChange(ctx context.Context, request *guard.Request) (heard, final time.
 	account := request.Scope
 	account.Role, account.Caller = "", ""
 	var heardAt, finalAt int64
-	err = db.QueryRowContext(ctx, `SELECT COALESCE(MAX(at + last_heard), 0), COALESCE(MAX(at + last_heard + CASE WHEN state = ? THEN ? ELSE 0 END), 0)
-		FROM writes WHERE instr(scope || '/', ? || '/') = 1 AND state <> ?`, Unknown, lateCommitWindow.Milliseconds(), account.Key(), Refused).Scan(&heardAt, &finalAt)
+	err = db.QueryRowContext(ctx, `SELECT COALESCE(MAX(at + last_heard), 0), COALESCE(MAX(at + last_heard + CASE WHEN state = ?2 THEN ?3 ELSE 0 END), 0)
+		FROM writes WHERE `+withinScopeSQL+` AND state <> ?4`, account.Key(), Unknown, lateCommitWindow.Milliseconds(), Refused).Scan(&heardAt, &finalAt)
 	if err != nil || heardAt == 0 {
 		return heard, final, request.Store.Explain(store.State, err)
 	}

@@ -29,8 +29,8 @@ func LatestByKind(ctx context.Context, tables store.Tables, scope config.Scope) 
 		l.Heard = time.UnixMilli(heard)
 		return l, err
 	}, `SELECT tool, record_type, MAX(at + last_heard + CASE WHEN state = ?2 AND at + last_heard + ?4 <= ?5 THEN ?4 ELSE 0 END) AS heard FROM writes
-		WHERE state IN (?1, ?2) AND instr(scope || '/', ?3 || '/') = 1 GROUP BY tool, record_type ORDER BY heard DESC`,
-		Done, Unknown, accountKey(scope), lateCommitWindow.Milliseconds(), time.Now().UnixMilli())
+		WHERE state IN (?2, ?3) AND `+withinScopeSQL+` GROUP BY tool, record_type ORDER BY heard DESC, tool, record_type`,
+		accountKey(scope), Unknown, Done, lateCommitWindow.Milliseconds(), time.Now().UnixMilli())
 	return latest, tables.Explain(store.State, err)
 }
 

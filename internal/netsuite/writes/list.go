@@ -24,7 +24,7 @@ func visible(request *guard.Request) (condition string, key string) {
 	}
 	if request.Role == "" && request.Caller == "" {
 		// The person at the machine also answers for what went through a gateway, under any role or caller.
-		return `instr(scope || '/', ? || '/') = 1`, request.Scope.Key()
+		return withinScopeSQL, request.Scope.Key()
 	}
 	return `scope = ?`, request.Scope.Key()
 }
@@ -44,7 +44,7 @@ func List(ctx context.Context, request *guard.Request, state State) ([]*Write, e
 	if state != "" {
 		where, args = where+` AND state = ?`, append(args, state)
 	}
-	list, err := selectWrites(ctx, db, where+` ORDER BY instr('unknown asked done refused', state), seq DESC`, args...)
+	list, err := selectWrites(ctx, db, where+` ORDER BY CASE state WHEN 'unknown' THEN 0 WHEN 'asked' THEN 1 WHEN 'done' THEN 2 ELSE 3 END, seq DESC`, args...)
 	return list, request.Store.Explain(store.State, err)
 }
 

@@ -21,8 +21,9 @@ func SeeQuery(ctx context.Context, request *guard.Request, result guard.Result) 
 	if err != nil {
 		return guard.Reply{}, err
 	}
-	waiting, err := selectWrites(ctx, db, `scope = ? AND external_id <> '' AND (`+inDoubtSQL+` OR state = 'done' AND record_id = '')
-		GROUP BY record_type, external_id ORDER BY seq`, request.Scope.Key())
+	waiting, err := selectWrites(ctx, db, `seq IN (SELECT min(seq) FROM writes
+		WHERE scope = ? AND external_id <> '' AND (`+inDoubtSQL+` OR state = 'done' AND record_id = '')
+		GROUP BY record_type, external_id) ORDER BY seq`, request.Scope.Key())
 	if err != nil || len(waiting) == 0 {
 		return guard.Reply{}, err
 	}

@@ -162,7 +162,7 @@ func (p *progress) askedFor(ctx context.Context, request *guard.Request, ran *pl
 		return w, "", err
 	}
 	// Failing that: a prompt for this input under another id, a second report of this call, or this call with another input.
-	found, err := p.writes(ctx, `scope = ?1 AND (fingerprint = ?2 AND (NOT answered AND NOT lost OR ?3 <> '' AND call_id = ?3) OR ?3 <> '' AND call_id = ?3 AND NOT answered AND tool = ?4)
+	found, err := p.writes(ctx, `scope = ?1 AND (fingerprint = ?2 AND (answered = 0 AND lost = 0 OR ?3 <> '' AND call_id = ?3) OR ?3 <> '' AND call_id = ?3 AND answered = 0 AND tool = ?4)
 		ORDER BY fingerprint = ?2 DESC, answered, call_id = ?3 DESC, seq DESC LIMIT 1`, p.scope.Key(), fingerprint, request.ID, ran.tool)
 	switch {
 	case err != nil:

@@ -10,6 +10,7 @@ import (
 
 	"nsx/internal/audit"
 	"nsx/internal/guard"
+	"nsx/internal/store"
 	"nsx/internal/table"
 )
 
@@ -92,7 +93,10 @@ func (s scopeStore) addPreview(ctx context.Context, p *plan) error {
 	if err := s.expire(ctx); err != nil {
 		return err
 	}
-	_, err := s.tx.ExecContext(ctx, `REPLACE INTO write_previews (scope, fingerprint, caller, connector, tool, record, at, spent, input) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)`,
+	if _, err := s.tx.ExecContext(ctx, `DELETE FROM write_previews WHERE scope = ? AND fingerprint = ?`, previewKey(s.scope), p.fingerprint()); err != nil {
+		return err
+	}
+	_, err := s.tx.ExecContext(ctx, `INSERT INTO write_previews (scope, fingerprint, caller, connector, tool, record, at, spent, input) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)`,
 		previewKey(s.scope), p.fingerprint(), s.scope.Caller, s.scope.Connector+" ("+s.scope.ShownEnvironment()+")",
 		p.tool, recordKey(p.recordType, p.shown.recordID), s.now.UnixMilli(), p.shownInput)
 	return err
@@ -102,8 +106,13 @@ func (s scopeStore) addPreview(ctx context.Context, p *plan) error {
 func (s scopeStore) spendPreview(ctx context.Context, p *plan, call guard.Call) (*denial, error) {
 	const clockSlack = time.Minute // a clock that was set back further must not prolong a preview
 	for _, key := range previewKeys(s.scope) {
-		spent, err := s.changeOne(ctx, `UPDATE OR REPLACE write_previews SET spent = 1, scope = ? WHERE scope = ? AND fingerprint = ? AND NOT spent AND at BETWEEN ? AND ?`,
-			previewKey(s.scope), key, p.fingerprint(), s.now.Add(-previewLife).UnixMilli(), s.now.Add(clockSlack).UnixMilli())
+		spent, err := s.changeOne(ctx, `UPDATE write_previews SET spent = 1 WHERE scope = ? AND fingerprint = ? AND spent = 0 AND at BETWEEN ? AND ?`,
+			key, p.fingerprint(), s.now.Add(-previewLife).UnixMilli(), s.now.Add(clockSlack).UnixMilli())
+		if err == nil && spent && key != previewKey(s.scope) {
+			err = store.ExecAll(ctx, s.tx,
+				store.SQL(`DELETE FROM write_previews WHERE scope = ? AND fingerprint = ?`, previewKey(s.scope), p.fingerprint()),
+				store.SQL(`UPDATE write_previews SET scope = ? WHERE scope = ? AND fingerprint = ?`, previewKey(s.scope), key, p.fingerprint()))
+		}
 		if err != nil || spent {
 			return nil, err
 		}
@@ -138,7 +147,7 @@ func (s scopeStore) explainMismatch(ctx context.Context, d *draft, call guard.Ca
 		err := rows.Scan(&name, &input)
 		previewed, _ := readDraft(name, []byte(input)) // only readable drafts are stored
 		return previewed, err
-	}, `SELECT tool, input FROM write_previews WHERE scope = ? AND NOT spent AND at >= ? ORDER BY tool = ? DESC, record = ? DESC, rowid DESC LIMIT ?`,
+	}, `SELECT tool, input FROM write_previews WHERE scope = ? AND spent = 0 AND at >= ? ORDER BY tool = ? DESC, record = ? DESC, rowid DESC LIMIT ?`,
 		previewKey(s.scope), s.now.Add(-previewLife).UnixMilli(), d.tool, recordKey(d.recordType, d.recordID), candidates)
 	if err != nil || len(waiting) == 0 {
 		return deny("no-preview", "a write must be previewed first. To do so, %s. Then repeat this call unchanged.", howToPreview(call)), err

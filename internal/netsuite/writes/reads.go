@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"nsx/internal/store"
 )
 
 // keepReads is how long a record's values are offered as the old ones, and how
@@ -59,15 +61,17 @@ func recordKey(recordType, recordID string) string { return recordType + "/" + r
 func (s scopeStore) addRead(ctx context.Context, record string, read reading) error {
 	err := s.expire(ctx)
 	if err == nil {
-		_, err = s.tx.ExecContext(ctx, `REPLACE INTO write_reads VALUES (?, ?, ?, ?, ?)`, s.scope.Key(), record, read.fields, s.now.UnixMilli(), read.data.canonical())
+		err = store.ExecAll(ctx, s.tx,
+			store.SQL(`DELETE FROM write_reads WHERE scope = ? AND record = ? AND fields = ?`, s.scope.Key(), record, read.fields),
+			store.SQL(`INSERT INTO write_reads VALUES (?, ?, ?, ?, ?)`, s.scope.Key(), record, read.fields, s.now.UnixMilli(), read.data.canonical()))
 	}
 	return err
 }
 
 // expire drops every scope's old reads and previews.
 func (s scopeStore) expire(ctx context.Context) error {
-	_, err := s.tx.ExecContext(ctx, `DELETE FROM write_reads WHERE at < ?1; DELETE FROM write_previews WHERE at < ?1`, s.now.Add(-keepReads).UnixMilli())
-	return err
+	oldest := s.now.Add(-keepReads).UnixMilli()
+	return store.ExecAll(ctx, s.tx, store.SQL(`DELETE FROM write_reads WHERE at < ?`, oldest), store.SQL(`DELETE FROM write_previews WHERE at < ?`, oldest))
 }
 
 // forgetReads drops what a write has made stale.

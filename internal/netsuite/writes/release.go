@@ -39,7 +39,7 @@ func (p *progress) markSent(ctx context.Context, fingerprint string) (*denial, e
 	if accountKey(w.Scope) != accountKey(p.scope) {
 		return deny("changed-since-approval", "the connector's environment or account was changed after the prompt, which named the old one. Tell the user."), nil
 	}
-	marked, err := p.changeOne(ctx, `UPDATE writes SET state = 'unknown', lost = 1, last_heard = ? - at, settled_by = '', note = ? WHERE id = ? AND NOT answered AND NOT lost`,
+	marked, err := p.changeOne(ctx, `UPDATE writes SET state = 'unknown', lost = 1, last_heard = ? - at, settled_by = '', note = ? WHERE id = ? AND answered = 0 AND lost = 0`,
 		p.now.UnixMilli(), "sent, and no answer has come", w.ID)
 	if err != nil || !marked {
 		return spent, err
@@ -50,7 +50,7 @@ func (p *progress) markSent(ctx context.Context, fingerprint string) (*denial, e
 
 // unanswered returns the write that this call was asked about, or nil. Settings may have changed its scope since.
 func (p *progress) unanswered(ctx context.Context, fingerprint string) (*Write, error) {
-	found, err := p.writes(ctx, `NOT answered AND call_id = ? AND fingerprint = ? ORDER BY seq DESC`, p.call.ID, fingerprint)
+	found, err := p.writes(ctx, `answered = 0 AND call_id = ? AND fingerprint = ? ORDER BY seq DESC`, p.call.ID, fingerprint)
 	at := slices.IndexFunc(found, func(w *Write) bool {
 		return config.SameConnector(w.Scope.Connector, p.scope.Connector) && w.Scope.Caller == p.scope.Caller
 	})

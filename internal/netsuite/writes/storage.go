@@ -66,7 +66,17 @@ var schema = store.Schema{Database: store.State, Owner: "writes", Migrations: []
 	ALTER TABLE writes ADD COLUMN settled_by TEXT NOT NULL DEFAULT '';
 	ALTER TABLE writes ADD COLUMN seen_in_part INTEGER NOT NULL DEFAULT 0;
 	CREATE INDEX writes_by_call ON writes (call_id)`,
+}, Postgres: map[int]string{
+	// A B-tree takes no long key, and these hold text from outside.
+	1: `ALTER TABLE write_previews ADD COLUMN rowid BIGINT GENERATED ALWAYS AS IDENTITY;
+	ALTER TABLE write_reads ADD COLUMN rowid BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY, DROP CONSTRAINT write_reads_scope_record_fields_key;
+	CREATE INDEX write_reads_by_record ON write_reads USING hash (record);
+	DROP INDEX writes_by_call;
+	CREATE INDEX writes_by_call ON writes USING hash (call_id)`,
 }}
+
+// withinScopeSQL picks the writes of the scope ?1, under any role or caller. '0' is the character after '/'.
+const withinScopeSQL = `(scope = ?1 OR scope >= ?1 || '/' AND scope < ?1 || '0')`
 
 // scopeStore is one scope's previews, reads and writes, inside a transaction.
 type scopeStore struct {

@@ -83,7 +83,7 @@ func (w *Write) inDoubt() bool {
 }
 
 // inDoubtSQL is [Write.inDoubt] as a condition.
-const inDoubtSQL = `(state IN ('unknown', 'asked') OR state = 'refused' AND (lost OR NOT answered))`
+const inDoubtSQL = `(state IN ('unknown', 'asked') OR state = 'refused' AND (lost = 1 OR answered = 0))`
 
 // endedBefore reports whether the write's own answer had come by a moment.
 func (w *Write) endedBefore(moment time.Time) bool {

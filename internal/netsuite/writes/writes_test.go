@@ -13,6 +13,7 @@ import (
 	"nsx/internal/netsuite/faults"
 	"nsx/internal/netsuite/tool"
 	"nsx/internal/store"
+	"nsx/internal/testkit/storetest"
 )
 
 // account is a data folder with writes on.
@@ -23,7 +24,7 @@ type account struct {
 }
 
 func newAccount(t *testing.T) *account {
-	s := store.New(t.TempDir())
+	s := storetest.New(t)
 	t.Cleanup(func() { s.Close() })
 	return &account{t: t, store: s}
 }

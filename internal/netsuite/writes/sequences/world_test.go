@@ -1,9 +1,9 @@
 package sequences_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
 
@@ -14,7 +14,7 @@ import (
 	"nsx/internal/netsuite"
 	"nsx/internal/netsuite/tool"
 	"nsx/internal/netsuite/writes"
-	"nsx/internal/store"
+	"nsx/internal/testkit/storetest"
 )
 
 const connectorName = "netsuite"
@@ -45,7 +45,7 @@ type door interface {
 }
 
 func newWorld(t *testing.T, seen map[string]int) *world {
-	s := store.New(t.TempDir())
+	s := storetest.New(t)
 	t.Cleanup(func() { s.Close() })
 	w := &world{t: t, guard: guard.New(s, netsuite.App{}), seen: seen, listed: map[string]bool{}}
 	w.setReadOnly(false)
@@ -55,7 +55,7 @@ func newWorld(t *testing.T, seen map[string]int) *world {
 }
 
 func (w *world) setReadOnly(on bool) {
-	w.must(os.WriteFile(w.guard.Store().Path("config.toml"), fmt.Appendf(nil, "read_only = %t\n", on), 0o600))
+	w.must(w.guard.Store().WriteBlob(context.Background(), "config.toml", fmt.Appendf(nil, "read_only = %t\n", on)))
 }
 
 func (w *world) note(format string, args ...any) {
