@@ -10,7 +10,7 @@ import (
 // mayImport lists, for each part of nsx, the others that it may use besides
 // the ground that all stand on. A part includes its subpackages.
 var mayImport = map[string][]string{
-	"store": nil, "config": nil, "table": nil, "advice": nil, "rawjson": nil, "testkit": nil, "sqltoken": nil,
+	"store": nil, "config": nil, "table": nil, "advice": nil, "rawjson": nil, "testkit": {"demo"}, "sqltoken": nil,
 
 	"suiteql": nil, "audit": nil, "results": nil, "analysis": {"sqltoken"}, "sheet": nil, "signin": nil,
 	"guard": {"audit", "results"},
