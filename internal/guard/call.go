@@ -48,6 +48,8 @@ type Call struct {
 	// Gathered is set for a page that the gateway fetched itself. However small, it
 	// is summarised with the pages before it, so that many cannot flood the agent.
 	Gathered bool
+	// LastGathered is set if the gateway will fetch no page after this one.
+	LastGathered bool
 	// Parts are set for a call that is never sent, and stands for them in one question to a person.
 	Parts []Call
 

@@ -72,7 +72,7 @@ func (r *Request) Show(ctx context.Context, result Result, payload string, summa
 	summary.Wording = r.Wording
 	reply := Reply{Outcome: string(summary.Table.Completeness), Rows: &summary.Result.Rows, ResultID: summary.Result.ID}
 	if r.Awaited {
-		reply.Replacement = []string{Say(fmt.Sprintf("%s saved (id %s) for the command that asked for this call.", table.Count(summary.Result.Rows, "row"), summary.Result.ID))}
+		reply.Replacement = []string{Say(summary.ForCommand())}
 		return reply, nil
 	}
 	if !r.IsLarge(result) && !r.Gathered {

@@ -15,6 +15,7 @@ import (
 	"nsx/internal/netsuite/reports"
 	"nsx/internal/netsuite/rows"
 	"nsx/internal/netsuite/tool"
+	"nsx/internal/rawjson"
 	"nsx/internal/results"
 	"nsx/internal/table"
 )
@@ -86,14 +87,12 @@ func saveRows(ctx context.Context, request *guard.Request, payload string) (summ
 	}
 	sent := request.Call
 	sent.Input = request.Sent
-	// An operation reads only the whole, so its pages are joined once.
-	if following := fetched.Following(); request.Awaited && following != nil {
-		summary.Result, err = request.Results().KeepPage(ctx, origin, rows.Series(sent), fetched.Page)
-		summary.Result.Rows, summary.Table = fetched.Page.Rows, &table.Table{Completeness: table.Partial}
-		return summary, nextPage(request, following), err
-	}
 	if series := rows.Series(sent); series != "" {
-		summary.Result, summary.Table, err = request.Results().SavePage(ctx, origin, series, fetched.Page, fetched.Join)
+		summary.Result, summary.Table, err = request.Results().SavePage(ctx, results.PageDraft{
+			Origin: origin, Series: series, Page: fetched.Page, Joiner: fetched,
+			Context: rawjson.Encode(pageContext{Dates: account.Dates, Doubts: fetched.Doubts}),
+			Use:     useOf(request.Call),
+		})
 	} else if summary.Table, err = fetched.Join([]results.Page{fetched.Page}); err == nil {
 		summary.Result, err = request.Results().Save(ctx, results.Draft{Origin: origin, Table: summary.Table, Raw: payload})
 	}

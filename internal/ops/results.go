@@ -42,7 +42,7 @@ func withNextStep(env *op.Env, id string, err error) error {
 	switch {
 	case errors.Is(err, results.ErrNotFound):
 		return fmt.Errorf("%w; %s shows what there is", err, env.Wording.Of(advice.Suggest("results list")))
-	case errors.Is(err, results.ErrNotTable):
+	case errors.Is(err, results.ErrNotTable), errors.Is(err, results.ErrNoFile):
 		return fmt.Errorf("%w; %s shows it", err, env.Wording.Of(advice.For("results raw", Source{ID: id})))
 	}
 	return err

@@ -95,6 +95,7 @@ func export(ctx context.Context, env *op.Env, request exportRequest) (op.Answer,
 	file := op.File{Destination: request.Destination, Noun: "row"}
 	var sheets []sheet.Sheet
 	var shown []results.Result
+	var said sharedWarnings
 	suffix := ""
 	for _, id := range request.IDs {
 		result, t, err := load(ctx, env, id)
@@ -116,10 +117,9 @@ func export(ctx context.Context, env *op.Env, request exportRequest) (op.Answer,
 		sheets = append(sheets, sheet.Sheet{Name: name, Table: t, About: about(ctx, env, result, t, warnings)})
 		shown = append(shown, result)
 		file.Count += t.Len()
-		for _, warning := range warnings {
-			file.Notes = append(file.Notes, result.ID+": "+warning)
-		}
+		said.add(result.ID, warnings...)
 	}
+	file.Notes = said.notes()
 	first, _, _ := strings.Cut(sheets[0].Name, " ")
 	file.Name = first + suffix + "." + format
 	if format == csv {
@@ -135,16 +135,41 @@ func export(ctx context.Context, env *op.Env, request exportRequest) (op.Answer,
 
 // exportWarnings adds the columns that must not be added up, because a spreadsheet will add up anything.
 func exportWarnings(env *op.Env, id string, t *table.Table) []string {
-	warnings := t.Warnings()
+	var refusals []*table.Refusal
+	warnings, all := t.Warnings(), t.All()
 	for _, c := range t.Columns {
 		if c.Kind != table.Number {
 			continue
 		}
-		if refusal := t.CheckTotal(c, t.All()); refusal != nil && refusal.Hazard != table.NotAdditive {
-			warnings = append(warnings, results.Advice(id, refusal, env.Wording))
+		// A part that is n/a has its reason among the warnings already.
+		if refusal := t.CheckTotal(c, all); refusal != nil && refusal.Hazard != table.NotAdditive && (refusal.Hazard != table.RefusedPart || len(t.Doubts) == 0) {
+			refusals = append(refusals, refusal)
 		}
 	}
-	return warnings
+	return table.AppendNew(warnings, results.Advice(id, refusals, env.Wording)...)
+}
+
+// sharedWarnings says each warning once, with the results that have it.
+type sharedWarnings struct {
+	warnings []string
+	ids      map[string][]string
+}
+
+func (s *sharedWarnings) add(id string, warnings ...string) {
+	if s.ids == nil {
+		s.ids = map[string][]string{}
+	}
+	s.warnings = table.AppendNew(s.warnings, warnings...)
+	for _, warning := range warnings {
+		s.ids[warning] = table.AppendNew(s.ids[warning], id)
+	}
+}
+
+func (s *sharedWarnings) notes() (notes []string) {
+	for _, warning := range s.warnings {
+		notes = append(notes, strings.Join(s.ids[warning], ", ")+": "+warning)
+	}
+	return notes
 }
 
 // about lets someone else check a sheet: it traces the rows back to the calls that fetched them.

@@ -14,6 +14,7 @@ func exportFormatted(ctx context.Context, env *op.Env, request exportRequest) (o
 	var sheets []workbook.Sheet
 	var ids []string
 	var shown []results.Result
+	var said sharedWarnings
 	suffix := ""
 	for i, id := range request.IDs {
 		result, t, err := load(ctx, env, id)
@@ -32,7 +33,7 @@ func exportFormatted(ctx context.Context, env *op.Env, request exportRequest) (o
 		}
 		for _, warning := range t.Worded(env.Wording).Warnings() {
 			if !result.Caption.IsTop || warning != t.Status() {
-				file.Notes = append(file.Notes, result.ID+": "+warning)
+				said.add(result.ID, warning)
 			}
 		}
 		sheets, ids = append(sheets, s), append(ids, result.ID)
@@ -43,6 +44,6 @@ func exportFormatted(ctx context.Context, env *op.Env, request exportRequest) (o
 	if err != nil {
 		return nil, err
 	}
-	file.Name, file.Data = ids[0]+suffix+"."+xlsx, data
+	file.Name, file.Data, file.Notes = ids[0]+suffix+"."+xlsx, data, said.notes()
 	return env.Audited(ctx, file, shown...), nil
 }

@@ -121,12 +121,9 @@ func byteOffset(text string, characters int) int {
 }
 
 func path(ctx context.Context, env *op.Env, request Source) (op.Answer, error) {
-	result, err := env.Results().Find(ctx, request.ID)
+	result, err := env.Results().WithFile(ctx, request.ID)
 	if err != nil {
 		return nil, withNextStep(env, request.ID, err)
-	}
-	if err := env.Results().Check(ctx, result); err != nil {
-		return nil, err
 	}
 	location := struct {
 		ID    string   `json:"id"`

@@ -2,19 +2,38 @@ package results
 
 import (
 	"fmt"
+	"slices"
 
 	"nsx/internal/advice"
 	"nsx/internal/table"
 )
 
-// Advice words a refusal of a total over the result id, with the request that gives the right figure.
-func Advice(id string, refusal *table.Refusal, wording advice.Wording) string {
-	return adviceOnAll(id, []string{refusal.Column}, refusal, wording)
+// Advice words the refusals of totals over the result id, with the requests that
+// give the right figures. Columns that are refused alike share a line.
+func Advice(id string, refusals []*table.Refusal, wording advice.Wording) (lines []string) {
+	for _, group := range alike(refusals) {
+		lines = append(lines, adviceOnAll(id, group, len(group), wording))
+	}
+	return lines
 }
 
-// adviceOnAll covers several columns that are refused alike.
-func adviceOnAll(id string, columns []string, refusal *table.Refusal, wording advice.Wording) string {
-	const listed = 4
+// alike groups the refusals that have one reason and one way out.
+func alike(refusals []*table.Refusal) (groups [][]*table.Refusal) {
+	for _, refusal := range refusals {
+		at := slices.IndexFunc(groups, func(group []*table.Refusal) bool {
+			return group[0].Reason == refusal.Reason && group[0].WayOut() == refusal.WayOut()
+		})
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], refusal)
+	}
+	return groups
+}
+
+// adviceOnAll covers several columns that are refused alike, and names the first of them.
+func adviceOnAll(id string, group []*table.Refusal, listed int, wording advice.Wording) string {
+	columns, refusal := columnsOf(group), group[0]
 	text := fmt.Sprintf("The total of %s is n/a: %s.", table.List(columns, listed), refusal.Reason)
 	switch {
 	case refusal.IsLocal():

@@ -15,14 +15,16 @@ type Coverage struct {
 	Completeness table.Completeness
 	Missing      string
 	Doubts       []string
+	// Rows counts each position once.
+	Rows int
 	// Next is the position of the first row to fetch, or -1.
 	Next int
 }
 
-// Cover judges pages, which must be in the order that a [Join] gets them.
+// Cover judges pages, which must be in the order that a [Joiner] gets them.
 func Cover(pages []Page) Coverage {
 	s := survey(pages)
-	coverage := Coverage{Completeness: table.Partial, Doubts: s.doubts(), Next: s.reached}
+	coverage := Coverage{Completeness: table.Partial, Doubts: s.doubts(), Rows: s.rows, Next: s.reached}
 	if len(s.gaps) > 0 {
 		coverage.Next = s.gaps[0][0]
 	}
@@ -83,7 +85,7 @@ func survey(pages []Page) pageSurvey {
 	s := pageSurvey{final: pages[0]}
 	s.final.Last = s.final.Last && (s.final.Rows > 0 || s.final.Start == 0)
 	for _, page := range pages {
-		if page.Total != nil && !slices.Contains(s.totals, *page.Total) {
+		if page.Total != nil && (s.totals == nil || s.totals[len(s.totals)-1] != *page.Total) {
 			s.totals = append(s.totals, *page.Total)
 		}
 		s.cut = s.cut || page.Cut
@@ -101,6 +103,7 @@ func survey(pages []Page) pageSurvey {
 		s.repeated += page.Skip
 	}
 	slices.Sort(s.totals)
+	s.totals = slices.Compact(s.totals)
 	return s
 }
 

@@ -3,6 +3,7 @@ package results
 import (
 	"context"
 	"database/sql"
+	"sync/atomic"
 	"time"
 
 	"nsx/internal/store"
@@ -15,7 +16,7 @@ const (
 )
 
 // Expire deletes every caller's results that are older than their connector's
-// results_retention_days. Each use of the kept does this, so no background
+// results_retention_days. Each use of the store does this, so no background
 // process is needed. With nothing due, it costs one indexed read.
 func (s *Store) Expire(ctx context.Context) error {
 	if s.settings == nil || !s.store.Exists(store.State) {
@@ -66,27 +67,43 @@ func (s *Store) oldestByConnector(ctx context.Context) (map[string]int64, error)
 }
 
 func (s *Store) expire(ctx context.Context, tx *sql.Tx, connector string, cutoff int64) error {
-	// Warnings may quote cells, so they go with the rows.
-	rows, err := tx.QueryContext(ctx, `
-		UPDATE results SET state = 'expired', detail = json_remove(detail, '$.warnings', '$.doubts')
-		WHERE state <> 'expired' AND connector = ? AND since < ? RETURNING id`, connector, cutoff)
+	due, err := s.entries(ctx, tx, "state <> 'expired' AND connector = ? AND since < ?", connector, cutoff)
 	if err != nil {
 		return err
 	}
-	defer rows.Close()
-	for rows.Next() {
-		var id string
-		if err := rows.Scan(&id); err != nil {
+	for _, e := range due {
+		if err := s.removeFiles(ctx, tx, e.ID); err != nil {
 			return err
 		}
-		if err := s.removeFiles(id); err != nil {
+		if e.state == "draft" {
+			_, err = tx.ExecContext(ctx, "DELETE FROM results WHERE id = ?", e.ID)
+		} else {
+			// Warnings may quote cells, so they go with the rows.
+			e.state, e.Warnings, e.Doubts, e.Deferred, e.Layout = "expired", nil, nil, nil, layout{}
+			err = e.write(ctx, tx)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	if err := rows.Err(); err != nil {
-		return err
-	}
-	_, err = tx.ExecContext(ctx, "DELETE FROM results WHERE state = 'expired' AND connector = ? AND (since < ? OR detail = '{}')",
-		connector, cutoff-rememberDays*secondsPerDay)
+	_, err = tx.ExecContext(ctx, "DELETE FROM results WHERE state = 'expired' AND connector = ? AND since < ?", connector, cutoff-rememberDays*secondsPerDay)
 	return err
+}
+
+// lastExpiry is the store in which a save of this process last looked for old results, and when.
+var lastExpiry atomic.Pointer[expiry]
+
+type expiry struct {
+	store *store.Store
+	time  time.Time
+}
+
+// expireNowAndThen is [Store.Expire] for saving, which a gateway does on every call.
+// Reading always looks, so no expired result is ever shown.
+func (s *Store) expireNowAndThen(ctx context.Context) {
+	if last := lastExpiry.Load(); last != nil && last.store == s.store && time.Since(last.time) < time.Minute {
+		return
+	}
+	lastExpiry.Store(&expiry{store: s.store, time: time.Now()})
+	_ = s.Expire(ctx) // a result that cannot be deleted yet is no reason to lose a new one
 }

@@ -2,14 +2,15 @@ package results
 
 import (
 	"bufio"
+	"context"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/hex"
 	"errors"
 	"io"
-	"os"
+	"io/fs"
 	"strings"
-
-	"nsx/internal/store"
+	"sync"
 )
 
 // The files of a result are its id with one of these endings.
@@ -20,7 +21,44 @@ const (
 	pagesFile = ".pages.jsonl"
 )
 
-func (s *Store) path(name string) string { return s.store.Path("results", name) }
+const folder = "results"
+
+func blobName(name string) string { return folder + "/" + name }
+
+// showsFiles reports whether the caller can open the files. One who has a name came over the network.
+func (s *Store) showsFiles() bool { return s.caller == "" && !s.store.Shared() }
+
+// shownPath is [Result.File] for a file's name.
+func (s *Store) shownPath(name string) string {
+	if name == "" || !s.showsFiles() {
+		return ""
+	}
+	return s.store.Locate(blobName(name))
+}
+
+// fileError names a file without its folder, which a caller on another machine is not told.
+type fileError struct {
+	name  string
+	cause error
+}
+
+func (e fileError) Unwrap() error { return e.cause }
+
+func (e fileError) Error() string {
+	if errors.Is(e.cause, fs.ErrNotExist) {
+		return "its file " + e.name + " is missing"
+	}
+	return "its file " + e.name + ": " + e.cause.Error()
+}
+
+func missing(name string) error { return fileError{name: name, cause: fs.ErrNotExist} }
+
+func (s *Store) faultOf(name string, err error) error {
+	if fault, ok := errors.AsType[*fs.PathError](err); ok && (!s.showsFiles() || errors.Is(err, fs.ErrNotExist)) {
+		return fileError{name: name, cause: fault.Err}
+	}
+	return err
+}
 
 func payloadEnding(payload string) string {
 	if text := strings.TrimSpace(payload); strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
@@ -29,39 +67,53 @@ func payloadEnding(payload string) string {
 	return textFile
 }
 
-// writeFile streams a new private file, and hashes it on the way. Nobody reads it until the index says that it is saved.
-func writeFile(path string, write func(io.Writer) error) (hash string, err error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, store.FileMode)
-	if err != nil {
-		return "", err
-	}
-	const bufferSize = 64 << 10
+// writeFile streams a new file, and hashes it on the way. Nobody reads it until the index says that it is saved.
+func (s *Store) writeFile(ctx context.Context, tx *sql.Tx, name string, write func(io.Writer) error) (hash string, err error) {
 	hasher := sha256.New()
+	err = s.store.CreateBlobIn(ctx, tx, blobName(name), func(file io.Writer) error {
+		out := takeBuffer(io.MultiWriter(file, hasher))
+		defer buffers.Put(out)
+		return errors.Join(write(out), out.Flush())
+	})
+	return hex.EncodeToString(hasher.Sum(nil)), s.faultOf(name, err)
+}
+
+// buffers spare a gateway a new one for each file of each call.
+var buffers sync.Pool
+
+func takeBuffer(to io.Writer) *bufio.Writer {
+	const size = 64 << 10
+	out, ok := buffers.Get().(*bufio.Writer)
+	if !ok {
+		out = bufio.NewWriterSize(nil, size)
+	}
 	// Without its WriteString, a large text passes through the buffer and is never copied whole.
-	both := struct{ io.Writer }{io.MultiWriter(file, hasher)}
-	out := bufio.NewWriterSize(both, bufferSize)
-	err = errors.Join(write(out), out.Flush(), file.Close())
-	return hex.EncodeToString(hasher.Sum(nil)), err
+	out.Reset(struct{ io.Writer }{to})
+	return out
 }
 
 // readFile reads straight into a string, which spares a large file a copy.
-func readFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
+func (s *Store) readFile(ctx context.Context, name string) (string, error) {
 	var text strings.Builder
-	if info, err := file.Stat(); err == nil {
-		text.Grow(int(info.Size()))
-	}
-	_, err = io.Copy(&text, file)
-	return text.String(), err
+	err := s.store.StreamBlob(ctx, blobName(name), func(content io.Reader, size int) error {
+		text.Grow(size)
+		_, err := io.Copy(&text, content)
+		return err
+	})
+	return text.String(), s.faultOf(name, err)
+}
+
+func (s *Store) hashFile(ctx context.Context, name string) (hash string, err error) {
+	err = s.store.StreamBlob(ctx, blobName(name), func(content io.Reader, _ int) (err error) {
+		hash, err = hashOf(content)
+		return err
+	})
+	return hash, s.faultOf(name, err)
 }
 
 // readUnchanged returns a file if it has the hash that it was saved with, or was saved with none.
-func (s *Store) readUnchanged(name, hash string) (string, error) {
-	text, err := readFile(s.path(name))
+func (s *Store) readUnchanged(ctx context.Context, name, hash string) (string, error) {
+	text, err := s.readFile(ctx, name)
 	if err != nil || hash == "" {
 		return text, err
 	}
@@ -72,21 +124,32 @@ func (s *Store) readUnchanged(name, hash string) (string, error) {
 }
 
 // readPayload returns what one call gave, without any pages that it joined.
-func (s *Store) readPayload(result Result) (string, error) {
-	return s.readUnchanged(s.payloadName(result.ID), result.Hashes.Payload)
+func (s *Store) readPayload(ctx context.Context, result Result) (payload string, err error) {
+	err = withPayloadName(result, func(name string) (err error) {
+		payload, err = s.readUnchanged(ctx, name, result.Hashes.Payload)
+		return err
+	})
+	return payload, err
 }
 
-func (s *Store) payloadName(id string) string {
-	if _, err := os.Stat(s.path(id + textFile)); err == nil {
-		return id + textFile
+// withPayloadName calls use with the name of a result's own payload. The index does not say how a joined page's ends.
+func withPayloadName(result Result, use func(name string) error) error {
+	if result.Pages < 2 {
+		return use(result.fileName)
 	}
-	return id + jsonFile
+	err := use(result.ID + jsonFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		if asText := use(result.ID + textFile); !errors.Is(asText, fs.ErrNotExist) {
+			return asText
+		}
+	}
+	return err
 }
 
-func (s *Store) removeFiles(id string) error {
+func (s *Store) removeFiles(ctx context.Context, tx *sql.Tx, id string) error {
 	for _, ending := range []string{jsonFile, textFile, tableFile, pagesFile} {
-		if err := os.Remove(s.path(id + ending)); err != nil && !errors.Is(err, os.ErrNotExist) {
-			return err
+		if err := s.store.RemoveBlobIn(ctx, tx, blobName(id+ending)); err != nil {
+			return s.faultOf(id+ending, err)
 		}
 	}
 	return nil

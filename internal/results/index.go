@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -14,7 +15,7 @@ import (
 	"nsx/internal/table"
 )
 
-// A row is a draft while its files are written, so that retention also finds
+// A large result's row is a draft while its files are written, so that retention also finds
 // the files of a process that died. Since is when its oldest rows were fetched.
 func schema() store.Schema {
 	return store.Schema{Database: store.State, Owner: "results", Migrations: []string{`
@@ -36,11 +37,29 @@ func schema() store.Schema {
 	}}
 }
 
-// entry is a row of the index.
+// entry is a row of the index. Its JSON is the row's detail.
 type entry struct {
 	Result
+	Layout layout `json:"layout,omitzero"`
+
 	state string
 	since int64
+}
+
+// detail holds only the file's name, so that the data folder can move.
+func (e entry) detail() (string, error) {
+	e.File = e.fileName
+	detail, err := json.Marshal(e, rawjson.Tolerant())
+	return string(detail), err
+}
+
+// write replaces the entry's row.
+func (e entry) write(ctx context.Context, tx *sql.Tx) error {
+	detail, err := e.detail()
+	if err == nil {
+		_, err = tx.ExecContext(ctx, "UPDATE results SET state = ?, detail = ? WHERE id = ? AND state <> 'expired'", e.state, detail, e.ID)
+	}
+	return err
 }
 
 // query returns this caller's rows that meet a condition, which may end in ORDER BY and LIMIT.
@@ -52,26 +71,31 @@ func (s *Store) query(ctx context.Context, condition string, args ...any) ([]ent
 	if err != nil {
 		return nil, err
 	}
-	rows, err := db.QueryContext(ctx, "SELECT state, since, run, detail FROM results WHERE caller = ? AND "+condition, append([]any{s.caller}, args...)...)
+	entries, err := s.entries(ctx, db, "caller = ? AND "+condition, append([]any{s.caller}, args...)...)
+	return entries, s.store.Explain(store.State, err)
+}
+
+// entries returns the rows of every caller that meet a condition.
+func (s *Store) entries(ctx context.Context, db store.Querier, condition string, args ...any) ([]entry, error) {
+	rows, err := db.QueryContext(ctx, "SELECT id, state, since, run, detail FROM results WHERE "+condition, args...)
 	if err != nil {
-		return nil, s.store.Explain(store.State, err)
+		return nil, err
 	}
 	defer rows.Close()
 	var entries []entry
 	for rows.Next() {
 		var e entry
 		var detail sql.RawBytes
-		if err := rows.Scan(&e.state, &e.since, &e.run, &detail); err != nil {
+		if err := rows.Scan(&e.ID, &e.state, &e.since, &e.run, &detail); err != nil {
 			return nil, err
 		}
-		if err := json.Unmarshal(detail, &e.Result, rawjson.Tolerant()); err != nil {
-			return nil, s.store.Explain(store.State, err)
+		if err := json.Unmarshal(detail, &e, rawjson.Tolerant()); err != nil {
+			return nil, err
 		}
-		// The index holds only the file's name, so that the data folder can move.
-		e.File = s.path(e.File)
+		e.fileName, e.File = e.File, s.shownPath(e.File)
 		entries = append(entries, e)
 	}
-	return entries, s.store.Explain(store.State, rows.Err())
+	return entries, rows.Err()
 }
 
 // Find returns what is known of a result. An expired one gives an [ExpiredError].
@@ -93,8 +117,14 @@ func (s *Store) Find(ctx context.Context, id string) (Result, error) {
 	case found[0].state == "expired":
 		return Result{}, &ExpiredError{found[0].Result}
 	}
-	err = s.markStale(ctx, found)
-	return found[0].Result, err
+	if err := s.markStale(ctx, found); err != nil {
+		return Result{}, err
+	}
+	result := found[0].Result
+	if result.later, err = s.laterPages(ctx, result); result.later != "" {
+		result.Warnings = append(result.Warnings, result.later)
+	}
+	return result, err
 }
 
 // Filter narrows a listing. The zero value takes everything.
@@ -114,9 +144,9 @@ func (s *Store) List(ctx context.Context, filter Filter) ([]Result, error) {
 	}
 	limit := filter.Limit
 	if limit <= 0 || filter.Connector != "" {
-		limit = -1
+		limit = math.MaxInt32
 	}
-	entries, err := s.query(ctx, "state = 'saved' AND ? IN ('', session) ORDER BY seq DESC LIMIT ?", filter.Session, limit)
+	entries, err := s.query(ctx, "state = 'saved' AND CAST(? AS TEXT) IN ('', session) ORDER BY seq DESC LIMIT ?", filter.Session, limit)
 	if err == nil {
 		err = s.markStale(ctx, entries)
 	}

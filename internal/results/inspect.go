@@ -3,8 +3,6 @@ package results
 import (
 	"context"
 	"errors"
-	"io/fs"
-	"path/filepath"
 
 	"nsx/internal/store"
 )
@@ -50,9 +48,6 @@ func (s *Store) findError(ctx context.Context, id string) error {
 }
 
 func problemOf(err error) string {
-	if missing, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrNotExist) {
-		return "its file " + filepath.Base(missing.Path) + " is missing"
-	}
 	if err != nil {
 		return err.Error()
 	}
@@ -94,17 +89,14 @@ func (s *Store) Received(ctx context.Context, id string) ([]Received, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := []entry{{Result: result}}
-	if result.Pages > 1 {
-		if run, err = s.runOf(ctx, result.run); err != nil {
-			return nil, err
-		}
-		run = run[:min(result.Pages, len(run))]
+	run, err := s.joinedBy(ctx, result)
+	if err != nil {
+		return nil, unreadable(result, err)
 	}
 	received := make([]Received, len(run))
 	for i, page := range run {
 		received[i].Result = page.Result
-		if received[i].Payload, err = s.readPayload(page.Result); err != nil {
+		if received[i].Payload, err = s.readPayload(ctx, page.Result); err != nil {
 			return nil, unreadable(result, err)
 		}
 	}

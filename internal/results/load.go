@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"nsx/internal/table"
 )
@@ -19,43 +20,87 @@ func (s *Store) Load(ctx context.Context, id string) (Result, *table.Table, erro
 	if !result.IsTable {
 		return result, nil, fmt.Errorf("%s is %w", result.ID, ErrNotTable)
 	}
-	if err := s.newFileCheck().payloads(ctx, result); err != nil {
+	t, err := s.tableOf(ctx, result)
+	if err != nil {
 		return result, nil, unreadable(result, err)
 	}
-	t, err := s.readTable(result)
-	if errors.Is(err, os.ErrNotExist) && result.Pages > 0 {
-		t, err = s.loadFromRun(ctx, result)
+	withStaleDoubt(result, t)
+	if result.later != "" {
+		t.Doubts = append(t.Doubts, result.later)
 	}
-	if err == nil {
-		withStaleDoubt(result, t)
-	}
-	return result, t, unreadable(result, err)
+	return result, t, nil
 }
 
-func (s *Store) readTable(result Result) (*table.Table, error) {
-	data, err := s.readUnchanged(result.ID+tableFile, result.Hashes.Table)
+func (s *Store) tableOf(ctx context.Context, result Result) (*table.Table, error) {
+	if err := s.newFileCheck().payloads(ctx, result); err != nil {
+		return nil, err
+	}
+	if result.isDeferred() {
+		return s.joinNow(ctx, result)
+	}
+	t, err := s.readTable(ctx, result)
+	if errors.Is(err, os.ErrNotExist) && result.Pages > 0 {
+		return s.cutFromLaterPage(ctx, result)
+	}
+	return t, err
+}
+
+// joinNow makes the table of a result whose join was deferred.
+func (s *Store) joinNow(ctx context.Context, result Result) (*table.Table, error) {
+	if s.Rejoin == nil {
+		return nil, errors.New("its pages cannot be joined here")
+	}
+	run, err := s.joinedBy(ctx, result)
+	if err != nil {
+		return nil, err
+	}
+	pages, err := s.withPayloads(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	joiner, err := s.Rejoin(ctx, Received{Result: result, Payload: pages[len(pages)-1].Payload})
+	if err != nil {
+		return nil, err
+	}
+	t, err := joiner.Join(inOrder(pages))
+	if err == nil && t.Len() != result.Rows {
+		return nil, errPagesChanged()
+	}
+	return t, err
+}
+
+func (s *Store) readTable(ctx context.Context, result Result) (*table.Table, error) {
+	data, err := s.readUnchanged(ctx, result.ID+tableFile, result.Hashes.Table)
 	if err != nil {
 		return nil, err
 	}
 	return table.Decode(data)
 }
 
-// loadFromRun cuts a result's rows out of the table of a later page. Only the
-// newest page of a run keeps a table, or disk use would grow with the square of the pages.
-func (s *Store) loadFromRun(ctx context.Context, result Result) (*table.Table, error) {
-	unlock, err := s.lockPages(ctx)
-	if err != nil {
-		return nil, err
+// sharingTable returns a result's run up to the page whose table has its rows.
+// Releases 0.1.0 and 0.2.0 kept a table only for the newest page of a run.
+func sharingTable(run []entry, result Result) ([]entry, error) {
+	for last := len(run) - 1; last >= result.Pages; last-- {
+		if run[last].sharesPagesFile() {
+			return run[:last+1], nil
+		}
 	}
-	defer unlock()
+	return nil, missing(result.ID + tableFile)
+}
+
+// sharesPagesFile reports whether an earlier release saved it, with one file for all the pages of a run.
+func (r Result) sharesPagesFile() bool { return r.fileName == r.run+pagesFile }
+
+// cutFromLaterPage takes a result's rows out of the table of a later page.
+func (s *Store) cutFromLaterPage(ctx context.Context, result Result) (*table.Table, error) {
 	run, err := s.runOf(ctx, result.run)
 	if err != nil {
 		return nil, err
 	}
-	if len(run) <= result.Pages {
-		return nil, os.ErrNotExist
+	if run, err = sharingTable(run, result); err != nil {
+		return nil, err
 	}
-	whole, err := s.readTable(run[len(run)-1].Result)
+	whole, err := s.readTable(ctx, run[len(run)-1].Result)
 	if err != nil {
 		return nil, err
 	}
@@ -80,16 +125,42 @@ func (s *Store) Raw(ctx context.Context, id string) (Result, string, error) {
 	if err := s.Check(ctx, result); err != nil {
 		return result, "", err
 	}
-	if result.Pages < 2 {
-		payload, err := s.readPayload(result)
-		return result, payload, unreadable(result, err)
-	}
-	run, err := s.runOf(ctx, result.run)
+	run, err := s.joinedBy(ctx, result)
 	if err != nil {
-		return result, "", err
+		return result, "", unreadable(result, err)
 	}
-	pages, err := s.withPayloads(run[:min(result.Pages, len(run))])
-	return result, string(payloadLines(inOrder(pages))), unreadable(result, err)
+	pages, err := s.withPayloads(ctx, run)
+	if err != nil {
+		return result, "", unreadable(result, err)
+	}
+	if len(pages) == 1 {
+		return result, pages[0].Payload, nil
+	}
+	var lines strings.Builder
+	err = payloadLines(inOrder(pages))(&lines)
+	return result, lines.String(), err
+}
+
+// ErrNoFile means that a result is not in a file that its caller can open.
+var ErrNoFile = errors.New("not in a file on this machine")
+
+// WithFile returns a result whose File holds its rows and no others. Pages that have no such file yet are given one.
+func (s *Store) WithFile(ctx context.Context, id string) (Result, error) {
+	result, err := s.Find(ctx, id)
+	switch {
+	case err != nil:
+		return result, err
+	case !s.showsFiles():
+		return result, fmt.Errorf("%s is %w", result.ID, ErrNoFile)
+	case result.fileName != "" && !result.sharesPagesFile():
+		return result, s.Check(ctx, result)
+	}
+	result, lines, err := s.Raw(ctx, id)
+	if err != nil {
+		return result, err
+	}
+	result.File = s.shownPath(result.ID + pagesFile)
+	return result, s.store.WriteBlob(ctx, blobName(result.ID+pagesFile), []byte(lines))
 }
 
 func unreadable(result Result, err error) error {

@@ -1,5 +1,5 @@
 // Package results saves what calls return under short ids, and finds it again:
-// an index in the state database, and private files beside it. It also joins
+// an index in the state database, and files that the store keeps as blobs. It also joins
 // pages, expires old results, and words a result for an agent. It knows no app.
 package results
 
@@ -48,7 +48,7 @@ type Result struct {
 	// Millisecond is within that second, to tell a read just before a write from one just after.
 	Millisecond int `json:"millisecond,omitzero"`
 	// File holds the payload as it came, the payloads of joined pages one to a
-	// line, or a derived table as JSON.
+	// line, or a derived table as JSON. It is "" if there is none that the caller can open.
 	File   string `json:"file"`
 	Bytes  int    `json:"bytes"`
 	Hashes Hashes `json:"hashes,omitzero"`
@@ -69,10 +69,20 @@ type Result struct {
 	// Page places the call's own rows, and Pages counts those joined so far.
 	Page  Page `json:"page,omitzero"`
 	Pages int  `json:"pages,omitzero"`
+	// Link is a hash of a page with all those before it.
+	Link string `json:"link,omitzero"`
+	// Deferred is set if the pages are joined whenever the result is read, and so it has no table of its own. It is [PageDraft.Context].
+	Deferred jsontext.Value `json:"deferred,omitzero"`
 
+	// fileName is File as the index holds it: without its folder, which can move.
+	fileName string
+	// later says which id has more of its pages, if one has.
+	later string
 	// run is the id of the first result that this one's pages began with.
 	run string
 }
+
+func (r Result) isDeferred() bool { return len(r.Deferred) > 0 }
 
 // Store is one caller's saved results. Any number of processes may use it at once.
 type Store struct {
@@ -81,7 +91,9 @@ type Store struct {
 	// settings say how long results are kept.
 	settings *config.File
 	// OnSave, if set, hears of each result that is saved.
-	OnSave  func(Result)
+	OnSave func(Result)
+	// Rejoin is needed to load a result whose join was deferred.
+	Rejoin  Rejoin
 	changes Changes
 }
 

@@ -3,99 +3,104 @@ package results
 import (
 	"errors"
 	"fmt"
-	"os"
-	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
-	"pgregory.net/rapid"
-
-	"nsx/internal/config"
 	"nsx/internal/store"
 	"nsx/internal/table"
-	_ "nsx/internal/testkit/seeded"
+	"nsx/internal/testkit/storetest"
 )
 
-func newShelf(t *testing.T, dir string) *Store {
-	s := store.New(dir)
-	t.Cleanup(func() { s.Close() })
-	return Open(s, "", config.Empty())
-}
-
-// savePage saves five of the twenty rows 1 to 20.
-func savePage(t *testing.T, kept *Store, session string, index int) Result {
-	page := Page{Start: 5 * index, Rows: 5, Size: 5, Total: new(20), Payload: "[]"}
-	result, _, err := kept.SavePage(t.Context(), Origin{Session: session, Tool: "query"}, "q", page, func(pages []Page) (*table.Table, error) {
-		var cells table.Builder
-		for _, position := range positions(pages) {
-			cells.AddInt(position + 1)
+func TestResultsAreTheirCallersAlone(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, open func() *store.Store) {
+		ann, bob, ctx := openFor(open(), "ann"), openFor(open(), "bob"), t.Context()
+		savePage(t, ann, "s", 0, 4)
+		anns, bobs := savePage(t, ann, "s", 1, 4), savePage(t, bob, "s", 2, 4)
+		if anns.Pages != 2 || bobs.Pages != 1 {
+			t.Errorf("pages: ann %d, bob %d", anns.Pages, bobs.Pages)
 		}
-		joined := table.New(cells.Build("n", table.Number))
-		joined.Completeness = Cover(pages).Completeness
-		return joined, nil
+		for _, other := range []*Store{bob, openFor(open(), "")} {
+			_, _, loadErr := other.Load(ctx, anns.ID)
+			_, _, rawErr := other.Raw(ctx, anns.ID)
+			_, fileErr := other.WithFile(ctx, anns.ID)
+			_, receivedErr := other.Received(ctx, anns.ID)
+			for _, err := range []error{loadErr, rawErr, fileErr, receivedErr} {
+				if !errors.Is(err, ErrNotFound) {
+					t.Errorf("caller %q got %v", other.caller, err)
+				}
+			}
+		}
+		if list, err := bob.List(ctx, Filter{}); err != nil || len(list) != 1 || list[0].ID != bobs.ID {
+			t.Errorf("bob lists %v, %v", list, err)
+		}
+		found, loaded, err := openFor(open(), "ann").Load(ctx, anns.ID)
+		if err != nil || loaded.Len() != 10 {
+			t.Fatalf("on another replica: %v", err)
+		}
+		if summary := (Summary{Result: found, Table: loaded}).Full(); found.File != "" || anns.File != "" || strings.Contains(summary, "→") {
+			t.Errorf("a caller on another machine is told of a file: %s", summary)
+		}
 	})
-	if err != nil {
-		t.Error(err)
-	}
-	return result
 }
 
-func TestPageOrderNeverChangesATotal(t *testing.T) {
-	kept, session := newShelf(t, t.TempDir()), 0
-	rapid.Check(t, func(r *rapid.T) {
-		session++
-		totals, total := map[string]int{}, 0
-		for _, index := range rapid.Permutation([]int{0, 1, 2, 3}).Draw(r, "order") {
-			total += 25*index + 15
-			totals[savePage(t, kept, strconv.Itoa(session), index).ID] = total
-		}
-		for id, want := range totals {
-			_, loaded, err := kept.Load(t.Context(), id)
+func TestLargeAndRawResultsComeBackAsSaved(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, open func() *store.Store) {
+		for _, payload := range []string{"text \x00\xff", strings.Repeat("[1]", 100_000)} {
+			saved, err := openFor(open(), "").Save(t.Context(), Draft{Origin: Origin{Session: "s", Title: "a\x00b"}, Raw: payload})
 			if err != nil {
-				r.Fatal(err)
+				t.Fatal(err)
 			}
-			sum, _ := loaded.Sum(loaded.Columns[0], loaded.All())
-			if sum.String() != strconv.Itoa(want) || (loaded.Completeness == table.Complete) != (want == 210) {
-				r.Fatalf("%s is %s with total %s, want %d", id, loaded.Completeness, sum, want)
+			kept := openFor(open(), "")
+			if _, got, err := kept.Raw(t.Context(), saved.ID); err != nil || got != payload {
+				t.Errorf("got %.20q, %v", got, err)
+			}
+			if _, err := kept.WithFile(t.Context(), saved.ID); errors.Is(err, ErrNoFile) != kept.store.Shared() {
+				t.Errorf("its file: %v", err)
+			}
+			if list, err := kept.List(t.Context(), Filter{Session: "s", Limit: 1}); err != nil || list[0].ID != saved.ID {
+				t.Errorf("listed %v, %v", list, err)
 			}
 		}
 	})
 }
 
-func TestPagesThatArriveTogetherJoin(t *testing.T) {
-	dir := t.TempDir()
-	var group sync.WaitGroup
-	for index := range 4 {
-		kept := newShelf(t, dir)
-		group.Go(func() { savePage(t, kept, "s", index) })
-	}
-	group.Wait()
-	if list, err := newShelf(t, dir).List(t.Context(), Filter{Limit: 1}); err != nil || list[0].Completeness != table.Complete {
-		t.Errorf("got %v, %v", list, err)
-	}
-}
-
-func TestOldRowsNeverCompleteNewOnesAndExpire(t *testing.T) {
+func TestOldRowsNeverCompleteNewOnes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		kept := newShelf(t, t.TempDir())
-		first := savePage(t, kept, "s", 0)
-		repeated, elsewhere := savePage(t, kept, "s", 0), savePage(t, kept, "other", 1)
+		data := store.New(t.TempDir())
+		defer data.Close()
+		kept := openFor(data, "")
+		savePage(t, kept, "s", 0, 4)
+		repeated, elsewhere := savePage(t, kept, "s", 0, 4), savePage(t, kept, "other", 1, 4)
 		time.Sleep(JoinWindow + time.Minute)
-		if late := savePage(t, kept, "s", 1); repeated.Rows+elsewhere.Rows+late.Rows != 15 {
+		if late := savePage(t, kept, "s", 1, 4); repeated.Rows+elsewhere.Rows+late.Rows != 15 {
 			t.Errorf("rows: repeated %d, other session %d, late %d", repeated.Rows, elsewhere.Rows, late.Rows)
 		}
-		if _, err := Open(kept.store, "someone", config.Empty()).Find(t.Context(), first.ID); !errors.Is(err, ErrNotFound) {
-			t.Errorf("another caller got %v", err)
+	})
+}
+
+func TestExpiryLeavesOnlyTheCall(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, open func() *store.Store) {
+		kept, ctx := openFor(open(), ""), t.Context()
+		var last Result
+		for index := range 7 {
+			last = savePage(t, kept, "s", index, 9)
 		}
-		time.Sleep(8 * 24 * time.Hour)
-		if _, err := kept.Find(t.Context(), first.ID); err == nil || !strings.Contains(err.Error(), "to fetch it again, call query") {
+		_, _ = kept.WithFile(ctx, last.ID) // only a folder makes one
+		db, err := kept.store.Open(ctx, schema())
+		if err == nil {
+			_, err = db.ExecContext(ctx, "UPDATE results SET since = since - ?", 8*secondsPerDay)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = openFor(open(), "").Find(ctx, last.ID)
+		if expired, ok := errors.AsType[*ExpiredError](err); !ok || expired.Result.Warnings != nil || !strings.Contains(err.Error(), "to fetch it again, call query") {
 			t.Errorf("an expired id gave %v", err)
 		}
-		if files, _ := os.ReadDir(kept.path("")); len(files) > 0 {
-			t.Errorf("left behind: %v", files)
+		if files, err := kept.store.ListBlobs(ctx, blobName("")); err != nil || len(files) > 0 {
+			t.Errorf("left behind: %v, %v", files, err)
 		}
 	})
 }

@@ -13,7 +13,8 @@ import (
 // Summary is a saved table as an agent is told of it.
 type Summary struct {
 	Result Result
-	Table  *table.Table
+	// Table holds only the latest page's rows if the result's join is deferred.
+	Table *table.Table
 	// Outline, if set, tells more than statistics and first rows would, and takes their place.
 	// It marks the rows that the table's scoped doubts are about.
 	Outline *table.Table
@@ -42,9 +43,25 @@ const (
 	mostRefusals = 3
 )
 
-// size has one form whatever the counts, since scripts read it.
 func (s Summary) size() string {
-	return fmt.Sprintf("%s rows × %s cols", comma(s.Result.Rows), comma(s.Result.Columns))
+	return table.Count(s.Result.Rows, "row") + " × " + table.Count(s.Result.Columns, "col")
+}
+
+// savedAs opens a summary. It names a file only if the reader can open it.
+func savedAs(size string, result Result) string {
+	if result.File == "" {
+		return fmt.Sprintf("[nsx] %s saved (id %s)\n", size, result.ID)
+	}
+	return fmt.Sprintf("[nsx] %s saved → %s (id %s)\n", size, result.File, result.ID)
+}
+
+// ForCommand returns what stands in for a result that an operation is to read.
+func (s Summary) ForCommand() string {
+	text := fmt.Sprintf("%s saved (id %s) for the command that asked for this call.", table.Count(s.Result.Rows, "row"), s.Result.ID)
+	if s.Result.Completeness == table.Partial {
+		text += " That id is partial."
+	}
+	return text
 }
 
 // Line returns the one line that goes beside a result small enough to stay inline.
@@ -74,7 +91,7 @@ func (s Summary) legend() string { return strings.TrimSpace(s.Result.Covers.Stri
 // the result is, so that the words on a next page can follow.
 func (s Summary) Full() string {
 	totals := s.totals()
-	head := fmt.Sprintf("[nsx] %s saved → %s (id %s)\n", s.size(), s.Result.File, s.Result.ID)
+	head := savedAs(s.size(), s.Result)
 	if s.Reading != "" {
 		head += "[nsx] " + s.Reading + "\n"
 	}
@@ -104,7 +121,7 @@ func chars(text string) int { return utf8.RuneCountInString(text) }
 func (s Summary) status() string {
 	status := table.Line(s.Table.Status(), 2*warningWidth)
 	if s.IsTop {
-		status = "The query asked for its top " + table.Count(s.Table.Len(), "row") + ", and a total or count of this result covers no others."
+		status = "The query asked for its top " + table.Count(s.Result.Rows, "row") + ", and a total or count of this result covers no others."
 	}
 	if s.Result.Pages > 1 {
 		return fmt.Sprintf("This id joins %d pages. %s", s.Result.Pages, status)
@@ -127,26 +144,20 @@ func (s Summary) doubts(room int) []string {
 
 // refusals says once what several columns have in common. Past the first few, it only names the columns.
 func (s Summary) refusals(totals map[*table.Column]total, spelled int) []string {
-	var alike [][]*table.Refusal
+	const named = 4
+	var refusals []*table.Refusal
 	for _, c := range s.Table.Columns {
-		refusal := totals[c].refusal
-		if refusal == nil || refusal.Hazard == table.NotAdditive && s.Table.Len() < 2 {
-			continue
+		if refusal := totals[c].refusal; refusal != nil && (refusal.Hazard != table.NotAdditive || s.Table.Len() > 1) {
+			refusals = append(refusals, refusal)
 		}
-		at := slices.IndexFunc(alike, func(group []*table.Refusal) bool {
-			return group[0].Reason == refusal.Reason && group[0].WayOut() == refusal.WayOut()
-		})
-		if at < 0 {
-			at, alike = len(alike), append(alike, nil)
-		}
-		alike[at] = append(alike[at], refusal)
 	}
+	groups := alike(refusals)
 	var lines []string
-	spelled = min(spelled, len(alike))
-	for _, group := range alike[:spelled] {
-		lines = append(lines, adviceOnAll(s.Result.ID, columnsOf(group), group[0], s.Wording))
+	spelled = min(spelled, len(groups))
+	for _, group := range groups[:spelled] {
+		lines = append(lines, adviceOnAll(s.Result.ID, group, named, s.Wording))
 	}
-	if rest := columnsOf(slices.Concat(alike[spelled:]...)); rest != nil {
+	if rest := columnsOf(slices.Concat(groups[spelled:]...)); rest != nil {
 		const listed = 6
 		lines = append(lines, fmt.Sprintf("The total of %s is n/a; the result's schema says why, and how to get one.", table.List(rest, listed)))
 	}
@@ -190,8 +201,10 @@ func (s Summary) outline() string {
 func (s Summary) body(totals map[*table.Column]total, room int) string {
 	const shareOfRows, mostRows = 3, 5
 	room = max(room, leastRoom)
-	columns := s.columns(totals, room-room/shareOfRows)
-	const label = "First rows:\n"
+	columns, label := s.withoutStatistics(), "This page's first rows:\n"
+	if !s.Result.isDeferred() {
+		columns, label = s.columns(totals, room-room/shareOfRows), "First rows:\n"
+	}
 	room -= chars(columns) + len(label)
 	for shown := min(len(s.Table.Columns), 12); shown > 0 && s.Table.Len() > 0; shown-- {
 		grid, _ := s.Table.Grid(table.Bounds{Rows: mostRows, Columns: shown, Cell: 18, Chars: max(room, 1), Quoted: true})
@@ -200,6 +213,12 @@ func (s Summary) body(totals map[*table.Column]total, room int) string {
 		}
 	}
 	return columns
+}
+
+// withoutStatistics stands for the columns of pages that are not joined yet. One page's figures would pass for those of all.
+func (s Summary) withoutStatistics() string {
+	const listed, width = 20, 240
+	return fmt.Sprintf("Columns: %s\nThe result's schema has the totals so far.\n", table.Line(table.List(s.Table.Names(), listed), width))
 }
 
 // columns describes as many columns as fit, and only names or counts the others.
@@ -243,7 +262,9 @@ func (s Summary) columns(totals map[*table.Column]total, room int) string {
 // RawSummary returns what stands in for a large result that is not a table.
 func RawSummary(result Result, payload string, wording advice.Wording) string {
 	const opening = 600
-	read := wording.Of(advice.Suggest("results raw").With("id", result.ID)) + " prints it; search that or the file for what you need."
-	return fmt.Sprintf("[nsx] %s saved → %s (id %s)\nIt is not a table. It opens: %s\n[nsx] %s",
-		table.Count(chars(payload), "character"), result.File, result.ID, table.Quote(payload, opening), read)
+	read := wording.Of(advice.Suggest("results raw").With("id", result.ID)) + " prints it"
+	if result.File != "" {
+		read += "; search that or the file for what you need"
+	}
+	return fmt.Sprintf("%sIt is not a table. It opens: %s\n[nsx] %s.", savedAs(table.Count(chars(payload), "character"), result), table.Quote(payload, opening), read)
 }

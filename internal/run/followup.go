@@ -82,6 +82,7 @@ func (r *Runner) step(ctx context.Context, t *Transcript, original guard.Call, n
 	call.ID = fmt.Sprintf("%s/%d", original.ID, t.Pages+t.otherSteps)
 	call.Tool, call.Input = next.Call.Name(), next.Call.Input
 	call.Gathered = next.Step == guard.NextPage || next.Step == guard.Retry && next.Call.Gathered
+	call.LastGathered = call.Gathered && t.Pages == r.MaxPages
 	// Nobody is asked about a follow-up, so a write can never be one.
 	decision := r.Guard.Before(context.WithoutCancel(ctx), call)
 	if decision.Verdict != guard.Pass {

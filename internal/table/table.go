@@ -277,6 +277,14 @@ func Count(number int, noun string) string {
 	return humanize.Comma(int64(number)) + " " + noun
 }
 
+// Agree returns the words that go with a number: "is" for 1, and "are" for any other.
+func Agree(number int, one, several string) string {
+	if number == 1 {
+		return one
+	}
+	return several
+}
+
 // EachColumn visits every column, several at once if they are long. A panic reaches the caller.
 func (t *Table) EachColumn(visit func(i int, c *Column)) {
 	const worthSharing = 1000

@@ -13,9 +13,9 @@ import (
 
 // DateFormat is what earlier results have proved of how the account writes 3/4/2026.
 type DateFormat struct {
-	Order table.DateOrder
+	Order table.DateOrder `json:"order,omitzero"`
 	// Changed is set if only the latest proof gave this order, and the one before gave the other.
-	Changed bool
+	Changed bool `json:"changed,omitzero"`
 }
 
 // dateStyle says who chose how a column's dates are written: the account, the query, or nobody known.

@@ -14,11 +14,11 @@ import (
 // Fetched is the rows of one call, before they join those of earlier pages.
 type Fetched struct {
 	Page results.Page
-	// Rest is the call's arguments for the next rows that are missing, or nil. Join sets it.
+	// Rest is the call's arguments for the next rows that are missing, or nil. Join and Latest set it.
 	Rest guard.Args
 	// Doubts are what was found wrong with the call itself. They stay with its table.
 	Doubts []string
-	// DateOrder is what the rows prove of the account's date format, if anything. Join sets it.
+	// DateOrder is what the rows prove of the account's date format, if anything. Join and Latest set it.
 	DateOrder table.DateOrder
 
 	dates  DateFormat
@@ -36,6 +36,7 @@ type source interface {
 	// describe types the text columns and gives them their meaning.
 	describe(text *table.Table, quoted []bool) *table.Table
 	// judge corrects what counting the rows concluded, and returns the arguments for the next ones.
+	// The table may hold only one of the pages.
 	judge(t *table.Table, pages []results.Page, coverage *results.Coverage) guard.Args
 }
 
@@ -75,23 +76,13 @@ func Series(call guard.Call) string {
 	return ""
 }
 
-// Following returns the arguments for the page after a query's full page that says there is more, or else nil.
-func (f *Fetched) Following() guard.Args {
-	q, isQuery := f.source.(*query)
-	page := f.Page
-	if !isQuery || !page.More || page.Cut || page.Rows != page.Size || page.Size == 0 || page.End() >= min(mostPaged, mostPages*page.Size) {
-		return nil
-	}
-	return q.args.WithInt("pageSize", page.Size).WithInt("pageIndex", page.End()/page.Size)
-}
-
 // IsTop reports, after Join, whether the table lacks only the rows below a ranking that the query asked for.
 func (f *Fetched) IsTop() bool {
 	q, isQuery := f.source.(*query)
 	return isQuery && q.isTop
 }
 
-// Join makes one table of this call's page and the earlier ones. It is a [results.Join].
+// Join makes one table of this call's page and the earlier ones.
 // Cells are typed only once they are together, so a later page can settle a date's order.
 func (f *Fetched) Join(pages []results.Page) (*table.Table, error) {
 	all := f.rows
@@ -103,13 +94,20 @@ func (f *Fetched) Join(pages []results.Page) (*table.Table, error) {
 			}
 		}
 	}
-	text, quoted := withOmitted(all, f.source)
+	return f.tableOf(all, pages), nil
+}
+
+// Latest returns this call's rows alone, with the completeness of all the pages.
+func (f *Fetched) Latest(pages []results.Page) *table.Table { return f.tableOf(f.rows, pages) }
+
+func (f *Fetched) tableOf(rows *table.JSONRows, pages []results.Page) *table.Table {
+	text, quoted := withOmitted(rows, f.source)
 	t := f.source.describe(text, quoted)
 	f.DateOrder = f.dates.settleDates(t, text, func(column int) dateStyle { return f.source.dateStyle(column, t.Columns[column].Name) })
 	coverage := results.Cover(pages)
 	f.Rest = f.source.judge(t, pages, &coverage)
 	t.Completeness, t.Missing, t.Doubts = coverage.Completeness, coverage.Missing, slices.Concat(coverage.Doubts, t.Doubts, f.Doubts)
-	return t, nil
+	return t
 }
 
 // withOmitted returns the rows as text, and after their columns a blank one for each

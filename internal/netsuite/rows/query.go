@@ -94,7 +94,7 @@ func (q *query) judge(t *table.Table, pages []results.Page, coverage *results.Co
 	if coverage.Completeness == table.Partial {
 		return q.rest(pages, coverage)
 	}
-	rows := t.Len()
+	rows := coverage.Rows
 	switch limit, limited := q.limit(); {
 	case limited && rows == limit && rows > 0:
 		q.isTop = coverage.Completeness == table.Complete && q.ranks(rows)
@@ -179,8 +179,12 @@ func (q *query) judgeJoin(t *table.Table, pages []results.Page, coverage *result
 		return
 	}
 	repeats := 0
-	if q.key != nil {
+	switch {
+	case q.key == nil:
+	case t.Len() == coverage.Rows:
 		repeats = repeatsAcross(t, pages)
+	case coverage.Completeness == table.Complete:
+		coverage.Completeness, coverage.Missing = table.Unknown, "its pages are checked for repeated rows when it is read"
 	}
 	if repeats > 0 {
 		coverage.Doubts = append(coverage.Doubts, fmt.Sprintf(

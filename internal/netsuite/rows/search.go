@@ -38,14 +38,14 @@ func (search) selected([]string) []string { return nil }
 
 func (search) dateStyle(_ int, name string) dateStyle { return styleByName(name) }
 
-func (s search) judge(t *table.Table, pages []results.Page, coverage *results.Coverage) guard.Args {
+func (s search) judge(_ *table.Table, pages []results.Page, coverage *results.Coverage) guard.Args {
 	next := coverage.Next
 	if next < 0 {
 		return nil
 	}
 	if coverage.Completeness == table.Unknown && next > 0 {
 		coverage.Completeness = table.Partial
-		coverage.Missing = table.Count(t.Len(), "row") + " fill the slice, so there are probably more; a search does not say how many"
+		coverage.Missing = table.Count(coverage.Rows, "row") + table.Agree(coverage.Rows, " fills", " fill") + " the slice, so there are probably more; a search does not say how many"
 	}
 	end := next + min(cmp.Or(pageBefore(pages, next).Size, largestSlice), largestSlice)
 	for _, page := range pages {
