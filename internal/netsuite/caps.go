@@ -32,7 +32,7 @@ func capQuery(args guard.Args, settings config.Settings, fetchFirst int) guard.D
 	}
 	return guard.Decision{
 		Input: args.JSON(),
-		Notes: []string{fmt.Sprintf("Added %s, so this call returns one page.", strings.Join(added, " and "))},
+		Notes: []string{fmt.Sprintf("Added %s.", strings.Join(added, " and "))},
 	}
 }
 
@@ -44,6 +44,6 @@ func capSearch(args guard.Args, settings config.Settings) guard.Decision {
 	end := max(start, 0) + searchRows.In(settings)
 	return guard.Decision{
 		Input: args.WithInt("range_end", end).JSON(),
-		Notes: []string{fmt.Sprintf("Added range_end %d, so this call returns at most %d rows.", end, searchRows.In(settings))},
+		Notes: []string{fmt.Sprintf("Added range_end %d.", end)},
 	}
 }

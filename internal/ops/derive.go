@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"nsx/internal/analysis"
@@ -21,7 +22,8 @@ type Finish struct {
 
 // Saving is the part of a request that keeps its table.
 type Saving struct {
-	Save bool `json:"save,omitzero" help:"save the table under a new id"`
+	Save  bool `json:"save,omitzero" help:"save the table under a new id"`
+	Quiet bool `json:"quiet,omitzero" short:"q" help:"save it, and give only the id and any warnings"`
 }
 
 // Conditions pick the rows that a request works on.
@@ -78,7 +80,7 @@ func (d *derivation) finish(ctx context.Context, t *table.Table, f Finish) (op.A
 		t.Completeness = table.Complete // the count of no rows is a row
 		t.Doubts = table.AppendNew(t.Doubts, "The source is empty: no rows matched.")
 	}
-	if !f.Save {
+	if !f.Save && !f.Quiet {
 		return op.Table{Table: t, Savable: true}, nil
 	}
 	origin := results.Origin{Caption: results.Caption{IsTop: isTop}}
@@ -89,10 +91,23 @@ func (d *derivation) finish(ctx context.Context, t *table.Table, f Finish) (op.A
 		}
 	}
 	origin.Title = strings.TrimSpace(d.verb + " of " + strings.Join(origin.Sources, ", "))
+	shownNotes := len(t.Notes) // saving adds one only if the audit log missed it
 	saved, err := d.env.Save(ctx, origin, t)
 	if err != nil {
 		return nil, err
 	}
+	if f.Quiet {
+		return onlyID(saved.ID, slices.Concat(t.Worded(d.env.Wording).Warnings(), t.Notes[shownNotes:])), nil
+	}
 	t.Notes = append(t.Notes, fmt.Sprintf("Saved as %s (%s).", saved.ID, table.Count(t.Len(), "row")))
 	return op.Table{Table: t, ID: saved.ID}, nil
+}
+
+// onlyID is an answer that a script can put into a variable, since warnings go aside.
+func onlyID(id string, warnings []string) op.Answer {
+	saved := struct {
+		ID    string   `json:"id"`
+		Notes []string `json:"notes"`
+	}{ID: id, Notes: warnings}
+	return op.Report(saved, func(d op.Display) error { return d.Data(id+"\n", warnings) })
 }

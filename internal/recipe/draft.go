@@ -91,7 +91,7 @@ func (t *tracer) add(ctx context.Context, id string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	request := strings.ReplaceAll(string(rawjson.Members(asked.Request).Without(saveParam).Without("fresh").JSON()), "$", "$$")
+	request := strings.ReplaceAll(string(rawjson.Members(asked.Request).Without(saveParam).Without(quietParam).Without("fresh").JSON()), "$", "$$")
 	request = t.ids.ReplaceAllStringFunc(request, func(source string) string {
 		if err == nil && slices.Contains(result.Sources, strings.ToLower(source)) {
 			source, err = t.add(ctx, source)

@@ -200,12 +200,12 @@ func (p parser) unknown(node *yaml.Node, ref reference) error {
 	return errorAt(node, "%s is no parameter and no earlier step; for a dollar sign, write $$", table.Line(ref.written, nameWidth))
 }
 
-// stepParams leaves out save, since every step's table is saved.
+// stepParams leaves out save and quiet, since every step's table is saved.
 func stepParams(operation op.Operation) []op.Param {
-	return slices.DeleteFunc(op.ParamsOf(operation.NewRequest()), func(param op.Param) bool { return param.Name == saveParam })
+	return slices.DeleteFunc(op.ParamsOf(operation.NewRequest()), func(param op.Param) bool { return param.Name == saveParam || param.Name == quietParam })
 }
 
-const saveParam = "save"
+const saveParam, quietParam = "save", "quiet"
 
 // argumentName takes a flag's spelling too.
 func argumentName(e entry) string { return strings.ReplaceAll(e.key.Value, "-", "_") }

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"nsx/internal/guard"
+	"nsx/internal/table"
 )
 
 // pageMemory is how long a page waits for the others of its run.
@@ -127,7 +128,7 @@ func joinPages(pages []string, total int) ([]row, error) {
 		}
 	}
 	if total >= 0 && len(rows) != total {
-		return nil, rejectf("it has %d of %d rows", len(rows), total)
+		return nil, rejectf("it has %d of %s", len(rows), table.Count(total, "row"))
 	}
 	return rows, nil
 }

@@ -7,6 +7,7 @@ import (
 	"nsx/internal/netsuite/lineage"
 	"nsx/internal/netsuite/model"
 	"nsx/internal/suiteql"
+	"nsx/internal/table"
 )
 
 // sayWindow says which rows a call with OVER sees.
@@ -61,7 +62,7 @@ func (s *subject) sayLimit() {
 	count := strconv.Itoa(rows)
 	at := slices.IndexFunc(b.Tails, func(q *suiteql.Query) bool { return q.OrderBy != nil })
 	if at < 0 {
-		s.say(scope, "only "+count+" rows")
+		s.say(scope, "only "+table.Count(rows, "row"))
 		return
 	}
 	key := b.Tails[at].OrderBy[0]

@@ -23,14 +23,14 @@ var offsetIgnored = Rule{
 			if n, fixed := suiteql.NumberOf(q.Offset.Count); !fixed {
 				p.suspect(q.Offset, "The offset "+p.quote(q.Offset.Count)+" may be above 0.")
 			} else if n > 0 {
-				p.report(q.Offset, "The query asks to skip "+p.quote(q.Offset.Count)+" rows.")
+				p.report(q.Offset, "The query asks to skip "+p.quote(q.Offset.Count)+choose(n == 1, " row.", " rows."))
 			}
 		}
 	},
 	scan: func(p *pass) {
 		for i := range p.keywords("offset") {
 			if count := p.src.At(i + 1); count.Kind == suiteql.NumberToken && strings.Trim(count.Text, "0.") != "" {
-				p.report(p.src.At(i), "The query asks to skip "+p.quote(count)+" rows.")
+				p.report(p.src.At(i), "The query asks to skip "+p.quote(count)+choose(count.Text == "1", " row.", " rows."))
 			}
 		}
 	},
