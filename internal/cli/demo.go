@@ -24,7 +24,7 @@ a write, on a sample company. It needs no account or network, and neither reads 
 			if e.json {
 				return e.display(cmd).WriteJSON(shown)
 			}
-			return shown.WriteText(out, isTerminal(out) && os.Getenv("NO_COLOR") == "")
+			return shown.WriteText(unescaped(out), isTerminal(out) && os.Getenv("NO_COLOR") == "")
 		},
 	}
 	cmd.AddCommand(demoServeCommand(e), demoStatementCommand(e))

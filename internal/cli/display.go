@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -25,9 +26,24 @@ func (e *env) display(cmd *cobra.Command) op.Display {
 		Out: cmd.OutOrStdout(), Aside: cmd.ErrOrStderr(), JSON: e.json, Terminal: isTerminal(cmd.OutOrStdout()), Wording: AsCommand,
 		Cut: op.Cut{Rows: "add --json", SavableRows: "add --json for every row, or --save for an id to read, query or export", WholeText: "--json has it whole"},
 	}
+	d.Exact = exact(d.Out)
+	if os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
+		d.Paint = paint
+	}
 	d.Data = func(text string, notes []string) error { return printData(d, text, notes) }
 	d.Save = func(file op.File) error { return e.saveFile(d, file) }
 	return d
+}
+
+// paint is [op.Display.Paint]. Only the codes go round the escaper.
+func paint(out io.Writer, colour op.Colour, text string) {
+	if !isTerminal(out) {
+		fmt.Fprint(out, text)
+		return
+	}
+	fmt.Fprintf(unescaped(out), "\x1b[1;%dm", colour)
+	fmt.Fprint(out, text)
+	fmt.Fprint(unescaped(out), "\x1b[0m")
 }
 
 // printData prints text for another program to read, and so its notes go to stderr.
@@ -39,7 +55,7 @@ func printData(d op.Display, text string, notes []string) error {
 		}
 		text = safe.String()
 	}
-	_, err := io.WriteString(d.Out, text)
+	_, err := io.WriteString(d.Exact, text)
 	for _, note := range notes {
 		fmt.Fprintln(d.Aside, guard.Say(table.Line(note, 0)))
 	}
@@ -93,9 +109,15 @@ func (e *env) checkPlace(place op.Destination) error {
 	return nil
 }
 
+// zipOpening is how a workbook or a bundle begins.
+const zipOpening = "PK\x03\x04"
+
 func writeOut(d op.Display, file *op.File) error {
 	if file.Out == "-" {
-		_, err := d.Out.Write(file.Data)
+		if d.Terminal && bytes.HasPrefix(file.Data, []byte(zipOpening)) {
+			return errors.New("this file is not text, so a terminal cannot show it; name a file with --out, or redirect the output")
+		}
+		_, err := d.Exact.Write(file.Data)
 		file.Written("stdout")
 		return err
 	}

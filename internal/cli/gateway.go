@@ -114,7 +114,7 @@ HTTP with --listen. Logs go to stderr as JSON lines.
 			}
 			// A client that goes away must not end the process before its last call is audited.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-			return serve.Stdio(ctx, gateway.New(options), cmd.InOrStdin(), cmd.OutOrStdout())
+			return serve.Stdio(ctx, gateway.New(options), cmd.InOrStdin(), exact(cmd.OutOrStdout()))
 		},
 	}
 	relay.declare(cmd.Flags())

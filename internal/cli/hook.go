@@ -22,7 +22,7 @@ func hookCommand(e *env) *cobra.Command {
 				deferCollection()
 				handler.Guard, handler.Wording = newGuard(e.store), AsCommand
 				handler.EnvFile, handler.PathDir = os.Getenv("CLAUDE_ENV_FILE"), commandDir()
-				return handler.Serve(cmd.Context(), answer, cmd.InOrStdin(), cmd.OutOrStdout())
+				return handler.Serve(cmd.Context(), answer, cmd.InOrStdin(), exact(cmd.OutOrStdout()))
 			},
 		}
 	}

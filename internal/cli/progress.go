@@ -11,6 +11,7 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/op"
+	"nsx/internal/table"
 )
 
 // progress turns a spinner on a terminal once work has taken a noticeable time.
@@ -20,7 +21,7 @@ type progress struct {
 	stop func()
 }
 
-func (p *progress) follow(next guard.Next) { p.doing.Store(new(next.Doing())) }
+func (p *progress) follow(next guard.Next) { p.doing.Store(new(table.Line(next.Doing(), 0))) }
 
 // stopBeforeUseOf keeps the spinner out of what a person types, and off the line of a question or a warning.
 func (p *progress) stopBeforeUseOf(shell *op.Shell) {
@@ -63,7 +64,7 @@ func startProgress(cmd *cobra.Command) *progress {
 			return
 		case <-time.After(patience):
 		}
-		spinner := progressbar.NewOptions(-1, progressbar.OptionSetWriter(cmd.ErrOrStderr()),
+		spinner := progressbar.NewOptions(-1, progressbar.OptionSetWriter(unescaped(cmd.ErrOrStderr())),
 			progressbar.OptionSpinnerType(9), progressbar.OptionSetSpinnerChangeInterval(0))
 		for {
 			spinner.Describe(*p.doing.Load())

@@ -30,6 +30,7 @@ func Main() int {
 	defer func() { e.store.Close() }()
 
 	root := newRoot(e, os.Args[1:]...)
+	defer escapeOutput(root)()
 	started := false
 	onStart(root, func() { started = true })
 	cmd, err := root.ExecuteContextC(context.Background())
@@ -39,9 +40,9 @@ func Main() int {
 	if errors.Is(err, op.ErrFailed) {
 		return exitFailed
 	}
-	fmt.Fprintf(os.Stderr, "nsx: %v\n", err)
+	fmt.Fprintf(root.ErrOrStderr(), "nsx: %v\n", err)
 	if _, isUsage := errors.AsType[op.UsageError](err); isUsage || !started {
-		fmt.Fprintf(os.Stderr, "Run `%s --help` for usage.\n", cmd.CommandPath())
+		fmt.Fprintf(root.ErrOrStderr(), "Run `%s --help` for usage.\n", cmd.CommandPath())
 		return exitUsage
 	}
 	return exitFailed

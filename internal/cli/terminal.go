@@ -13,6 +13,9 @@ import (
 
 // isTerminal reports whether a person is at the other end of a stream.
 func isTerminal(stream any) bool {
+	if e, ok := stream.(*escaper); ok {
+		stream = e.out
+	}
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }

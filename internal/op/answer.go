@@ -20,7 +20,11 @@ type Answer interface{ Show(Display) error }
 type Display struct {
 	// Aside is for remarks that must stay out of what another program reads from Out.
 	Out, Aside io.Writer
-	JSON       bool
+	// Exact is Out for data that a program must get byte for byte. Out escapes control characters.
+	Exact io.Writer
+	// Paint, if set, writes text to Out or Aside in a colour, where that stream can show one.
+	Paint func(out io.Writer, colour Colour, text string)
+	JSON  bool
 	// Terminal is set for a person, who gets every row.
 	Terminal bool
 	Wording  advice.Wording
@@ -30,6 +34,16 @@ type Display struct {
 	// Save puts a file where the reader can get it, and says where.
 	Save func(File) error
 }
+
+// Colour is a terminal's code for the colour of text.
+type Colour int
+
+// The colours of verdicts.
+const (
+	Red    Colour = 31
+	Green  Colour = 32
+	Yellow Colour = 33
+)
 
 // Cut is how a reader gets what did not fit.
 type Cut struct {

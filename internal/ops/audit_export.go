@@ -63,7 +63,7 @@ func exportEvents(ctx context.Context, env *op.Env, request exportEventsRequest)
 		err = request.fillSheet(ctx, &file, log, filter)
 	case file.Out == "" || file.Out == "-":
 		return op.Shown(func(d op.Display) error {
-			out := bufio.NewWriter(d.Out)
+			out := bufio.NewWriter(d.Exact)
 			_, err := log.WriteLines(ctx, out, filter)
 			return errors.Join(err, out.Flush())
 		}), nil

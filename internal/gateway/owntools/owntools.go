@@ -113,7 +113,7 @@ func (t Tools) show(call guard.Call, answer op.Answer) (guard.Result, error) {
 	var result guard.Result
 	var text strings.Builder
 	err := answer.Show(op.Display{
-		Out: &text, Aside: &text, Wording: t.Words,
+		Out: &text, Aside: &text, Exact: &text, Wording: t.Words,
 		Cut: op.Cut{
 			SavableRows: "ask again with save set, and read the new id with head and an offset",
 			WholeText:   "nsx_sql reads on with substr()", Chars: table.ForAgent().Chars,

@@ -119,7 +119,7 @@ func fix(ctx context.Context, env *op.Env, request fixRequest) (op.Answer, error
 	}
 	return op.Report(query, func(d op.Display) (err error) {
 		if failure == nil {
-			_, err = fmt.Fprintln(d.Out, strings.TrimSuffix(cmp.Or(query.Fixed, query.input.text), "\n"))
+			_, err = fmt.Fprintln(d.Exact, strings.TrimSuffix(cmp.Or(query.Fixed, query.input.text), "\n"))
 		}
 		if query.Fixed == "" && len(query.Findings) > 0 {
 			d.Out = d.Aside

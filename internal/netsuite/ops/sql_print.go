@@ -2,7 +2,6 @@ package ops
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"unicode"
 
@@ -19,9 +18,13 @@ const excerptReach = 70
 
 func printSQLFindings(d op.Display, query checkedQuery) {
 	for _, f := range query.Findings {
-		fmt.Fprintf(d.Out, "%s:%d:%d: %s %s\n", table.Line(query.input.name, 0), f.Line, f.Column, inColourOf(d, f.Action, string(f.Action)), f.Rule)
+		fmt.Fprintf(d.Out, "%s:%d:%d: ", table.Line(query.input.name, 0), f.Line, f.Column)
+		printInColourOf(d, f.Action, string(f.Action))
+		fmt.Fprintf(d.Out, " %s\n", f.Rule)
 		if line, indent, width := excerpt(query.input.text, f.Span); strings.TrimSpace(line) != "" {
-			fmt.Fprintf(d.Out, "    %s\n    %s%s\n", line, strings.Repeat(" ", indent), inColourOf(d, f.Action, strings.Repeat("^", width)))
+			fmt.Fprintf(d.Out, "    %s\n    %s", line, strings.Repeat(" ", indent))
+			printInColourOf(d, f.Action, strings.Repeat("^", width))
+			fmt.Fprintln(d.Out)
 		}
 		fmt.Fprintf(d.Out, "  %s\n\n", f.Message)
 	}
@@ -29,11 +32,12 @@ func printSQLFindings(d op.Display, query checkedQuery) {
 
 func printSQLVerdict(d op.Display, query checkedQuery) {
 	report := query.Report
-	outcome := inColourOf(d, report.Verdict, string(report.Verdict))
+	fmt.Fprintf(d.Out, "%s: ", table.Line(query.input.name, 0))
+	printInColourOf(d, report.Verdict, string(report.Verdict))
 	if report.Overridden != nil {
-		outcome += "; [nolint] lifted " + strings.Join(report.Overridden, ", ")
+		fmt.Fprint(d.Out, "; [nolint] lifted ", strings.Join(report.Overridden, ", "))
 	}
-	fmt.Fprintf(d.Out, "%s: %s\n", table.Line(query.input.name, 0), outcome)
+	fmt.Fprintln(d.Out)
 	if report.Fixed != "" {
 		fmt.Fprintln(d.Out, "Corrected query:")
 		for line := range strings.Lines(report.Fixed) {
@@ -69,10 +73,10 @@ func printable(text string) string {
 	}, strings.ToValidUTF8(text, ""))
 }
 
-func inColourOf(d op.Display, action rules.Action, text string) string {
-	if !d.Terminal || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
-		return text
+func printInColourOf(d op.Display, action rules.Action, text string) {
+	if d.Paint == nil {
+		fmt.Fprint(d.Out, text)
+		return
 	}
-	colour := map[rules.Action]string{rules.Deny: "31", rules.Warn: "33", rules.Allow: "32"}[action]
-	return "\x1b[1;" + colour + "m" + text + "\x1b[0m"
+	d.Paint(d.Out, map[rules.Action]op.Colour{rules.Deny: op.Red, rules.Warn: op.Yellow, rules.Allow: op.Green}[action], text)
 }
