@@ -102,8 +102,11 @@ HTTP with --listen. Logs go to stderr as JSON lines.
 			own.PagesURL, options.PagesURL = listen.team.pagesURL(), listen.team.pagesURL()
 			options.Own, options.Wording = own, own.Words
 			options.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
-			var err error
-			if options.Server, options.Role, err = relay.server(e, cmd, args); err != nil {
+			vault, err := listen.vault(e)
+			if err != nil {
+				return err
+			}
+			if options.Server, options.Role, err = relay.server(vault, cmd, args); err != nil {
 				return err
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
@@ -119,13 +122,14 @@ HTTP with --listen. Logs go to stderr as JSON lines.
 	}
 	relay.declare(cmd.Flags())
 	listen.declare(cmd.Flags())
+	declareKeyFile(cmd.Flags(), &listen.team.keyFile)
 	cmd.Flags().TextVar(&level, "log-level", slog.LevelInfo, "the least `level` that is logged: debug, info, warn or error")
 	cmd.AddCommand(gatewayConfigCommand(e))
 	return cmd
 }
 
 // server returns the server, and the role that nsx is signed in to it with.
-func (f *relayFlags) server(e *env, cmd *cobra.Command, command []string) (upstream.Server, string, error) {
+func (f *relayFlags) server(vault *signin.Vault, cmd *cobra.Command, command []string) (upstream.Server, string, error) {
 	if f.url == "" {
 		if _, err := exec.LookPath(command[0]); err != nil {
 			return nil, "", fmt.Errorf("cannot start the server: %w; give the command's full path", err)
@@ -138,10 +142,9 @@ func (f *relayFlags) server(e *env, cmd *cobra.Command, command []string) (upstr
 		return nil, "", err
 	}
 	endpoint := upstream.Endpoint{URL: f.url, Header: header, Transport: upstream.NewTransport()}
-	if header.Get("Authorization") != "" {
+	if header.Get("Authorization") != "" || vault == nil {
 		return endpoint, "", nil
 	}
-	vault := signin.NewVault(e.store)
 	signIn, err := vault.For(f.options.Name, f.url)
 	switch {
 	case errors.Is(err, signin.ErrNotSignedIn):

@@ -14,6 +14,7 @@ import (
 	"nsx/internal/gateway"
 	"nsx/internal/gateway/serve"
 	"nsx/internal/op"
+	"nsx/internal/signin"
 )
 
 const tokenVariable = "NSX_GATEWAY_TOKEN"
@@ -73,6 +74,18 @@ func (f *listenFlags) check(flags *pflag.FlagSet, connectorURL string) error {
 		return op.Usagef("--max-sessions and --rate must be above zero")
 	}
 	return f.team.check(flags, connectorURL)
+}
+
+// vault returns where the gateway's own sign-in is, or nil if every caller signs in as themselves.
+func (f *listenFlags) vault(e *env) (*signin.Vault, error) {
+	servesPeople := f.team.options.PublicURL != nil
+	switch {
+	case f.team.keyFile != "" && !servesPeople && !e.store.Shared():
+		return nil, op.Usagef("--key-file needs --public-url or --database")
+	case servesPeople && f.tokenFile == "" && f.issuer == "" && os.Getenv(tokenVariable) == "":
+		return nil, nil
+	}
+	return new(signin.NewVaultWithKeys(e.store, f.team.keyFile)), nil
 }
 
 func isListenAddress(address string) bool {

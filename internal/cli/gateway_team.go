@@ -44,7 +44,6 @@ func (f *teamFlags) declare(all *pflag.FlagSet) {
 	all.StringVar(&f.publicURL, "public-url", "", "have people sign in as themselves at this `URL`, such as https://nsx.example.com")
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.StringVar(&f.options.ClientID, "client-id", "", "the integration record's client id (default: NetSuite finds a public record by its redirect URI)")
-	flags.StringVar(&f.keyFile, "key-file", "", "the keys that encrypt NetSuite's tokens (default: $"+keys.Variable+", or the file that $"+keys.FileVariable+" names)")
 	flags.StringSliceVar(&f.options.Admins, "admin", nil, "a person who may see the audit report: `[ACCOUNT:]ID`, with the internal id of their employee record")
 	all.AddFlagSet(flags)
 	f.dependent = flags

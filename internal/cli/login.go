@@ -20,18 +20,19 @@ const defaultSignIn = "netsuite"
 
 func loginCommand(e *env) *cobra.Command {
 	var login signin.Login
-	var account string
+	var account, keyFile string
 	var noBrowser bool
 	cmd := &cobra.Command{
 		Use:   "login",
 		Short: "Sign the gateway in to NetSuite or another MCP server",
 		Long: `Sign in through the browser, for "nsx gateway --url". Hooks need no sign-in: Claude Code has its own.
-Without --account or --url, renew the sign-in of that name. A confidential client's secret goes in NSX_CLIENT_SECRET.`,
+Without --account or --url, renew the sign-in of that name. A confidential client's secret goes in NSX_CLIENT_SECRET.
+With --database, the sign-in is kept there for every replica, encrypted under the keys of "nsx keys".`,
 		Example: `  nsx login --account 1234567_SB1 --name sandbox
   nsx login --url https://mcp.example.com/mcp --name crm`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			vault := signin.NewVault(e.store)
+			vault := signin.NewVaultWithKeys(e.store, keyFile)
 			login.Name, login.ClientSecret = cmp.Or(login.Name, e.connector, defaultSignIn), os.Getenv("NSX_CLIENT_SECRET")
 			login.Person = signingPerson(cmd, noBrowser)
 			request, err := completeLogin(cmd, vault, login, account)
@@ -59,6 +60,7 @@ Without --account or --url, renew the sign-in of that name. A confidential clien
 	flags.StringVar(&login.ClientID, "client-id", "", "the OAuth client id (default: ask the server for it)")
 	flags.IntVar(&login.Port, "port", 0, fmt.Sprintf("the port of the redirect URI (default: that of the last sign-in, or %d)", signin.DefaultPort))
 	flags.BoolVar(&noBrowser, "no-browser", false, "only print the address of the sign-in page")
+	declareKeyFile(flags, &keyFile)
 	cmd.MarkFlagsMutuallyExclusive("account", "url")
 	return cmd
 }

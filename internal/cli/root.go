@@ -78,7 +78,7 @@ Try it with "nsx demo", then put it into Claude Code with "nsx install".`,
 		e.addOperations(root, named)
 		return root
 	}
-	root.AddCommand(demoCommand(e), installCommand(e), uninstallCommand(e), gatewayCommand(e), loginCommand(e), logoutCommand(e), approveCommand(e), versionCommand(e))
+	root.AddCommand(demoCommand(e), installCommand(e), uninstallCommand(e), gatewayCommand(e), loginCommand(e), logoutCommand(e), signInsCommand(e), keysCommand(e), approveCommand(e), versionCommand(e))
 	e.addOperations(root, operations())
 	arrange(root)
 	return root
@@ -92,7 +92,7 @@ func arrange(root *cobra.Command) {
 		{title: "Queries and results", commands: "sql read results recipe close"},
 		{title: account},
 		{title: "Writes and control", commands: "preview writes audit policy"},
-		{title: "Other clients", commands: "gateway login logout approve"},
+		{title: "Other clients", commands: "gateway login logout approve signins keys"},
 		{title: "Other", commands: "hook version"},
 	}
 	sectionOf := map[string]string{}

@@ -33,9 +33,12 @@ func (v Vault) Login(ctx context.Context, login Login) (SignIn, []string, error)
 	if err != nil {
 		return SignIn{}, nil, err
 	}
-	if last, err := readRecord(v.path(login.Name)); err == nil && !sameOrigin(last.SignIn.URL, login.URL) {
+	if err := v.checkCanSave(); err != nil {
+		return SignIn{}, nil, err
+	}
+	if last, err := v.describe(login.Name); err == nil && !sameOrigin(last.URL, login.URL) {
 		return SignIn{}, nil, fmt.Errorf("%q is signed in to %s, and what nsx knows of an account is kept under its name; "+
-			"give this one another with --name, or run `nsx logout --name %[1]q` first", login.Name, last.SignIn.URL)
+			"give this one another with --name, or run `nsx logout --name %[1]q` first", login.Name, last.URL)
 	}
 	var granted record
 	if IsNetSuite(login.URL) {
@@ -53,11 +56,11 @@ func (v Vault) Login(ctx context.Context, login Login) (SignIn, []string, error)
 	if err != nil {
 		return SignIn{}, nil, fmt.Errorf("the server gave a token but no tools (%w), so nothing was saved; sign in with a role that may use the connector", err)
 	}
-	if err := v.locked(ctx, login.Name, func() error { return v.save(granted) }); err != nil {
+	if err := v.replace(ctx, granted); err != nil {
 		return SignIn{}, nil, err
 	}
-	saved, err := readRecord(v.path(login.Name))
-	return saved.SignIn, tools, err
+	saved, err := v.describe(login.Name)
+	return saved, tools, err
 }
 
 // Again fills a request in from the last sign-in of its name.

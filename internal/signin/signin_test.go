@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 		return
 	}
 	io.Copy(io.Discard, os.Stdin) //nolint:errcheck // its end is the signal to start
-	if err := fetch(Vault{dir: dir}, os.Args[1]); err != nil {
+	if err := fetch(Vault{folder{dir: dir}}, os.Args[1]); err != nil {
 		fmt.Println(err)
 		os.Exit(1)
 	}
@@ -71,7 +71,7 @@ func newLogin(t *testing.T, serverURL string) Login {
 
 func signedIn(t *testing.T) (Vault, *authServer) {
 	t.Helper()
-	vault, server := Vault{dir: t.TempDir()}, newAuthServer(t)
+	vault, server := Vault{folder{dir: t.TempDir()}}, newAuthServer(t)
 	_, _, err := vault.Login(t.Context(), newLogin(t, server.URL+mcpPath+"all"))
 	must(t, err)
 	return vault, server
@@ -87,7 +87,7 @@ func must(t *testing.T, err error) {
 func TestLoginKeepsTokensInTheKeyringUntilLogout(t *testing.T) {
 	for name, path := range map[string]string{"NetSuite": mcpPath + "all", "discovery": "/mcp"} {
 		t.Run(name, func(t *testing.T) {
-			vault, server := Vault{dir: t.TempDir(), useKeyring: true}, newAuthServer(t)
+			vault, server := Vault{folder{dir: t.TempDir(), useKeyring: true}}, newAuthServer(t)
 			signIn, tools, err := vault.Login(t.Context(), newLogin(t, server.URL+path))
 			must(t, err)
 			if len(tools) != 1 || !signIn.InKeyring || signIn.ClientID != "found-by-name" || (signIn.Role == "1042") != (name == "NetSuite") {
@@ -95,14 +95,14 @@ func TestLoginKeepsTokensInTheKeyringUntilLogout(t *testing.T) {
 			}
 			server.with(func() { server.access = "revoked" })
 			must(t, fetch(vault, server.URL))
-			file, err := os.ReadFile(vault.path("netsuite"))
+			file, err := os.ReadFile(vault.storage.(folder).path("netsuite"))
 			must(t, err)
 			if strings.Contains(string(file), "secret-") {
 				t.Errorf("a token is in the file: %s", file)
 			}
 
 			must(t, vault.Logout(t.Context(), "netsuite"))
-			if _, err := keyring.Get(keyringService, vault.path("netsuite")); !errors.Is(err, keyring.ErrNotFound) {
+			if _, err := keyring.Get(keyringService, vault.storage.(folder).path("netsuite")); !errors.Is(err, keyring.ErrNotFound) {
 				t.Errorf("after logout the keyring says %v", err)
 			}
 			if err := fetch(vault, server.URL); !errors.Is(err, ErrNotSignedIn) {
@@ -113,7 +113,7 @@ func TestLoginKeepsTokensInTheKeyringUntilLogout(t *testing.T) {
 }
 
 func TestLoginTakesAPastedAddressWithItsOwnStateOnly(t *testing.T) {
-	vault, server := Vault{dir: t.TempDir()}, newAuthServer(t)
+	vault, server := Vault{folder{dir: t.TempDir()}}, newAuthServer(t)
 	login := newLogin(t, server.URL+mcpPath+"all")
 	paste, keyboard := io.Pipe()
 	defer keyboard.Close()
@@ -131,7 +131,7 @@ func TestLoginTakesAPastedAddressWithItsOwnStateOnly(t *testing.T) {
 }
 
 func TestARefusedRoleIsNotSaved(t *testing.T) {
-	vault, server := Vault{dir: t.TempDir()}, newAuthServer(t)
+	vault, server := Vault{folder{dir: t.TempDir()}}, newAuthServer(t)
 	server.with(func() { server.refusesRole = true })
 	_, _, err := vault.Login(t.Context(), newLogin(t, server.URL+mcpPath+"all"))
 	if saved, _ := vault.List(); err == nil || !strings.Contains(err.Error(), "role") || len(saved) > 0 {
@@ -150,7 +150,7 @@ func TestEightProcessesRefreshingAtOnceKeepTheSignIn(t *testing.T) {
 		for range 8 {
 			var output strings.Builder
 			worker := exec.Command(os.Args[0], server.URL)
-			worker.Env, worker.Stdin, worker.Stdout = []string{workerVariable + "=" + vault.dir, "GORACE=atexit_sleep_ms=0"}, start, &output
+			worker.Env, worker.Stdin, worker.Stdout = []string{workerVariable + "=" + vault.storage.(folder).dir, "GORACE=atexit_sleep_ms=0"}, start, &output
 			must(t, worker.Start())
 			workers.Go(func() error {
 				if err := worker.Wait(); err != nil {
@@ -196,7 +196,7 @@ func TestAnUnreachableServerCostsNoToken(t *testing.T) {
 	before, err := vault.load("netsuite")
 	must(t, err)
 	server.Close()
-	if _, err := vault.current(t.Context(), before.SignIn, before.Secrets.Access); err == nil {
+	if _, err := vault.storage.(folder).current(t.Context(), before.SignIn, before.Secrets.Access); err == nil {
 		t.Fatal("renewed a sign-in with no server")
 	}
 	if after, _ := vault.load("netsuite"); after.Secrets.Refresh != before.Secrets.Refresh || after.SignIn.Ended != "" {

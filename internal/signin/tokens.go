@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptrace"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -119,9 +120,9 @@ func withTokenClient(ctx context.Context) context.Context {
 	})
 }
 
-// describeRefusal leaves out the response's body, which may echo a token.
+// describeRefusal leaves out the response's body, which may echo a token, and any code that is not plain words.
 func describeRefusal(refusal *oauth2.RetrieveError) string {
-	if refusal.ErrorCode != "" {
+	if code := refusal.ErrorCode; code != "" && strings.Trim(code, "abcdefghijklmnopqrstuvwxyz_ ") == "" {
 		return fmt.Sprintf("%.40q", refusal.ErrorCode)
 	}
 	return fmt.Sprint("HTTP ", refusal.Response.StatusCode)

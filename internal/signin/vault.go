@@ -4,17 +4,14 @@ package signin
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
-	"path/filepath"
+	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/gofrs/flock"
-	"github.com/zalando/go-keyring"
-
+	"nsx/internal/signin/keys"
 	"nsx/internal/store"
 )
 
@@ -28,6 +25,8 @@ type SignIn struct {
 	NetSuite bool      `json:"netsuite,omitzero"`
 	// InKeyring is false if the tokens are in the sign-in's own file.
 	InKeyring bool `json:"in_keyring"`
+	// InDatabase is set for a sign-in that a team's replicas share.
+	InDatabase bool `json:"in_database,omitzero"`
 	// Ended says why a new sign-in is due, once one is.
 	Ended string `json:"ended,omitzero"`
 
@@ -47,138 +46,134 @@ func (s SignIn) Describe() string {
 	if s.InKeyring {
 		where = "the system keyring"
 	}
+	if s.InDatabase {
+		where = "the database, encrypted"
+	}
 	return who + ", with tokens in " + where
 }
 
-// record is a sign-in's file.
+// record is a sign-in with its tokens, as its file has it.
 type record struct {
 	SignIn  SignIn `json:"sign_in"`
 	Secrets Tokens `json:"secrets,omitzero"`
 }
 
-// Vault holds the sign-ins of a data folder.
-type Vault struct {
-	dir        string
-	useKeyring bool
+// Vault holds the sign-ins that `nsx login` makes.
+type Vault struct{ storage }
+
+// storage is a data folder or a team's database.
+type storage interface {
+	// List returns every sign-in.
+	List() ([]SignIn, error)
+	// Logout forgets a sign-in and its tokens.
+	Logout(ctx context.Context, name string) error
+
+	// describe leaves the tokens unread. load returns the sign-in even if they cannot be read.
+	describe(name string) (SignIn, error)
+	load(name string) (record, error)
+	checkCanSave() error
+	replace(ctx context.Context, granted record) error
+	source(signIn SignIn) Source
 }
 
-// NewVault returns the vault of a store. NSX_KEYRING=off keeps tokens in files,
-// for a server whose keyring nobody unlocks.
-func NewVault(s *store.Store) Vault {
-	return Vault{dir: s.Path("signin"), useKeyring: os.Getenv("NSX_KEYRING") != "off"}
+// NewVault returns the vault of a store. In a team's database it uses the keys that the environment gives.
+func NewVault(s *store.Store) Vault { return NewVaultWithKeys(s, "") }
+
+// NewVaultWithKeys is [NewVault] with a file for [keys.Load], which is read once a token is needed.
+func NewVaultWithKeys(s *store.Store, keyFile string) Vault {
+	if s.Shared() {
+		return Vault{database{store: s, keys: sync.OnceValues(func() (keys.Ring, error) { return keys.Load(keyFile) })}}
+	}
+	return Vault{folderOf(s)}
+}
+
+// folderOf keeps tokens in files under NSX_KEYRING=off, for a server whose keyring nobody unlocks.
+func folderOf(s *store.Store) folder {
+	return folder{dir: s.Path("signin"), useKeyring: os.Getenv("NSX_KEYRING") != "off"}
 }
 
 // ErrNotSignedIn means that a connector has no sign-in.
 var ErrNotSignedIn = errors.New("not signed in")
 
-const keyringService = "nsx"
-
-// path also names the keyring's entry, so two data folders never share tokens.
-func (v Vault) path(name string) string {
-	sum := sha256.Sum256([]byte(name))
-	return filepath.Join(v.dir, fmt.Sprintf("%x.json", sum[:8]))
+// ExpiredError means that only a new sign-in helps.
+type ExpiredError struct {
+	Name, Why  string
+	InDatabase bool
 }
 
-// changedAt returns when a sign-in was last saved, or the zero time if there is none.
-func (v Vault) changedAt(name string) time.Time {
-	info, err := os.Stat(v.path(name))
+func (e *ExpiredError) Error() string {
+	text := fmt.Sprintf("the sign-in has expired (%s); run `nsx login --name %q` at a terminal", e.Why, e.Name)
+	if e.InDatabase {
+		text += ", with the gateway's database and keys"
+	}
+	return text
+}
+
+func (s SignIn) expired(why string) error {
+	return &ExpiredError{Name: s.Name, Why: why, InDatabase: s.InDatabase}
+}
+
+// For returns the sign-in to use with a server: the one made under this name,
+// else the only one for this URL. It fails with [ErrNotSignedIn] if there is none.
+func (v Vault) For(name, serverURL string) (SignIn, error) {
+	all, err := v.List()
 	if err != nil {
-		return time.Time{}
+		return SignIn{}, err
 	}
-	return info.ModTime()
-}
-
-// List returns every sign-in.
-func (v Vault) List() ([]SignIn, error) {
-	entries, err := os.ReadDir(v.dir)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, nil
-	}
-	var all []SignIn
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".json" {
-			continue
+	var forURL []SignIn
+	for _, candidate := range all {
+		switch {
+		case candidate.Name == name && !sameOrigin(candidate.URL, serverURL):
+			return SignIn{}, fmt.Errorf("%q is signed in to %s, not to this server; run `nsx login --name %q --url %s`", name, candidate.URL, name, serverURL)
+		case candidate.Name == name:
+			return candidate, v.checkCanOpen(candidate)
+		case candidate.URL == serverURL:
+			forURL = append(forURL, candidate)
 		}
-		found, err := readRecord(filepath.Join(v.dir, entry.Name()))
-		if err != nil {
-			return nil, err
+	}
+	if len(forURL) == 1 {
+		return forURL[0], v.checkCanOpen(forURL[0])
+	}
+	// Two replicas with copies of one folder would send the same refresh token.
+	if shared, ok := v.storage.(database); ok {
+		if local, err := (Vault{folderOf(shared.store)}).For(name, serverURL); err == nil {
+			return SignIn{}, fmt.Errorf("%q is signed in on this machine only, which replicas cannot share; "+
+				"run `nsx login --name %[1]q --url %s` with the same --database", local.Name, serverURL)
 		}
-		all = append(all, found.SignIn)
 	}
-	return all, err
+	return SignIn{}, ErrNotSignedIn
 }
 
-func readRecord(path string) (found record, err error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return found, ErrNotSignedIn
+// checkCanOpen has a gateway with the wrong keys fail as it starts. A keyring may yet be unlocked.
+func (v Vault) checkCanOpen(signIn SignIn) error {
+	if !signIn.InDatabase {
+		return nil
 	}
-	// The decoder's own error could quote a token.
-	if err == nil && json.Unmarshal(data, &found) != nil {
-		err = fmt.Errorf("%s is damaged; delete it and run `nsx login` again", path)
-	}
-	return found, err
+	_, err := v.load(signIn.Name)
+	return err
 }
 
-func (v Vault) load(name string) (record, error) {
-	found, err := readRecord(v.path(name))
-	if err != nil || !found.SignIn.InKeyring {
-		return found, err
-	}
-	text, err := keyring.Get(keyringService, v.path(name))
-	if err != nil {
-		return found, fmt.Errorf("cannot read the tokens from the system keyring: %w; unlock it, or run `nsx login` again", err)
-	}
-	if json.Unmarshal([]byte(text), &found.Secrets) != nil {
-		return found, errors.New("the tokens in the system keyring are damaged; run `nsx login` again")
-	}
-	return found, nil
+// Transport returns base with the sign-in's token added to requests for its
+// server. A request fails with an [ExpiredError] once a new sign-in is due.
+func (v Vault) Transport(signIn SignIn, base http.RoundTripper) http.RoundTripper {
+	return NewTransport(v.source(signIn), base)
 }
 
-func (v Vault) save(saved record) error {
-	path := v.path(saved.SignIn.Name)
-	hidden, err := json.Marshal(saved.Secrets)
-	if err != nil {
-		return err
+// usableAs says why a record, or the error of loading it, does not serve a sign-in that was chosen earlier.
+func (r record) usableAs(chosen SignIn, loadErr error) error {
+	switch {
+	case errors.Is(loadErr, ErrNotSignedIn):
+		return chosen.expired("signed out")
+	case loadErr != nil:
+		return loadErr
+	case !sameOrigin(r.SignIn.URL, chosen.URL) || r.SignIn.Role != chosen.Role:
+		return fmt.Errorf("%q has since been signed in to another server or role; restart the gateway", chosen.Name)
+	case r.SignIn.Ended != "":
+		return chosen.expired(r.SignIn.Ended)
 	}
-	saved.SignIn.InKeyring = v.useKeyring && keyring.Set(keyringService, path, string(hidden)) == nil
-	if saved.SignIn.InKeyring {
-		saved.Secrets = Tokens{}
-	}
-	data, err := json.Marshal(saved)
-	if err != nil {
-		return err
-	}
-	return store.WriteFile(path, data)
+	return nil
 }
 
-// Logout forgets a sign-in and its tokens.
-func (v Vault) Logout(ctx context.Context, name string) error {
-	return v.locked(ctx, name, func() error {
-		found, err := readRecord(v.path(name))
-		if errors.Is(err, ErrNotSignedIn) {
-			return err
-		}
-		if v.useKeyring || found.SignIn.InKeyring {
-			// An older token may be there even if the latest did not fit.
-			err := keyring.Delete(keyringService, v.path(name))
-			if found.SignIn.InKeyring && err != nil && !errors.Is(err, keyring.ErrNotFound) {
-				return fmt.Errorf("cannot delete the tokens from the system keyring: %w; unlock it and try again", err)
-			}
-		}
-		return os.Remove(v.path(name))
-	})
-}
-
-// locked runs work while no other process touches the sign-in.
-func (v Vault) locked(ctx context.Context, name string, work func() error) error {
-	if err := os.MkdirAll(v.dir, store.DirMode); err != nil {
-		return err
-	}
-	const poll = 10 * time.Millisecond
-	lock := flock.New(v.path(name) + ".lock")
-	if _, err := lock.TryLockContext(ctx, poll); err != nil {
-		return fmt.Errorf("waiting for another nsx to renew the sign-in: %w", err)
-	}
-	return errors.Join(work(), lock.Unlock())
+func (r record) client() Client {
+	return Client{ID: r.SignIn.ClientID, Secret: r.Secrets.ClientSecret, TokenURL: r.SignIn.TokenURL, SecretInBody: r.SignIn.SecretInBody, NetSuite: r.SignIn.NetSuite}
 }

@@ -24,6 +24,7 @@ const (
 const (
 	prefix  = "nsxkey1-"
 	keySize = 32
+	idSize  = 4
 )
 
 // ErrNone means that no key was given.
@@ -111,7 +112,7 @@ func newKey(secret []byte) (key, error) {
 		return key{}, err
 	}
 	aead, err := cipher.NewGCMWithRandomNonce(block)
-	return key{id: hex.EncodeToString(id[:4]), secret: secret, aead: aead}, err
+	return key{id: hex.EncodeToString(id[:idSize]), secret: secret, aead: aead}, err
 }
 
 func derive(secret []byte, purpose string) [keySize]byte {
@@ -156,7 +157,7 @@ var ErrDamaged = errors.New("the stored tokens are damaged")
 type MissingError struct{ Needed, Given string }
 
 func (e *MissingError) Error() string {
-	return fmt.Sprintf("NetSuite's tokens are encrypted under the key %s, which is not among those given (%s); nothing was changed. "+
+	return fmt.Sprintf("NetSuite's tokens are encrypted under the key %s, which is not among those given (%s); nothing is lost. "+
 		"Add that key after the first. If it is lost, end those sign-ins with `nsx keys reencrypt --drop-unreadable`", e.Needed, e.Given)
 }
 
@@ -164,7 +165,7 @@ func (e *MissingError) Error() string {
 func (r Ring) Open(sealed, place string) ([]byte, error) {
 	id, encoded, _ := strings.Cut(sealed, ".")
 	data, err := base64.RawURLEncoding.DecodeString(encoded)
-	if err != nil || len(data) == 0 {
+	if err != nil || len(data) == 0 || len(id) != 2*idSize {
 		return nil, ErrDamaged
 	}
 	for _, k := range r.keys {

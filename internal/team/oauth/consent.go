@@ -106,7 +106,7 @@ func (s *Server) takeConsent(w http.ResponseWriter, r *http.Request, asked reque
 	if err != nil && !errors.Is(err, people.ErrSignedOut) {
 		return err
 	}
-	asked.consent = hash(earlier.CSRFToken)
+	asked.consent = hash(earlier.Fingerprint)
 	if err := s.recordConsent(r.Context(), asked); err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (s *Server) finish(w http.ResponseWriter, r *http.Request, asked request) e
 	if err != nil && !errors.Is(err, people.ErrSignedOut) {
 		return err
 	}
-	if err != nil || asked.consent == "" || asked.consent == hash(session.CSRFToken) {
+	if err != nil || asked.consent == "" || asked.consent == hash(session.Fingerprint) {
 		http.Redirect(w, r, consentPath+"?request="+asked.id, http.StatusSeeOther)
 		return nil
 	}

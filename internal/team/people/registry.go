@@ -4,11 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"strings"
 
 	"nsx/internal/audit"
 	"nsx/internal/config"
-	"nsx/internal/signin"
 	"nsx/internal/store"
 )
 
@@ -32,30 +30,14 @@ func (g Registry) List(ctx context.Context) ([]SignIn, error) {
 }
 
 // Revoke ends a sign-in for good, and returns it unless it had ended before. by is who asks, for the audit log.
-func (g Registry) Revoke(ctx context.Context, id, by string) ([]SignIn, error) {
-	return g.revoke(ctx, by, `id = ?`, id)
-}
-
-// RevokePerson ends the sign-ins of a [Person.ID], under every role, and returns them.
-func (g Registry) RevokePerson(ctx context.Context, person, by string) ([]SignIn, error) {
-	account, entity, _ := strings.Cut(person, ":")
-	return g.revoke(ctx, by, `account = ? AND entity = ?`, signin.SpellAccount(account), entity)
-}
-
-func (g Registry) revoke(ctx context.Context, by, condition string, args ...any) (revoked []SignIn, err error) {
+func (g Registry) Revoke(ctx context.Context, id, by string) (revoked []SignIn, err error) {
 	err = g.store.UpdateDurably(ctx, schema, func(tx *sql.Tx) error {
-		live, err := selectRows(ctx, tx, `WHERE ended_at = 0 AND `+condition+` ORDER BY signed_in_at, id`, args...)
-		if err != nil {
+		live, err := selectRows(ctx, tx, `WHERE id = ? AND ended_at = 0`, id)
+		if err != nil || len(live) == 0 {
 			return err
 		}
-		revoked = make([]SignIn, len(live))
-		for i := range live {
-			revoked[i] = live[i].SignIn
-			if err := endRow(ctx, tx, &revoked[i], "revoked by an admin"); err != nil {
-				return err
-			}
-		}
-		return nil
+		revoked = []SignIn{live[0].SignIn}
+		return endRow(ctx, tx, &revoked[0], "revoked by an admin")
 	})
 	if err != nil {
 		return nil, err

@@ -20,6 +20,7 @@ import (
 	"nsx/internal/demo/standin"
 	"nsx/internal/signin/keys"
 	"nsx/internal/store"
+	"nsx/internal/testkit/storetest"
 )
 
 // rig is two replicas behind one address, which take requests in turn, and a stand-in for NetSuite.
@@ -53,12 +54,7 @@ var sample = sync.OnceValue(func() *connector.Connector { return connector.New(c
 
 func onEachDatabase(t *testing.T, options standin.Options, test func(*rig)) {
 	t.Parallel()
-	dir := t.TempDir()
-	test(newRig(t, options, func() *store.Store {
-		s := store.New(dir)
-		t.Cleanup(func() { s.Close() })
-		return s
-	}))
+	storetest.Each(t, func(t *testing.T, open func() *store.Store) { test(newRig(t, options, open)) })
 }
 
 func newRig(t *testing.T, options standin.Options, open func() *store.Store) *rig {
@@ -172,6 +168,7 @@ func (b *browser) signIn(entity, role int) SignIn {
 	}
 	signIn, err := b.rig.replicas[0].Lookup(b.rig.Context(), b.open("/me").text)
 	b.rig.must(err)
+	b.rig.replicas[0].lookedUp.Clear() // as if a second had passed
 	return signIn
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"nsx/internal/signin"
 	"nsx/internal/signin/keys"
 	"nsx/internal/store"
 )
@@ -22,15 +23,17 @@ func (g Registry) checkKeys(ctx context.Context, ring keys.Ring) error {
 	return err
 }
 
-// Reencrypt puts the tokens of every sign-in under the ring's first key, all or none, while gateways run.
+// Reencrypt puts the tokens of every sign-in under the ring's first key, with those of `nsx login` in a database. Gateways can run meanwhile.
 // With dropUnreadable it ends those that no key opens, and by is who asks, for the audit log.
 func (g Registry) Reencrypt(ctx context.Context, ring keys.Ring, dropUnreadable bool, by string) (count keys.Count, err error) {
 	if !g.store.Exists(store.State) {
 		return count, nil
 	}
+	if err := signin.Reencrypt(ctx, g.store, ring, dropUnreadable, &count); err != nil {
+		return keys.Count{}, err
+	}
 	var dropped []SignIn
 	err = g.store.UpdateDurably(ctx, schema, func(tx *sql.Tx) error {
-		count, dropped = keys.Count{}, nil
 		live, err := selectRows(ctx, tx, `WHERE ended_at = 0`)
 		if err != nil {
 			return err

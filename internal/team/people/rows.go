@@ -34,14 +34,14 @@ type row struct {
 
 const rowColumns = `id, connector, client_id, account, entity, role, name, role_name, signed_in_at, renewed_at, ended_at, ended, tokens`
 
-// scanRow reads rowColumns, and any that follow them.
-func scanRow(scan func(...any) error, more ...any) (found row, err error) {
+// scanRow reads rowColumns.
+func scanRow(scan func(...any) error) (found row, err error) {
 	var signedIn, renewed, ended int64
 	who := &found.Person
-	err = scan(append([]any{
+	err = scan(
 		&found.ID, &found.Connector, &found.clientID, &who.Account, &who.Entity, &who.Role, &who.Name, &who.RoleName,
 		&signedIn, &renewed, &ended, &found.Ended, &found.sealed,
-	}, more...)...)
+	)
 	who.ID = personID(who.Account, who.Entity)
 	found.SignedInAt, found.RenewedAt = time.UnixMilli(signedIn).UTC(), time.UnixMilli(renewed).UTC()
 	if ended != 0 {
@@ -59,12 +59,8 @@ func (r row) tokens(ring keys.Ring) (signin.Tokens, error) {
 	return signin.OpenTokens(ring, r.sealed, r.place())
 }
 
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-}
-
 // selectRows returns the sign-ins that the rest of a statement chooses.
-func selectRows(ctx context.Context, db querier, rest string, args ...any) ([]row, error) {
+func selectRows(ctx context.Context, db store.Querier, rest string, args ...any) ([]row, error) {
 	rows, err := db.QueryContext(ctx, `SELECT `+rowColumns+` FROM sign_ins `+rest, args...)
 	if err != nil {
 		return nil, err

@@ -12,10 +12,8 @@ import (
 // Session is a browser's use of a sign-in.
 type Session struct {
 	SignIn
-	// OpenedAt is when this browser came back from NetSuite.
-	OpenedAt time.Time
-	// CSRFToken goes in the session's forms. Only its own browser can know it.
-	CSRFToken string
+	// Fingerprint tells one session from another, and opens none.
+	Fingerprint string
 }
 
 const (
@@ -36,16 +34,15 @@ func (p *People) Current(r *http.Request) (Session, error) {
 	if err != nil {
 		return Session{}, err
 	}
-	var opened int64
-	found, err := scanRow(db.QueryRowContext(ctx, `SELECT `+rowColumns+`, opened_at FROM browser_sessions JOIN sign_ins ON id = sign_in
-		WHERE id_hash = ? AND expires_at > ? AND ended_at = 0 AND server = ?`, hash(secret), now().UnixMilli(), p.netSuite.Origin()).Scan, &opened)
+	found, err := scanRow(db.QueryRowContext(ctx, `SELECT `+rowColumns+` FROM browser_sessions JOIN sign_ins ON id = sign_in
+		WHERE id_hash = ? AND expires_at > ? AND ended_at = 0 AND server = ?`, hash(secret), now().UnixMilli(), p.netSuite.Origin()).Scan)
 	if isMissing(err) {
 		return Session{}, ErrSignedOut
 	}
 	if err != nil {
 		return Session{}, p.store.Explain(store.State, err)
 	}
-	return Session{SignIn: found.SignIn, OpenedAt: time.UnixMilli(opened).UTC(), CSRFToken: hash("csrf " + secret)}, nil
+	return Session{SignIn: found.SignIn, Fingerprint: hash(secret)}, nil
 }
 
 // SignOut ends a browser's session. The person's clients and other browsers stay signed in.

@@ -103,7 +103,7 @@ func (k keeper) Load(ctx context.Context) (signin.Tokens, signin.Client, error) 
 	}
 	tokens, err := found.tokens(k.people.options.Keys)
 	if errors.Is(err, keys.ErrDamaged) {
-		err = fmt.Errorf("%w; sign in again", err)
+		err = k.endDamaged(ctx, found)
 	}
 	// A token is renewed by the record that it was issued to.
 	client := k.people.netSuite.Client()
@@ -111,11 +111,34 @@ func (k keeper) Load(ctx context.Context) (signin.Tokens, signin.Client, error) 
 	return tokens, client, err
 }
 
+// endDamaged ends a sign-in whose tokens the right key does not open, so that its clients sign in again.
+func (k keeper) endDamaged(ctx context.Context, damaged row) error {
+	err := k.people.store.Update(ctx, schema, func(tx *sql.Tx) error {
+		same, err := selectRows(ctx, tx, `WHERE id = ? AND tokens = ?`, k.id, damaged.sealed)
+		if err != nil || len(same) == 0 {
+			return err
+		}
+		return endRow(ctx, tx, &damaged.SignIn, keys.ErrDamaged.Error())
+	})
+	if err != nil {
+		return err
+	}
+	if damaged.Ended != "" {
+		k.auditEnd(ctx, damaged.SignIn)
+	}
+	return fmt.Errorf("%w: %w", ErrSignedOut, keys.ErrDamaged)
+}
+
+func (k keeper) auditEnd(ctx context.Context, ended SignIn) {
+	if err := k.people.audit(ctx, outcomeEnded, "", ended); err != nil {
+		k.people.options.Log.Error("the end of a sign-in was not audited", "sign_in", k.id, "error", err)
+	}
+}
+
 func (k keeper) Swap(ctx context.Context, old, next signin.Tokens, endReason string) (swapped bool, err error) {
 	ring := k.people.options.Keys
 	var signIn SignIn
 	err = k.people.store.UpdateDurably(ctx, schema, func(tx *sql.Tx) error {
-		swapped = false
 		found, err := selectRows(ctx, tx, `WHERE id = ? AND ended_at = 0`, k.id)
 		if err != nil || len(found) == 0 {
 			return err
@@ -140,9 +163,7 @@ func (k keeper) Swap(ctx context.Context, old, next signin.Tokens, endReason str
 	})
 	k.people.lookedUp.Delete(k.id)
 	if err == nil && swapped && endReason != "" {
-		if err := k.people.audit(ctx, outcomeEnded, "", signIn); err != nil {
-			k.people.options.Log.Error("the end of a sign-in was not audited", "sign_in", k.id, "error", err)
-		}
+		k.auditEnd(ctx, signIn)
 	}
 	return swapped && err == nil, err
 }
