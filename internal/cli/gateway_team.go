@@ -45,6 +45,7 @@ func (f *teamFlags) declare(all *pflag.FlagSet) {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.StringVar(&f.options.ClientID, "client-id", "", "the integration record's client id (default: NetSuite finds a public record by its redirect URI)")
 	flags.StringSliceVar(&f.options.Admins, "admin", nil, "a person who may see the audit report: `[ACCOUNT:]ID`, with the internal id of their employee record")
+	flags.BoolVar(&f.options.NoClientDocuments, "no-client-documents", false, "have every client register, and fetch no client's document; for a gateway with no direct way to the internet")
 	all.AddFlagSet(flags)
 	f.dependent = flags
 }
@@ -93,13 +94,6 @@ func (f *teamFlags) extend(ctx context.Context, e *env, relay gateway.Options, s
 	}
 	options := f.options
 	options.Store = e.store
-	options.Keys, err = keys.Load(f.keyFile)
-	if errors.Is(err, keys.ErrNone) {
-		return op.Usage(err)
-	}
-	if err != nil {
-		return err
-	}
 	// The gateway's own sign-in, be it a header or a transport, must never stand in for a person's.
 	shared := relay.Server.(upstream.Endpoint)
 	if shared.Header.Get("Authorization") != "" && server.Auth == nil {
@@ -107,6 +101,13 @@ func (f *teamFlags) extend(ctx context.Context, e *env, relay gateway.Options, s
 	}
 	options.Connector = upstream.Endpoint{URL: shared.URL, Header: shared.Header.Clone(), Transport: upstream.NewTransport()}
 	options.Connector.Header.Del("Authorization")
+	options.Keys, err = keys.Load(f.keyFile)
+	if errors.Is(err, keys.ErrNone) {
+		return op.Usage(err)
+	}
+	if err != nil {
+		return err
+	}
 	slog.SetDefault(relay.Log) // the OAuth library logs nowhere else
 	return team.Extend(ctx, relay, server, options)
 }

@@ -30,6 +30,8 @@ type Options struct {
 	Connector upstream.Endpoint
 	// ClientID and ClientSecret are those of the integration record. Both may be empty for a public one.
 	ClientID, ClientSecret string
+	// NoClientDocuments keeps the gateway from fetching what clients publish about themselves.
+	NoClientDocuments bool
 	// Admins may see the audit report. Each is a word for [people.Person.Is].
 	Admins []string
 }
@@ -53,7 +55,7 @@ func Extend(ctx context.Context, relay gateway.Options, server *serve.Options, o
 	}
 	tokens = oauth.New(oauth.Options{
 		PublicURL: options.PublicURL, Store: options.Store, People: signIns, Site: site,
-		Connector: options.Connector, Others: server.Auth, Log: relay.Log,
+		Connector: options.Connector, Others: server.Auth, NoDocuments: options.NoClientDocuments, Log: relay.Log,
 	})
 
 	routes := http.NewServeMux()

@@ -56,6 +56,9 @@ func (s *Server) checkArrival(library http.Handler) http.HandlerFunc {
 
 // arrivingClient returns the client, or else what to tell the person.
 func (s *Server) arrivingClient(ctx context.Context, id string) (c *client, problem string, err error) {
+	if s.noDocuments && isDocumentID(id) {
+		return nil, "This gateway takes only apps that register with it.\nRemove the connection in the app, and add it again.", nil
+	}
 	c, err = s.loadClient(ctx, id)
 	switch {
 	case err == nil && (!isDocumentID(id) || s.now().Before(c.FreshUntil)):
@@ -67,7 +70,8 @@ func (s *Server) arrivingClient(ctx context.Context, id string) (c *client, prob
 			"Remove the connection in the app, and add it again.", nil
 	}
 	if c, err = s.fetchClient(ctx, id); err != nil {
-		s.log.Warn("a client's document could not be used", "client", table.Line(id, 200), "error", table.Line(err.Error(), 500))
+		s.log.Warn("a client's document could not be used; if this gateway cannot reach the internet, give it --no-client-documents",
+			"client", table.Line(id, 200), "error", table.Line(err.Error(), 500))
 		if errors.Is(err, errUnreachable) {
 			err = errUnreachable
 		}

@@ -51,7 +51,7 @@ func (p protocol) VerifyClient(ctx context.Context, r *op.Request[op.ClientCrede
 func (s *Server) knownClient(ctx context.Context, id string) (*client, error) {
 	c, err := s.loadClient(ctx, id)
 	switch {
-	case errors.Is(err, errNotFound):
+	case errors.Is(err, errNotFound), s.noDocuments && isDocumentID(id):
 		return nil, badClient("the client is not known; register again")
 	case err != nil:
 		return nil, unavailable(err)

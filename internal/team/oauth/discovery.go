@@ -55,7 +55,7 @@ func (s *Server) describeServer(w http.ResponseWriter, _ *http.Request) {
 		RevocationEndpointAuthMethodsSupported:          methods,
 		RevocationEndpointAuthSigningAlgValuesSupported: algorithms,
 
-		ClientIDMetadataDocumentSupported:          true,
+		ClientIDMetadataDocumentSupported:          !s.noDocuments,
 		AuthorizationResponseIssParameterSupported: true,
 	})
 }

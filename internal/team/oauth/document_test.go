@@ -78,6 +78,19 @@ func TestADocumentIsCachedForAllReplicasAndNotNeededForARefresh(t *testing.T) {
 	})
 }
 
+func TestDocumentsCanBeTurnedOff(t *testing.T) {
+	r := onOneDatabase(t)
+	c := r.publish("https://app.invalid/client.json", "https://app.invalid/cb", "")
+	tokens := r.connect(c)
+	for _, replica := range r.replicas {
+		replica.noDocuments = true
+	}
+	r.expect("a refresh", codeOf(c.Refresh(tokens.Refresh)), "invalid_client")
+	if r.open(c.Begin().URL()).Status != http.StatusBadRequest || strings.Contains(r.open(r.URL+serverMetadataPath).Body, "client_id_metadata_document") {
+		t.Error("documents are still taken, or still advertised")
+	}
+}
+
 func TestABadDocumentIsRefused(t *testing.T) {
 	r := onOneDatabase(t)
 	const redirect = "https://app.invalid/cb"

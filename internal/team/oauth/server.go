@@ -52,19 +52,21 @@ type Options struct {
 	Connector upstream.Endpoint
 	// Others, if set, is asked about bearer tokens that this server did not give.
 	Others serve.Authenticator
-	Log    *slog.Logger
+	// NoDocuments leaves clients only registration, for a gateway that cannot or may not reach the internet.
+	NoDocuments bool
+	Log         *slog.Logger
 }
 
 // Server gives tokens, and is the [serve.Authenticator] for them.
 type Server struct {
-	issuer, resource string
-	secure           bool
-	store            *store.Store
-	people           *people.People
-	site             *web.Site
-	connector        upstream.Endpoint
-	others           serve.Authenticator
-	log              *slog.Logger
+	issuer, resource    string
+	secure, noDocuments bool
+	store               *store.Store
+	people              *people.People
+	site                *web.Site
+	connector           upstream.Endpoint
+	others              serve.Authenticator
+	log                 *slog.Logger
 
 	// Tests change these.
 	now                      func() time.Time
@@ -83,7 +85,7 @@ type protocol struct {
 func New(options Options) *Server {
 	issuer := options.PublicURL.String()
 	return &Server{
-		issuer: issuer, resource: issuer + mcpPath, secure: options.PublicURL.Scheme == "https",
+		issuer: issuer, resource: issuer + mcpPath, secure: options.PublicURL.Scheme == "https", noDocuments: options.NoDocuments,
 		store: options.Store, people: options.People, site: options.Site, connector: options.Connector, others: options.Others, log: options.Log,
 		now: time.Now, fetcher: newFetcher(), mostUnused: mostUnused, mostRequests: mostRequests, deliveryWait: deliveryWait,
 	}
