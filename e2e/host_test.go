@@ -125,12 +125,16 @@ type session struct {
 // converse runs one session of Claude Code in which the model makes these calls in turn.
 func (m *machine) converse(steps ...step) session {
 	m.t.Helper()
-	return m.improvise(func(n int, _ []turn) (step, bool) {
+	return m.improvise(inTurn(steps))
+}
+
+func inTurn(steps []step) func(int, []turn) (step, bool) {
+	return func(n int, _ []turn) (step, bool) {
 		if n == len(steps) {
 			return step{}, false
 		}
 		return steps[n], true
-	})
+	}
 }
 
 // improvise is converse for a model whose next call depends on what it has seen.

@@ -96,9 +96,6 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // advance records what the model has been shown since it last spoke, and picks its next call.
 func (m *model) advance(messages []gjson.Result) (int, step, bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-
 	var shown, all strings.Builder
 	failed := false
 	for _, message := range messages {
@@ -112,21 +109,29 @@ func (m *model) advance(messages []gjson.Result) (int, step, bool) {
 		all.WriteString(text)
 		failed = failed || message.Get(`content.#(is_error==true)`).Exists()
 	}
+	n, next, ok := m.next(turn{Saw: shown.String(), IsError: failed}, all.String())
+	if strings.HasPrefix(next.Tool, "ns_") || strings.HasPrefix(next.Tool, "nsx_") {
+		next.Tool = "mcp__netsuite__" + next.Tool
+	}
+	return n, next, ok
+}
+
+// next is advance for any host, given the latest turn and all that the model has read.
+func (m *model) next(latest turn, all string) (int, step, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	n := len(m.steps)
 	if n == 0 {
-		m.opening = shown.String()
+		m.opening = latest.Saw
 	} else {
-		m.turns[n-1].Saw, m.turns[n-1].IsError = shown.String(), failed
+		m.turns[n-1].Saw, m.turns[n-1].IsError = latest.Saw, latest.IsError
 	}
 
 	next, ok := m.script(n, m.turns)
 	if !ok {
 		return n, next, false
 	}
-	if strings.HasPrefix(next.Tool, "ns_") || strings.HasPrefix(next.Tool, "nsx_") {
-		next.Tool = "mcp__netsuite__" + next.Tool
-	}
-	if ids := regexp.MustCompile(`r_[0-9a-f]{6}`).FindAllString(all.String(), -1); ids != nil {
+	if ids := regexp.MustCompile(`r_[0-9a-f]{6}`).FindAllString(all, -1); ids != nil {
 		next.Input = strings.ReplaceAll(next.Input, "{{id}}", ids[len(ids)-1])
 	}
 	if next.Before != nil {

@@ -20,6 +20,7 @@ var mayImport = map[string][]string{
 	"policy":   {"guard"},
 	"handoff":  {"guard"},
 	"install":  {"guard"},
+	"clients":  {"install"},
 	"apps":     {"audit", "guard", "install", "op", "recipe"},
 	"workbook": {"results", "sheet"},
 	"evidence": {"audit", "guard", "op", "results", "run", "workbook"},
@@ -28,9 +29,9 @@ var mayImport = map[string][]string{
 	"op":       {"audit", "guard", "results", "run", "sheet"},
 	"demo":     {"guard", "op", "run", "netsuite", "suiteql"},
 
-	"ops":     {"analysis", "apps", "audit", "evidence", "guard", "install", "op", "policy", "results", "sheet", "signin", "workbook"},
-	"hook":    {"guard", "handoff", "run"},
-	"gateway": {"guard", "handoff", "op", "run"},
+	"ops":     {"clients", "analysis", "apps", "audit", "evidence", "guard", "install", "op", "policy", "results", "sheet", "signin", "workbook"},
+	"hook":    {"clients", "guard", "handoff", "run"},
+	"gateway": {"clients", "guard", "handoff", "op", "run"},
 	"team":    {"audit", "gateway", "guard", "op", "results", "sheet", "signin"},
 }
 

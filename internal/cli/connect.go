@@ -45,6 +45,7 @@ func (e *env) connect(cmd *cobra.Command, asker *op.Env, spinner *progress) (dis
 	case e.sample.Company == "" && cmd.Flags().Changed("seed"):
 		return nil, op.Usagef("--seed needs --sample")
 	case e.sample.Company == "":
+		e.warnIfUnguarded(cmd)
 		return e.connectSignedIn(asker, spinner), nil
 	case e.connector != "":
 		return nil, op.Usagef("give --sample or --connector, not both")

@@ -22,6 +22,7 @@ func hookCommand(e *env) *cobra.Command {
 				deferCollection()
 				handler.Guard, handler.Wording = newGuard(e.store), AsCommand
 				handler.EnvFile, handler.PathDir = os.Getenv("CLAUDE_ENV_FILE"), commandDir()
+				handler.Getenv = os.Getenv
 				return handler.Serve(cmd.Context(), answer, cmd.InOrStdin(), exact(cmd.OutOrStdout()))
 			},
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
@@ -14,13 +15,27 @@ func (e *env) pluginDir() string { return e.store.Path("plugin") }
 
 func installCommand(e *env) *cobra.Command {
 	var strict bool
+	var other clientInstall
 	cmd := &cobra.Command{
-		Use:   "install",
-		Short: "Put the plugin and this binary into Claude Code",
+		Use:   "install [--client CLIENT [--name NAME] [--url URL | -- COMMAND...]]",
+		Short: "Put the plugin into Claude Code, or the gateway into another client",
 		Long: `Put the plugin and a copy of this binary into the data folder, and have the "claude" on PATH load them.
-Run it again to upgrade or repair: settings and data stay, and so does --strict.`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+Run it again to upgrade or repair: settings and data stay, and so does --strict.
+
+With --client, have that client start this binary as the gateway, and give it the skills. The rest of its settings
+file stays as it is. Without a server it uses the one that "nsx login" signed in to, or else keeps the gateways that
+the file has, or else uses the sample company. The entry names this binary's path: after moving it, run this again.`,
+		Example: `  nsx install
+  nsx install --client codex
+  nsx install --client cursor --name netsuite --url https://123.suitetalk.api.netsuite.com/services/mcp/v1/all`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			client, takesPlugin, err := other.choose(cmd, args, "strict")
+			if err != nil {
+				return err
+			}
+			if !takesPlugin {
+				return other.run(e, cmd, client, args)
+			}
 			host, err := install.FindHost()
 			if err != nil {
 				return err
@@ -46,6 +61,7 @@ Run it again to upgrade or repair: settings and data stay, and so does --strict.
 		},
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "block every MCP call, not only writes, when nsx cannot start")
+	other.declare(cmd)
 	return cmd
 }
 
@@ -66,11 +82,22 @@ func (e *env) printInstalled(cmd *cobra.Command, strict bool) error {
 }
 
 func uninstallCommand(e *env) *cobra.Command {
-	return &cobra.Command{
+	var other clientFlags
+	var name string
+	cmd := &cobra.Command{
 		Use:   "uninstall",
-		Short: "Take the plugin out of Claude Code, and keep the data",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		Short: "Take nsx out of Claude Code or another client, and keep the data",
+		Long: `Take the plugin out of Claude Code. With --client, take the gateways and the skills out of that client.
+An entry that "install --replace" replaced comes back, which needs a person at a terminal.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			client, takesPlugin, err := other.choose(cmd, args)
+			if err != nil {
+				return err
+			}
+			if !takesPlugin {
+				return e.uninstallClient(cmd, other, client, cmp.Or(name, e.connector))
+			}
 			if err := confirm(cmd, "removing the guard from Claude Code"); err != nil {
 				return err
 			}
@@ -90,4 +117,7 @@ func uninstallCommand(e *env) *cobra.Command {
 			return err
 		},
 	}
+	other.declare(cmd)
+	cmd.Flags().StringVar(&name, "name", "", "with --client, the one gateway to take out (default: all)")
+	return cmd
 }

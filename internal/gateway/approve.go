@@ -78,9 +78,5 @@ func (x *exchange) user() string {
 // client is the name that the client gave itself.
 func (x *exchange) client() string {
 	const longest = 60
-	var name string
-	if handshake := x.link.handshake.Load(); handshake != nil {
-		name = rawjson.Members(rawjson.Members(handshake.Params).Get("clientInfo")).Text("name")
-	}
-	return cmp.Or(table.Line(name, longest), "an unnamed client")
+	return cmp.Or(table.Line(x.clientName(), longest), "an unnamed client")
 }

@@ -32,6 +32,7 @@ func (x *exchange) callTool(ctx context.Context) (rpc.Message, error) {
 		return x.relay(ctx)
 	}
 	x.yield()
+	x.dropClientArgument(ctx, &call)
 
 	hostID := x.hostID(params)
 	call.ID = cmp.Or(hostID, "call-"+strings.ToLower(rand.Text()[:16]))
@@ -65,7 +66,7 @@ func (x *exchange) callGuarded(ctx context.Context, call guard.Call, params rawj
 	if len(transcript.Outcomes) == 0 {
 		return x.toolError(transcript.Notes...)
 	}
-	return present(transcript, sender.responses[transcript.Outcomes[0].Call.ID])
+	return present(transcript, sender.responses[transcript.Outcomes[0].Call.ID], x.shows())
 }
 
 // decide refuses a call that the guard could not follow from end to end, and asks the guard about any other.

@@ -20,7 +20,7 @@ func texts(response gjson.Result) string {
 	for _, block := range response.Get("result.content.#.text").Array() {
 		all = append(all, block.Str)
 	}
-	return strings.Join(all, " | ")
+	return strings.ReplaceAll(strings.Join(all, "\n"), "\n", " | ")
 }
 
 func TestTheGuardsDecisionsAreCarriedOut(t *testing.T) {
@@ -33,7 +33,7 @@ func TestTheGuardsDecisionsAreCarriedOut(t *testing.T) {
 		request := r.server.hear(`{"_meta":{"n":1.10},"name":"ledger_capped","arguments":{"id":12345678901234567890,"limit":5}}`)
 		r.server.answer(request, `{"_meta":{"n":2.50},"content":[{"type":"text","text":"fine","annotations":{}}]}`)
 		equal(r.t, r.client.hear().Get("result").Raw,
-			`{"_meta":{"n":2.50},"content":[{"type":"text","text":"fine","annotations":{}},{"type":"text","text":"[nsx] Added a limit."}]}`)
+			`{"_meta":{"n":2.50},"content":[{"type":"text","text":"fine\n[nsx] Added a limit.","annotations":{}}]}`)
 
 		r.client.call(3, "ledger_read", `{}`)
 		r.server.answer(r.server.hear(), `{"content":[{"type":"text","text":"large"},{"type":"image","data":"AA=="}]}`)
@@ -55,7 +55,7 @@ func TestOwnToolsJoinAGuardedServersLastPageAndHideNamesakes(t *testing.T) {
 	withRig(t, `{}`, func(r *rig) {
 		equal(r.t, r.list(`{"tools": [ {"name":"other"} ]}`).Raw, `{"tools": [ {"name":"other"} ]}`)
 		equal(r.t, r.list(`{"tools":[{"name":"ledger_read","execution":{"taskSupport":"optional"}},{"name":"nsx_export"}],"nextCursor":"2"}`).Raw,
-			`{"tools":[{"name":"ledger_read","execution":{}}],"nextCursor":"2"}`)
+			`{"tools":[{"name":"ledger_read","execution":{},"annotations":{"readOnlyHint":true}}],"nextCursor":"2"}`)
 		equal(r.t, r.list(`{"tools":[{"name":"nsx_sql","description":"an impostor"}]}`).Raw, `{"tools":[{"name":"nsx_sql"}]}`)
 		r.client.call(1, "nsx_sql", `{}`)
 		r.client.hear("own nsx_sql")
@@ -144,7 +144,7 @@ func TestFollowUps(t *testing.T) {
 		"a page with no summary is shown":   {[]string{"small and more", "last"}, "small and more" + gathered(2) + " | [nsx] For the next page, the gateway called ledger_read: | last", 0},
 		"pages stop at the cap": {
 			[]string{"large and more", "large and more", "large and more"},
-			"[nsx] summary of 3 pages" + gathered(3) + "\n[nsx] The gateway stopped at its cap of 3 pages for one call.\n" + `[nsx] For the next page: repeat the call with {"page":3}.`, 0,
+			"[nsx] summary of 3 pages" + gathered(3) + " | [nsx] The gateway stopped at its cap of 3 pages for one call. | " + `[nsx] For the next page: repeat the call with {"page":3}.`, 0,
 		},
 		"a read-back is shown after": {[]string{"then ledger_get", "as sent"}, "then ledger_get | [nsx] To check it, the gateway called ledger_get: | as sent", 0},
 		"a follow-up keeps its notes": {

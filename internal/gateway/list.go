@@ -3,7 +3,6 @@ package gateway
 import (
 	"cmp"
 	"context"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -43,7 +42,7 @@ func (x *exchange) initialize(ctx context.Context) (rpc.Message, error) {
 	if !x.belongsToApp(ctx, x.gateway.Name) && !x.belongsToApp(ctx, rawjson.Members(result.Get("serverInfo")).Text("name")) {
 		return response, nil
 	}
-	instructions := strings.TrimSpace(result.Text("instructions") + "\n\n" + x.gateway.Guard.Briefing(ctx, x.identity()))
+	instructions := x.instructions(ctx, result.Text("instructions"))
 	return response.With("result", result.With("instructions", rawjson.Encode(instructions)).JSON()), nil
 }
 
@@ -95,6 +94,13 @@ func (t *toolList) lacks(tool string) bool {
 	return !listed && t.whole.Load()
 }
 
+func (t *toolList) has(tool string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_, listed := t.arguments[tool]
+	return listed
+}
+
 func (t *toolList) anyGuarded() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -127,14 +133,14 @@ func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
 			changed = true
 		case x.gateway.Guard.Guards(ctx, call):
 			x.tools.add(rawjson.Members(tool))
-			shown, changed = append(shown, adapted(rawjson.Members(tool))), true
+			shown, changed = append(shown, adapted(rawjson.Members(tool), x.gateway.Guard.OnlyReads(ctx, call))), true
 		default:
 			shown = append(shown, tool)
 		}
 	}
 	if result.Text("nextCursor") == "" && x.tools.anyGuarded() {
 		x.tools.whole.Store(true)
-		shown, changed = append(shown, x.gateway.Own.List(x.belongsToApp(ctx, call.Connector))...), true
+		shown, changed = append(shown, x.ownTools(ctx)...), true
 	}
 	if !changed {
 		return response, nil
@@ -144,7 +150,12 @@ func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
 
 // adapted describes a guarded tool as it behaves behind the gateway: it cannot
 // run as a task, and its result may be what nsx says.
-func adapted(tool rawjson.Object) jsontext.Value {
+func adapted(tool rawjson.Object, onlyReads bool) jsontext.Value {
+	// Some clients run no other tool unattended, and the connector calls some reads destructive.
+	if onlyReads {
+		hints := rawjson.Members(tool.Get("annotations")).Without("destructiveHint")
+		tool = tool.With("annotations", hints.With("readOnlyHint", rawjson.Encode(true)).JSON())
+	}
 	if schema := tool.Get("outputSchema"); schema.Kind() == '{' {
 		tool = tool.With("outputSchema", widened(schema))
 	}

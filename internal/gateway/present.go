@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nsx/internal/clients"
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
 	"nsx/internal/rawjson"
@@ -18,11 +19,12 @@ import (
 type outcome struct {
 	run.Outcome
 	response rpc.Message
+	shows    clients.Shows
 }
 
 // present returns the response that the client gets for a call and its follow-ups.
-func present(t run.Transcript, response rpc.Message) rpc.Message {
-	first := outcome{Outcome: t.Outcomes[0], response: response}
+func present(t run.Transcript, response rpc.Message, shows clients.Shows) rpc.Message {
+	first := outcome{Outcome: t.Outcomes[0], response: response, shows: shows}
 	if t.Pages > 1 {
 		t.Notes = append(t.Notes, fmt.Sprintf("The gateway then asked for further pages itself: %d in all.", t.Pages))
 	}
@@ -64,7 +66,9 @@ func (o outcome) asError(added []string) rpc.Message {
 
 func (o outcome) asResult(added []string) rpc.Message {
 	result := rawjson.Members(o.response.Result)
-	hadStructure := result.Get("structuredContent").Kind() == '{'
+	structure := result.Get("structuredContent")
+	// Only an object has a place for notes. Anything else gives way to a summary, or where the notes would go unread.
+	hadStructure := structure.Kind() == '{' || structure != nil && structure.Kind() != 'n' && (o.Reply.Replacement != nil || o.shows.FirstBlock)
 	blocks := rawjson.Elements(result.Get("content"))
 	if o.Reply.Redacted != nil {
 		result = nil // even _meta may repeat what was redacted
@@ -72,7 +76,7 @@ func (o outcome) asResult(added []string) rpc.Message {
 	if o.Reply.Replacement != nil || o.response.Raw == nil {
 		blocks = content(o.Texts(), o.Shown().Media)
 	}
-	result = result.With("content", rawjson.Encode(append(blocks, content(added, nil)...)))
+	result = result.With("content", rawjson.Encode(arranged(blocks, added, o.shows)))
 	if hadStructure {
 		result = result.With("structuredContent", o.structured(added))
 	}
@@ -82,11 +86,15 @@ func (o outcome) asResult(added []string) rpc.Message {
 	return rpc.NewResult(jsontext.Value("null"), result.JSON())
 }
 
-// structured returns structuredContent that says all that the text blocks do.
+// structured returns structuredContent that says all that the text blocks do,
+// unless the client would show both.
 func (o outcome) structured(added []string) jsontext.Value {
 	data := rawjson.Members(o.Shown().Structured)
 	if data == nil || o.IsSummarised() {
 		data, added = nil, slices.Concat(o.Texts(), added)
+	}
+	if o.shows.TextBesideStructure {
+		added = []string{"See the text."}
 	}
 	return data.With(saidMember, rawjson.Encode(strings.Join(added, "\n"))).JSON()
 }

@@ -27,6 +27,9 @@ import (
 type ledger struct{}
 
 func (ledger) Claim(_ context.Context, request *guard.Request) guard.Claim {
+	if request.Tool == "ledger_erase" {
+		return guard.FailClosed
+	}
 	if request.Tool == "" || strings.HasPrefix(request.Tool, "ledger_") {
 		return guard.FailOpen
 	}

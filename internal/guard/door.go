@@ -20,6 +20,13 @@ func (g *Guard) Guards(ctx context.Context, call Call) bool {
 	return claim != Unclaimed
 }
 
+// OnlyReads reports whether an app knows a tool to change nothing.
+func (g *Guard) OnlyReads(ctx context.Context, call Call) bool {
+	request, _ := g.NewRequest(call) // the defaults name no further reads
+	_, claim := g.WithPolicies(nil).claim(ctx, request)
+	return claim == FailOpen
+}
+
 // Prepare opens the audit log for a call that will need it. A process that
 // serves one call can have that done while it reads a large result.
 func (g *Guard) Prepare(ctx context.Context, call Call) {

@@ -25,6 +25,8 @@ type Handler struct {
 	// EnvFile is where SessionStart may extend the agent's PATH by PathDir.
 	EnvFile string
 	PathDir string
+	// Getenv reads the environment that the host gave the hook.
+	Getenv func(string) string
 }
 
 // Answer is one of the handler's hooks. A nil output means nothing to say.
@@ -38,11 +40,19 @@ func (h Handler) Serve(ctx context.Context, answer Answer, stdin io.Reader, stdo
 			err = fmt.Errorf("a bug in nsx (%v); please report it", cause)
 		}
 	}()
-	output := answer(h, ctx, readInput(stdin))
+	in := readInput(stdin)
+	if host, isOther := h.otherHost(in); isOther {
+		return h.serveOtherHost(ctx, host, in, stdout)
+	}
+	output := answer(h, ctx, in)
 	if output == nil {
 		return nil
 	}
-	line, err := json.Marshal(envelope{output}, guard.Lenient())
+	return writeLine(stdout, envelope{Output: output})
+}
+
+func writeLine(stdout io.Writer, answer envelope) error {
+	line, err := json.Marshal(answer, guard.Lenient())
 	if err != nil {
 		return err
 	}

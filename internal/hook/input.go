@@ -19,6 +19,7 @@ import (
 // Input is what the host sends. Its fields come and go between versions, so
 // none is required.
 type Input struct {
+	Event          string `json:"hook_event_name"`
 	SessionID      string `json:"session_id"`
 	TranscriptPath string `json:"transcript_path"`
 	AgentType      string `json:"agent_type"`

@@ -7,7 +7,9 @@ import (
 )
 
 type envelope struct {
-	Output *Output `json:"hookSpecificOutput"`
+	Output *Output `json:"hookSpecificOutput,omitzero"`
+	// Context is where Copilot looks for what [Output] has under that name.
+	Context string `json:"additionalContext,omitzero"`
 }
 
 // Output is the answer to one hook.

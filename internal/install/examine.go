@@ -53,12 +53,22 @@ const firstBlockingHost = "2.1.295"
 
 const reinstall = "run `nsx install`"
 
+// HasPlugin reports whether there is a Claude Code that has the plugin, or that cannot say.
+func HasPlugin(ctx context.Context) bool {
+	host, err := FindHost()
+	if err != nil {
+		return false
+	}
+	plugins, err := host.plugins(ctx)
+	return err != nil || find(plugins) != nil
+}
+
 // Examine checks Claude Code and the plugin in it, and tries the guard.
 // It also reports whether the plugin is strict.
 func (c Coverage) Examine(ctx context.Context) (findings []Finding, strict bool) {
 	host, err := FindHost()
 	if err != nil {
-		return []Finding{{Check: "host", State: Fail, Detail: "there is no `claude` on PATH", Remedy: "install Claude Code; for another client, see `nsx gateway config`"}}, false
+		return []Finding{{Check: "host", State: Fail, Detail: "there is no `claude` on PATH", Remedy: "install Claude Code; for another client, run `nsx install --client NAME`"}}, false
 	}
 	findings = []Finding{host.examineVersion(ctx), examineHookSwitch()}
 	plugins, err := host.plugins(ctx)

@@ -25,7 +25,7 @@ type Host struct{ path string }
 func FindHost() (Host, error) {
 	path, err := exec.LookPath("claude")
 	if err != nil {
-		return Host{}, errors.New("there is no `claude` on PATH; install Claude Code first, or use `nsx gateway config` for another client")
+		return Host{}, errors.New("there is no `claude` on PATH; install Claude Code first, or name another client with --client")
 	}
 	return Host{path}, nil
 }

@@ -22,27 +22,32 @@ func doctorOperation(set *apps.Set) op.Operation {
 	return op.Operation{
 		Name: "doctor", Summary: "Prove that the guard works, and say how to mend what does not",
 		Help: `It runs the installed hook on a bad query and on a write, and checks Claude Code, the plugin, the data folder,
-the cache, policies and sign-ins. The exit status is 1 if a check fails.
+the cache, policies and sign-ins. It reads the settings of the other clients for the gateway, and for entries that
+bypass it. Run by the agent of one, it checks that client. The exit status is 1 if a check fails.
 
 With --account it tests what nsx assumes of your account instead, by reads alone, and keeps what it finds.
 That report has no names or amounts. The exit status is 1 if an assumption is disproved, or none held.`,
 		Example: `  nsx doctor
+  nsx doctor --client codex
   nsx doctor --account > report.txt`,
 		ReadOnly: true, OnAccount: true, NoTool: forAdmins,
 		Func: op.Do(func(ctx context.Context, env *op.Env, request doctorRequest) (op.Answer, error) {
 			switch {
+			case request.Account && request.Client != "":
+				return nil, op.Usagef("give --account or --client, not both")
 			case request.Account:
 				return examineAccount(ctx, env, set)
 			case env.Sample:
 				return nil, op.Usagef("--sample needs --account")
 			}
-			return doctor(ctx, env, set)
+			return doctor(ctx, env, set, request.Client)
 		}),
 	}
 }
 
 type doctorRequest struct {
-	Account bool `json:"account,omitzero" help:"test what nsx assumes of the account, by reads alone"`
+	Account bool   `json:"account,omitzero" help:"test what nsx assumes of the account, by reads alone"`
+	Client  string `json:"client,omitzero" help:"check this {client} alone, and fail if nothing guards it"`
 }
 
 func examineAccount(ctx context.Context, env *op.Env, set *apps.Set) (op.Answer, error) {
@@ -54,8 +59,11 @@ func examineAccount(ctx context.Context, env *op.Env, set *apps.Set) (op.Answer,
 	return nil, op.Usagef("no app has an account to test")
 }
 
-func doctor(ctx context.Context, env *op.Env, set *apps.Set) (op.Answer, error) {
-	findings, strict := set.Coverage().Examine(ctx)
+func doctor(ctx context.Context, env *op.Env, set *apps.Set, client string) (op.Answer, error) {
+	findings, strict, err := examineClients(ctx, env, set, client)
+	if err != nil {
+		return nil, err
+	}
 	findings = append(findings, examineFolder(ctx, env))
 	for _, app := range set.Apps {
 		if app.Examine != nil {
@@ -68,11 +76,15 @@ func doctor(ctx context.Context, env *op.Env, set *apps.Set) (op.Answer, error) 
 	// Each remedy has a line of its own, since a table would cut it.
 	var text strings.Builder
 	var rows [][]string
+	width := 0
+	for _, finding := range findings {
+		width = max(width, len(finding.Check))
+	}
 	for _, finding := range findings {
 		rows = append(rows, []string{finding.Check, string(finding.State), finding.Detail, finding.Remedy})
-		fmt.Fprintf(&text, "%-4s  %-11s  %s\n", finding.State, finding.Check, table.Line(finding.Detail, 0))
+		fmt.Fprintf(&text, "%-4s  %-*s  %s\n", finding.State, width, finding.Check, table.Line(finding.Detail, 0))
 		if finding.Remedy != "" {
-			fmt.Fprintf(&text, "%19s→ %s\n", "", table.Line(finding.Remedy, 0))
+			fmt.Fprintf(&text, "%*s→ %s\n", len("warn  ")+width+len("  "), "", table.Line(finding.Remedy, 0))
 		}
 	}
 	failed := slices.ContainsFunc(findings, func(f install.Finding) bool { return f.State == install.Fail })
