@@ -72,6 +72,14 @@ func (s *Set) Guard(data *store.Store) *guard.Guard {
 	return guard.New(data, guards...).With(declared)
 }
 
+// AuditWords returns each app's words for the audit report.
+func (s *Set) AuditWords() (words []report.Words) {
+	for _, app := range s.Apps {
+		words = append(words, app.Audit)
+	}
+	return words
+}
+
 // Coverage returns what the plugin guards.
 func (s *Set) Coverage() install.Coverage {
 	coverage := install.Coverage{OwnTools: s.Operations.ToolNames()}

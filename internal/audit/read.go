@@ -25,6 +25,8 @@ type Reader struct {
 	own bool
 	// shared is set for a log that has no file.
 	shared *store.Store
+	// after is the last event that is passed over, or the zero Head.
+	after Head
 }
 
 // Reader returns a reader of the store's log.
@@ -37,6 +39,33 @@ func (l Log) Reader() Reader {
 
 // Copy returns a reader of a log that was copied to path.
 func Copy(path string) Reader { return Reader{path: path} }
+
+// Latest returns a reader of the last count events, and of those that follow.
+// Its check of the chain takes the hash of the event before them on trust.
+func (r Reader) Latest(ctx context.Context, count int) (Reader, error) {
+	var last int64
+	err := r.scan(ctx, newestFirst, func(stored row) bool {
+		last = stored.Seq
+		return false
+	})
+	if err != nil || last <= int64(count) {
+		return r, err
+	}
+	r.after = Head{Seq: last - int64(count) - 1}
+	err = r.scan(ctx, oldestFirst, func(stored row) bool {
+		r.after = Head{Seq: last - int64(count), Hash: stored.Hash}
+		return false
+	})
+	return r, err
+}
+
+// lowest is the least seq to read. A row below 1 was inserted, which a check must see.
+func (r Reader) lowest() int64 {
+	if r.after.Seq == 0 {
+		return math.MinInt64
+	}
+	return r.after.Seq + 1
+}
 
 // row is an event as it is stored. Its body is valid until the next is read.
 type row struct {
@@ -94,6 +123,7 @@ func (r Reader) scanShared(ctx context.Context, wanted selection, visit func(row
 	if err := db.QueryRowContext(ctx, `SELECT coalesce(min(seq), 0), coalesce(max(seq), 0) FROM events`).Scan(&first, &last); err != nil {
 		return err
 	}
+	first = max(first, r.lowest())
 	for {
 		page, err := readPage(ctx, db, fmt.Sprint(wanted.query(), " LIMIT ", pageRows), first, last)
 		if err != nil {
@@ -157,7 +187,7 @@ func (r Reader) scanFile(ctx context.Context, wanted selection, visit func(row) 
 	if version > len(schema.Migrations) {
 		return store.ErrNewer
 	}
-	rows, err := db.QueryContext(ctx, wanted.query(), int64(math.MinInt64), int64(math.MaxInt64))
+	rows, err := db.QueryContext(ctx, wanted.query(), r.lowest(), int64(math.MaxInt64))
 	if err != nil && r.own && version == 0 {
 		return nil
 	} else if err != nil {

@@ -58,7 +58,7 @@ func broken(seq int64, format string) *Break { return &Break{seq, fmt.Sprintf(fo
 // Verify checks every link of the chain, holding one event at a time. If kept
 // is not the zero Head, the chain must also pass through it.
 func (r Reader) Verify(ctx context.Context, kept Head) (Chain, error) {
-	var chain Chain
+	chain := Chain{Head: r.after}
 	reached := kept == Head{}
 	err := r.scan(ctx, oldestFirst, func(stored row) bool {
 		switch want := chain.Head.next(stored.body); {

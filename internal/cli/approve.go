@@ -21,7 +21,10 @@ func approveCommand(e *env) *cobra.Command {
 		Long: `Shows what the gateway or nsx journals holds, and asks about each. It needs a person
 at a terminal. A yes covers one call with exactly the arguments shown, or one sheet's
 journals once each. The agent then has 15 minutes to repeat the call. After a no, the
-repeated call is denied. Each answer goes into the audit log.`,
+repeated call is denied. Each answer goes into the audit log.
+
+With --database, an admin answers for a team's gateway. While the second_person setting
+is on, this command can only decline, since a terminal does not prove who types.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			queue := approval.Queue{Guard: newGuard(e.store)}
@@ -69,6 +72,9 @@ func answerHeld(cmd *cobra.Command, queue approval.Queue, held approval.Held, de
 	case decline:
 		answer.Means += " --decline, without a terminal"
 	default:
+		if err := queue.CheckApprover(held, ""); err != nil {
+			return fmt.Errorf("cannot approve %s here: %w", held.ID, err)
+		}
 		unconfirmed = confirm(cmd, "approving "+held.ID)
 		if !atTerminal {
 			return unconfirmed

@@ -93,7 +93,7 @@ func (f *teamFlags) extend(ctx context.Context, e *env, relay gateway.Options, s
 		return nil
 	}
 	options := f.options
-	options.Store = e.store
+	options.Store, options.Operations, options.AuditWords = e.store, operations(), Apps().AuditWords()
 	// The gateway's own sign-in, be it a header or a transport, must never stand in for a person's.
 	shared := relay.Server.(upstream.Endpoint)
 	if shared.Header.Get("Authorization") != "" && server.Auth == nil {

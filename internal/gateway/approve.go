@@ -22,7 +22,7 @@ const (
 )
 
 // approve turns an Ask into a Pass or a Deny. Every way to a yes leads past the
-// model: the host's own prompt, a form in the client, or a terminal.
+// model: the host's own prompt, a form in the client, a signed-in page or a terminal.
 func (x *exchange) approve(ctx context.Context, call guard.Call, decision guard.Decision) guard.Decision {
 	ask := func(question approval.Question) guard.Answer {
 		if decision.Prompted {
@@ -34,7 +34,11 @@ func (x *exchange) approve(ctx context.Context, call guard.Call, decision guard.
 		}
 		return answer
 	}
-	return approval.Queue{Guard: x.gateway.Guard}.Decide(ctx, call, decision, approval.Person{Ask: ask, Terminal: "a terminal on the gateway's machine"})
+	person := approval.Person{Ask: ask, Terminal: "a terminal on the gateway's machine"}
+	if call.Person.ID != "" {
+		person.PagesURL = x.gateway.PagesURL
+	}
+	return approval.Queue{Guard: x.gateway.Guard}.Decide(ctx, call, decision, person)
 }
 
 // A form with a box to tick cannot be accepted by a client that only confirms

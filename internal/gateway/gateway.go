@@ -58,6 +58,8 @@ type Caller struct {
 	Name string
 	// Person is the id of a person with a sign-in of their own. It is the same under each of their roles.
 	Person string
+	// RoleName is how people know Role.
+	RoleName string
 	// Role and Server are set for a person with a sign-in of their own, and stand in for the gateway's.
 	Role   string
 	Server upstream.Server

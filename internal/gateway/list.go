@@ -17,7 +17,7 @@ import (
 func (x *exchange) identity() guard.Call {
 	call := guard.Call{Session: x.ID, Connector: x.gateway.Name, Caller: x.caller.ID, Claims: x.caller.Claims, Wording: x.gateway.Wording}
 	if x.caller.Person != "" {
-		call.Person = guard.Person{ID: x.caller.Person, Name: x.caller.Name}
+		call.Person = guard.Person{ID: x.caller.Person, Name: x.caller.Name, RoleName: x.caller.RoleName}
 	}
 	// Claude Code's hooks and commands know no role, and must find the same previews and cache.
 	if call.Caller != "" || !x.isClaudeCode.Load() {

@@ -3,6 +3,7 @@ package guard
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"nsx/internal/config"
 )
@@ -10,9 +11,17 @@ import (
 // Person is someone who signed in to a team's gateway as themselves. The zero
 // value stands for anyone else, whom nsx cannot tell from another.
 type Person struct {
-	// ID is the same under each of their roles.
-	ID   string `json:"id"`
-	Name string `json:"name,omitzero"`
+	// ID is ACCOUNT:PERSON, and the same under each of their roles.
+	ID string `json:"id"`
+	// Name and RoleName are only for people to read, and may be empty.
+	Name     string `json:"name,omitzero"`
+	RoleName string `json:"role_name,omitzero"`
+}
+
+// isNamedBy takes the whole id, or its part after the account.
+func isNamedBy(personID string, words []string) bool {
+	short := personID[strings.LastIndex(personID, ":")+1:]
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, personID) || word == short })
 }
 
 // NeedsSecondPerson reports whether another person than the one who asks must approve.
@@ -36,7 +45,7 @@ func (r *Request) CheckApprover(personID string) error {
 		return errors.New("the second_person setting is on, so only another person who is signed in to the gateway's pages can approve")
 	case personID == r.Person.ID:
 		return errors.New("the second_person setting is on, so the person who asked cannot approve")
-	case len(approvers) > 0 && !slices.Contains(approvers, personID):
+	case len(approvers) > 0 && !isNamedBy(personID, approvers):
 		return errors.New("the approvers setting does not name this person")
 	}
 	return nil

@@ -143,11 +143,7 @@ func reportEvents(ctx context.Context, env *op.Env, request reportRequest, set *
 	if err := cmp.Or(filterErr, headErr); err != nil {
 		return nil, err
 	}
-	var words []report.Words
-	for _, app := range set.Apps {
-		words = append(words, app.Audit)
-	}
-	summary, err := report.Summarise(ctx, request.reader(env), filter, kept, words...)
+	summary, err := report.Summarise(ctx, request.reader(env), filter, kept, set.AuditWords()...)
 	if err != nil {
 		return nil, err
 	}

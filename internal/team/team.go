@@ -10,12 +10,15 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nsx/internal/audit/report"
 	"nsx/internal/gateway"
 	"nsx/internal/gateway/serve"
 	"nsx/internal/gateway/upstream"
+	"nsx/internal/op"
 	"nsx/internal/signin/keys"
 	"nsx/internal/store"
 	"nsx/internal/team/oauth"
+	"nsx/internal/team/pages"
 	"nsx/internal/team/people"
 	"nsx/internal/team/web"
 )
@@ -34,6 +37,9 @@ type Options struct {
 	NoClientDocuments bool
 	// Admins may see the audit report. Each is a word for [people.Person.Is].
 	Admins []string
+	// Operations and AuditWords are the apps', for the upload page and that report.
+	Operations op.Set
+	AuditWords []report.Words
 }
 
 // Extend makes the options of a gateway's HTTP server those of a team's.
@@ -61,6 +67,10 @@ func Extend(ctx context.Context, relay gateway.Options, server *serve.Options, o
 	routes := http.NewServeMux()
 	tokens.Mount(routes)
 	routes.HandleFunc(people.CallbackPath, signIns.Callback)
+	routes.Handle("/", pages.New(ctx, pages.Options{
+		Site: site, Sessions: signIns, Guard: relay.Guard, Operations: options.Operations, Connector: relay.Name,
+		ConnectURL: tokens.Resource(), Admins: options.Admins, AuditWords: options.AuditWords, Log: relay.Log,
+	}))
 
 	relay.Log.Info("people connect their clients to this URL; NetSuite's integration record must have this redirect URI",
 		"connect_url", tokens.Resource(), "redirect_uri", signIns.RedirectURL())

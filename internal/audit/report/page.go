@@ -25,7 +25,16 @@ var (
 func Style() string { return style }
 
 // WriteHTML writes the page. It has no script, and loads nothing.
-func (s *Summary) WriteHTML(out io.Writer) error {
+func (s *Summary) WriteHTML(out io.Writer) error { return s.write(out, "page") }
+
+// Sections returns the page below its heading, for another layout that has [Style].
+func (s *Summary) Sections() (template.HTML, error) {
+	var html strings.Builder
+	err := s.write(&html, "sections")
+	return template.HTML(html.String()), err
+}
+
+func (s *Summary) write(out io.Writer, part string) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"style":   func() template.CSS { return template.CSS(style) },
 		"text":    text,
@@ -41,7 +50,7 @@ func (s *Summary) WriteHTML(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return page.Execute(out, s)
+	return page.ExecuteTemplate(out, part, s)
 }
 
 // text spells out the characters that a browser would hide or that would turn

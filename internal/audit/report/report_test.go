@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -123,6 +124,26 @@ func TestChartKeepsEmptyDaysAndStaysInItsFrame(t *testing.T) {
 				t.Errorf("outside the frame: %+v", day)
 			}
 		}
+	}
+}
+
+func TestABoundedReportSaysWhatItLeavesOut(t *testing.T) {
+	events := month()
+	// The journal's prompt is then just out of reach.
+	first := slices.IndexFunc(events, func(e audit.Event) bool { return e.Message == "timed out after 60s" })
+	big := &audit.Write{ID: "w_big", Changes: slices.Repeat([]audit.Change{{Field: "memo", New: strings.Repeat("x", 9000)}}, 500)}
+	events = append(events, audit.Event{Time: december(24), Kind: audit.Before, Decision: "ask", Write: big})
+	s, err := SummariseWithin(t.Context(), logOf(t, events), audit.Filter{}, Bounds{Events: len(events) - first, Writes: 2}, words)
+	check(t, err)
+	page, err := s.Sections()
+	check(t, err)
+	for _, want := range []string{fmt.Sprint("only from event ", first+1), "From there its chain holds", "These are 2 of 3", "Brook Freight", "Some of it is left out"} {
+		if !strings.Contains(string(page), want) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
+	if len(page) > 40_000 || s.Writes()[0].Concern() != "" || s.Chain.Head.Seq != int64(len(events)) {
+		t.Errorf("%d bytes, concern %q, chain %+v", len(page), s.Writes()[0].Concern(), s.Chain)
 	}
 }
 

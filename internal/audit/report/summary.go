@@ -19,12 +19,18 @@ type Summary struct {
 	Chain  audit.Chain
 	// First and Last are the times of the first and last event in the stretch.
 	First, Last time.Time
+	// FirstRead is the place of the first event that was read, and ReadSince its time.
+	FirstRead int
+	ReadSince time.Time
 
 	Calls Counts
 	// Unguarded counts the reads that went through while nsx was at fault.
 	Unguarded                 int
 	CharsReceived, CharsShown int
 	Overrides, Settings       Listing
+
+	// mostWrites is 0 in a report without bounds.
+	mostWrites int
 
 	days    map[time.Time]*Counts
 	places  map[string]bool
@@ -82,8 +88,12 @@ type Write struct {
 	State    string
 	ReadBack string
 	Later    []audit.Entry
+	// IsCut is set if some of its values are left out.
+	IsCut bool
 
 	inStretch bool
+	// mayHaveBegunUnread is set if its prompt may lie before the events that were read.
+	mayHaveBegunUnread bool
 	// verb is what the write does, and system where it can be checked.
 	verb, system string
 }
@@ -114,22 +124,35 @@ func (w *Write) Prompted() bool { return w.Opening.Kind == audit.Before }
 // Summarise checks the whole chain, and sums up the events that the filter
 // picks. A write among them has its latest outcome, however late that came.
 func Summarise(ctx context.Context, log audit.Reader, filter audit.Filter, kept audit.Head, words ...Words) (*Summary, error) {
-	s := &Summary{
+	s := newSummary(filter)
+	if err := s.read(ctx, log, kept, words); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func newSummary(filter audit.Filter) *Summary {
+	return &Summary{
 		Made: time.Now(), Filter: filter, days: map[time.Time]*Counts{}, places: map[string]bool{},
 		denials: map[string]*Denial{}, byID: map[string]*Write{}, byCall: map[[2]string]*Write{},
 	}
-	var err error
+}
+
+func (s *Summary) read(ctx context.Context, log audit.Reader, kept audit.Head, words []Words) (err error) {
 	if s.Chain, err = log.Verify(ctx, kept); err != nil {
-		return nil, err
+		return err
 	}
 	for entry, err := range log.Entries(ctx, audit.Filter{}) {
 		if err != nil {
-			return nil, err
+			return err
+		}
+		if s.FirstRead == 0 {
+			s.FirstRead, s.ReadSince = int(entry.Seq), entry.Time
 		}
 		if s.Chain.Broken == nil && entry.Seq > s.Chain.Head.Seq {
 			break // added since the check, so the head on the page does not vouch for it
 		}
-		picked := entry.Kind != audit.Unreadable && filter.Matches(entry.Event)
+		picked := entry.Kind != audit.Unreadable && s.Filter.Matches(entry.Event)
 		s.follow(entry, picked)
 		if picked {
 			s.count(entry)
@@ -139,7 +162,7 @@ func Summarise(ctx context.Context, log audit.Reader, filter audit.Filter, kept 
 	for _, w := range s.writes {
 		w.describe(words)
 	}
-	return s, nil
+	return nil
 }
 
 func (s *Summary) count(entry audit.Entry) {
@@ -194,6 +217,10 @@ func (s *Summary) follow(entry audit.Entry, picked bool) {
 	if w == nil {
 		w = &Write{Write: *entry.Write, Opening: entry, State: "asked"}
 		s.writes, s.byID[w.ID], s.byCall[call] = append(s.writes, w), w, w
+		if s.mostWrites > 0 {
+			w.shorten()
+			w.mayHaveBegunUnread = s.Skipped() && (entry.Kind != audit.After || entry.Time.Sub(s.ReadSince) < time.Hour)
+		}
 	}
 	w.inStretch = w.inStretch || picked
 	w.RecordID = cmp.Or(entry.Write.RecordID, w.RecordID)
@@ -242,7 +269,7 @@ func (w *Write) Concern() string {
 	switch {
 	case w.State == "unknown":
 		return "The outcome is unknown. Check in " + w.system + " whether it was committed."
-	case !w.Prompted() && w.State == "done":
+	case !w.Prompted() && w.State == "done" && !w.mayHaveBegunUnread:
 		return "It ran without the approval that nsx asks for."
 	case w.ReadBack == "differs":
 		return "The record differs from what was approved."
@@ -251,8 +278,10 @@ func (w *Write) Concern() string {
 }
 
 // Concerns lists the writes that need attention.
-func (s *Summary) Concerns() []*Write {
-	return slices.DeleteFunc(slices.Clone(s.writes), func(w *Write) bool { return w.Concern() == "" })
+func (s *Summary) Concerns() []*Write { return concerning(s.Listed()) }
+
+func concerning(writes []*Write) []*Write {
+	return slices.DeleteFunc(slices.Clone(writes), func(w *Write) bool { return w.Concern() == "" })
 }
 
 // CharsSaved is the context that summaries spared the agent, less what nsx's notes added.

@@ -1,4 +1,4 @@
-// Package approval holds calls that wait for a person's answer at a terminal. A yes
+// Package approval holds calls that wait for a person's answer at a terminal or on a page. A yes
 // covers one call of one caller, with exactly the arguments that were shown.
 package approval
 
@@ -21,6 +21,9 @@ import (
 // Lifetime is how long a call waits for an answer, and then how long the answer holds.
 const Lifetime = 15 * time.Minute
 
+// secondPersonLifetime stands in for it where another person must answer, who may be busy.
+const secondPersonLifetime = 8 * time.Hour
+
 // The outcomes of a question, as the audit log has them.
 const (
 	Approved = "approved"
@@ -39,18 +42,11 @@ var schema = store.Schema{Database: store.State, Owner: "approval", Migrations: 
 	`ALTER TABLE approvals ADD COLUMN declined INTEGER NOT NULL DEFAULT 0;
 	ALTER TABLE approvals ADD COLUMN answered_by TEXT NOT NULL DEFAULT '';
 	ALTER TABLE approvals ADD COLUMN terms TEXT NOT NULL DEFAULT ''`,
+	`ALTER TABLE approvals ADD COLUMN means TEXT NOT NULL DEFAULT 'nsx approve';
+	ALTER TABLE approvals ADD COLUMN person TEXT NOT NULL DEFAULT ''`,
 }, Postgres: map[int]string{
 	0: `ALTER TABLE approvals ADD COLUMN rowid BIGINT GENERATED ALWAYS AS IDENTITY`,
 }}
-
-// Held is a question that waits under an id.
-type Held struct {
-	ID      string    `json:"id"`
-	Expires time.Time `json:"expires"`
-	Question
-	// Declined is set after a no that the agent has yet to hear. Until then it can become a yes.
-	Declined bool `json:"-"`
-}
 
 // Queue is where the gateway leaves questions and a person answers them.
 type Queue struct{ Guard *guard.Guard }
@@ -58,7 +54,7 @@ type Queue struct{ Guard *guard.Guard }
 // Hold leaves a question and returns its id. Asking again gives the same id.
 // Of its arguments only a digest is kept, and shown, which a policy may have redacted.
 func (q Queue) Hold(ctx context.Context, question Question, shown jsontext.Value) (id string, err error) {
-	digest := question.digest()
+	digest, expires := question.digest(), deadline(q.requestOf(question))
 	question.Arguments = shown
 	text, err := json.Marshal(question, guard.Lenient())
 	if err != nil {
@@ -69,7 +65,7 @@ func (q Queue) Hold(ctx context.Context, question Question, shown jsontext.Value
 			INSERT INTO approvals (id, digest, question, expires, terms) VALUES (?1, ?2, ?3, ?4, ?5)
 			ON CONFLICT (digest) DO UPDATE SET question = ?3, expires = ?4, terms = ?5,
 				granted = CASE WHEN approvals.terms = ?5 THEN approvals.granted ELSE 0 END RETURNING id`,
-			"a_"+strings.ToLower(rand.Text()[:8]), digest, string(text), deadline(), question.storedTerms()).Scan(&id)
+			"a_"+strings.ToLower(rand.Text()[:8]), digest, string(text), expires, question.storedTerms()).Scan(&id)
 	})
 	return id, err
 }
@@ -77,13 +73,13 @@ func (q Queue) Hold(ctx context.Context, question Question, shown jsontext.Value
 // TakeAnswer uses up a person's answer to this question. Its outcome is empty
 // if there is none, or if the question now has terms that their yes did not cover.
 func (q Queue) TakeAnswer(ctx context.Context, question Question) (guard.Answer, error) {
-	answer := guard.Answer{Means: ByCommand}
+	var answer guard.Answer
 	var granted bool
 	var terms string
 	err := q.update(ctx, func(tx *sql.Tx) error {
 		// One statement, so that of two calls only one can get the yes.
-		return tx.QueryRowContext(ctx, `DELETE FROM approvals WHERE digest = ? AND (granted = 1 OR declined = 1) RETURNING granted, answered_by, terms`,
-			question.digest()).Scan(&granted, &answer.By, &terms)
+		return tx.QueryRowContext(ctx, `DELETE FROM approvals WHERE digest = ? AND (granted = 1 OR declined = 1) RETURNING granted, means, answered_by, person, terms`,
+			question.digest()).Scan(&granted, &answer.Means, &answer.By, &answer.PersonID, &terms)
 	})
 	shown := strings.Fields(terms)
 	isNew := func(term string) bool { return !slices.Contains(shown, term) }
@@ -100,45 +96,34 @@ func (q Queue) TakeAnswer(ctx context.Context, question Question) (guard.Answer,
 	return answer, nil
 }
 
-// Unapproved lists the questions that have no yes, oldest first.
-func (q Queue) Unapproved(ctx context.Context) ([]Held, error) {
-	var list []Held
-	err := q.update(ctx, func(tx *sql.Tx) error {
-		rows, err := tx.QueryContext(ctx, `SELECT id, question, expires, declined, terms FROM approvals WHERE granted = 0 ORDER BY rowid`)
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		for rows.Next() {
-			var held Held
-			var text []byte
-			var expires int64
-			var terms string
-			if err := rows.Scan(&held.ID, &text, &expires, &held.Declined, &terms); err != nil {
-				return err
-			}
-			if err := json.Unmarshal(text, &held.Question, guard.Lenient()); err != nil {
-				return err
-			}
-			held.Expires = time.Unix(expires, 0).UTC()
-			held.Terms = strings.Fields(terms)
-			list = append(list, held)
-		}
-		return rows.Err()
+// withdraw takes a question off the queue, once it was answered another way.
+func (q Queue) withdraw(ctx context.Context, question Question) error {
+	return q.update(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `DELETE FROM approvals WHERE digest = ?`, question.digest())
+		return err
 	})
-	return list, err
 }
 
 // ErrNotWaiting means that no call waits under an id.
 var ErrNotWaiting = errors.New("no call waits under that id: it has expired, changed or been answered; have the agent repeat the call")
 
+// CheckApprover says why someone's yes to a question would not count, or returns nil.
+func (q Queue) CheckApprover(held Held, personID string) error {
+	return q.requestOf(held.Question).CheckApprover(personID)
+}
+
 // Answer stores and audits a person's answer to a question as they were shown it.
 func (q Queue) Answer(ctx context.Context, held Held, answer guard.Answer) error {
+	request, isYes := q.requestOf(held.Question), answer.Outcome == Approved
+	if err := request.CheckApprover(answer.PersonID); err != nil && isYes {
+		return err
+	}
 	var found bool
-	audit := q.Guard.PrepareAnswered(ctx, held.call(), answer)
+	audit := q.Guard.PrepareAnswered(ctx, request.Call, answer)
 	err := q.update(ctx, func(tx *sql.Tx) error {
-		result, err := tx.ExecContext(ctx, `UPDATE approvals SET granted = ?1, declined = 1 - CAST(?1 AS BIGINT), answered_by = ?2, expires = ?3
-			WHERE id = ?4 AND granted = 0 AND (terms = ?5 OR ?1 = 0)`, answer.Outcome == Approved, answer.By, deadline(), held.ID, held.storedTerms())
+		result, err := tx.ExecContext(ctx, `UPDATE approvals SET granted = ?1, declined = 1 - CAST(?1 AS BIGINT), means = ?2, answered_by = ?3, person = ?4, expires = ?5
+			WHERE id = ?6 AND granted = 0 AND (terms = ?7 AND declined = ?8 OR ?1 = 0)`,
+			isYes, answer.Means, answer.By, answer.PersonID, deadline(request), held.ID, held.storedTerms(), held.Declined)
 		if err != nil {
 			return err
 		}
@@ -166,4 +151,15 @@ func (q Queue) update(ctx context.Context, change func(*sql.Tx) error) error {
 	})
 }
 
-func deadline() int64 { return time.Now().Add(Lifetime).Unix() }
+// requestOf has the default settings if they are broken. The repeated call is then denied.
+func (q Queue) requestOf(question Question) *guard.Request {
+	request, _ := q.Guard.NewRequest(question.call())
+	return request
+}
+
+func deadline(request *guard.Request) int64 {
+	if request.NeedsSecondPerson() {
+		return time.Now().Add(secondPersonLifetime).Unix()
+	}
+	return time.Now().Add(Lifetime).Unix()
+}

@@ -3,13 +3,15 @@ package approval
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"nsx/internal/guard"
 )
 
-// Two of the means by which an answer comes, as the audit log has them.
+// Some of the means by which an answer comes, as the audit log has them.
 const (
 	ByCommand = "nsx approve"
+	ByPage    = "the gateway's page"
 	ByClient  = "the client declined the form by itself"
 )
 
@@ -19,12 +21,15 @@ type Person struct {
 	Ask func(Question) guard.Answer
 	// Terminal says where they can then run `nsx approve`.
 	Terminal string
+	// PagesURL stands in for that if they can sign in to the gateway's pages.
+	PagesURL string
 }
 
 // Decide turns an Ask into a Pass or a Deny, and audits the answer.
 func (q Queue) Decide(ctx context.Context, call guard.Call, decision guard.Decision, person Person) guard.Decision {
 	lasting := context.WithoutCancel(ctx)
-	answer, heldID, err := q.seekAnswer(ctx, call, decision, person)
+	request, _ := q.Guard.NewRequest(call) // Before reported broken settings
+	answer, heldID, err := q.seekAnswer(ctx, request, decision, person)
 	if err == nil {
 		err = q.Guard.Answered(lasting, call, answer)
 	}
@@ -41,25 +46,32 @@ func (q Queue) Decide(ctx context.Context, call guard.Call, decision guard.Decis
 		decision.Reason = "Denied: the user declined this call. Nothing was sent. Do not try it again or another way unless they ask."
 	default:
 		_ = q.Guard.Held(lasting, call)
-		decision.Reason = heldReason(heldID, answer, person) + "\n" + decision.Reason
+		decision.Reason = heldReason(heldID, request, answer, person) + "\n" + decision.Reason
 	}
 	return decision
 }
 
 // seekAnswer also returns the id under which a call is held.
-func (q Queue) seekAnswer(ctx context.Context, call guard.Call, decision guard.Decision, person Person) (answer guard.Answer, heldID string, err error) {
-	question := q.question(call, decision)
+func (q Queue) seekAnswer(ctx context.Context, request *guard.Request, decision guard.Decision, person Person) (answer guard.Answer, heldID string, err error) {
+	question := questionOf(request, decision)
 	if !decision.Prompted {
 		answer, err = q.TakeAnswer(ctx, question)
 	}
-	if err != nil || answer.Outcome != "" {
+	// The settings may have changed since the yes.
+	if err != nil || answer.Outcome == Declined || answer.Outcome == Approved && request.CheckApprover(answer.PersonID) == nil {
 		return answer, "", err
 	}
-	answer = person.Ask(question)
-	if answer.Outcome != OnHold {
-		return answer, "", nil
+	answer = guard.Answer{Outcome: OnHold, Means: ByCommand}
+	if !request.NeedsSecondPerson() {
+		answer = person.Ask(question)
 	}
-	shown, err := q.Guard.Redacted(ctx, call)
+	if answer.Outcome != OnHold {
+		return answer, "", q.withdraw(context.WithoutCancel(ctx), question)
+	}
+	if answer.Means == ByCommand && person.PagesURL != "" {
+		answer.Means = ByPage
+	}
+	shown, err := q.Guard.Redacted(ctx, request.Call)
 	if err != nil {
 		return answer, "", err
 	}
@@ -67,24 +79,35 @@ func (q Queue) seekAnswer(ctx context.Context, call guard.Call, decision guard.D
 	return answer, heldID, err
 }
 
-func (q Queue) question(call guard.Call, decision guard.Decision) Question {
-	request, _ := q.Guard.NewRequest(call) // only the scope is needed
+func questionOf(request *guard.Request, decision guard.Decision) Question {
+	call := request.Call
 	question := Question{
-		Connector: call.Connector, Role: call.Role, Caller: call.Caller, Session: call.Session, CallID: call.ID,
-		Tool: call.Tool, Arguments: call.Input, Reason: decision.Reason,
+		Connector: call.Connector, Role: call.Role, Caller: call.Caller, Person: call.Person, OwnRole: call.OwnRole,
+		Session: call.Session, CallID: call.ID, Tool: call.Tool, Arguments: call.Input, Reason: decision.Reason,
 		Terms: append([]string{request.Scope.Key()}, decision.Rules...),
 	}
 	if decision.Write != nil {
 		question.WriteID = decision.Write.ID
 	}
+	if call.Person.ID != "" {
+		question.Asked, question.Parts = time.Now().UTC().Truncate(time.Second), decision.PartReasons
+	}
 	return question
 }
 
-func heldReason(id string, answer guard.Answer, person Person) string {
+func heldReason(id string, request *guard.Request, answer guard.Answer, person Person) string {
+	const repeat = "repeat the call with the same arguments."
 	reason := "Held: this call needs a person's approval, which you cannot give. Nothing was sent. "
 	if answer.Means == ByClient {
 		reason += "The client closed the form before anyone could have read it. "
 	}
-	return reason + fmt.Sprintf("Ask the user to run `nsx approve %s` at %s within %g minutes, then repeat the call with the same arguments.",
-		id, person.Terminal, Lifetime.Minutes())
+	switch link := person.PagesURL + Path(id); {
+	case person.PagesURL == "":
+		return reason + fmt.Sprintf("Ask the user to run `nsx approve %s` at %s within %g minutes, then %s", id, person.Terminal, Lifetime.Minutes(), repeat)
+	case request.NeedsSecondPerson():
+		return reason + fmt.Sprintf("Another person than the user must approve it within %g hours, on their list of waiting writes or at %s . Give the user that link. Once they say that it is approved, %s",
+			secondPersonLifetime.Hours(), link, repeat)
+	default:
+		return reason + fmt.Sprintf("Give the user this link, where they can approve it within %g minutes: %s . Once they have, %s", Lifetime.Minutes(), link, repeat)
+	}
 }

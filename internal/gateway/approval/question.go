@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,6 +19,12 @@ type Question struct {
 	Caller    string         `json:"caller,omitzero"`
 	Tool      string         `json:"tool"`
 	Arguments jsontext.Value `json:"arguments,omitzero"`
+	// Person and OwnRole are set if the caller signed in as themselves, and so has pages.
+	Person  guard.Person `json:"person,omitzero"`
+	OwnRole bool         `json:"own_role,omitzero"`
+	// Asked and Parts are kept only for those pages. Parts are the reasons of a batch's calls.
+	Asked time.Time `json:"asked,omitzero"`
+	Parts []string  `json:"parts,omitempty"`
 	// Reason is the guard's account of what the call would do.
 	Reason string `json:"reason"`
 	// WriteID is set if the reason shows the values of a write, in place of its arguments.
@@ -40,6 +47,9 @@ func (q Question) Words() string {
 	if q.Caller != "" {
 		words += fmt.Sprintf("\nCaller: %q", q.Caller)
 	}
+	if q.Person.Name != "" {
+		words += fmt.Sprintf(" (%q)", q.Person.Name)
+	}
 	var visible strings.Builder
 	for _, r := range words {
 		if r == '\n' || unicode.IsGraphic(r) {
@@ -59,7 +69,10 @@ func (q Question) digest() string {
 }
 
 func (q Question) call() guard.Call {
-	return guard.Call{ID: q.CallID, Session: q.Session, Connector: q.Connector, Role: q.Role, Caller: q.Caller, Tool: q.Tool}
+	return guard.Call{
+		ID: q.CallID, Session: q.Session, Connector: q.Connector, Tool: q.Tool,
+		Role: q.Role, Caller: q.Caller, Person: q.Person, OwnRole: q.OwnRole,
+	}
 }
 
 func (q Question) storedTerms() string { return strings.Join(q.Terms, " ") }

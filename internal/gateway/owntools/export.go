@@ -1,15 +1,18 @@
 package owntools
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nsx/internal/gateway/downloads"
 	"nsx/internal/guard"
 	"nsx/internal/op"
 	"nsx/internal/rawjson"
@@ -20,18 +23,25 @@ import (
 // maxAttachmentBytes keeps an answer, in base64, under the 16 MB at which hosts give up.
 const maxAttachmentBytes = 8 << 20
 
-// deliver saves a file for the gateway's own user. Any other caller is on
-// another machine, and gets it in the answer.
-func (t Tools) deliver(caller string, file op.File) (said string, attached []jsontext.Value, err error) {
+// deliver saves a file for the gateway's own user. Any other caller is on another
+// machine, and gets a link if they can sign in to the pages, or else the file in the answer.
+func (t Tools) deliver(ctx context.Context, call guard.Call, file op.File) (said string, attached []jsontext.Value, err error) {
 	var where string
 	switch {
-	case caller == "":
+	case call.Caller == "":
 		path, err := save(t.Guard.Store(), t.ExportDir, file)
 		if err != nil {
 			return "", nil, fmt.Errorf("cannot save the export: %w; the user can choose another folder with the gateway's --export-dir", err)
 		}
 		file.Written(path)
 		where = "to " + path + ". Tell the user where it is."
+	case t.hasPages(call):
+		kept, err := downloads.Store{Guard: t.Guard}.Save(ctx, call, file.Name, file.Data)
+		if err != nil {
+			return "", nil, err
+		}
+		file.Written(file.Name)
+		where = fmt.Sprintf("as %s. Give the user this link, which only they can open, until %s: %s", table.Line(file.Name, 0), kept.Expires.Format(time.DateOnly), t.PagesURL+kept.Path())
 	case len(file.Data) > maxAttachmentBytes:
 		return "", nil, fmt.Errorf("the file has %s, and an answer carries at most 8 MiB; filter the result or keep fewer columns first", humanize.IBytes(uint64(len(file.Data))))
 	default:
@@ -41,6 +51,8 @@ func (t Tools) deliver(caller string, file op.File) (said string, attached []jso
 	}
 	return guard.Say(append([]string{fmt.Sprintf("Exported %s %s", table.Count(file.Count, file.Noun), where)}, file.Notes...)...), attached, nil
 }
+
+func (t Tools) hasPages(call guard.Call) bool { return t.PagesURL != "" && call.Person.ID != "" }
 
 // save never replaces a file, which the user may have worked in.
 func save(s *store.Store, dir string, file op.File) (string, error) {
@@ -69,10 +81,6 @@ func save(s *store.Store, dir string, file op.File) (string, error) {
 }
 
 func attachment(file op.File) jsontext.Value {
-	kind := "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-	if filepath.Ext(file.Name) == ".csv" {
-		kind = "text/csv"
-	}
-	resource := rawjson.Object{}.With("uri", rawjson.Encode("nsx:exports/"+file.Name)).With("mimeType", rawjson.Encode(kind)).With("blob", rawjson.Encode(file.Data))
+	resource := rawjson.Object{}.With("uri", rawjson.Encode("nsx:exports/"+file.Name)).With("mimeType", rawjson.Encode(downloads.MediaType(file.Name))).With("blob", rawjson.Encode(file.Data))
 	return rawjson.Object{}.With("type", rawjson.Encode("resource")).With("resource", resource.JSON()).JSON()
 }

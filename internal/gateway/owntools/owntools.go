@@ -33,6 +33,9 @@ type Tools struct {
 	PagesURL string
 }
 
+// UploadPath is where the pages take a file.
+const UploadPath = "/upload"
+
 // tool is a tool with the operations that share it.
 type tool struct {
 	*op.Tool
@@ -97,11 +100,14 @@ func (t Tools) Call(ctx context.Context, call guard.Call, runner *run.Runner) (g
 	if call.Caller == "" {
 		env.ImportDir = t.ImportDir
 	}
+	if t.hasPages(call) {
+		env.UploadURL = t.PagesURL + UploadPath
+	}
 	answer, err := operation.Run(ctx, env, request)
 	if answer == nil {
 		return guard.Result{}, err
 	}
-	result, showErr := t.show(call, answer)
+	result, showErr := t.show(ctx, call, answer)
 	result.Failed = errors.Is(err, op.ErrFailed)
 	if result.Failed {
 		return result, showErr
@@ -109,7 +115,7 @@ func (t Tools) Call(ctx context.Context, call guard.Call, runner *run.Runner) (g
 	return result, errors.Join(showErr, err)
 }
 
-func (t Tools) show(call guard.Call, answer op.Answer) (guard.Result, error) {
+func (t Tools) show(ctx context.Context, call guard.Call, answer op.Answer) (guard.Result, error) {
 	var result guard.Result
 	var text strings.Builder
 	err := answer.Show(op.Display{
@@ -125,7 +131,7 @@ func (t Tools) show(call guard.Call, answer op.Answer) (guard.Result, error) {
 			return err
 		},
 		Save: func(file op.File) error {
-			said, attached, err := t.deliver(call.Caller, file)
+			said, attached, err := t.deliver(ctx, call, file)
 			text.WriteString(said)
 			result.Media = append(result.Media, attached...)
 			return err

@@ -54,7 +54,7 @@ func (s *Server) Authenticate(ctx context.Context, text string) (gateway.Caller,
 	who := signIn.Person
 	endpoint := s.connector
 	endpoint.Transport = s.people.Transport(signIn.ID, endpoint.Transport)
-	caller := gateway.Caller{ID: who.ID, Person: who.ID, Name: who.Name, Role: who.Role, SignIn: signIn.ID, Server: endpoint}
+	caller := gateway.Caller{ID: who.ID, Person: who.ID, Name: who.Name, Role: who.Role, RoleName: who.RoleName, SignIn: signIn.ID, Server: endpoint}
 	encoded, err := json.Marshal(claims{
 		Subject: who.ID, Account: who.Account, Entity: who.Entity, Role: who.Role, Name: who.Name, RoleName: who.RoleName, Client: t.grant.Client,
 	})

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -23,7 +24,8 @@ var layoutSource string
 //
 // Its dot has the fields of the [Page], so its own values are under .Data. A
 // form must hold {{template "token" $}}. Text from outside goes through `text`,
-// which spells out control, bidi and invisible characters.
+// which spells out control, bidi and invisible characters; a message of nsx's
+// that quotes such text goes through `quoting`.
 type Template struct {
 	Source string
 
@@ -35,17 +37,32 @@ type Template struct {
 func (t *Template) parse() (*template.Template, error) {
 	t.once.Do(func() {
 		t.parsed, t.err = template.New("layout").Funcs(template.FuncMap{
-			"style":  func() template.CSS { return template.CSS(style()) },
-			"text":   func(value any) string { return table.Line(fmt.Sprintf("%s", value), 0) },
-			"count":  table.Count,
-			"size":   func(bytes int64) string { return humanize.IBytes(uint64(bytes)) },
-			"moment": func(moment time.Time) string { return moment.UTC().Format("2 Jan 2006 15:04 UTC") },
+			"style":   func() template.CSS { return template.CSS(style()) },
+			"text":    func(value any) string { return table.Line(fmt.Sprintf("%s", value), 0) },
+			"quoting": quoting,
+			"count":   table.Count,
+			"size":    func(bytes int64) string { return humanize.IBytes(uint64(bytes)) },
+			"moment":  func(moment time.Time) string { return moment.UTC().Format("2 Jan 2006 15:04 UTC") },
 		}).Parse(layoutSource)
 		if t.err == nil {
 			_, t.err = t.parsed.New("content").Parse(t.Source)
 		}
 	})
 	return t.parsed, t.err
+}
+
+var quoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })
+
+// quoting isolates each quoted text, since one in Arabic or Hebrew would otherwise change places with the figures beside it.
+func quoting(message string) template.HTML {
+	var html strings.Builder
+	plain := func(text string) string { return template.HTMLEscapeString(table.Line(text, 0)) }
+	end := 0
+	for _, span := range quoted().FindAllStringIndex(message, -1) {
+		fmt.Fprintf(&html, "%s<bdi>%s</bdi>", plain(message[end:span[0]]), plain(message[span[0]:span[1]]))
+		end = span[1]
+	}
+	return template.HTML(html.String() + plain(message[end:]))
 }
 
 // Page is one answer to a browser.

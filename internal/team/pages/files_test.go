@@ -1,0 +1,108 @@
+package pages_test
+
+import (
+	"mime"
+	"net/http"
+	"strings"
+	"testing"
+
+	"nsx/internal/gateway/downloads"
+	"nsx/internal/guard"
+	"nsx/internal/store"
+	"nsx/internal/team/pages"
+	"nsx/internal/team/people"
+)
+
+const statement = "Date,Description,Amount\n03/04/2026,Fee " + "<script>x</script>\u202e,-12.50\n05/04/2026,Interest,1.25\n"
+
+func TestAnUploadBecomesItsOwnersResult(t *testing.T) {
+	eachTeam(t, func(_ *testing.T, m *team) {
+		const unreadable = http.StatusUnprocessableEntity
+		m.call(ann, "nsx_reconcile", arguments{"statement": "april.csv", "account": "1010"}).has(origin + "/upload")
+		m.upload(ann, unreadable, "april.csv", statement).has("cannot import april.csv", "--dates day-first").source.has("<details open>")
+		m.upload(ann, unreadable, "april.csv", statement, "header_row=two").has("header_row as a number")
+		m.upload(ann, unreadable, "april.csv", "").has("cannot import april.csv")
+		m.upload(ann, unreadable, "april.pdf", "%PDF-1.7\n\x00\x01").has("cannot import april.pdf")
+		m.upload(ann, http.StatusRequestEntityTooLarge, "april.csv", strings.Repeat("a", pages.MaxUploadBytes+1<<20)).has("16 MiB")
+		m.upload(nobody, refused, "april.csv", statement)
+		m.post(ann, http.StatusBadRequest, "/upload", "csrf=token").has("Choose a file")
+
+		id := m.upload(ann, ok, "../<b>april\u202e.csv", statement, "dates=day-first").has(`<b>april\u202e.csv is saved`, "2 rows", "2026-04-03", "Fee <script>").find(`r_\w+`)
+		m.call(ann, "nsx_results", arguments{"action": "list"}).has(id)
+		m.call(ann, "nsx_reconcile", arguments{"statement": id, "account": "1010", "subsidiary": "US"}).has("Interest")
+		m.call(bob, "nsx_results", arguments{"action": "head", "id": id}).lacks("Interest")
+	})
+}
+
+func TestAWorkbookIsItsOwnersAlone(t *testing.T) {
+	eachTeam(t, func(t *testing.T, m *team) {
+		id := m.upload(ann, ok, "april.csv", statement, "dates=day-first").find(`r_\w+`)
+		link := m.call(ann, "nsx_export", arguments{"ids": id, "format": "xlsx"}).has("0 attached").link()
+		m.get(ann, ok, "/files").has(id + ".xlsx").source.has(link)
+		m.get(ann, ok, link).has(id+".xlsx", "Download")
+		file := m.get(ann, ok, link+"/content")
+		file.source.has("PK", "xl/workbook.xml")
+		text{t, file.header.Get("Content-Type") + file.header.Get("Cache-Control")}.has("spreadsheetml", "no-store")
+
+		m.get(bob, ok, "/files").lacks(id)
+		m.get(bob, missing, link).lacks(id)
+		m.get(bob, missing, link+"/content")
+		m.get(nobody, seeOther, link+"/content")
+
+		// Time passes.
+		db, err := m.guard.Store().Open(t.Context(), store.Schema{Database: store.State, Owner: "test"})
+		m.check(err)
+		_, err = db.ExecContext(t.Context(), `UPDATE downloads SET made = made - 3 * 86400000`)
+		m.check(err)
+		m.get(ann, ok, link)
+		m.configure("results_retention_days = 2\n")
+		m.get(ann, missing, link+"/content")
+		m.get(ann, ok, "/files").lacks(id)
+		m.check(downloads.Store{Guard: m.guard}.Sweep(t.Context()))
+		if left, err := m.guard.Store().ListBlobs(t.Context(), "downloads/"); len(left) > 0 || err != nil {
+			t.Errorf("left after the sweep: %v, %v", left, err)
+		}
+	})
+}
+
+func TestACallerWithATokenKeepsTheAttachment(t *testing.T) {
+	eachTeam(t, func(t *testing.T, m *team) {
+		call := func(tool, input string) guard.Result {
+			result, err := m.tools.Call(t.Context(), guard.Call{Caller: "robot", Tool: tool, Input: []byte(input)}, m.runner())
+			m.check(err)
+			return result
+		}
+		id := text{t, call("nsx_results", `{"action":"import","text":"a,b\n1,2\n"}`).Text()}.find(`r_\w+`)
+		if result := call("nsx_export", `{"format":"csv","ids":"`+id+`"}`); len(result.Media) != 1 || strings.Contains(result.Text(), origin) {
+			t.Errorf("got %+v", result)
+		}
+	})
+}
+
+func TestAFilesNameStaysAName(t *testing.T) {
+	eachTeam(t, func(t *testing.T, m *team) {
+		file, err := downloads.Store{Guard: m.guard}.Save(t.Context(), guard.Call{Caller: ann.ID}, "../Mär\"z;\r\nX: 1\u202e"+markup+".html", []byte(markup))
+		m.check(err)
+		m.get(ann, ok, "/files").has(markup)
+		header := m.get(ann, ok, file.Path()+"/content").header
+		kind, params, err := mime.ParseMediaType(header.Get("Content-Disposition"))
+		if want := ".._Mär_z;__X_ 1_<script>_x_<_script>.html"; err != nil || kind != "attachment" || params["filename"] != want || header.Get("Content-Type") != "application/octet-stream" {
+			t.Errorf("got %v, %v", header, err)
+		}
+	})
+}
+
+func TestTheAuditReportIsForAdmins(t *testing.T) {
+	eachTeam(t, func(t *testing.T, m *team) {
+		link := m.create(ann, "Acme "+markup).link()
+		m.post(ann, seeOther, link, m.formOf(ann, link)+"approve")
+		m.call(ann, "ns_createRecord", arguments{"recordType": markup})
+		m.get(bob, ok, "/audit").has("chain holds", "Create customer", "Approval: approved", "by Ann "+markup, "Denials by rule")
+		m.get(bob, ok, "/audit?since=2020-01&until=2020-02").lacks("Create customer")
+		m.get(bob, http.StatusBadRequest, "/audit?since=soon").has("is not a time")
+		m.get(bob, http.StatusBadRequest, "/audit?since=2026-02&until=2026-01").has("swap")
+		for _, who := range []people.Person{ann, cyd} {
+			m.get(who, refused, "/audit").lacks("Create customer").source.lacks(`href="/audit"`)
+		}
+	})
+}
