@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -26,8 +27,9 @@ type claims struct {
 	Role     string `json:"role"`
 	Name     string `json:"name,omitempty"`
 	RoleName string `json:"role_name,omitempty"`
-	// Client is an id. A client's name is its own word, and so no claim.
-	Client string `json:"client"`
+	// Client is an id, and ClientHost is where its code went. A client's name is its own word, and so no claim.
+	Client     string `json:"client"`
+	ClientHost string `json:"client_host"`
 }
 
 // Authenticate reads the store for every request, so that a revocation holds at once on every replica.
@@ -56,7 +58,8 @@ func (s *Server) Authenticate(ctx context.Context, text string) (gateway.Caller,
 	endpoint.Transport = s.people.Transport(signIn.ID, endpoint.Transport)
 	caller := gateway.Caller{ID: who.ID, Person: who.ID, Name: who.Name, Role: who.Role, RoleName: who.RoleName, SignIn: signIn.ID, Server: endpoint}
 	encoded, err := json.Marshal(claims{
-		Subject: who.ID, Account: who.Account, Entity: who.Entity, Role: who.Role, Name: who.Name, RoleName: who.RoleName, Client: t.grant.Client,
+		Subject: who.ID, Account: who.Account, Entity: who.Entity, Role: who.Role, Name: who.Name, RoleName: who.RoleName,
+		Client: t.grant.Client, ClientHost: strings.ToLower((&url.URL{Host: hostOf(t.grant.Redirect)}).Hostname()),
 	})
 	if err != nil {
 		return gateway.Caller{}, err

@@ -17,10 +17,9 @@ type grant struct {
 	Person string `json:"person"`
 	SignIn string `json:"sign_in"`
 	// Resource keeps gateways that share a database from taking each other's tokens.
-	Resource string `json:"resource"`
-	// Only its code has these.
-	Redirect  string `json:"redirect,omitempty"`
-	Challenge string `json:"challenge,omitempty"`
+	Resource  string `json:"resource"`
+	Redirect  string `json:"redirect"`
+	Challenge string `json:"challenge"`
 }
 
 // kind is also the prefix of a token's text.
@@ -117,20 +116,20 @@ func (s *Server) replace(ctx context.Context, tx *sql.Tx, old token) (access, re
 	if _, err := tx.ExecContext(ctx, `UPDATE oauth_tokens SET state = ?, expires = ? WHERE hash = ?`, string(next), s.after(refreshLife), old.hash); err != nil {
 		return "", "", err
 	}
-	g := old.grant
-	g.Redirect, g.Challenge = "", ""
-	if access, err = s.addToken(ctx, tx, g, accessToken, accessLife); err != nil {
+	if access, err = s.addToken(ctx, tx, old.grant, accessToken, accessLife); err != nil {
 		return "", "", err
 	}
-	refresh, err = s.addToken(ctx, tx, g, refreshToken, refreshLife)
+	refresh, err = s.addToken(ctx, tx, old.grant, refreshToken, refreshLife)
 	return access, refresh, err
 }
 
+// markSpent does not wait for the lock, so that a queue of refreshes cannot make an answer look lost.
 func (s *Server) markSpent(ctx context.Context, tokenHash string) error {
-	return s.store.Update(ctx, grantSchema, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `UPDATE oauth_tokens SET state = ? WHERE hash = ?`, string(spent), tokenHash)
-		return err
-	})
+	db, err := s.store.Open(ctx, grantSchema)
+	if err == nil {
+		_, err = db.ExecContext(ctx, `UPDATE oauth_tokens SET state = ? WHERE hash = ?`, string(spent), tokenHash)
+	}
+	return err
 }
 
 func endGrant(ctx context.Context, tx *sql.Tx, g grant) error {

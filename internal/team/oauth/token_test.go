@@ -31,7 +31,10 @@ func TestATokenNamesItsPersonAndIsStoredOnlyAsAHash(t *testing.T) {
 
 		caller := must(r.replicas[1].Authenticate(r.Context(), tokens.Access))(r)
 		r.expect("the caller", caller.ID+" "+caller.Role, "0000001_SB1:3 1004")
-		for name, want := range map[string]string{"sub": caller.ID, "account": "0000001_SB1", "entity": "3", "role": "1004", "client": c.ID, "name": "Rosa Example"} {
+		for name, want := range map[string]string{
+			"sub": caller.ID, "account": "0000001_SB1", "entity": "3", "role": "1004",
+			"client": c.ID, "client_host": "client.invalid", "name": "Rosa Example",
+		} {
 			r.expect("the claim "+name, guard.Args(caller.Claims.Public()).Text(name), want)
 		}
 		for _, secret := range []string{attempt.Exchange.Get("code"), tokens.Access, tokens.Refresh} {
