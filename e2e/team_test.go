@@ -147,14 +147,27 @@ func TestTheSDKConnectsByURLAndEachPersonHasTheirOwnRole(t *testing.T) {
 }
 
 func TestAFixedTokenWorksBesideSignInsButNeverForAPerson(t *testing.T) {
-	t.Parallel()
 	const fixed = "0123456789abcdef"
-	g := startTeam(t, "", "--token-file", tokenFile(t, "robot "+fixed), "--header", "Authorization: Bearer shared")
-	if known, unknown := g.statusOf(fixed), g.statusOf(fixed+"0"); known != http.StatusBadRequest || unknown != http.StatusUnauthorized {
-		t.Errorf("the fixed token gave %d, and another %d", known, unknown)
+	flags := []string{"--token-file", tokenFile(t, "robot "+fixed), "--header", "Authorization: Bearer shared"}
+	onEachTeam(t, flags, func(t *testing.T, g teamGateway) {
+		if known, unknown := g.statusOf(fixed), g.statusOf(fixed+"0"); known != http.StatusBadRequest || unknown != http.StatusUnauthorized {
+			t.Errorf("the fixed token gave %d, and another %d", known, unknown)
+		}
+		amir := dialGateway(t, g.URL+"/mcp", g.connect(standin.Amir, standin.Accountant))
+		contains(t, "Amir's session", amir.take(whoAmI).Saw, "Amir")
+	})
+}
+
+func TestAClientAtTheHomePageIsToldTheURL(t *testing.T) {
+	t.Parallel()
+	g := startTeam(t, "")
+	response, err := http.Post(g.URL, "application/json", strings.NewReader("{}"))
+	if err != nil {
+		t.Fatal(err)
 	}
-	amir := dialGateway(t, g.URL+"/mcp", g.connect(standin.Amir, standin.Accountant))
-	contains(t, "Amir's session", amir.take(whoAmI).Saw, "Amir")
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body)
+	contains(t, "the answer", string(body), g.URL+"/mcp")
 }
 
 func TestAClientHearsOfARefusalAtNetSuite(t *testing.T) {

@@ -71,6 +71,10 @@ func Extend(ctx context.Context, relay gateway.Options, server *serve.Options, o
 		Site: site, Sessions: signIns, Guard: relay.Guard, Operations: options.Operations, Connector: relay.Name,
 		ConnectURL: tokens.Resource(), Admins: options.Admins, AuditWords: options.AuditWords, Log: relay.Log,
 	}))
+	// Other gateways take MCP at / too. Here that is a page, and a client must name the very resource that its token is for.
+	routes.HandleFunc("POST /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "This is the gateway's home page. Give your client "+tokens.Resource(), http.StatusNotFound)
+	})
 
 	relay.Log.Info("people connect their clients to this URL; NetSuite's integration record must have this redirect URI",
 		"connect_url", tokens.Resource(), "redirect_uri", signIns.RedirectURL())

@@ -117,10 +117,11 @@ func (s *Server) takeConsent(w http.ResponseWriter, r *http.Request, asked reque
 // finish gives the client its code, once the browser has consented and has then come back from NetSuite.
 func (s *Server) finish(w http.ResponseWriter, r *http.Request, asked request) error {
 	session, err := s.people.Current(r)
-	if err != nil && !errors.Is(err, people.ErrSignedOut) {
+	signedOut := errors.Is(err, people.ErrSignedOut)
+	if err != nil && !signedOut {
 		return err
 	}
-	if err != nil || asked.consent == "" || asked.consent == hash(session.Fingerprint) {
+	if signedOut || asked.consent == "" || asked.consent == hash(session.Fingerprint) {
 		http.Redirect(w, r, consentPath+"?request="+asked.id, http.StatusSeeOther)
 		return nil
 	}

@@ -146,7 +146,7 @@ func forPrograms(method string, next http.HandlerFunc) http.Handler {
 func writeJSON(w http.ResponseWriter, status int, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.MarshalWrite(w, value) // the client has gone
+	_ = json.MarshalWrite(w, value, json.OmitZeroStructFields(true)) // the client has gone
 }
 
 func tryLater() *oidc.Error {

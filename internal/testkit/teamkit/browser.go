@@ -79,7 +79,7 @@ func (p Page) unexpected() error {
 }
 
 // Open loads a page.
-func (b Browser) Open(address string) (Page, error) { return readPage(b.Get(address)) } //nolint:bodyclose // readPage does
+func (b Browser) Open(address string) (Page, error) { return readPage(b.Get(address)) }
 
 // Submit posts a page's hidden fields, and these, to its own address.
 func (b Browser) Submit(page Page, fields url.Values) (Page, error) {
@@ -91,7 +91,7 @@ func (b Browser) Submit(page Page, fields url.Values) (Page, error) {
 		form.Set(html.UnescapeString(field[1]), html.UnescapeString(field[2]))
 	}
 	maps.Copy(form, fields)
-	return readPage(b.PostForm(page.URL, form)) //nolint:bodyclose // readPage does
+	return readPage(b.PostForm(page.URL, form))
 }
 
 // SignIn picks a person and a role on the stand-in's page.

@@ -35,7 +35,7 @@ type Refusal struct {
 func (r *Refusal) Error() string { return fmt.Sprintf("%d %s: %s", r.Status, r.Code, r.Description) }
 
 func (t Team) post(path, contentType string, body []byte, answer any) error {
-	page, err := readPage((&http.Client{Timeout: patience}).Post(t.URL+path, contentType, bytes.NewReader(body))) //nolint:bodyclose // readPage does
+	page, err := readPage((&http.Client{Timeout: patience}).Post(t.URL+path, contentType, bytes.NewReader(body)))
 	if err != nil {
 		return err
 	}
