@@ -17,7 +17,8 @@ import (
 func init() {
 	declared.Add(op.Operation{
 		Name: "results sql", Args: "STATEMENT:sql", Summary: "Run one SQLite SELECT over saved results",
-		Help:     "Each id is a table, and decimals are exact. With - for the statement, it is read from standard input.",
+		Help: `Each id is a table, and decimals are exact. With - for the statement, it is read from standard input.
+It may use 160 MB of memory plus three times the size of its tables, up to 1 GB, and four times that in temporary files.`,
 		Example:  `  nsx results sql "SELECT currency, SUM(debit - credit) FROM r_7f3a2c GROUP BY currency"`,
 		ReadOnly: true, Func: op.Do(localSQL),
 		Tool: &op.Tool{

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,12 @@ type Builder struct {
 
 // Len returns the number of cells so far.
 func (b *Builder) Len() int { return len(b.ends) }
+
+// Grow makes room for so many more cells, with so many bytes of text in all.
+func (b *Builder) Grow(cells, bytes int) {
+	b.text.Grow(bytes)
+	b.ends = slices.Grow(b.ends, cells)
+}
 
 // Add appends a cell. "" is a blank.
 func (b *Builder) Add(text string) {

@@ -1,24 +1,14 @@
 package exactsql
 
 import (
+	"context"
 	"database/sql"
-	"database/sql/driver"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"modernc.org/sqlite"
-
 	"nsx/internal/table"
-)
-
-const (
-	// maxSummedRows bounds the row numbers that are kept to check sums with.
-	maxSummedRows = 20_000_000
-	// rowsFunction collects the rows that a sum added.
-	rowsFunction = "exact_rows"
 )
 
 // Answer is what a statement returned.
@@ -71,7 +61,7 @@ func (c *collector) add(n *numbers, value any) error {
 		text, c.texts = fmt.Sprintf("x'%x'", value), true
 	}
 	c.cells.Add(text)
-	return nil
+	return n.budget.spend(len(text) + cellBytes)
 }
 
 func (c *collector) build(name string) *table.Column {
@@ -94,11 +84,56 @@ func placesOf(out Output) (places int) {
 	return min(places, maxPlaces)
 }
 
-func (e *engine) collect(rows *sql.Rows, outputs []Output, probes []string) (*Answer, error) {
-	collectors, probed := make([]collector, len(outputs)), make([][][]int, len(probes))
+// newCollectors makes room for the spooled cells at once: a column that grows leaves twice its size behind.
+func (e *engine) newCollectors(ctx context.Context, conn *sql.Conn, outputs []Output, rows int) ([]collector, error) {
+	collectors, sizes := make([]collector, len(outputs)), make([]int, len(outputs))
+	var measures []string
+	var pointers []any
 	for i, out := range outputs {
 		collectors[i].places = placesOf(out)
+		// A blob is written in hexadecimal, and a number gains its decimals.
+		measures = append(measures, fmt.Sprintf("coalesce(sum(octet_length(c%[1]d) + CASE typeof(c%[1]d) "+
+			"WHEN 'text' THEN 0 WHEN 'blob' THEN octet_length(c%[1]d) + 3 ELSE %[2]d END), 0)", i, collectors[i].places+1))
+		pointers = append(pointers, &sizes[i])
 	}
+	if err := conn.QueryRowContext(ctx, "SELECT "+strings.Join(measures, ", ")+" FROM "+spoolTable).Scan(pointers...); err != nil {
+		return nil, err
+	}
+	total := 0
+	for _, size := range sizes {
+		total += size + rows*cellBytes
+	}
+	if err := e.budget.check(total); err != nil {
+		return nil, err
+	}
+	for i, size := range sizes {
+		collectors[i].cells.Grow(rows, size)
+	}
+	return collectors, nil
+}
+
+// collect reads the spooled answer.
+func (e *engine) collect(ctx context.Context, conn *sql.Conn, outputs []Output, probes []string) (*Answer, error) {
+	var count int
+	if err := conn.QueryRowContext(ctx, "SELECT count(*) FROM "+spoolTable).Scan(&count); err != nil {
+		return nil, err
+	}
+	if err := e.budget.spend(count * len(probes) * (sliceBytes + rowNumberBytes)); err != nil {
+		return nil, err
+	}
+	collectors, err := e.newCollectors(ctx, conn, outputs, count)
+	if err != nil {
+		return nil, err
+	}
+	probed := make([][][]int, len(probes))
+	for i := range probed {
+		probed[i] = make([][]int, 0, count)
+	}
+	rows, err := conn.QueryContext(ctx, "SELECT * FROM "+spoolTable+" ORDER BY rowid")
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
 	values, pointers := make([]any, len(outputs)+len(probes)), make([]any, len(outputs)+len(probes))
 	for i := range values {
 		pointers[i] = &values[i]
@@ -123,7 +158,7 @@ func (e *engine) collect(rows *sql.Rows, outputs []Output, probes []string) (*An
 		outputs[i].Cells = collectors[i].build(out.Name)
 		for j, input := range out.Inputs {
 			if at := slices.Index(probes, input.probe); at >= 0 && (!input.Summed || !e.groups.overflowed()) {
-				out.Inputs[j].Rows = append([][]int{}, probed[at]...)
+				out.Inputs[j].Rows = probed[at]
 			}
 		}
 	}
@@ -141,63 +176,3 @@ func (e *engine) read() []Input {
 	}
 	return read
 }
-
-// groups keeps the rows behind each sum. SQLite carries only an index into it.
-type groups struct {
-	lists [][]int
-	size  int
-}
-
-func (g *groups) overflowed() bool { return g.size > maxSummedRows }
-
-func (g *groups) register(d *sqlite.Driver) error {
-	return d.RegisterFunction(rowsFunction, &sqlite.FunctionImpl{
-		NArgs: 2,
-		MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) {
-			return &group{groups: g}, nil
-		},
-	})
-}
-
-// rows returns the rows that a probe's value stands for.
-func (g *groups) rows(probe string, value any) []int {
-	index, found := value.(int64)
-	switch {
-	case !found:
-		return nil
-	case strings.HasPrefix(probe, rowsFunction):
-		return g.lists[index]
-	}
-	return []int{int(index)}
-}
-
-// group collects the row of each value that changes a sum.
-type group struct {
-	groups *groups
-	rows   []int
-}
-
-func (g *group) Step(_ *sqlite.FunctionContext, args []driver.Value) error {
-	row, present := args[0].(int64)
-	if value := args[1]; present && value != nil && value != int64(0) && value != 0.0 {
-		g.groups.size++
-		if !g.groups.overflowed() {
-			g.rows = append(g.rows, int(row))
-		}
-	}
-	return nil
-}
-
-func (g *group) WindowInverse(*sqlite.FunctionContext, []driver.Value) error {
-	return errors.New(rowsFunction + " is not a window function")
-}
-
-func (g *group) WindowValue(*sqlite.FunctionContext) (driver.Value, error) {
-	if len(g.rows) == 0 {
-		return nil, nil
-	}
-	g.groups.lists = append(g.groups.lists, g.rows)
-	return int64(len(g.groups.lists) - 1), nil
-}
-
-func (g *group) Final(*sqlite.FunctionContext) {}

@@ -163,7 +163,7 @@ func (s *Statement) withProbes(outputs []Output) (sql string, probes []string) {
 		}
 	}
 	if len(probes) == 0 {
-		return rewrite(s.tokens), nil
+		return rewrite(withQuickRowTests(s.tokens)), nil
 	}
 	_, end := list(s.tokens[1:])
 	return rewrite(s.tokens[:end+1]) + ", " + strings.Join(probes, ", ") + " " + rewrite(s.tokens[end+1:]), probes

@@ -16,8 +16,6 @@ const (
 	safeDigits = 15
 	// maxPlaces is the most that a decimal can hold.
 	maxPlaces = 19
-	// maxWide bounds the memory of one statement's wide figures.
-	maxWide = 2_000_000
 )
 
 // numbers carries decimals through SQLite as floats, so that it compares, sorts
@@ -25,6 +23,7 @@ const (
 // wider one gets the nearest free float as a ticket, and is looked up again
 // when it comes back. Tickets are kept by magnitude, so - and abs() keep them.
 type numbers struct {
+	budget  *budget
 	tickets map[string]float64
 	figures map[float64]udecimal.Decimal
 	// lastTried says where the search from a float, in one direction, ended.
@@ -35,8 +34,8 @@ type numbers struct {
 	voided bool
 }
 
-func newNumbers() *numbers {
-	return &numbers{tickets: map[string]float64{}, figures: map[float64]udecimal.Decimal{}, lastTried: map[[2]float64]float64{}}
+func newNumbers(b *budget) *numbers {
+	return &numbers{budget: b, tickets: map[string]float64{}, figures: map[float64]udecimal.Decimal{}, lastTried: map[[2]float64]float64{}}
 }
 
 // encode returns the float that stands for a figure.
@@ -61,8 +60,8 @@ func (n *numbers) ticket(figure udecimal.Decimal, digits string, nearest float64
 	if ticket, known := n.tickets[digits]; known {
 		return ticket, nil
 	}
-	if len(n.tickets) >= maxWide {
-		return 0, errors.New("too many figures have more than 15 digits; round them with ROUND(x, 2)")
+	if err := n.budget.spend(ticketBytes + len(digits)); err != nil {
+		return 0, err
 	}
 	ticket := nearest
 	if holder, taken := n.holder(nearest); taken {

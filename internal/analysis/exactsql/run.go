@@ -23,16 +23,23 @@ const (
 	// spoolTable does not exist yet when a statement is checked, so none can name it.
 	spoolTable = "exact_answer"
 	// A database without a name is private, and so are the sorter's files. SQLite
-	// keeps 64 MB of each in memory and deletes the rest when it is closed.
-	dataSource = "file:?_dqs=0&_defensive=1&_pragma=cache_size(-65536)&_pragma=journal_mode(off)&_pragma=temp_store(file)"
+	// keeps 16 MB of each in memory and deletes the rest when it is closed.
+	dataSource = "file:?vfs=" + spillVFS + "&_dqs=0&_defensive=1&_pragma=cache_size(-16384)&_pragma=journal_mode(off)&_pragma=temp_store(file)"
 )
 
 // Run runs the statement over tables, given by the lower-case names that it calls them.
 func (s *Statement) Run(ctx context.Context, tables map[string]*table.Table) (*Answer, error) {
-	e := &engine{numbers: newNumbers()}
+	e := &engine{}
 	for _, name := range slices.Sorted(maps.Keys(tables)) {
 		e.sources = append(e.sources, newSource(name, tables[name]))
 	}
+	e.budget = newBudget(e.sources)
+	e.numbers, e.groups.budget = newNumbers(e.budget), e.budget
+	release, err := e.budget.reserve(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	db := sql.OpenDB(e)
 	defer db.Close()
 	conn, err := db.Conn(ctx)
@@ -40,6 +47,11 @@ func (s *Statement) Run(ctx context.Context, tables map[string]*table.Table) (*A
 		return nil, err
 	}
 	defer conn.Close()
+	var stop func()
+	if err := conn.Raw(func(raw any) (err error) { stop, err = meter(raw, e.budget); return err }); err != nil {
+		return nil, err
+	}
+	defer stop()
 	answer, err := e.run(ctx, conn, s)
 	if err != nil {
 		return nil, e.explain(ctx, err)
@@ -51,6 +63,7 @@ func (s *Statement) Run(ctx context.Context, tables map[string]*table.Table) (*A
 // that its functions reach no other database in the process.
 type engine struct {
 	driver  sqlite.Driver
+	budget  *budget
 	numbers *numbers
 	groups  groups
 	sources []*source
@@ -60,7 +73,7 @@ type engine struct {
 func (e *engine) Driver() driver.Driver { return &e.driver }
 
 func (e *engine) Connect(context.Context) (driver.Conn, error) {
-	err := errors.Join(e.numbers.register(&e.driver), e.groups.register(&e.driver),
+	err := errors.Join(registerSpillVFS(), e.numbers.register(&e.driver), e.groups.register(&e.driver),
 		e.driver.RegisterCollationUtf8(booleanCollation, compareBooleans))
 	if err != nil {
 		return nil, err
@@ -95,21 +108,24 @@ func (e *engine) run(ctx context.Context, conn *sql.Conn, s *Statement) (*Answer
 	if err := s.checkDates(e.sources); err != nil {
 		return nil, err
 	}
+	outputs := s.describe(infos, e.sources)
+	query, probes := s.withProbes(outputs)
+	indexes, err := e.chooseIndexes(ctx, conn, s, query)
+	if err != nil {
+		return nil, err
+	}
 	// The authorizer is not told of the columns that these two join on.
 	if err := e.load(ctx, conn, item(s.tokens).has("USING", "NATURAL")); err != nil {
 		return nil, err
 	}
-	outputs := s.describe(infos, e.sources)
-	query, probes := s.withProbes(outputs)
+	if err := createIndexes(ctx, conn, indexes); err != nil {
+		return nil, err
+	}
+	e.groups.expect(probes)
 	if err := e.spool(ctx, conn, query, len(outputs)+len(probes)); err != nil {
 		return nil, err
 	}
-	rows, err := conn.QueryContext(ctx, "SELECT * FROM "+spoolTable+" ORDER BY rowid")
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	return e.collect(rows, outputs, probes)
+	return e.collect(ctx, conn, outputs, probes)
 }
 
 // spool runs the query into a table of bounded size. The driver can interrupt a
@@ -177,6 +193,10 @@ func (e *engine) explain(ctx context.Context, err error) error {
 		return context.Cause(ctx)
 	case e.denied:
 		return errNotRead
+	case e.budget.refusal != nil && len(e.numbers.tickets)*ticketBytes > e.budget.limit/2:
+		return fmt.Errorf("too many figures have more than 15 digits for %d MB of memory; round them with ROUND(x, 2)", e.budget.limit>>20)
+	case e.budget.refusal != nil:
+		return e.budget.refusal
 	case !fromSQLite:
 		return err
 	case failure.Code() == sqlite3.SQLITE_TOOBIG:
