@@ -23,7 +23,8 @@ func init() {
 	declared.Add(op.Operation{
 		Name: "policy add", Args: "FILE|DIR:path", Summary: "Put a .rego file, a policy.md or a folder of them in force",
 		Help: `It is compiled and copied, and named after its file or the folder of a policy.md.
-Replacing a policy of the same name needs a person at a terminal.`,
+If a bundled policy or another file has that name, the folder above goes in front: hubspot-redact-pii.
+Replacing a policy, by adding its changed file or by --name, needs a person at a terminal.`,
 		Example: "  nsx policy add no-deletes.rego --direction ingress --server crm\n  nsx policy add policies/notion",
 		NoTool:  forAdmins, Func: op.Do(addPolicies),
 	}, op.Operation{
@@ -109,13 +110,17 @@ func addPolicies(ctx context.Context, env *op.Env, request addPolicyRequest) (op
 		if err != nil {
 			return added.answer("", err)
 		}
-		if at := policy.Index(added.Policies, entry.Name); at >= 0 {
-			return nil, fmt.Errorf("%s and %s would both be named %q; add them one by one, with --name", added.Policies[at].File, entry.File, entry.Name)
+		if at := policy.Index(added.Policies, entry.Name); at >= 0 && request.Name != "" {
+			return nil, fmt.Errorf("%s and %s would both be named %q; leave --name out, or add them one by one", added.Policies[at].File, entry.File, entry.Name)
 		}
 		added.Policies = append(added.Policies, entry)
 		added.Notes = append(added.Notes, notes...)
 	}
-	return added.answer("Added", changePolicies(ctx, env, "add", sources, func(entries []policy.Entry) ([]policy.Entry, error) {
+	admitted, renamed := added.Policies, []string(nil)
+	err = changePolicies(ctx, env, "add", sources, func(entries []policy.Entry) ([]policy.Entry, error) {
+		if request.Name == "" {
+			added.Policies, renamed = policy.Named(entries, admitted)
+		}
 		for _, entry := range added.Policies {
 			entries, err = policy.Put(entries, entry)
 			if err != nil {
@@ -123,7 +128,9 @@ func addPolicies(ctx context.Context, env *op.Env, request addPolicyRequest) (op
 			}
 		}
 		return entries, nil
-	}))
+	})
+	added.Notes = append(added.Notes, renamed...)
+	return added.answer("Added", err)
 }
 
 type enablePolicyRequest struct {

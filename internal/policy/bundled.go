@@ -82,7 +82,11 @@ func (b Bundle) Source() Source {
 // (key=a,b) made. Lists and servers that are not given stay as they are in force.
 func (b Bundle) Enable(inForce []Entry, name string, servers, assignments []string) (Entry, error) {
 	entry := Entry{Name: cmp.Or(name, b.Name), Direction: b.Direction, Bundled: b.Name, Servers: servers, Settings: map[string][]string{}}
-	if at := Index(inForce, entry.Name); at >= 0 && inForce[at].Bundled == b.Name {
+	at := Index(inForce, entry.Name)
+	if name == "" && at >= 0 && inForce[at].Bundled == "" {
+		return Entry{}, badChoice("the policy from %s is named %s; give the bundled one another name with --name, or remove that one first", inForce[at].File, b.Name)
+	}
+	if at >= 0 && inForce[at].Bundled == b.Name {
 		maps.Copy(entry.Settings, inForce[at].Settings)
 		if len(servers) == 0 {
 			entry.Servers = inForce[at].Servers
