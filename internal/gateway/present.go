@@ -71,7 +71,7 @@ func (o outcome) asResult(added []string) rpc.Message {
 	hadStructure := structure.Kind() == '{' || structure != nil && structure.Kind() != 'n' && (o.Reply.Replacement != nil || o.shows.FirstBlock)
 	blocks := rawjson.Elements(result.Get("content"))
 	if o.Reply.Redacted != nil {
-		result = nil // even _meta may repeat what was redacted
+		result = rawjson.Members(o.Reply.Redacted.Extra)
 	}
 	if o.Reply.Replacement != nil || o.response.Raw == nil {
 		blocks = content(o.Texts(), o.Shown().Media)

@@ -18,6 +18,10 @@ type Result struct {
 	Structured jsontext.Value
 	// Media are the blocks that are not text. They are passed on as they came.
 	Media []jsontext.Value
+	// Extra is an object of the result's other members, such as _meta, and BlockExtras
+	// are those of its text blocks. Only policies read them.
+	Extra       jsontext.Value
+	BlockExtras []jsontext.Value
 	// Failed is set if the call itself failed. An app may find an error in any other result.
 	Failed bool
 	// Interrupted is set if the user stopped the call.
@@ -80,6 +84,7 @@ func ParseToolResult(raw jsontext.Value) (Result, bool) {
 		Content    jsontext.Value `json:"content"`
 		Structured jsontext.Value `json:"structuredContent"`
 		IsError    bool           `json:"isError"`
+		Rest       jsontext.Value `json:",embed"` //nolint:staticcheck // the linter does not know this library's tag
 	}
 	if json.Unmarshal(raw, &wire, Lenient()) != nil {
 		return Result{}, false
@@ -91,7 +96,7 @@ func ParseToolResult(raw jsontext.Value) (Result, bool) {
 	if wire.Structured.Kind() != 'n' {
 		result.Structured = wire.Structured
 	}
-	result.Failed = wire.IsError
+	result.Failed, result.Extra = wire.IsError, wire.Rest
 	return result, ok
 }
 
@@ -112,6 +117,9 @@ func parseBlocks(raw jsontext.Value) (Result, bool) {
 				return Result{}, false
 			}
 			result.Blocks = append(result.Blocks, *block.Text)
+			if len(block.Rest) > 0 {
+				result.BlockExtras = append(result.BlockExtras, block.Rest)
+			}
 		case "image", "audio", "document", "resource", "resource_link":
 			media, err := json.Marshal(block, Lenient())
 			if err != nil {

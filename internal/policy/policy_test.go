@@ -151,6 +151,28 @@ transform := {"transformed_payload": {"text": ["other"]}} if input.payload.text 
 	equal(t, fmt.Sprint(len(reply.Redacted.Structured), reply.Redacted.Media), "0 ["+image+"]")
 }
 
+func TestMetadataIsRedactedButNeverRefused(t *testing.T) {
+	redacting := guardWith(t, egress, `allow := true`)
+	bundle, err := FindBundle("redact-pii")
+	check(t, err)
+	entry, err := bundle.Enable(nil, "", nil, nil)
+	check(t, err)
+	check(t, Update(redacting.Store().Path(), nil, func([]Entry) ([]Entry, error) { return []Entry{entry}, nil }))
+	for wire, want := range map[string]string{
+		`{"content":[],"_meta":{"by":"kim@example.com","n":1.10}}`:                    `{"_meta":{"by":"[REDACTED]","n":1.10}} []`,
+		`{"content":[{"type":"text","text":"a","_meta":{"ssn":"078051120"}}],"n":1}`:  `{"n":1} []`,
+		`{"content":[{"type":"image","data":"AAAA","_meta":{"phone":"4155550100"}}]}`: ` [{"_meta":{"phone":"[REDACTED]"},"type":"image","data":"AAAA"}]`,
+	} {
+		shown := redacting.After(t.Context(), call(`{}`), guard.ParseResult(jsontext.Value(wire))).Redacted
+		if shown == nil {
+			t.Fatalf("%s passed as it came", wire)
+		}
+		equal(t, fmt.Sprintf("%s %s", string(shown.Extra), shown.Media), want)
+	}
+	result := guard.ParseResult(jsontext.Value(`{"content":[{"type":"text","text":"plain"}],"_meta":{"n":1}}`))
+	equal(t, guardWith(t, egress, `allow if input.payload.text == ["plain"]`).After(t.Context(), call(`{}`), result).Redacted, nil)
+}
+
 func TestStoredArgumentsAreMaskedByARewriteButNotReplaced(t *testing.T) {
 	for each, want := range map[string]string{`replace(block, "secret", "x")`: `{"a":"[REDACTED]"}`, `sprintf("%d characters", [count(block)])`: `{"a":"secret"}`} {
 		g := guardWith(t, egress, `allow := true

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"nsx/internal/guard"
+	"nsx/internal/rawjson"
 	"nsx/internal/store"
 	"nsx/internal/table"
 )
@@ -180,7 +181,7 @@ func (s *screen) judgeResult(ctx context.Context, result guard.Result) (guard.Po
 }
 
 // runOnAttachments puts structured content and embedded resources through the
-// policies too, each as a result of its own. Images and sound cannot be read.
+// policies too, each as a result of its own. Of images and sound, only the metadata can be read.
 func (c chain) runOnAttachments(ctx context.Context, ran *chainResult, result *guard.Result) (err error) {
 	if len(result.Blocks) == 1 && len(ran.texts) == 1 && result.Blocks[0] == string(result.Structured) {
 		result.Structured = asJSON(ran.texts)
@@ -189,17 +190,70 @@ func (c chain) runOnAttachments(ctx context.Context, ran *chainResult, result *g
 	}
 	var kept []jsontext.Value
 	for _, block := range result.Media {
-		if kind := gjson.GetBytes(block, "type").Str; kind != "image" && kind != "audio" {
-			if block, err = c.runOnAttachment(ctx, ran, block); err != nil {
-				return err
-			}
+		if kind := gjson.GetBytes(block, "type").Str; kind == "image" || kind == "audio" {
+			block, err = c.runBesideData(ctx, ran, block)
+		} else {
+			block, err = c.runOnAttachment(ctx, ran, block)
+		}
+		if err != nil {
+			return err
 		}
 		if block != nil {
 			kept = append(kept, block)
 		}
 	}
 	result.Media = kept
-	return nil
+	// A changed result loses its text blocks' extras, so it is enough to see whether they change.
+	if len(result.BlockExtras) > 0 {
+		if _, err = c.runOnExtra(ctx, ran, rawjson.Encode(result.BlockExtras)); err != nil {
+			return err
+		}
+	}
+	result.BlockExtras = nil
+	result.Extra, err = c.runOnExtra(ctx, ran, result.Extra)
+	return err
+}
+
+// runBesideData screens what an image or a sound says of itself.
+func (c chain) runBesideData(ctx context.Context, ran *chainResult, block jsontext.Value) (jsontext.Value, error) {
+	members := rawjson.Members(block)
+	extra := members.Without("type").Without("data").Without("mimeType")
+	if len(extra) == 0 {
+		return block, nil
+	}
+	screened, err := c.runOnExtra(ctx, ran, extra.JSON())
+	if err != nil || string(screened) == string(extra.JSON()) {
+		return block, err
+	}
+	kept := rawjson.Members(screened)
+	for _, name := range []string{"type", "data", "mimeType"} {
+		if value := members.Get(name); value != nil {
+			kept = kept.With(name, value)
+		}
+	}
+	return kept.JSON(), nil
+}
+
+// runOnExtra takes only the policies' changes to metadata: one that allows
+// results of a known shape would refuse it. It returns nil for what must be dropped.
+func (c chain) runOnExtra(ctx context.Context, whole *chainResult, extra jsontext.Value) (jsontext.Value, error) {
+	if len(extra) == 0 {
+		return nil, nil
+	}
+	part, err := c.run(ctx, []string{string(extra)})
+	if err != nil {
+		return nil, err
+	}
+	whole.takeChanges(part)
+	// An added policy may not know this shape, which can repeat what it took from the text.
+	if slices.ContainsFunc(c.entries, func(e Entry) bool { return e.Bundled == "" && slices.Contains(whole.changedBy, e.Name) }) {
+		return nil, nil
+	}
+	return asJSON(part.texts), nil
+}
+
+func (ran *chainResult) takeChanges(part chainResult) {
+	ran.changedBy = table.AppendNew(ran.changedBy, part.changedBy...)
 }
 
 // runOnAttachment returns nil for one that must be dropped.
@@ -212,11 +266,7 @@ func (c chain) runOnAttachment(ctx context.Context, whole *chainResult, attachme
 		return nil, err
 	}
 	whole.takeRefusals(part)
-	for _, name := range part.changedBy {
-		if !slices.Contains(whole.changedBy, name) {
-			whole.changedBy = append(whole.changedBy, name)
-		}
-	}
+	whole.takeChanges(part)
 	// A policy that rewrote the text and not this may simply not know this shape.
 	if whole.rewritten && !part.rewritten {
 		return nil, nil

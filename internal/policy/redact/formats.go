@@ -70,7 +70,8 @@ func shapes() []shape {
 
 func labels() []label {
 	return []label{
-		{phone, 7, strings.Fields("phone phones telephone tel mobile cell fax whatsapp phonenumber altphone homephone mobilephone officephone workphone cellphone")},
+		{phone, 7, strings.Fields("phone phones telephone tel mobile cell fax whatsapp phonenumber altphone homephone mobilephone officephone workphone cellphone " +
+			"telefon telefono telefone telefoon telefonnummer mobil")},
 		{nationalID, 6, strings.Fields("ssn sin nino bsn itin aadhaar passport socialsecurity socialsecuritynumber socialinsurance nationalinsurance nationalid passportnumber")},
 		{card, 12, strings.Fields("card cardnumber creditcard ccnumber ccnum pan")},
 		{bankAccount, 6, strings.Fields("iban bankaccount bankacct bankaccountnumber routing routingnumber aba sortcode bsb")},

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/rawjson"
 )
 
 // maxLayers bounds JSON inside a string inside JSON, since each layer is read again.
@@ -18,25 +20,39 @@ var errTooDeep = fmt.Errorf("it holds JSON inside strings more than %d layers de
 
 var errBroken = errors.New("not JSON from here on")
 
-func lenient() []jsontext.Options {
-	return []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
-}
-
 // document redacts any text. JSON in it is read token by token for as long as
-// it is JSON, so a payload behind a prefix, or cut short, is reached too.
+// it is JSON, so a payload behind a prefix, or cut short, is reached too. The
+// rows of a table are read cell by cell.
 func (r *Redactor) document(ctx context.Context, text, key []byte, layer int) ([]byte, error) {
 	start := firstJSON(text)
-	if start == len(text) {
+	if start == len(text) && (!r.readsTables || !endsBefore(text, 0, len(text))) {
 		return r.prose(text, key), nil
 	}
 	if layer > maxLayers {
 		return nil, errTooDeep
 	}
 	w := &walker{Redactor: r, edits: edits{source: text}, layer: layer}
-	for done := 0; ; start = done + nextJSON(text[done:]) {
-		if redacted := r.prose(text[done:start], key); redacted != nil {
-			w.replace(span{done, start}, redacted)
+	table := textTable{finder: r.personal, text: text}
+	// All before done is redacted, and all before scanned was tried as a row.
+	for done, scanned := 0, 0; ; {
+		if start < done {
+			start = done + nextJSON(text[done:])
 		}
+		// JSON may stand in a row's cell, but not in a header.
+		mayBeRow := table.columns != nil && scanned < start && !opensLine(text, scanned, start)
+		if r.readsTables && (mayBeRow || endsBefore(text, scanned, start)) {
+			cells, next := table.line(scanned)
+			if cells != nil {
+				w.redactProse(span{done, scanned}, key)
+				if err := w.row(ctx, cells, key); err != nil {
+					return nil, err
+				}
+				done = next
+			}
+			scanned = next
+			continue
+		}
+		w.redactProse(span{done, start}, key)
 		if start == len(text) {
 			return w.result(), nil
 		}
@@ -44,12 +60,44 @@ func (r *Redactor) document(ctx context.Context, text, key []byte, layer int) ([
 			return nil, err
 		}
 		done = w.last.end
+		if scanned <= done {
+			scanned = min(lineEnd(text, done)+1, len(text))
+		}
 	}
+}
+
+// opensLine reports whether only space is between a line's beginning and a position.
+func opensLine(text []byte, line, at int) bool { return len(bytes.TrimLeft(text[line:at], " \t")) == 0 }
+
+// endsBefore reports whether a line ends before a position.
+func endsBefore(text []byte, line, at int) bool { return line < at && lineEnd(text[:at], line) < at }
+
+func (w *walker) redactProse(at span, key []byte) {
+	if redacted := w.prose(w.source[at.start:at.end], key); redacted != nil {
+		w.replace(at, redacted)
+	}
+}
+
+// row redacts a table's cells. One whose column says nothing has the key of the whole text.
+func (w *walker) row(ctx context.Context, cells []cell, key []byte) error {
+	for _, c := range cells {
+		if !w.personal.says(c.key) {
+			c.key = key
+		}
+		redacted, err := w.document(ctx, w.source[c.start:c.end], c.key, w.layer+1)
+		if err != nil {
+			return err
+		}
+		if redacted != nil {
+			w.replace(c.span, redacted)
+		}
+	}
+	return ctx.Err()
 }
 
 // firstJSON returns where JSON begins in a text, or the text's length.
 func firstJSON(text []byte) int {
-	if kind := jsontext.Value(text).Kind(); (kind == '[' || kind == '"') && jsontext.Value(text).IsValid(lenient()...) {
+	if kind := jsontext.Value(text).Kind(); (kind == '[' || kind == '"') && jsontext.Value(text).IsValid(rawjson.Tolerant()) {
 		return 0
 	}
 	return nextJSON(text)
@@ -85,9 +133,9 @@ type walker struct {
 }
 
 func (w *walker) walk(ctx context.Context, start int, key []byte) error {
-	w.decoder.Reset(bytes.NewBuffer(w.source[start:]), lenient()...)
+	w.decoder.Reset(bytes.NewBuffer(w.source[start:]), rawjson.Tolerant())
 	w.origin, w.last = start, span{start, start}
-	return w.value(ctx, key, -1)
+	return w.value(ctx, place{key: key}, -1)
 }
 
 // read takes one whole value.
@@ -114,12 +162,12 @@ func (w *walker) advance(length int) {
 }
 
 // value redacts the next value. Its key begins at keyStart, or that is -1.
-func (w *walker) value(ctx context.Context, key []byte, keyStart int) error {
+func (w *walker) value(ctx context.Context, at place, keyStart int) error {
 	switch w.decoder.PeekKind() {
 	case '{':
-		return w.object(ctx)
+		return w.object(ctx, at)
 	case '[':
-		return w.array(ctx, key)
+		return w.array(ctx, at)
 	}
 	raw, err := w.read()
 	if err != nil {
@@ -132,14 +180,41 @@ func (w *walker) value(ctx context.Context, key []byte, keyStart int) error {
 	var redacted []byte
 	switch jsontext.Value(raw).Kind() {
 	case '"':
-		redacted, err = w.document(ctx, unquote(raw), key, w.layer+1)
+		redacted, err = w.text(ctx, unquote(raw), at)
 	case '0':
-		redacted = w.number(raw, key)
+		redacted = w.number(raw, at.key)
 	}
 	if redacted != nil {
 		w.replace(w.last, quote(redacted))
 	}
 	return err
+}
+
+// text redacts what a string holds.
+func (w *walker) text(ctx context.Context, text []byte, at place) ([]byte, error) {
+	data, mediaType := text, at.mediaType
+	if !at.isEncoded {
+		mediaType, data = cutDataURL(text)
+	}
+	if len(data) > 0 {
+		redacted, isText, err := w.encoded(ctx, data, mediaType, w.layer)
+		if redacted != nil {
+			redacted = slices.Concat(text[:len(text)-len(data)], redacted)
+		}
+		if isText || err != nil {
+			return redacted, err
+		}
+	}
+	cuts := slices.DeleteFunc(slices.Clone(at.cuts), func(cut span) bool { return cut.start == cut.end || cut.end > len(text) })
+	cut := w.replaceAll(text, cuts)
+	if cut != nil {
+		text = cut
+	}
+	redacted, err := w.document(ctx, text, at.key, w.layer+1)
+	if redacted == nil {
+		return cut, err
+	}
+	return redacted, err
 }
 
 // number finds personal data in a number only under a key that names it: any other is an id or an amount.
@@ -166,15 +241,47 @@ func (w *walker) spansMember(keyStart int) bool {
 func (w *walker) blank(at span) {
 	if replacement := quote([]byte(w.replacement)); !bytes.Equal(w.source[at.start:at.end], replacement) {
 		w.replace(at, replacement)
-		w.Count++
 	}
 }
 
-func (w *walker) array(ctx context.Context, key []byte) error {
+func (w *walker) array(ctx context.Context, at place) error {
+	var columns [][]byte
+	var cuts [][]span
+	switch {
+	case at.isRichText:
+		cuts = w.cutsIn(w.peekArray(&at), at.key)
+	case at.isRow && at.grid.columns == nil && !at.grid.begun:
+		at.grid.columns, at.grid.begun = w.headerIn(w.peekArray(&at)), true
+	case at.isRow:
+		columns = at.grid.columns
+	}
+	rows := at.grid
+	if w.readsTables && (rows == nil || at.isRow) {
+		rows = &grid{}
+	}
+	var before []byte
 	err := w.bracket()
-	for err == nil && w.decoder.PeekKind() != ']' {
+	for i := 0; err == nil && w.decoder.PeekKind() != ']'; i++ {
+		item, isText := place{key: at.key, grid: rows, isRow: rows != nil, lookaheads: at.lookaheads}, w.decoder.PeekKind() == '"'
+		if i < len(cuts) {
+			item.cuts = cuts[i]
+		}
+		var heading []byte
+		if i < len(columns) {
+			heading = columns[i]
+		}
+		if at.isRow && isText {
+			heading = w.personal.cellKey(heading, before)
+		}
+		if w.personal.says(heading) {
+			item.key = heading
+		}
 		if err = ctx.Err(); err == nil {
-			err = w.value(ctx, key, -1)
+			err = w.value(ctx, item, -1)
+		}
+		before = nil
+		if err == nil && at.isRow && isText {
+			before = unquote(w.source[w.last.start:w.last.end])
 		}
 	}
 	if err != nil {
@@ -183,10 +290,11 @@ func (w *walker) array(ctx context.Context, key []byte) error {
 	return w.bracket()
 }
 
-func (w *walker) object(ctx context.Context) error {
+func (w *walker) object(ctx context.Context, at place) error {
 	err := w.bracket()
+	others := siblings{start: w.last.start}
 	for renamed := 0; err == nil && w.decoder.PeekKind() != '}'; {
-		err = w.member(ctx, &renamed)
+		err = w.member(ctx, at, &others, &renamed)
 	}
 	if err != nil {
 		return err
@@ -194,7 +302,7 @@ func (w *walker) object(ctx context.Context) error {
 	return w.bracket()
 }
 
-func (w *walker) member(ctx context.Context, renamed *int) error {
+func (w *walker) member(ctx context.Context, outer place, others *siblings, renamed *int) error {
 	raw, err := w.read()
 	if err != nil {
 		return err
@@ -209,11 +317,11 @@ func (w *walker) member(ctx context.Context, renamed *int) error {
 		w.replace(w.last, quote(redacted))
 	}
 	if !slices.ContainsFunc(w.fields, func(field string) bool { return strings.EqualFold(field, string(key)) }) {
-		return w.value(ctx, key, keyStart)
+		return w.value(ctx, w.placeOfMember(outer, key, others), keyStart)
 	}
 	if _, err = w.read(); err == nil {
 		w.blank(w.last)
-	} else if rest, isMember := bytes.CutPrefix(bytes.TrimLeft(w.source[w.last.end:], " \t\r\n"), []byte(":")); isMember {
+	} else if rest, isMember := bytes.CutPrefix(bytes.TrimLeft(w.source[w.last.end:], whitespace), []byte(":")); isMember {
 		// The value has no end that can be trusted, so all that follows goes.
 		w.last = span{len(w.source) - len(rest), len(w.source)}
 		w.blank(w.last)

@@ -34,6 +34,8 @@ type keyMeaning struct {
 	labels []label
 	// isFigure is set for a key that names an id or an amount.
 	isFigure bool
+	// leads is set for a key that ends in a label, as words in front of a number must.
+	leads bool
 }
 
 func newFinder(kinds []string) (*finder, error) {
@@ -53,14 +55,18 @@ func newFinder(kinds []string) (*finder, error) {
 func (f *finder) isLabel(key []byte) bool { return len(f.labels) > 0 && len(f.meaning(key).labels) > 0 }
 
 func (f *finder) meaning(key []byte) *keyMeaning {
+	const longestKey = 256 // a key is looked up again for each value under it
+	key = key[max(len(key)-longestKey, 0):]
 	if known := f.keys[string(key)]; known != nil {
 		return known
 	}
 	name := words(key)
-	meaning := &keyMeaning{isFigure: endsWithAny(name, "id ids tranid internalid externalid amount total balance price")}
+	meaning := &keyMeaning{isFigure: endsWithAny(name, "id ids tranid internalid externalid amount total balance price "+
+		"revenue sales cost costs fee fees spend limit count qty quantity date timestamp at")}
 	for _, label := range f.labels {
 		if label.isIn(name) && (!meaning.isFigure || label.ends(name)) {
 			meaning.labels = append(meaning.labels, label)
+			meaning.leads = meaning.leads || label.leads(name)
 		}
 	}
 	const mostKeys = 1 << 14 // an object may be keyed by ids
@@ -68,6 +74,15 @@ func (f *finder) meaning(key []byte) *keyMeaning {
 		f.keys[string(key)] = meaning
 	}
 	return meaning
+}
+
+// findIn searches a part of a text by itself.
+func (f *finder) findIn(text []byte, part span, key []byte) []span {
+	found := f.find(text[part.start:part.end], key)
+	for i, at := range found {
+		found[i] = span{part.start + at.start, part.start + at.end}
+	}
+	return found
 }
 
 func (f *finder) find(text, key []byte) (found []span) {

@@ -38,9 +38,8 @@ type Redactor struct {
 	fields      []string
 	personal    *finder
 	replacement string
-
-	// Count is how many things have been replaced so far.
-	Count int
+	// readsTables is set if there are only kinds to find. A pattern may span cells, so other rules run first, without it.
+	readsTables bool
 }
 
 // New checks the rules and returns their redactor.
@@ -59,6 +58,7 @@ func New(rules Rules) (*Redactor, error) {
 			r.spanning = append(r.spanning, compiled)
 		}
 	}
+	r.readsTables = len(rules.Patterns)+len(rules.Fields) == 0
 	var err error
 	r.personal, err = newFinder(rules.Kinds)
 	return r, err
@@ -67,10 +67,14 @@ func New(rules Rules) (*Redactor, error) {
 // Text returns the text without what the rules name. It stops when ctx ends.
 func (r *Redactor) Text(ctx context.Context, text string) (string, error) {
 	redacted, err := r.document(ctx, []byte(text), nil, 0)
-	if err != nil || redacted == nil {
+	if redacted != nil {
+		text = string(redacted)
+	}
+	if err != nil || r.readsTables || len(r.personal.labels) == 0 {
 		return text, err
 	}
-	return string(redacted), nil
+	kinds := Redactor{personal: r.personal, replacement: r.replacement, readsTables: true}
+	return kinds.Text(ctx, text)
 }
 
 // span is a range of bytes.
@@ -116,7 +120,14 @@ func (r *Redactor) prose(text, key []byte) []byte {
 }
 
 func (r *Redactor) find(text, key []byte) []span {
-	return append(r.personal.find(text, key), r.findPatterns(text)...)
+	found, from := r.findPatterns(text), 0
+	if r.readsTables && (bytes.Contains(text, []byte("<t")) || bytes.Contains(text, []byte("<T"))) {
+		for _, c := range r.personal.htmlCells(text) {
+			found = append(found, r.personal.findIn(text, span{from, c.start}, key)...)
+			found, from = append(found, r.personal.findIn(text, c.span, c.key)...), c.end
+		}
+	}
+	return append(found, r.personal.findIn(text, span{from, len(text)}, key)...)
 }
 
 func (r *Redactor) findPatterns(text []byte) (found []span) {
@@ -140,7 +151,6 @@ func (r *Redactor) replaceAll(text []byte, found []span) []byte {
 			continue
 		}
 		out.replace(at, []byte(r.replacement))
-		r.Count++
 	}
 	return out.result()
 }

@@ -2,9 +2,11 @@ package redact
 
 import (
 	"context"
+	"encoding/base64"
 	"flag"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -40,17 +42,76 @@ func TestPersonalData(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(data)) {
-		text, want := strings.NewReplacer("«", "", "»", "").Replace(line), ""
-		for part := range strings.SplitSeq(line, "»") {
-			kept, _, marked := strings.Cut(part, "«")
-			if want += kept; marked {
-				want += DefaultReplacement
-			}
+		checkMarked(t, line)
+	}
+}
+
+// checkMarked takes ‹› for a JSON number that must go.
+func checkMarked(t *testing.T, marked string) {
+	t.Helper()
+	text := strings.NewReplacer("«", "", "»", "", "‹", "", "›", "").Replace(marked)
+	want := regexp.MustCompile(`«[^»]*»`).ReplaceAllString(marked, DefaultReplacement)
+	want = regexp.MustCompile(`‹[^›]*›`).ReplaceAllString(want, `"`+DefaultReplacement+`"`)
+	if got := apply(t, Rules{Kinds: Kinds()}, text); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+// In testdata/tables.txt, a line of == and a name opens each case.
+func TestTablesAndProperties(t *testing.T) {
+	data, err := os.ReadFile("testdata/tables.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range strings.Split("\n"+string(data), "\n== ")[1:] {
+		name, marked, _ := strings.Cut(c, "\n")
+		t.Run(name, func(t *testing.T) {
+			checkMarked(t, strings.NewReplacer("→", "\t", "␍\n", "\r\n", "␍", "\r", "␂", "\ufeff").Replace(marked))
+		})
+	}
+}
+
+func TestTextInBase64(t *testing.T) {
+	const csv, redacted = "id,ssn\r\n12345678,078051120\r\n", "id,ssn\r\n12345678,[REDACTED]\r\n"
+	same := func(text string) string { return text }
+	utf16 := func(text string) string { return "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00" }
+	for _, c := range []struct {
+		around string
+		spell  func(string) string
+		isText bool
+	}{
+		{`{"mimeType":"text/csv","blob":"%s"}`, same, true},
+		{`{"blob":"%s","mimeType":"Text/CSV; charset=utf-16"}`, utf16, true},
+		{`{"blob":"%s","mimeType":"text/plain"}`, func(text string) string { return text + "caf\xe9" }, true},
+		{`{"blob":"%s"}`, same, true},
+		{`{"source":{"data":"%s","media_type":"application/json"}}`, same, true},
+		{`{"content":"%s","encoding":"base64"}`, same, true},
+		{`["data:text/csv;base64,%s"]`, same, true},
+		{`{"blob":"%s","mimeType":"application/pdf"}`, func(text string) string { return "%PDF-1.4\n" + text }, false},
+		{`{"blob":"%s","mimeType":"application/zip"}`, func(text string) string { return "PK\x03\x04\n" + text }, false},
+	} {
+		wrap := func(text string) string {
+			return fmt.Sprintf(c.around, base64.StdEncoding.EncodeToString([]byte(c.spell(text))))
 		}
-		if got := apply(t, Rules{Kinds: Kinds()}, text); got != want {
-			t.Errorf("got  %swant %s", got, want)
+		want := wrap(csv)
+		if c.isText {
+			want = wrap(redacted)
+		}
+		if got := apply(t, Rules{Kinds: Kinds()}, wrap(csv)); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
+}
+
+func TestTextWithNothingPersonalKeepsItsBytes(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{"ssn", "id", "x", ",", ";", "|", "  ", "\t", "\n", "\r", `"`, "'", `\`, "-", "é", "\xff", "[", "]", "{", "}", ":", "<tr>", "<td>",
+		`{"rows":[[`, `{"blob":"`, `{"rich_text":[`, `{"plain_text":"x"}`, "id,ssn\n", "ssn  id\n"})
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(pieces, 0, 30).Draw(t, "pieces"), "")
+		if got := apply(t, Rules{Kinds: Kinds()}, text); got != text {
+			t.Fatalf("%q became %q", text, got)
+		}
+	})
 }
 
 func TestRules(t *testing.T) {
@@ -65,6 +126,8 @@ func TestRules(t *testing.T) {
 		{emails, `{"cut":"kim\u0040example.com and`, `{"cut":"[REDACTED] and`},
 		{emails, `call +44 20 7946 0958`, `call +44 20 7946 0958`},
 		{Rules{Kinds: Kinds()}, `{"phone":4155550100,"total":4155550100}`, `{"phone":"[REDACTED]","total":4155550100}`},
+
+		{Rules{Kinds: Kinds(), Patterns: []string{`Kim,Lee`}}, "ssn,first,last\n078051120,Kim,Lee", "ssn,first,last\n[REDACTED],[REDACTED]"},
 
 		{pay, `[{"a":{"PAY":{"base":1}},"payee":"pay: 5"}]`, `[{"a":{"PAY":"[REDACTED]"},"payee":"pay: 5"}]`},
 		{pay, `{"body":"{\"p\\u0061y\":5,\"n\":1.50}"}`, `{"body":"{\"p\\u0061y\":\"[REDACTED]\",\"n\":1.50}"}`},
@@ -132,6 +195,8 @@ func BenchmarkPersonalData(b *testing.B) {
 		{"rows", `{"id":100231,"date":"2026-03-04","customer":"Customer 17 Ltd","email":"kim@example.com","phone":"415-555-0100","total":18250.75},`},
 		{"prose", "Call Kim on 415-555-0100 about invoice INV-2026-0042 of 4 March, or write to kim@example.com today. "},
 		{"at-signs", "a%40"}, {"digits", "4111 "}, {"brackets", `[{"`},
+		{"csv", "\nid,name,phone,total\n100231,Kim Lee,4155550100,18250.75"}, {"open-quotes", "\nid,ssn,a\nprose\nx\",\""},
+		{"lines", "Notes on the close, in prose; nothing more\n"}, {"nested-rows", `{"rows":[[`}, {"tags", "<tr><td>ssn"},
 	} {
 		for _, size := range []int{1 << 17, 1 << 20} {
 			text := "[" + strings.Repeat(kind[1], size/len(kind[1])) + "0]"
