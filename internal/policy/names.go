@@ -13,10 +13,16 @@ import (
 func Named(inForce, added []Entry) (named []Entry, notes []string) {
 	for _, entry := range added {
 		names := namesFor(entry)
-		at := slices.IndexFunc(names, func(name string) bool {
-			at := Index(inForce, name)
-			return at >= 0 && Index(named, name) < 0 && inForce[at].isVersionOf(entry, added)
-		})
+		heldBy := func(isSame func(Entry) bool) int {
+			return slices.IndexFunc(names, func(name string) bool {
+				at := Index(inForce, name)
+				return at >= 0 && Index(named, name) < 0 && isSame(inForce[at])
+			})
+		}
+		at := heldBy(func(other Entry) bool { return other.File == entry.File })
+		if at < 0 {
+			at = heldBy(func(other Entry) bool { return other.movedTo(entry, added) })
+		}
 		if at >= 0 {
 			entry.Name = names[at]
 			named = append(named, entry)
@@ -57,12 +63,10 @@ func namesFor(entry Entry) []string {
 	return names
 }
 
-// isVersionOf reports whether a policy in force came from an added one's file, or is the same policy from a file that moved.
-func (e Entry) isVersionOf(entry Entry, added []Entry) bool {
-	if slices.ContainsFunc(added, func(other Entry) bool { return other.File == e.File }) {
-		return e.File == entry.File
-	}
-	return e.Checksum == entry.Checksum && e.loosenedBy(entry) == ""
+// movedTo reports whether one of the added policies is this one, from another place.
+func (e Entry) movedTo(entry Entry, added []Entry) bool {
+	isAddedToo := slices.ContainsFunc(added, func(other Entry) bool { return other.File == e.File })
+	return !isAddedToo && e.loosenedBy(entry) == ""
 }
 
 func isBundled(name string) bool {

@@ -157,7 +157,7 @@ func TestMetadataIsRedactedButNeverRefused(t *testing.T) {
 	check(t, err)
 	entry, err := bundle.Enable(nil, "", nil, nil)
 	check(t, err)
-	check(t, Update(redacting.Store().Path(), nil, func([]Entry) ([]Entry, error) { return []Entry{entry}, nil }))
+	check(t, Update(t.Context(), redacting.Store(), nil, func([]Entry) ([]Entry, error) { return []Entry{entry}, nil }))
 	for wire, want := range map[string]string{
 		`{"content":[],"_meta":{"by":"kim@example.com","n":1.10}}`:                    `{"_meta":{"by":"[REDACTED]","n":1.10}} []`,
 		`{"content":[{"type":"text","text":"a","_meta":{"ssn":"078051120"}}],"n":1}`:  `{"n":1} []`,
