@@ -227,7 +227,7 @@ func (c censor) Result(ctx context.Context, result guard.Result) (guard.PolicyRe
 		return guard.PolicyResult{Refusal: "Withheld."}, nil
 	}
 	result.Blocks, _ = c.Redact(ctx, result.Blocks)
-	result.Structured = nil
+	result.Structured, result.Extra = nil, nil
 	return guard.PolicyResult{Changed: &result}, nil
 }
 
