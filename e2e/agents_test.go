@@ -43,6 +43,7 @@ func TestOtherAgentsWorkThroughTheGateway(t *testing.T) {
 				{Tool: "nsx_ledger", Input: `{"view":"activity","accounts":["revenue"],"period":"2026-03"}`},
 				query(invoicesOf2026),
 				{Tool: "nsx_sql", Input: `{"sql":"SELECT COUNT(DISTINCT id) AS invoices FROM {{id}}"}`},
+				{Tool: "nsx_lookup", Input: `{"what":"reports","words":"balance sheet"}`},
 				query("SELECT id, name FROM subsidiary ORDER BY id"),
 				previewVendor, write, write,
 			}
@@ -69,9 +70,10 @@ func TestOtherAgentsWorkThroughTheGateway(t *testing.T) {
 				t.Errorf("not one short summary:\n%s", saw)
 			}
 			contains(t, "the count", strings.ReplaceAll(turns[3].Saw, ",", ""), "3000")
-			contains(t, "a small result", turns[4].Saw, "Halvermoor UK", "[nsx] ")
-			contains(t, "the unanswered write", turns[6].Saw, "Held", "nsx approve a_")
-			contains(t, "the approved write", turns[7].Saw, "the gateway called ns_getRecord")
+			contains(t, "the look-up", turns[4].Saw, "reportId=-202")
+			contains(t, "a small result", turns[5].Saw, "Halvermoor UK", "[nsx] ")
+			contains(t, "the unanswered write", turns[7].Saw, "Held", "nsx approve a_")
+			contains(t, "the approved write", turns[8].Saw, "the gateway called ns_getRecord")
 			for _, turn := range turns {
 				if runTogether := regexp.MustCompile(`[.}:]\[nsx\]`).FindString(turn.Saw); runTogether != "" {
 					t.Errorf("blocks run together in %s", turn.Saw)

@@ -16,6 +16,7 @@ import (
 	"nsx/internal/config"
 	"nsx/internal/op"
 	"nsx/internal/signin"
+	"nsx/internal/store"
 )
 
 func gatewayConfigCommand(e *env) *cobra.Command {
@@ -86,6 +87,9 @@ func passedFlags(cmd *cobra.Command) []string {
 // launch returns the command line that these flags make, with full paths,
 // since a desktop client has neither the shell's PATH nor its folder.
 func (f *relayFlags) launch(e *env, cmd *cobra.Command, command []string) (launch setup.Launch, isSample bool, err error) {
+	if cmd.Flags().Changed("database") {
+		return launch, false, op.Usagef("--database may hold a password, so it is not written into an entry; set %s in the client's environment", store.DatabaseVariable)
+	}
 	if launch, err = e.bareLaunch(); err != nil {
 		return launch, false, err
 	}

@@ -47,7 +47,9 @@ func gathered(blocks []jsontext.Value, added []string, shows clients.Shows) (all
 	switch members, err := rawjson.ParseObject([]byte(text)); {
 	case err == nil && members.Get(saidMember) == nil:
 		text = withFirstMember(text, len(members) > 0, words)
-	case isJSON(text) && !shows.FirstBlock:
+	case isJSON(text) && shows.FirstBlock:
+		text = withFirstMember(`{"data":`+text+`}`, true, words)
+	case isJSON(text):
 		return nil, false // it has no place for them, and a program may be reading it
 	default:
 		text = strings.TrimSuffix(text, "\n") + "\n" + words

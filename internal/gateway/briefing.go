@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -33,14 +34,16 @@ func (x *exchange) instructions(ctx context.Context, servers string) string {
 	}
 }
 
-// ownTools lists the gateway's own. For a client that shows no instructions, the first carries the briefing.
+// ownTools lists the gateway's own. For a client that shows no instructions, the briefing
+// goes into the description of the first that it names.
 func (x *exchange) ownTools(ctx context.Context) []jsontext.Value {
 	hasAccount := x.belongsToApp(ctx, x.gateway.Name)
 	tools := x.gateway.Own.List(hasAccount)
 	if hasAccount && len(tools) > 0 && x.shows().Instructions == clients.None {
-		first := rawjson.Members(tools[0])
-		description := strings.TrimSpace(first.Text("description") + "\n\n" + x.gateway.Guard.Briefing(ctx, x.identity()))
-		tools[0] = first.With("description", rawjson.Encode(description)).JSON()
+		briefing := x.gateway.Guard.Briefing(ctx, x.identity())
+		at := max(0, slices.IndexFunc(tools, func(tool jsontext.Value) bool { return strings.Contains(briefing, rawjson.Members(tool).Text("name")) }))
+		tool := rawjson.Members(tools[at])
+		tools[at] = tool.With("description", rawjson.Encode(strings.TrimSpace(tool.Text("description")+"\n\n"+briefing))).JSON()
 	}
 	return tools
 }

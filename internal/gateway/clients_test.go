@@ -27,7 +27,7 @@ func TestNotesReachEachClientOnceAndJSONStaysJSON(t *testing.T) {
 		{"a program", `{"nsx":1}`, []string{"{\"nsx\":1}\n", note}, note},
 		{"a program", `{"cut":`, []string{"{\"cut\":\n" + note}, note},
 		{codex, `{"n":1}`, []string{`{"nsx":"` + note + `","n":1}`}, note},
-		{codex, `[1]`, []string{"[1]\n" + note}, note},
+		{codex, `[1]`, []string{`{"nsx":"` + note + `","data":[1]}`}, note},
 		{copilot, `{"n":1}`, []string{"{\"n\":1}\n", note}, "See the text."},
 		{"gemini-cli-mcp-client", `{"n":1}`, []string{`{"n":1}`, note}, note},
 		{"claude-code", `{"n":1}`, []string{`{"n":1}`, note}, note},

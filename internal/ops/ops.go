@@ -21,7 +21,7 @@ func All(set *apps.Set) op.Set {
 
 var resultsTool = &op.Tool{
 	Name: "nsx_results", Selector: "action",
-	Description: "Work on saved results (r_…) without querying again. Sums are exact, or refused with the reason.",
+	Description: "Work on saved results (r_…) without querying again. Sums are exact, or refused with the reason. Never call a partial total complete.",
 	Hints: map[string]string{
 		"key": "NAME or LEFT=RIGHT; so too value, amount, date, reference, party", "all": "unchanged rows too",
 		"where": "amount >= 100, memo contains rent, currency in (USD, EUR)", "sort": "-amount is largest first",

@@ -16,6 +16,7 @@ import (
 
 	"nsx/internal/clients"
 	"nsx/internal/rawjson"
+	"nsx/internal/store"
 )
 
 // Launch is how to start the gateway.
@@ -58,7 +59,7 @@ func (l Launch) referenced() []string {
 // gatewayVariables lead the gateway to the terminal's settings, audit log, keyring and network.
 func gatewayVariables() []string {
 	return []string{
-		"NSX_DATA_DIR", "NSX_KEYRING", "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS",
+		"NSX_DATA_DIR", "NSX_KEYRING", store.DatabaseVariable, "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS",
 		"HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR",
 	}
 }

@@ -19,7 +19,7 @@ func examineAccount(ctx context.Context, env *op.Env) []install.Finding {
 		return []install.Finding{install.Failure("cache", err, "nothing is cached")}
 	}
 	if account.Connector == "" {
-		return []install.Finding{install.Warning("cache", "no NetSuite connector has been called yet", "run /nsx:init in Claude Code")}
+		return []install.Finding{install.Warning("cache", "no NetSuite connector has been called yet", "run /nsx:init in Claude Code; a gateway fetches what it needs by itself")}
 	}
 	status, err := catalog.For(account).Status(ctx)
 	if err != nil {
