@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"nsx/internal/rawjson"
 )
 
 // Result is what a call gave back.
@@ -101,6 +103,9 @@ func ParseToolResult(raw jsontext.Value) (Result, bool) {
 }
 
 func parseBlocks(raw jsontext.Value) (Result, bool) {
+	if text, ok := rawjson.SoleText(raw); ok {
+		return Result{Blocks: []string{text}}, true
+	}
 	var blocks []struct {
 		Type string         `json:"type"`
 		Text *string        `json:"text,omitzero"`

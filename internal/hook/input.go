@@ -46,7 +46,7 @@ func readInput(stdin io.Reader) Input {
 	reader := bufio.NewReaderSize(io.LimitReader(stdin, guard.MaxPayloadBytes+1), 1<<20)
 	data, err := reader.Peek(reader.Size())
 	if err == nil {
-		data, err = io.ReadAll(reader)
+		data, err = readLarge(reader)
 	} else if errors.Is(err, io.EOF) {
 		err = nil
 	}
@@ -72,6 +72,16 @@ func readInput(stdin io.Reader) Input {
 		ToolUseID: gjson.GetBytes(data, "tool_use_id").Str,
 		err:       fmt.Errorf("the host's input could not be read: %w", err),
 	}
+}
+
+// readLarge is [io.ReadAll] without its copying, for all but the largest input. Room that is never filled costs nothing.
+func readLarge(from io.Reader) ([]byte, error) {
+	const room = 16 << 20
+	data := bytes.NewBuffer(make([]byte, 0, room))
+	if _, err := data.ReadFrom(io.LimitReader(from, room-bytes.MinRead)); err != nil || data.Len() < room-bytes.MinRead {
+		return data.Bytes(), err
+	}
+	return io.ReadAll(io.MultiReader(data, from))
 }
 
 // place is where a value stands in the input, which spares a large one a copy.

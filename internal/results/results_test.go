@@ -115,3 +115,15 @@ func TestSummaryOfAWideHostileTableIsBounded(t *testing.T) {
 		t.Errorf("%d characters:\n%s", chars(summary), summary)
 	}
 }
+
+func TestDistinctCountsEachValueOnce(t *testing.T) {
+	for _, values := range []int{1, 2, 3, 7, 1000} {
+		var cells table.Builder
+		for row := range values + values/2 {
+			cells.AddInt(row % values)
+		}
+		if got := distinct(cells.Build("n", table.Text)); got != values {
+			t.Errorf("got %d, want %d", got, values)
+		}
+	}
+}

@@ -19,12 +19,19 @@ type DateSurvey struct {
 	hasClock, likeCodes bool
 }
 
+// rememberedDates is how many of a column's values are read only once. Most columns repeat a few hundred days.
+const rememberedDates = 2048
+
 // SurveyDates looks at a text column, and reports whether all its values are written as dates.
 func (c *Column) SurveyDates() (survey DateSurvey, ok bool) {
+	seen := map[string]bool{}
 	for row := range c.Len() {
 		text := strings.TrimSpace(c.cells.at(row))
-		if text == "" {
+		if text == "" || seen[text] {
 			continue
+		}
+		if len(seen) < rememberedDates {
+			seen[text] = true
 		}
 		written, ok := ReadDate(text)
 		if !ok {
@@ -62,12 +69,20 @@ func (c *Column) asDates(hint Hint) (*Column, bool) {
 		kind = DateTime
 	}
 	var last WrittenDate
+	spellings := map[string]string{}
 	dates, ok := c.as(kind, func(text string) (string, bool) {
+		if spelled, isKnown := spellings[text]; isKnown {
+			return spelled, true
+		}
 		last, _ = ReadDate(text) // the survey read every cell
 		if survey.hasClock {
 			last.clock = cmp.Or(last.clock, "00:00:00")
 		}
-		return last.Spell(order)
+		spelled, ok := last.Spell(order)
+		if ok && len(spellings) < rememberedDates {
+			spellings[text] = spelled
+		}
+		return spelled, ok
 	})
 	if ok {
 		return dates, true

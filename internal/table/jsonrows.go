@@ -69,12 +69,10 @@ func (r *JSONRows) readRow(decoder *jsontext.Decoder) error {
 			return err
 		}
 		c := *expected
-		if c == nil || c.key != string(key) || c.cells.Len() > r.rows {
-			c = r.columnFor(key)
-			if len(r.columns) > MaxColumns {
-				return CheckSize(0, len(r.columns))
+		if !r.takes(c, string(key)) {
+			if c, err = r.nextColumn(expected, string(key)); err != nil {
+				return err
 			}
-			*expected = c
 		}
 		value, err := decoder.ReadValue()
 		if err != nil {
@@ -92,6 +90,32 @@ func (r *JSONRows) readRow(decoder *jsontext.Decoder) error {
 	return r.checkSize()
 }
 
+// takes reports whether a key, as it was written, is that of a column which this row has not filled.
+func (r *JSONRows) takes(c *jsonColumn, key string) bool {
+	return c != nil && c.key == key && c.cells.Len() <= r.rows
+}
+
+// nextColumn returns the column for a key, and expects it in the same place of the next row.
+func (r *JSONRows) nextColumn(expected **jsonColumn, key string) (*jsonColumn, error) {
+	if r.takes(*expected, key) {
+		return *expected, nil
+	}
+	*expected = r.columnFor(key)
+	return *expected, CheckSize(0, len(r.columns))
+}
+
+// pad gives a column a blank for each earlier row that lacked it.
+func (r *JSONRows) pad(c *jsonColumn) error {
+	if c.cells.Len() >= r.rows {
+		return nil
+	}
+	err := r.checkSize()
+	if err == nil {
+		c.cells.Pad(r.rows)
+	}
+	return err
+}
+
 func (r *JSONRows) checkSize() error {
 	if r.rows*len(r.columns) > maxCells {
 		return fmt.Errorf("more than %s is %w; keep fewer columns", Count(maxCells, "cell"), ErrTooLarge)
@@ -99,7 +123,7 @@ func (r *JSONRows) checkSize() error {
 	return CheckSize(r.rows, 0)
 }
 
-func (r *JSONRows) columnFor(key jsontext.Value) *jsonColumn {
+func (r *JSONRows) columnFor(key string) *jsonColumn {
 	r.scratch, _ = jsontext.AppendUnquote(r.scratch[:0], key) // bad UTF-8 is replaced, which will do
 	c := r.byName[string(r.scratch)]
 	var last *jsonColumn
@@ -109,7 +133,7 @@ func (r *JSONRows) columnFor(key jsontext.Value) *jsonColumn {
 	if c != nil {
 		return c
 	}
-	c = &jsonColumn{name: string(r.scratch), key: string(key)}
+	c = &jsonColumn{name: string(r.scratch), key: key}
 	r.columns = append(r.columns, c)
 	switch {
 	case last != nil:
@@ -123,11 +147,8 @@ func (r *JSONRows) columnFor(key jsontext.Value) *jsonColumn {
 }
 
 func (r *JSONRows) add(c *jsonColumn, value jsontext.Value) error {
-	if c.cells.Len() < r.rows {
-		if err := r.checkSize(); err != nil {
-			return err
-		}
-		c.cells.Pad(r.rows)
+	if err := r.pad(c); err != nil {
+		return err
 	}
 	r.scratch = appendJSONText(r.scratch[:0], value)
 	c.quoted = c.quoted || value[0] == '"' && len(r.scratch) > 0

@@ -33,9 +33,18 @@ type envelope struct {
 // readEnvelope adds a payload's rows, but for the first skip, to those collected
 // so far. It returns [table.ErrNotRows] for a payload that holds none.
 func readEnvelope(payload string, into *table.JSONRows, skip int) (envelope, error) {
-	decoder := newDecoder(payload)
 	var e envelope
 	before := into.Len()
+	if start := rowsStart(payload); start > 0 && skip == 0 {
+		rest, err := into.ReadFlat(payload[start:])
+		if err != nil {
+			return e, err
+		}
+		if into.Len() > before {
+			payload = payload[:start] + rest
+		}
+	}
+	decoder := newDecoder(payload)
 	err := e.read(decoder, into, skip)
 	e.rows = into.Len() - before
 	switch {
@@ -54,9 +63,33 @@ func readEnvelope(payload string, into *table.JSONRows, skip int) (envelope, err
 	return e, nil
 }
 
+// rowsStart returns the position after the bracket that opens a payload's rows, or 0.
+func rowsStart(payload string) (start int) {
+	decoder := newDecoder(payload)
+	enter := func() error {
+		if _, err := decoder.ReadToken(); err == nil {
+			start = len(payload) - len(strings.TrimPrefix(payload, byteOrderMark)) + int(decoder.InputOffset())
+		}
+		return io.EOF // the rest is of no interest
+	}
+	switch decoder.PeekKind() {
+	case '[':
+		_ = enter()
+	case '{':
+		_ = eachMember(decoder, func(name string) error { // a fault is met again when the payload is read
+			if holdsRows(name) && decoder.PeekKind() == '[' {
+				return enter()
+			}
+			return decoder.SkipValue()
+		})
+	}
+	return start
+}
+
+const byteOrderMark = "\uFEFF"
+
 func newDecoder(payload string) *jsontext.Decoder {
-	return jsontext.NewDecoder(strings.NewReader(strings.TrimPrefix(payload, "\uFEFF")),
-		rawjson.Tolerant())
+	return jsontext.NewDecoder(strings.NewReader(strings.TrimPrefix(payload, byteOrderMark)), rawjson.Tolerant())
 }
 
 func (e *envelope) read(decoder *jsontext.Decoder, into *table.JSONRows, skip int) error {

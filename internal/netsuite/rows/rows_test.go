@@ -1,14 +1,20 @@
 package rows
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/tool"
 	"nsx/internal/results"
 	"nsx/internal/table"
+	_ "nsx/internal/testkit/seeded"
 )
 
 func fetch(name string, args guard.Args, payload string, account Account) (*table.Table, *Fetched, error) {
@@ -114,5 +120,37 @@ func FuzzEnvelope(f *testing.F) {
 			}
 		}
 		(results.Summary{Table: got}).Full()
+	})
+}
+
+func TestTheQuickStartChangesNoCell(t *testing.T) {
+	keys := []string{`"a"`, `"b"`, `"\u0061"`, `"é"`, `""`}
+	values := []string{"1", "-0.50", "0", `"x"`, `""`, `"q\"\n\u00e9é"`, "null", "true", "false", ` 7 `}
+	unusual := []string{"1e3", "01", "1.", "-", "nullx", `{"c":[1]}`, `"\ud83d"`, "\"\xff\"", "\"\n\"", `"\x"`, "1,", "1},", `"`, ""}
+	rapid.Check(t, func(t *rapid.T) {
+		member := rapid.Custom(func(t *rapid.T) string {
+			from := values
+			if rapid.IntRange(0, 20).Draw(t, "luck") == 7 {
+				from = unusual
+			}
+			return rapid.SampledFrom(keys).Draw(t, "key") + ":" + rapid.SampledFrom(from).Draw(t, "value")
+		})
+		var rows []string
+		for _, members := range rapid.SliceOf(rapid.SliceOfN(member, 1, 4)).Draw(t, "rows") {
+			rows = append(rows, "{"+strings.Join(members, ", ")+"}")
+		}
+		rows = slices.Repeat(rows, rapid.SampledFrom([]int{1, 300}).Draw(t, "times"))
+		frame := rapid.SampledFrom([]string{"[…]", "\uFEFF" + `{"count":[1],"data": [ … ],"totalResults":9}`, "[…,]", "[…"}).Draw(t, "frame")
+		payload := strings.Replace(frame, "…", strings.Join(rows, ",\n"), 1)
+
+		var quick, slow table.JSONRows
+		_, quickErr := readEnvelope(payload, &quick, 0)
+		slowErr := new(envelope).read(newDecoder(payload), &slow, 0)
+		got, gotQuoted := quick.Table()
+		want, wantQuoted := slow.Table()
+		isCut := errors.Is(slowErr, io.ErrUnexpectedEOF) && slow.Len() > 0
+		if got.Render(table.Bounds{}) != want.Render(table.Bounds{}) || !slices.Equal(gotQuoted, wantQuoted) || (quickErr == nil) != (slowErr == nil || isCut) {
+			t.Fatalf("%.300q: %v against %v", payload, quickErr, slowErr)
+		}
 	})
 }
