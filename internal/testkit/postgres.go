@@ -20,7 +20,7 @@ func Database(t testing.TB) string {
 	t.Helper()
 	server := os.Getenv(ServerVariable)
 	if server == "" {
-		skipOrFail(t, "this needs PostgreSQL; set "+ServerVariable+" to the URL that `bash .ci/postgres start` prints")
+		skipOrFail(t, "this needs PostgreSQL; set "+ServerVariable+" to the URL that `deploy/postgres.sh start DIR PORT` prints")
 	}
 	address, drop, err := NewSchema(server)
 	if err != nil {
