@@ -39,17 +39,7 @@ type route func(message string) string
 // gateway in turn. Both relays serve stdio in front of the same HTTP server.
 func BenchmarkGateway(b *testing.B) {
 	remote := testkit.Tool(b, "mcp-remote")
-	server := mcp.NewServer(&mcp.Implementation{Name: "bench"}, nil)
-	for _, name := range []string{"ns_runCustomSuiteQL", "search"} {
-		server.AddTool(&mcp.Tool{Name: name, InputSchema: map[string]string{"type": "object"}}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: smallAnswer}}}, nil
-		})
-	}
-	mux := http.NewServeMux()
-	mux.Handle("/mcp", mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
-	site := httptest.NewServer(mux)
-	b.Cleanup(site.Close)
-	url := site.URL + "/mcp"
+	url := smallServer(b)
 
 	for _, c := range []struct{ name, connector, params, want string }{
 		{"guarded", "netsuite", smallQuery, "[nsx]"},
@@ -89,6 +79,21 @@ func BenchmarkGateway(b *testing.B) {
 			b.ReportMetric(theirPeak(), "baseline-peak-MB")
 		})
 	}
+}
+
+// smallServer returns the URL of a server that gives every call the same small answer.
+func smallServer(b *testing.B) string {
+	server := mcp.NewServer(&mcp.Implementation{Name: "bench"}, nil)
+	for _, name := range []string{"ns_runCustomSuiteQL", "search"} {
+		server.AddTool(&mcp.Tool{Name: name, InputSchema: map[string]string{"type": "object"}}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: smallAnswer}}}, nil
+		})
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/mcp", mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
+	site := httptest.NewServer(mux)
+	b.Cleanup(site.Close)
+	return site.URL + "/mcp"
 }
 
 func direct(b *testing.B, url string) route {

@@ -145,7 +145,7 @@ func writeFile(ts *testscript.TestScript, name, content string) {
 func command(ts *testscript.TestScript, program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = ts.MkAbs(".")
-	for _, name := range []string{"HOME", "USERPROFILE", "NSX_DATA_DIR", "PATH", "GORACE", "GOCOVERDIR", "SYSTEMROOT"} {
+	for _, name := range []string{"HOME", "USERPROFILE", "NSX_DATA_DIR", "NSX_DATABASE_URL", "PATH", "GORACE", "GOCOVERDIR", "SYSTEMROOT"} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	return cmd

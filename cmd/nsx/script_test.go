@@ -8,6 +8,9 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"nsx/internal/store"
+	"nsx/internal/testkit"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in scripts")
@@ -32,14 +35,18 @@ func TestReleasedDataOpens(t *testing.T) {
 
 func runScripts(t *testing.T, dir string) { runScriptsOn(t, dir, nil) }
 
-// runScriptsOn gives each script an empty home, and a copy of the data, if
-// any. $SAMPLES holds recorded hook inputs and connector payloads.
 func runScriptsOn(t *testing.T, dir string, data fs.FS) {
+	testscript.Run(t, scriptParams(t, dir, data, false))
+}
+
+// scriptParams give each script an empty home, and a copy of the data, if
+// any. $SAMPLES holds recorded hook inputs and connector payloads.
+func scriptParams(t *testing.T, dir string, data fs.FS, onPostgres bool) testscript.Params {
 	samples, err := filepath.Abs(filepath.Join("..", "..", "testdata"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, testscript.Params{
+	return testscript.Params{
 		Dir:                 dir,
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
@@ -53,6 +60,14 @@ func runScriptsOn(t *testing.T, dir string, data fs.FS) {
 			env.Setenv("SAMPLES", samples)
 			// The race detector otherwise waits a second as each process ends.
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			if onPostgres {
+				url, drop, err := testkit.NewSchema(os.Getenv(testkit.ServerVariable))
+				if err != nil {
+					return err
+				}
+				env.Setenv(store.DatabaseVariable, url)
+				env.Defer(func() { _ = drop() }) // a schema that is left does no harm
+			}
 			if data != nil {
 				if err := os.CopyFS(env.Getenv("NSX_DATA_DIR"), data); err != nil {
 					return err
@@ -60,5 +75,5 @@ func runScriptsOn(t *testing.T, dir string, data fs.FS) {
 			}
 			return os.Mkdir(home, 0o700)
 		},
-	})
+	}
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -34,44 +35,80 @@ func (l Log) Open(ctx context.Context) error {
 // Append stamps events with the time and adds them to the chain, all or none.
 // Any event outlasts a crash of nsx. One about a write, a setting or a run also
 // outlasts a power cut, which costs a wait for the disk that reads are spared.
+// In a shared store every event does, and with it all that was committed before.
 func (l Log) Append(ctx context.Context, events ...Event) error {
 	_, err := l.AppendLinked(ctx, events...)
 	return err
 }
 
 // AppendLinked is [Log.Append], and returns the last event as it was stored.
-func (l Log) AppendLinked(ctx context.Context, events ...Event) (last Link, err error) {
+func (l Log) AppendLinked(ctx context.Context, events ...Event) (Link, error) {
+	own := &appending{events: events}
+	if l.store.Shared() {
+		l.appendInBatch(own)
+		return own.last, own.err
+	}
 	update := l.store.Update
 	for _, event := range events {
 		if event.Write != nil || event.Kind == Settings || event.Kind == Run {
 			update = l.store.UpdateDurably
 		}
 	}
-	err = update(ctx, schema, func(tx *sql.Tx) error {
-		var head Head
-		err := tx.QueryRowContext(ctx, `SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1`).Scan(&head.Seq, &head.Hash)
-		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+	err := update(ctx, schema, func(tx *sql.Tx) error { return extend(ctx, tx, own) })
+	return own.last, cmp.Or(own.err, err)
+}
+
+// appending is one call's events, and what came of them.
+type appending struct {
+	events []Event
+	last   Link
+	err    error
+	done   chan struct{}
+}
+
+// extend adds to the chain. Events that cannot be encoded fail their own call alone.
+func extend(ctx context.Context, tx *sql.Tx, calls ...*appending) error {
+	var head Head
+	err := tx.QueryRowContext(ctx, `SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1`).Scan(&head.Seq, &head.Hash)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return err
+	}
+	// Stamped under the lock, so that times run in the order of the chain.
+	now := time.Now().UTC().Truncate(time.Millisecond)
+	var links []Link
+	for _, call := range calls {
+		var own []Link
+		if own, call.err = linked(head, now, call.events); len(own) > 0 {
+			call.last = own[len(own)-1]
+			head, links = call.last.Head(), append(links, own...)
+		}
+	}
+	for batch := range store.Batches(links) {
+		var args []any
+		for _, link := range batch {
+			args = append(args, link.Seq, link.Event, link.Hash)
+		}
+		if _, err := tx.ExecContext(ctx, `INSERT INTO events VALUES `+store.List("(?, ?, ?)", len(batch)), args...); err != nil {
 			return err
 		}
-		// Stamped under the lock, so that times run in the order of the chain.
-		now := time.Now().UTC().Truncate(time.Millisecond)
-		for _, event := range events {
-			event.Time = now
-			// The log must hold arguments that were denied for being malformed.
-			body, err := json.Marshal(event, rawjson.Tolerant())
-			if err != nil {
-				return err
-			}
-			last = Link{Previous: head.Hash, Event: string(body)}
-			head = head.next(body)
-			last.Seq, last.Hash = head.Seq, head.Hash
-			if _, err := tx.ExecContext(ctx, `INSERT INTO events VALUES (?, ?, ?)`, last.Seq, last.Event, last.Hash); err != nil {
-				return err
-			}
+	}
+	return nil
+}
+
+// linked returns events as the links that follow a head.
+func linked(head Head, now time.Time, events []Event) (links []Link, err error) {
+	for _, event := range events {
+		event.Time = now
+		// The log must hold arguments that were denied for being malformed.
+		body, err := json.Marshal(event, rawjson.Tolerant())
+		if err != nil {
+			return nil, err
 		}
-		return nil
-	})
-	return last, err
+		next := head.next(body)
+		links = append(links, Link{Seq: next.Seq, Previous: head.Hash, Hash: next.Hash, Event: string(body)})
+		head = next
+	}
+	return links, nil
 }
 
 // next returns the head of the chain once an event is added. Its hash ties the

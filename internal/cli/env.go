@@ -42,10 +42,11 @@ func (e *env) chooseStore(cmd *cobra.Command) error {
 		return nil
 	}
 	shared, err := store.NewShared(e.store.Path(), url)
-	if err == nil {
-		e.store = shared
+	if err != nil {
+		return op.Usage(err)
 	}
-	return err
+	e.store = shared
+	return nil
 }
 
 // Apps returns the apps of nsx, with every operation.

@@ -140,7 +140,7 @@ func (g *Guard) After(ctx context.Context, call Call, result Result) Reply {
 		if policed.Refusal != "" {
 			return Reply{Outcome: "withheld", Message: policed.Refusal}, nil
 		}
-		return g.read(ctx, app, request, shown)
+		return g.read(store.FlushedLater(ctx), app, request, shown) // the event follows
 	})
 	if err != nil {
 		reply = Reply{Outcome: "unchecked", Message: err.Error()}
@@ -154,7 +154,12 @@ func (g *Guard) After(ctx context.Context, call Call, result Result) Reply {
 
 	event := afterEvent(request, result, reply)
 	event.Rules = append(event.Rules, policed.Rules...)
-	if auditErr := g.record(ctx, event); auditErr != nil && err == nil {
+	switch auditErr := g.record(ctx, event); {
+	case store.IsDown(auditErr) && reply.Write == nil && !reply.Withheld:
+		// A team's log has every result that was shown. Only a write's outcome matters more than that.
+		refusal := fmt.Sprintf("This result was withheld, because nsx could not record it: %v. The call itself was made. Tell the user.", auditErr)
+		return PolicyResult{Refusal: refusal}.applyTo(Reply{Outcome: "withheld"})
+	case auditErr != nil && err == nil:
 		reply.Notes = append(reply.Notes, fmt.Sprintf("This result is missing from the audit log: %v. Tell the user.", auditErr))
 	}
 	return reply

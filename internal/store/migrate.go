@@ -30,6 +30,8 @@ func (s *Store) migrate(ctx context.Context, db *sql.DB, schema Schema) error {
 	if version, err := s.version(ctx, db, schema); err != nil || version == len(schema.Migrations) {
 		return err
 	}
+	// The store remembers that it has migrated, so no crash may undo that.
+	ctx = context.WithValue(ctx, flushedLater{}, false)
 	return transact(underLock(ctx, "migrations"), db, func(tx *sql.Tx) error {
 		if s.Shared() {
 			if _, err := tx.ExecContext(ctx, postgresDDL(strings.Replace(createMigrations, "TABLE", "TABLE IF NOT EXISTS", 1))); err != nil {

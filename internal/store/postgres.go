@@ -92,10 +92,12 @@ func newPostgres(address string) (*postgres, error) {
 
 // parseAddress never repeats the address, in which a mistyped password may be anywhere.
 func parseAddress(address string) (*pgx.ConnConfig, error) {
-	const form = "write postgres://USER:PASSWORD@HOST:5432/DATABASE, with any @ / ? # % or space in the password percent-encoded"
-	parsed, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(address, "postgres://") && !strings.HasPrefix(address, "postgresql://") ||
-		strings.Contains(address, "#") || strings.Contains(parsed.EscapedPath(), "@") || parsed.Path == "" && strings.Contains(parsed.RawQuery, "@") {
+	const form = "write postgres://USER:PASSWORD@HOST:5432/DATABASE, with any @ / ? # % or space in a name or password percent-encoded"
+	scheme, rest, _ := strings.Cut(address, "://")
+	// With any other @, part of a password would pass for the host or the database, which errors name.
+	signIn, _, hasUser := strings.Cut(rest, "@")
+	isAmbiguous := strings.Count(rest, "@") > 1 || strings.Contains(rest, "#") || hasUser && strings.ContainsAny(signIn, "/?")
+	if _, err := url.Parse(address); err != nil || scheme != "postgres" && scheme != "postgresql" || isAmbiguous {
 		return nil, errors.New("the database's URL cannot be read; " + form)
 	}
 	config, err := pgx.ParseConfig(address)
@@ -204,7 +206,16 @@ func lockKey(name string) string {
 
 func digest(name string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(name))) }
 
-type lockOfTransaction struct{}
+type (
+	lockOfTransaction struct{}
+	flushedLater      struct{}
+)
+
+// FlushedLater returns a context whose transactions, [Store.UpdateDurably] excepted, do not wait for
+// a shared database's disk. The next commit that does wait makes them last too, so use it where one follows.
+func FlushedLater(ctx context.Context) context.Context {
+	return context.WithValue(ctx, flushedLater{}, true)
+}
 
 // underLock makes a transaction that begins with the context take the lock of a name, in the same round trip.
 func underLock(ctx context.Context, name string) context.Context {

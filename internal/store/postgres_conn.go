@@ -36,6 +36,9 @@ func (c *postgresConn) Begin() (driver.Tx, error) {
 
 func (c *postgresConn) BeginTx(ctx context.Context, _ driver.TxOptions) (driver.Tx, error) {
 	begin := "BEGIN"
+	if ctx.Value(flushedLater{}) == true {
+		begin += "; SET LOCAL synchronous_commit = off"
+	}
 	if name, ok := ctx.Value(lockOfTransaction{}).(string); ok {
 		begin += "; SELECT pg_advisory_xact_lock(" + lockKey(name) + ")"
 	}

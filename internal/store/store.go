@@ -150,10 +150,10 @@ func (s *Store) Update(ctx context.Context, schema Schema, change func(*sql.Tx) 
 }
 
 // UpdateDurably is Update for a change that must outlast a power cut: it
-// returns only once the change is on the disk. In a shared store every change does.
+// returns only once the change is on the disk. In a shared store so does Update, but for [FlushedLater].
 func (s *Store) UpdateDurably(ctx context.Context, schema Schema, change func(*sql.Tx) error) error {
 	if s.Shared() {
-		return s.Update(ctx, schema, change)
+		return s.Update(context.WithValue(ctx, flushedLater{}, false), schema, change)
 	}
 	db, err := s.Open(ctx, schema)
 	if err != nil {
