@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -33,6 +34,21 @@ const (
 	Elicit      = "elicitation/create"
 	Progress    = "notifications/progress"
 	Cancelled   = "notifications/cancelled"
+
+	GetPrompt    = "prompts/get"
+	ReadResource = "resources/read"
+	SetLogLevel  = "logging/setLevel"
+	Log          = "notifications/message"
+
+	Listen           = "subscriptions/listen"
+	Listening        = "notifications/subscriptions/acknowledged"
+	Subscribe        = "resources/subscribe"
+	Unsubscribe      = "resources/unsubscribe"
+	ToolsChanged     = "notifications/tools/list_changed"
+	PromptsChanged   = "notifications/prompts/list_changed"
+	ResourcesChanged = "notifications/resources/list_changed"
+	ResourceUpdated  = "notifications/resources/updated"
+	RootsChanged     = "notifications/roots/list_changed"
 )
 
 // Message is a request, a notification or a response.
@@ -145,8 +161,12 @@ func (m Message) With(name string, value jsontext.Value) Message {
 }
 
 // ProgressToken returns the token under which a request asks for progress, or nil.
-func (m Message) ProgressToken() jsontext.Value {
-	return rawjson.Members(rawjson.Members(m.Params).Get("_meta")).Get("progressToken")
+func (m Message) ProgressToken() jsontext.Value { return m.Meta().Get("progressToken") }
+
+// Code returns the code of an error, or 0.
+func (m Message) Code() int {
+	code, _ := strconv.Atoi(string(rawjson.Members(m.Error).Get("code"))) // anything else is no code
+	return code
 }
 
 // Key is equal for two ids or tokens that a peer may take for one, such as 1 and 1.0.

@@ -55,7 +55,7 @@ func (s *session) refused(ctx context.Context, request rpc.Message, refusal *sta
 	isAnswer := isError && rpc.Key(answer.ID) == rpc.Key(request.ID)
 	switch {
 	case refusal.status == http.StatusUnauthorized, refusal.status == http.StatusTooManyRequests:
-	case isAnswer && string(rawjson.Members(answer.Error).Get("code")) == fmt.Sprint(rpc.CodeNoSuchMethod):
+	case isAnswer && answer.Code() == rpc.CodeNoSuchMethod:
 		return answer, nil // an unknown method may come with status 404, which here is no lost session
 	case s.isForgotten(ctx, refusal):
 		return rpc.Message{}, ErrSessionLost
