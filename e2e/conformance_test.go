@@ -51,7 +51,7 @@ func listen(t *testing.T, dataDir string, args ...string) string {
 }
 
 // TestConformance runs the official MCP suite against the Go SDK's reference
-// server: directly, and through the gateway in front of each of its transports.
+// server: directly, and through the gateway in front of each of its transports, on each database.
 func TestConformance(t *testing.T) {
 	t.Parallel()
 	suite, node := testkit.Tool(t, "conformance"), testkit.SystemTool(t, "node")
@@ -67,10 +67,6 @@ func TestConformance(t *testing.T) {
 	free.Close()
 	daemon(t, nil, "listening", server, "-stateless=false", "-http", free.Addr().String())
 	direct := "http://" + free.Addr().String()
-	gateways := map[string]string{
-		"HTTP":  listen(t, t.TempDir(), "--name", "everything", "--rate", "1000", "--url", direct),
-		"stdio": listen(t, t.TempDir(), "--name", "everything", "--rate", "1000", "--", server),
-	}
 
 	run := func(url string) []string {
 		cmd := exec.CommandContext(t.Context(), node, suite, "server", "--url", url)
@@ -83,9 +79,17 @@ func TestConformance(t *testing.T) {
 	if !slices.Contains(want, "Total: 40 passed, 0 failed") {
 		t.Fatalf("directly, the suite gives %q", want)
 	}
-	for behind, url := range gateways {
-		if diff := cmp.Diff(want, run(url)); diff != "" {
-			t.Errorf("through the gateway to %s (-direct +gateway):\n%s", behind, diff)
+	for behind, flags := range map[string][]string{"HTTP": {"--url", direct}, "stdio": {"--", server}} {
+		for _, database := range []string{"SQLite", "PostgreSQL"} {
+			t.Run(behind+" on "+database, func(t *testing.T) {
+				args := []string{"--name", "everything", "--rate", "1000"}
+				if database == "PostgreSQL" {
+					args = append(args, "--database", testkit.Database(t))
+				}
+				if diff := cmp.Diff(want, run(listen(t, t.TempDir(), append(args, flags...)...))); diff != "" {
+					t.Errorf("(-direct +gateway):\n%s", diff)
+				}
+			})
 		}
 	}
 }

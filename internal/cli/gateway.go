@@ -22,10 +22,12 @@ import (
 	"nsx/internal/gateway"
 	"nsx/internal/gateway/owntools"
 	"nsx/internal/gateway/serve"
+	"nsx/internal/gateway/telemetry"
 	"nsx/internal/gateway/upstream"
 	"nsx/internal/op"
 	"nsx/internal/run"
 	"nsx/internal/signin"
+	"nsx/internal/signin/keys"
 	"nsx/internal/store"
 )
 
@@ -46,7 +48,7 @@ func (f *relayFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.importDir, "import-dir", "", "the one folder whose files nsx_results may import (default: none)")
 	flags.DurationVar(&f.options.Timeout, "timeout", gateway.DefaultTimeout, "how long the server may stay silent about a request")
 	flags.IntVar(&f.options.MaxPages, "max-pages", run.DefaultMaxPages, "how many pages one call may gather")
-	flags.IntVar(&f.options.MaxInFlight, "max-in-flight", gateway.DefaultMaxInFlight, "how many guarded calls may be at the server at once")
+	flags.IntVar(&f.options.MaxInFlight, "max-in-flight", gateway.DefaultMaxInFlight, "how many guarded calls may be at the server at once, over all replicas")
 }
 
 func (f *relayFlags) check(e *env, command []string) error {
@@ -80,6 +82,14 @@ func gatewayCommand(e *env) *cobra.Command {
 same guard as the Claude Code plugin. It serves one client on stdio, or many over
 HTTP with --listen. Logs go to stderr as JSON lines.
 
+Clients may speak MCP 2026-07-28, which is stateless, or an earlier revision; the
+server must speak an earlier one. With --database, any replica answers any request,
+and while the database is down /readyz fails and every request gets status 503.
+
+OTEL_EXPORTER_OTLP_ENDPOINT turns on OpenTelemetry traces and metrics, sent as
+http/protobuf. They hold no arguments or results. The standard variables for headers,
+certificates, compression, time limits, sampling and the resource apply.
+
 ` + teamHelp,
 		Example: `  nsx gateway --name netsuite -- nsx demo serve
   nsx gateway --name netsuite --url https://123.suitetalk.api.netsuite.com/services/mcp/v1/all
@@ -109,14 +119,22 @@ HTTP with --listen. Logs go to stderr as JSON lines.
 			if options.Server, options.Role, err = relay.server(vault, cmd, args); err != nil {
 				return err
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := signal.NotifyContext(cmd.Context(), stopSignals()...)
 			defer stop()
-			context.AfterFunc(ctx, stop) // a second signal ends the process at once
+			context.AfterFunc(ctx, func() {
+				// A terminal that closes hangs up twice. Any other second signal ends the process at once.
+				signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+				stop()
+			})
+			// A client that goes away, or a log's reader, must not end the process before its last call is audited.
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+			options.Telemetry = telemetry.Start(ctx, telemetry.Options{
+				Version: cmd.Root().Version, Clients: transport(listen.options.Address), Server: transport(relay.url), Log: options.Log,
+			})
+			defer options.Telemetry.Close()
 			if listen.options.Address != "" {
 				return listen.serve(ctx, e, options)
 			}
-			// A client that goes away must not end the process before its last call is audited.
-			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 			return serve.Stdio(ctx, gateway.New(options), cmd.InOrStdin(), exact(cmd.OutOrStdout()))
 		},
 	}
@@ -128,13 +146,34 @@ HTTP with --listen. Logs go to stderr as JSON lines.
 	return cmd
 }
 
+// stopSignals are those that stop a gateway in order. A hang-up is one, unless nohup has ruled it out.
+func stopSignals() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
+}
+
+func transport(address string) telemetry.Transport {
+	if address == "" {
+		return telemetry.Stdio
+	}
+	return telemetry.HTTP
+}
+
+// isOwnSecret reports whether an entry of the environment is for the gateway alone.
+func isOwnSecret(entry string) bool {
+	name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
+	return slices.Contains([]string{tokenVariable, store.DatabaseVariable, clientSecretVariable, keys.Variable, keys.FileVariable}, name)
+}
+
 // server returns the server, and the role that nsx is signed in to it with.
 func (f *relayFlags) server(vault *signin.Vault, cmd *cobra.Command, command []string) (upstream.Server, string, error) {
 	if f.url == "" {
 		if _, err := exec.LookPath(command[0]); err != nil {
 			return nil, "", fmt.Errorf("cannot start the server: %w; give the command's full path", err)
 		}
-		environment := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, tokenVariable+"=") })
+		environment := slices.DeleteFunc(os.Environ(), isOwnSecret)
 		return upstream.Command{Args: command, Env: environment, Stderr: cmd.ErrOrStderr()}, "", nil
 	}
 	header, err := parseHeaders(f.headers)

@@ -57,8 +57,7 @@ func (x *exchange) elicit(ctx context.Context, question approval.Question) guard
 	ctx, cancel := context.WithTimeout(ctx, approval.Lifetime)
 	defer cancel()
 	params := rawjson.Object{}.With("message", rawjson.Encode(guard.Say(question.Words()))).With("requestedSchema", jsontext.Value(approvalForm))
-	asked := time.Now()
-	response, err := x.questions.ask(ctx, x.send, rpc.Elicit, params.JSON())
+	response, took, err := x.showForm(ctx, question, params.JSON())
 	if err != nil || response.Failed() || rpc.UnambiguousThroughout(response.Result) != nil {
 		return unanswered
 	}
@@ -66,7 +65,7 @@ func (x *exchange) elicit(ctx context.Context, question approval.Question) guard
 	switch action := result.Text("action"); {
 	case action == "accept" && rawjson.Members(result.Get("content")).Get("approve").Kind() == 't':
 		return guard.Answer{Outcome: approval.Approved, Means: byForm, By: x.user()}
-	case action == "decline" && time.Since(asked) < quickestPerson:
+	case action == "decline" && took < quickestPerson:
 		return guard.Answer{Outcome: approval.OnHold, Means: approval.ByClient, By: x.client()}
 	case action == "accept", action == "decline":
 		return guard.Answer{Outcome: approval.Declined, Means: byForm, By: x.user()}

@@ -4,11 +4,13 @@ package gateway
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"log/slog"
 	"time"
 
 	"nsx/internal/advice"
+	"nsx/internal/gateway/telemetry"
 	"nsx/internal/gateway/upstream"
 	"nsx/internal/guard"
 	"nsx/internal/run"
@@ -37,6 +39,8 @@ type Options struct {
 	// Wording gives a suggestion as a call to one of those.
 	Wording advice.Wording
 	Log     *slog.Logger
+	// Telemetry may be nil.
+	Telemetry *telemetry.Telemetry
 	// PagesURL is where people with a sign-in of their own find their pages, without a closing slash.
 	PagesURL string
 
@@ -44,7 +48,7 @@ type Options struct {
 	Timeout time.Duration
 	// MaxPages is how many pages one call may gather, the first included.
 	MaxPages int
-	// MaxInFlight is how many guarded calls may be at the server, over all sessions.
+	// MaxInFlight is how many guarded calls may be at the server, over all sessions and replicas.
 	MaxInFlight int
 }
 
@@ -74,8 +78,8 @@ func (c Caller) Key() string { return fmt.Sprintf("%q %q %q", c.ID, c.Role, c.Si
 // Gateway is what all sessions with one server share.
 type Gateway struct {
 	Options
-	// slots are for guarded calls at the server, and workers for the own tools, which hold whole tables.
-	slots, workers chan struct{}
+	// workers are for the own tools, which hold whole tables.
+	workers chan struct{}
 }
 
 // New returns a gateway. It connects to the server once a session needs it.
@@ -83,5 +87,14 @@ func New(options Options) *Gateway {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	options.MaxPages = cmp.Or(options.MaxPages, run.DefaultMaxPages)
 	options.MaxInFlight = cmp.Or(options.MaxInFlight, DefaultMaxInFlight)
-	return &Gateway{Options: options, slots: make(chan struct{}, options.MaxInFlight), workers: make(chan struct{}, ownWorkers)}
+	return &Gateway{Options: options, workers: make(chan struct{}, ownWorkers)}
+}
+
+// digest is equal only for equal parts.
+func digest(parts ...string) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(hash, "%d %s", len(part), part)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
 }

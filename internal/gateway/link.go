@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"nsx/internal/gateway/rpc"
+	"nsx/internal/gateway/telemetry"
 	"nsx/internal/gateway/upstream"
 	"nsx/internal/rawjson"
 )
@@ -31,16 +32,25 @@ func canKeep(id jsontext.Value) bool {
 	return len(text) <= longestExactInteger && strings.Trim(text, "0123456789") == ""
 }
 
-// link is a session's way to the server. It replaces a connection that dies or
+// link is one caller's way to the server. It replaces a connection that dies or
 // hangs, and repeats the client's handshake on the new one.
 type link struct {
-	gateway   *Gateway
-	server    upstream.Server
-	questions *questions
-	log       *slog.Logger
-	lastID    atomic.Int64
-	handshake atomic.Pointer[rpc.Message]
-	closing   sync.WaitGroup
+	gateway *Gateway
+	server  upstream.Server
+	// caller is the key of the only caller that the link may serve.
+	caller string
+	log    *slog.Logger
+	// greets is set if the link makes the whole handshake itself, since the client's
+	// messages may go to other replicas. pooled is set if it also serves many sessions.
+	greets, pooled bool
+
+	audience audience
+	tools    toolList
+	listing  listing
+	lastID   atomic.Int64
+	// handshake is the client's initialize, and greeting the server's latest answer to it.
+	handshake, greeting atomic.Pointer[rpc.Message]
+	closing             sync.WaitGroup
 
 	// lock guards current. It is a channel so that waiting for it can time out.
 	lock    chan struct{}
@@ -50,6 +60,7 @@ type link struct {
 // connection is closed when it has been replaced and its last user has left.
 type connection struct {
 	upstream.Conn
+	opened  time.Time
 	users   atomic.Int64
 	suspect atomic.Bool
 }
@@ -64,23 +75,74 @@ type outgoing struct {
 	once bool
 	// beforeSend, if set, runs when the server is connected and the request is next to leave. An error keeps it back.
 	beforeSend func() error
-	related    Sender
-	started    func()
+	// from is the session's side of what the server asks meanwhile. It is nil for a request of the link's own.
+	from    *questions
+	related Sender
+	started func()
 }
 
-func newLink(g *Gateway, caller Caller, questions *questions, log *slog.Logger) *link {
+func newLink(g *Gateway, caller Caller, log *slog.Logger) *link {
 	server := caller.Server
 	if server == nil {
 		server = g.Server
 	}
-	return &link{gateway: g, server: server, questions: questions, log: log, lock: make(chan struct{}, 1)}
+	return &link{gateway: g, server: server, caller: caller.Key(), log: log, lock: make(chan struct{}, 1)}
+}
+
+func newGreetingLink(g *Gateway, caller Caller, handshake rpc.Message, log *slog.Logger) *link {
+	l := newLink(g, caller, log)
+	l.greets = true
+	l.handshake.Store(&handshake)
+	return l
+}
+
+// greet returns the server's answer to the handshake, connecting if need be.
+func (l *link) greet(ctx context.Context) (rpc.Message, error) {
+	ctx, watch := l.watch(ctx)
+	defer watch.stop()
+	conn, err := l.acquire(ctx, true)
+	if err != nil {
+		return rpc.Message{}, err
+	}
+	l.release(conn)
+	return *l.greeting.Load(), nil
+}
+
+// serverSaid returns a member of the server's answer to the handshake, or nil.
+func (l *link) serverSaid(name string) jsontext.Value {
+	if greeting := l.greeting.Load(); greeting != nil {
+		return rawjson.Members(greeting.Result).Get(name)
+	}
+	return nil
+}
+
+// version returns the revision of MCP that the server chose, for telemetry, which alone needs it.
+func (l *link) version() string {
+	if l.gateway.Telemetry == nil {
+		return ""
+	}
+	return strings.Trim(string(l.serverSaid("protocolVersion")), `"`)
+}
+
+// relay passes on a message of the server. It came with the request out, if that is not empty.
+func (l *link) relay(conn *connection, message rpc.Message, out outgoing) {
+	if l.greets && message.Method == rpc.ToolsChanged {
+		l.listing.done.Store(false)
+	}
+	if l.pooled {
+		l.audience.relay(conn, message, out)
+		return
+	}
+	for _, only := range l.audience.all() {
+		only.relay(conn, message, out.related)
+	}
 }
 
 func (l *link) newID() jsontext.Value { return rawjson.Encode(fmt.Sprint(ownIDs, l.lastID.Add(1))) }
 
 // request sends a request and returns its response.
 func (l *link) request(ctx context.Context, out outgoing) (rpc.Message, error) {
-	if !out.keepID || !canKeep(out.request.ID) {
+	if !out.keepID || l.pooled || !canKeep(out.request.ID) {
 		out.request = out.request.With("id", l.newID())
 	}
 	response, err := l.attempt(ctx, out)
@@ -96,7 +158,7 @@ func (l *link) request(ctx context.Context, out outgoing) (rpc.Message, error) {
 func (l *link) attempt(ctx context.Context, out outgoing) (rpc.Message, error) {
 	ctx, watch := l.watch(ctx)
 	defer watch.stop()
-	conn, err := l.acquire(ctx, out.request.Method != rpc.Initialize)
+	conn, err := l.acquire(ctx, l.greets || out.request.Method != rpc.Initialize)
 	if err != nil {
 		return rpc.Message{}, err
 	}
@@ -107,17 +169,27 @@ func (l *link) attempt(ctx context.Context, out outgoing) (rpc.Message, error) {
 		}
 		watch.reset()
 	}
-	wait := conn.Start(ctx, out.request, func(message rpc.Message) {
+	request, end := l.gateway.Telemetry.Send(ctx, out.request, telemetry.Peer{Version: l.version()})
+	if l.pooled {
+		var stop func()
+		request, stop = l.audience.follow(request, func(progress rpc.Message) {
+			watch.reset()
+			out.from.relay(conn, progress, out.related)
+		})
+		defer stop()
+	}
+	wait := conn.Start(ctx, request, func(message rpc.Message) {
 		// Logs and pings go on in a server whose tool is stuck.
 		if message.Method == rpc.Progress {
 			watch.reset()
 		}
-		l.questions.relay(conn, message, out.related)
+		l.relay(conn, message, out)
 	})
 	if out.started != nil {
 		out.started()
 	}
 	response, err := wait()
+	end(response, kindOf(err))
 	if err != nil && ctx.Err() != nil {
 		if errors.Is(err, errSilent) {
 			conn.suspect.Store(true)
@@ -125,6 +197,17 @@ func (l *link) attempt(ctx context.Context, out outgoing) (rpc.Message, error) {
 		l.withdraw(conn, out.request.ID, err)
 	}
 	return response, err
+}
+
+// kindOf returns an error as telemetry tells them apart.
+func kindOf(err error) error {
+	if _, ok := errors.AsType[withdrawn](err); ok {
+		return context.Canceled
+	}
+	if errors.Is(err, errSilent) {
+		return context.DeadlineExceeded
+	}
+	return err
 }
 
 // withdraw tells the server that nobody waits for a request any more, in the client's words if it had any.
@@ -189,10 +272,10 @@ func (l *link) acquire(ctx context.Context, greet bool) (*connection, error) {
 }
 
 func (l *link) connect(ctx context.Context, greet bool) (*connection, error) {
-	conn, ready := new(connection), make(chan struct{})
+	conn, ready := &connection{opened: time.Now()}, make(chan struct{})
 	listen := func(message rpc.Message) {
 		<-ready
-		l.questions.relay(conn, message, nil)
+		l.relay(conn, message, outgoing{})
 	}
 	var err error
 	conn.Conn, err = l.server.Connect(listen, l.log)
@@ -205,9 +288,11 @@ func (l *link) connect(ctx context.Context, greet bool) (*connection, error) {
 	if handshake == nil || !greet {
 		return conn, nil
 	}
-	response, err := conn.Start(ctx, handshake.With("id", l.newID()), listen)()
+	request, end := l.gateway.Telemetry.Send(ctx, handshake.With("id", l.newID()), telemetry.Peer{})
+	response, err := conn.Start(ctx, request, listen)()
+	end(response, kindOf(err))
 	if err == nil && response.Failed() {
-		err = fmt.Errorf("could not reach the MCP server: it refused a new session: %.200s", rawjson.Members(response.Error).Text("message"))
+		err = refusedHandshake{response}
 	}
 	if err == nil {
 		err = conn.Send(ctx, rpc.NewRequest(nil, rpc.Initialized, jsontext.Value("{}")))
@@ -216,12 +301,22 @@ func (l *link) connect(ctx context.Context, greet bool) (*connection, error) {
 		l.release(conn)
 		return nil, err
 	}
+	l.greeting.Store(&response)
+	l.listing.done.Store(false) // a server that has restarted may have other tools
 	return conn, nil
+}
+
+// refusedHandshake is the server's error in answer to initialize.
+type refusedHandshake struct{ response rpc.Message }
+
+func (r refusedHandshake) Error() string {
+	return fmt.Sprintf("could not reach the MCP server: it refused a new session: %.200s", rawjson.Members(r.response.Error).Text("message"))
 }
 
 func (l *link) release(conn *connection) {
 	if conn.users.Add(-1) == 0 {
-		l.questions.forget(conn)
+		l.audience.forget(conn)
+		l.gateway.Telemetry.ConnectionEnded(conn.opened, l.version())
 		l.closing.Go(conn.Close)
 	}
 }

@@ -16,6 +16,10 @@ import (
 // identity is a call of this exchange's caller, so far without a tool.
 func (x *exchange) identity() guard.Call {
 	call := guard.Call{Session: x.ID, Connector: x.gateway.Name, Caller: x.caller.ID, Claims: x.caller.Claims, Wording: x.gateway.Wording}
+	// A known caller's pages and retries go on in their next session, and on any replica.
+	if call.Caller != "" {
+		call.Session, call.OwnRole = sessionID(x.caller.ID, x.caller.Role), x.caller.Server != nil
+	}
 	if x.caller.Person != "" {
 		call.Person = guard.Person{ID: x.caller.Person, Name: x.caller.Name, RoleName: x.caller.RoleName}
 	}
@@ -26,40 +30,17 @@ func (x *exchange) identity() guard.Call {
 	return call
 }
 
-// initialize adds the briefing to the server's instructions. It keeps its turn
-// until the server has answered, since what follows needs the session.
-func (x *exchange) initialize(ctx context.Context) (rpc.Message, error) {
-	response, err := x.link.request(ctx, outgoing{request: x.request, keepID: true, related: x.send})
-	if err != nil || response.Failed() {
-		return response, err
-	}
-	x.link.handshake.Store(&x.request)
-	x.canElicit.Store(offersForms(x.request))
-	x.isClaudeCode.Store(rawjson.Members(rawjson.Members(x.request.Params).Get("clientInfo")).Text("name") == "claude-code")
-
-	result := rawjson.Members(response.Result)
-	// No tool is listed yet, so a server that is new to nsx can be told only by its names.
-	if !x.belongsToApp(ctx, x.gateway.Name) && !x.belongsToApp(ctx, rawjson.Members(result.Get("serverInfo")).Text("name")) {
-		return response, nil
-	}
-	instructions := x.instructions(ctx, result.Text("instructions"))
-	return response.With("result", result.With("instructions", rawjson.Encode(instructions)).JSON()), nil
-}
-
 // belongsToApp reports whether an app claims a server whatever the tool. The briefing,
 // look-ups and previews are about such a server's account, and would be untrue of any other.
 func (x *exchange) belongsToApp(ctx context.Context, server string) bool {
-	return x.gateway.Guard.WithPolicies(nil).Guards(ctx, guard.Call{Connector: server})
+	return x.gateway.belongsToApp(ctx, server)
 }
 
-// offersForms reports whether a client can put a form to its user. One that names no mode can.
-func offersForms(initialize rpc.Message) bool {
-	declared := rawjson.Members(rawjson.Members(initialize.Params).Get("capabilities")).Get("elicitation")
-	modes := rawjson.Members(declared)
-	return declared.Kind() == '{' && (modes.Get("form") != nil || modes.Get("url") == nil)
+func (g *Gateway) belongsToApp(ctx context.Context, server string) bool {
+	return g.Guard.WithPolicies(nil).Guards(ctx, guard.Call{Connector: server})
 }
 
-// toolList is what a session has learnt from tools/list: the names of the arguments of each guarded tool.
+// toolList is what a link has learnt from tools/list: the names of the arguments of each guarded tool.
 type toolList struct {
 	mu        sync.Mutex
 	arguments map[string][]string
@@ -110,7 +91,7 @@ func (t *toolList) anyGuarded() bool {
 // listTools adapts the guarded tools and, if there are any, adds the gateway's
 // own to the last page.
 func (x *exchange) listTools(ctx context.Context) (rpc.Message, error) {
-	response, err := x.link.request(ctx, outgoing{request: x.request, related: x.send, started: x.yield})
+	response, err := x.ask(ctx, outgoing{request: x.request, related: x.send, started: x.yield})
 	if err != nil || response.Failed() {
 		return response, err
 	}

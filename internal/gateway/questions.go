@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"maps"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,6 +20,10 @@ import (
 // gateway's, so the server can neither answer nor pose as a request for approval.
 type questions struct {
 	standalone Sender
+	// refuses is set for a request in whose course the client cannot be asked.
+	refuses bool
+	// mailbox, if set, ends in "-" and opens every id, so that an answer which reaches another replica finds its way here.
+	mailbox string
 
 	mu        sync.Mutex
 	open      map[string]question
@@ -99,8 +104,8 @@ func (q *questions) add(asked question) (jsontext.Value, bool) {
 		return nil, false
 	}
 	id := asked.id
-	if _, taken := q.open[rpc.Key(id)]; id == nil || taken || !canKeep(id) {
-		id = rawjson.Encode(ownIDs + rand.Text())
+	if _, taken := q.open[rpc.Key(id)]; id == nil || taken || !canKeep(id) || q.mailbox != "" {
+		id = rawjson.Encode(ownIDs + q.mailbox + rand.Text())
 	}
 	q.open[rpc.Key(id)] = asked
 	return id, true
@@ -117,11 +122,22 @@ func (q *questions) take(id jsontext.Value) (question, bool) {
 	return asked, ok
 }
 
-// answer delivers the client's response. One that nobody waits for is dropped.
-func (q *questions) answer(ctx context.Context, response rpc.Message) {
-	if asked, ok := q.take(response.ID); ok {
+// answer delivers the client's response, and reports whether anybody here waited for it.
+func (q *questions) answer(ctx context.Context, response rpc.Message) bool {
+	asked, ok := q.take(response.ID)
+	if ok {
 		asked.settle(ctx, response)
 	}
+	return ok
+}
+
+// mailboxIn returns the mailbox that the id of a question names, or "".
+func mailboxIn(id jsontext.Value) string {
+	rest, isOwn := strings.CutPrefix(rpc.Key(id), `"`+ownIDs)
+	if mailbox, _, found := strings.Cut(rest, "-"); isOwn && found {
+		return mailbox + "-"
+	}
+	return ""
 }
 
 func (asked question) settle(ctx context.Context, response rpc.Message) {

@@ -8,7 +8,6 @@ import (
 	"math"
 	"strconv"
 	"sync"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -31,7 +30,7 @@ type sender struct {
 }
 
 func (s *sender) runner() *run.Runner {
-	return &run.Runner{Guard: s.gateway.Guard, Send: s.sendCall, Approve: s.approve, Lacks: s.tools.lacks, Progress: s.report, MaxPages: s.gateway.MaxPages}
+	return &run.Runner{Guard: s.gateway.Guard, Send: s.sendCall, Approve: s.approve, Lacks: s.lacks, Progress: s.report, MaxPages: s.gateway.MaxPages}
 }
 
 // Dial returns a runner with a session of its own, for a command that has no client.
@@ -46,7 +45,10 @@ func (g *Gateway) Dial(version string) (runner *run.Runner, hangUp func()) {
 }
 
 func (s *sender) sendCall(ctx context.Context, call guard.Call, release func() error) (guard.Result, error) {
-	response, err := s.inSlot(ctx, outgoing{request: s.requestFor(call), once: release != nil, beforeSend: release, related: s.noteProgress})
+	if err := s.checkLate(ctx, call); err != nil {
+		return guard.Result{Interrupted: wasWithdrawn(ctx)}, run.NeverArrived{Cause: err}
+	}
+	response, err := s.inSlot(ctx, call, outgoing{request: s.requestFor(call), once: release != nil, beforeSend: release, related: s.noteProgress})
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.responses != nil {
@@ -75,17 +77,25 @@ func (s *sender) requestFor(call guard.Call) rpc.Message {
 	return rpc.NewRequest(s.link.newID(), rpc.CallTool, params.JSON())
 }
 
-func (x *exchange) inSlot(ctx context.Context, out outgoing) (rpc.Message, error) {
+// inSlot sends a call once it has one of its account's slots, which all replicas share.
+func (x *exchange) inSlot(ctx context.Context, call guard.Call, out outgoing) (rpc.Message, error) {
 	g := x.gateway
-	select {
-	case g.slots <- struct{}{}:
-		defer func() { <-g.slots }()
-		return x.link.request(ctx, out)
-	case <-ctx.Done():
+	request, _ := g.Guard.NewRequest(call) // only the scope is needed
+	account := request.Scope
+	account.Role, account.Caller = "", ""
+	waiting, cancel := context.WithTimeout(ctx, g.Timeout)
+	defer cancel()
+	release, err := g.Guard.Store().TakeSlot(waiting, "calls to "+account.Key(), g.MaxInFlight)
+	switch {
+	case err == nil:
+		defer release()
+		return x.ask(ctx, out)
+	case ctx.Err() != nil:
 		return rpc.Message{}, context.Cause(ctx)
-	case <-time.After(g.Timeout):
+	case waiting.Err() != nil:
 		return rpc.Message{}, fmt.Errorf("could not reach the MCP server: it was busy with %d other calls for %v, so this one was not sent", g.MaxInFlight, g.Timeout)
 	}
+	return rpc.Message{}, fmt.Errorf("the calls in flight could not be counted, so this one was not sent: %w", err)
 }
 
 var errNotToolResult = errors.New("the server's answer is not a tool result that nsx can read")

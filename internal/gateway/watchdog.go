@@ -21,7 +21,7 @@ func (l *link) watch(ctx context.Context) (context.Context, watchdog) {
 	reset := func() { timer.Load().Reset(timeout) }
 	timer.Store(time.AfterFunc(time.Hour, func() {
 		// A server that waits for the user is not hanging, and has its full time once they have answered.
-		if left := timeout - time.Since(l.questions.serverLastWaited()); left > 0 && ctx.Err() == nil {
+		if left := timeout - time.Since(l.audience.serverLastWaited()); left > 0 && ctx.Err() == nil {
 			timer.Load().Reset(left)
 			return
 		}

@@ -1,7 +1,7 @@
 package serve
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -77,8 +77,35 @@ func (s *Server) admitHost(next http.Handler) http.Handler {
 			http.Error(w, fmt.Sprintf(foreignHost, r.Host), http.StatusForbidden)
 			return
 		}
+		if !s.isReady(r.Context()) {
+			w.Header().Set("Retry-After", "5")
+			http.Error(w, databaseDown, http.StatusServiceUnavailable)
+			return
+		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+const databaseDown = "The gateway cannot reach its database, so nothing was sent. Try again shortly."
+
+// isReady asks the shared database each time, since without it no call could be checked or audited.
+func (s *Server) isReady(ctx context.Context) bool {
+	const patience = 5 * time.Second
+	state := s.gateway.Guard.Store()
+	if !state.Shared() {
+		return true
+	}
+	// A client that hangs up says nothing about the database.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancel()
+	err := state.Ping(ctx)
+	switch wasDown := s.down.Swap(err != nil); {
+	case err != nil && !wasDown:
+		s.log.Error("the database cannot be reached; every request is refused until it can", "error", err)
+	case err == nil && wasDown:
+		s.log.Info("the database can be reached again")
+	}
+	return err == nil
 }
 
 func (s *Server) check(v *visit) *refusal {
@@ -88,6 +115,10 @@ func (s *Server) check(v *visit) *refusal {
 	}
 	if origin := r.Header.Get("Origin"); origin != "" && !s.acceptsOrigin(origin) {
 		return refuse(http.StatusForbidden, "Pages of %.100q may not use this gateway. Its admin can allow them with --allow-origin.", origin)
+	}
+	if !s.isReady(r.Context()) {
+		v.Header().Set("Retry-After", "5")
+		return refuse(http.StatusServiceUnavailable, databaseDown)
 	}
 	if s.options.Auth != nil {
 		var err error
@@ -103,12 +134,24 @@ func (s *Server) check(v *visit) *refusal {
 			return refuse(http.StatusUnauthorized, "Not signed in: %v.", err)
 		}
 	}
-	// Where callers have no names, each session counts as one, so that a runaway program starves no other.
-	if !s.rates.allow(cmp.Or(v.caller.ID, s.sessions.idOf(r.Header.Get(upstream.SessionHeader)))) {
+	if !s.rates.allow(s.whoseRate(v)) {
 		v.Header().Set("Retry-After", "1")
 		return refuse(http.StatusTooManyRequests, "Too many requests: the gateway takes %d a second from one caller. Slow down.", s.rates.perSecond)
 	}
 	return nil
+}
+
+// whoseRate names the allowance that a request draws on. Where callers have no names, each session
+// counts as one, or else each stateless connection, so that a runaway program starves no other.
+func (s *Server) whoseRate(v *visit) string {
+	switch header := v.request.Header; {
+	case v.caller.ID != "":
+		return v.caller.ID
+	case header.Get(upstream.VersionHeader) == rpc.Stateless:
+		return v.request.RemoteAddr
+	default:
+		return s.sessions.idOf(header.Get(upstream.SessionHeader))
+	}
 }
 
 func authenticate(auth Authenticator, r *http.Request) (gateway.Caller, error) {

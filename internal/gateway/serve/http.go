@@ -11,9 +11,12 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"nsx/internal/gateway"
+	"nsx/internal/gateway/shared"
 )
 
 // The limits that apply unless [Options] sets others.
@@ -38,7 +41,8 @@ type Options struct {
 	// TLS is nil for plain HTTP.
 	TLS *tls.Config
 
-	// MaxSessions bounds the open sessions. Where callers can be told apart, one may have a quarter.
+	// MaxSessions bounds the sessions that have a connection of their own, and apart from them the
+	// pooled connections. Where callers can be told apart, one may have a quarter of each.
 	MaxSessions int
 	// Rate is how many requests a second one caller may make, with bursts of twice as many.
 	Rate int
@@ -54,8 +58,12 @@ type Server struct {
 	log      *slog.Logger
 	listener net.Listener
 	loopback bool
+	pool     *gateway.Pool
 	sessions *sessions
+	bridge   *gateway.Bridge
 	rates    *rates
+	// down is set while the database is known not to answer.
+	down atomic.Bool
 }
 
 // Listen takes the address. Nothing is answered until Serve is called.
@@ -79,10 +87,12 @@ func Listen(g *gateway.Gateway, options Options) (*Server, error) {
 		options.Hosts = append(slices.Clip(options.Hosts), public.Hostname())
 		options.Origins = append(slices.Clip(options.Origins), public.Scheme+"://"+public.Host)
 	}
+	most := cmp.Or(options.MaxSessions, DefaultMaxSessions)
+	pool := g.NewPool(most, shared.SessionIdle)
 	return &Server{
 		gateway: g, options: options, log: g.Log, listener: listener, loopback: isLoopback(host),
-		sessions: newSessions(g, cmp.Or(options.MaxSessions, DefaultMaxSessions)),
-		rates:    newRates(cmp.Or(options.Rate, DefaultRate)),
+		pool: pool, sessions: newSessions(g, pool, most), bridge: pool.NewBridge("http"),
+		rates: newRates(cmp.Or(options.Rate, DefaultRate)),
 	}, nil
 }
 
@@ -97,6 +107,7 @@ func (s *Server) URL() string {
 const (
 	mcpPath      = "/mcp"
 	healthPath   = "/healthz"
+	readyPath    = "/readyz"
 	metadataPath = "/.well-known/oauth-protected-resource"
 )
 
@@ -124,7 +135,13 @@ func (s *Server) Serve(ctx context.Context) error {
 	s.log.Info("stopping")
 	server.SetKeepAlivesEnabled(false) // or a probe on an old connection would find the gateway healthy
 	s.listener.Close()
-	s.sessions.closeAll()
+	var closing sync.WaitGroup
+	closing.Go(s.sessions.closeAll)
+	grace, endGrace := context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
+	defer endGrace()
+	s.bridge.Close(grace)
+	closing.Wait()
+	s.pool.Close()
 	// Every request has its answer by now, and only has to be written out.
 	flushing, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 	defer cancel()
@@ -139,6 +156,15 @@ func (s *Server) routes() http.Handler {
 	// A load balancer's probe carries neither a token nor the public name.
 	mux.HandleFunc("GET "+healthPath, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintln(w, `{"status":"ok"}`)
+	})
+	mux.HandleFunc("GET "+readyPath, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		if !s.isReady(r.Context()) {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			fmt.Fprintln(w, `{"status":"the database cannot be reached"}`)
+			return
+		}
 		fmt.Fprintln(w, `{"status":"ok"}`)
 	})
 	if issuer, ok := s.options.Auth.(*OIDC); ok {

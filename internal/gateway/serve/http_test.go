@@ -15,13 +15,16 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"nsx/internal/apps"
+	"nsx/internal/config"
 	"nsx/internal/gateway"
 	"nsx/internal/gateway/owntools"
+	"nsx/internal/gateway/rpc"
 	"nsx/internal/gateway/serve"
 	"nsx/internal/gateway/upstream"
 	netsuite "nsx/internal/netsuite/app"
 	"nsx/internal/ops"
 	"nsx/internal/store"
+	"nsx/internal/testkit/storetest"
 )
 
 type word struct {
@@ -86,16 +89,28 @@ func newSite(t *testing.T, behind http.Handler, options serve.Options) *site {
 	t.Helper()
 	server := httptest.NewServer(behind)
 	t.Cleanup(server.Close)
-	s := &site{t: t, store: store.New(t.TempDir()), log: &logBuffer{stopping: make(chan struct{})}}
-	t.Cleanup(func() { s.store.Close() })
+	return newReplica(t, server.URL, storetest.New(t), options)
+}
+
+// newReplica serves the connector "books" from a store, which others may share.
+func newReplica(t *testing.T, behind string, state *store.Store, options serve.Options, changes ...func(*gateway.Options)) *site {
+	t.Helper()
+	s := &site{t: t, store: state, log: &logBuffer{stopping: make(chan struct{})}}
+	if err := state.WriteBlob(t.Context(), config.Blob, []byte("read_only = false\n")); err != nil {
+		t.Fatal(err)
+	}
 	options.Address = "0"
 	set := apps.NewSet(ops.All, netsuite.Declaration())
 	g := set.Guard(s.store)
-	front, err := serve.Listen(gateway.New(gateway.Options{
-		Name: "books", Server: upstream.Endpoint{URL: server.URL, Transport: upstream.NewTransport()},
+	relay := gateway.Options{
+		Name: "books", Server: upstream.Endpoint{URL: behind, Transport: upstream.NewTransport()},
 		Guard: g, Own: owntools.Tools{Operations: set.Operations, Guard: g},
 		Log: slog.New(slog.NewJSONHandler(s.log, nil)),
-	}), options)
+	}
+	for _, change := range changes {
+		change(&relay)
+	}
+	front, err := serve.Listen(gateway.New(relay), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -124,8 +139,13 @@ var pool = sync.OnceValue(upstream.NewTransport)
 
 func (s *site) connect(token string, options *mcp.ClientOptions) *mcp.ClientSession {
 	s.t.Helper()
+	return s.connectBy(rpc.Stateless, token, options)
+}
+
+func (s *site) connectBy(version, token string, options *mcp.ClientOptions) *mcp.ClientSession {
+	s.t.Helper()
 	transport := &mcp.StreamableClientTransport{Endpoint: s.url, HTTPClient: &http.Client{Transport: bearer(token)}}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(context.Background(), transport, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(context.Background(), transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -233,7 +253,7 @@ func TestWhatTheServerSendsUnaskedReachesTheClient(t *testing.T) {
 	const burst = 1000
 	server, heard := echoServer(), make(chan struct{}, burst)
 	s := newSite(t, handlerOf(server), serve.Options{})
-	s.connect("", &mcp.ClientOptions{ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { heard <- struct{}{} }})
+	s.connectBy(rpc.LastWithSessions, "", &mcp.ClientOptions{ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { heard <- struct{}{} }})
 	for session := range server.Sessions() {
 		for range burst {
 			if err := session.NotifyProgress(t.Context(), &mcp.ProgressNotificationParams{ProgressToken: "p"}); err != nil {
@@ -319,7 +339,7 @@ func TestStoppingLetsOpenCallsFinish(t *testing.T) {
 	close(finish)
 	has(t, <-answered, "private words")
 	s.stop()
-	has(t, s.log.text.String(), `"msg":"listening"`, `"method":"initialize"`)
+	has(t, s.log.text.String(), `"msg":"listening"`, `"method":"server/discover"`)
 	if strings.Contains(s.log.text.String(), "private words") {
 		t.Error("the log holds a call's arguments")
 	}

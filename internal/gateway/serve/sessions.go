@@ -3,25 +3,28 @@ package serve
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"net/http"
 	"sync"
 	"time"
 
 	"nsx/internal/gateway"
+	"nsx/internal/gateway/rpc"
+	"nsx/internal/gateway/shared"
 )
 
-const (
-	// sessionIdle is how long a session lasts without a request or an open stream.
-	sessionIdle = 30 * time.Minute
-	// stopGrace is how long open requests have to finish when their session ends.
-	stopGrace = 20 * time.Second
-)
+// stopGrace is how long open requests have to finish when their session ends.
+const stopGrace = 20 * time.Second
 
-// session is a gateway session as HTTP knows it.
+// session is a gateway session as HTTP knows it, while it is open in this process.
 type session struct {
 	*gateway.Session
-	key        string
-	caller     gateway.Caller
+	key    string
+	caller gateway.Caller
+	// kept is set if the store has the session, so that it can be opened again here or on another replica.
+	kept bool
+	// pooled is set if it has no connection of its own. It is then open only during a visit, and takes no room.
+	pooled     bool
 	standalone standalone
 	ended      chan struct{}
 
@@ -33,6 +36,8 @@ type session struct {
 
 type sessions struct {
 	gateway *gateway.Gateway
+	pool    *gateway.Pool
+	kept    shared.Sessions
 	most    int
 	closing sync.WaitGroup
 
@@ -41,23 +46,60 @@ type sessions struct {
 	stopped bool
 }
 
-func newSessions(g *gateway.Gateway, most int) *sessions {
-	return &sessions{gateway: g, most: most, open: map[string]*session{}}
+func newSessions(g *gateway.Gateway, pool *gateway.Pool, most int) *sessions {
+	return &sessions{gateway: g, pool: pool, kept: shared.Sessions{Store: g.Guard.Store()}, most: most, open: map[string]*session{}}
 }
 
 // begin opens a session and enters it.
-func (all *sessions) begin(caller gateway.Caller) (*session, *refusal) {
+func (all *sessions) begin(ctx context.Context, caller gateway.Caller, handshake rpc.Message) (*session, *refusal) {
+	s := &session{key: rand.Text(), caller: caller, pooled: all.pool.Serves(ctx, caller)}
+	s.kept = s.pooled || all.kept.Store.Shared()
+	if !s.kept {
+		return all.add(s, shared.Session{})
+	}
+	if len(handshake.Raw) > gateway.MaxHandshakeBytes {
+		return nil, refuse(http.StatusRequestEntityTooLarge, "The request to initialize is larger than 64 KB.")
+	}
+	record := shared.Session{ID: gateway.NewSessionID(), Handshake: handshake}
+	if _, refused := all.add(s, record); refused != nil {
+		return nil, refused
+	}
+	if err := all.kept.Add(ctx, s.key, caller.Key(), record); err != nil {
+		all.close(s)
+		return nil, all.unavailable(err)
+	}
+	return s, nil
+}
+
+// add opens a session in this process and enters it, unless another request has just done so.
+func (all *sessions) add(s *session, record shared.Session) (*session, *refusal) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.stopped {
 		return nil, stopping()
 	}
-	if refused := all.makeRoom(caller.ID); refused != nil {
-		return nil, refused
+	if open := all.open[s.key]; open != nil {
+		open.visits++
+		return open, nil
 	}
-	s := &session{key: rand.Text(), caller: caller, ended: make(chan struct{}), visits: 1}
-	s.Session = all.gateway.Open(caller, s.standalone.send)
-	s.expiry = time.AfterFunc(sessionIdle, func() {
+	if !s.pooled {
+		if refused := all.makeRoom(s.caller.ID); refused != nil {
+			return nil, refused
+		}
+	}
+	s.ended, s.visits = make(chan struct{}), 1
+	if s.kept {
+		if all.kept.Store.Shared() {
+			s.standalone.mail, s.standalone.address = all.pool.Mail(), "stream "+record.ID
+		}
+		var err error
+		if s.Session, err = all.pool.Resume(s.caller, record, s.pooled, s.standalone.send); err != nil {
+			return nil, refusalFor(err)
+		}
+	} else {
+		s.Session = all.gateway.Open(s.caller, s.standalone.send)
+	}
+	s.expiry = time.AfterFunc(shared.SessionIdle, func() {
 		all.mu.Lock()
 		defer all.mu.Unlock()
 		if s.visits == 0 {
@@ -72,25 +114,33 @@ func stopping() *refusal {
 	return refuse(http.StatusServiceUnavailable, "The gateway is stopping. Try again shortly.")
 }
 
-// makeRoom ends the caller's longest idle session if there is no room for
+func (all *sessions) unavailable(cause error) *refusal {
+	all.gateway.Log.Error("a session could not be read or stored", "error", cause)
+	return refuse(http.StatusServiceUnavailable, databaseDown)
+}
+
+// makeRoom closes the caller's longest idle session if there is no room for
 // another, since many clients never end theirs. Nobody else's is touched.
 func (all *sessions) makeRoom(caller string) *refusal {
 	const shortestIdle = time.Minute
-	own, share := 0, all.most
-	if caller != "" {
-		share = max(all.most/4, 1)
-	}
+	total, own, share := 0, 0, gateway.ShareOf(all.most, caller)
 	var idlest *session
 	for _, s := range all.open {
+		if s.pooled {
+			continue
+		}
+		total++
 		if s.caller.ID != caller {
 			continue
 		}
 		own++
-		if s.visits == 0 && time.Since(s.lastUsed) > shortestIdle && (idlest == nil || s.lastUsed.Before(idlest.lastUsed)) {
+		// One that is kept does not end, and can be opened again.
+		mayClose := s.visits == 0 && (s.kept || time.Since(s.lastUsed) > shortestIdle)
+		if mayClose && (idlest == nil || s.lastUsed.Before(idlest.lastUsed)) {
 			idlest = s
 		}
 	}
-	if own < share && len(all.open) < all.most {
+	if own < share && total < all.most {
 		return nil
 	}
 	if idlest == nil {
@@ -100,7 +150,7 @@ func (all *sessions) makeRoom(caller string) *refusal {
 	return nil
 }
 
-// idOf returns the id of the session that a key opens, or "".
+// idOf returns the id of the session that a key opens here, or "".
 func (all *sessions) idOf(key string) string {
 	all.mu.Lock()
 	defer all.mu.Unlock()
@@ -110,18 +160,47 @@ func (all *sessions) idOf(key string) string {
 	return ""
 }
 
-// enter finds a caller's session. Another caller's does not exist.
-func (all *sessions) enter(key string, caller gateway.Caller) (*session, *refusal) {
+// enter finds a caller's session, here or in the store. Another caller's does not exist.
+func (all *sessions) enter(ctx context.Context, key string, caller gateway.Caller) (*session, *refusal) {
+	if key == "" {
+		return nil, refuse(http.StatusBadRequest, "The request names no session. Begin with initialize.")
+	}
+	s, refused := all.visit(key, caller)
+	if refused != nil || s != nil && !s.kept {
+		return s, refused
+	}
+	// The store is asked even about a session that is open here, which another replica may have ended.
+	record, err := shared.Session{}, shared.ErrNoSession
+	if caller.ID != "" || all.kept.Store.Shared() {
+		record, err = all.kept.Use(ctx, key, caller.Key())
+	}
+	switch {
+	case errors.Is(err, shared.ErrNoSession):
+		if s != nil {
+			all.close(s)
+		}
+		return nil, refuse(http.StatusNotFound, "There is no such session. Begin again with initialize.")
+	case err != nil:
+		if s != nil {
+			all.leave(s)
+		}
+		return nil, all.unavailable(err)
+	case s != nil:
+		return s, nil
+	}
+	return all.add(&session{key: key, caller: caller, kept: true, pooled: all.pool.Serves(ctx, caller)}, record)
+}
+
+// visit enters a session if it is open here.
+func (all *sessions) visit(key string, caller gateway.Caller) (*session, *refusal) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	s := all.open[key]
 	switch {
 	case all.stopped:
 		return nil, stopping()
-	case key == "":
-		return nil, refuse(http.StatusBadRequest, "The request names no session. Begin with initialize.")
 	case s == nil || s.caller.Key() != caller.Key():
-		return nil, refuse(http.StatusNotFound, "There is no such session. Begin again with initialize.")
+		return nil, nil
 	}
 	s.visits++
 	return s, nil
@@ -132,12 +211,40 @@ func (all *sessions) leave(s *session) {
 	defer all.mu.Unlock()
 	s.visits--
 	s.lastUsed = time.Now()
-	if all.open[s.key] == s {
-		s.expiry.Reset(sessionIdle)
+	if s.pooled && s.visits == 0 {
+		all.remove(s)
+	} else if all.open[s.key] == s {
+		s.expiry.Reset(shared.SessionIdle)
 	}
 }
 
-func (all *sessions) end(s *session) {
+// watch closes a session here once another replica has ended it, and keeps it from expiring, until ctx ends.
+func (all *sessions) watch(ctx context.Context, s *session) {
+	for beat := time.Tick(heartbeat); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-beat:
+		}
+		if _, err := all.kept.Use(ctx, s.key, s.caller.Key()); errors.Is(err, shared.ErrNoSession) {
+			all.close(s)
+		}
+	}
+}
+
+// end ends a session on every replica.
+func (all *sessions) end(ctx context.Context, s *session) *refusal {
+	all.close(s)
+	if !s.kept {
+		return nil
+	}
+	if err := all.kept.End(context.WithoutCancel(ctx), s.key); err != nil {
+		return all.unavailable(err)
+	}
+	return nil
+}
+
+func (all *sessions) close(s *session) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	all.remove(s)
@@ -158,7 +265,7 @@ func (all *sessions) remove(s *session) {
 	})
 }
 
-// closeAll ends every session and begins no more.
+// closeAll closes every session and begins no more. Those that are kept go on at another replica.
 func (all *sessions) closeAll() {
 	all.mu.Lock()
 	all.stopped = true

@@ -6,19 +6,25 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"sync"
 	"time"
 
 	"nsx/internal/gateway"
 	"nsx/internal/gateway/rpc"
+	"nsx/internal/rawjson"
 )
 
 // stdioGrace is how long open requests have to finish after a signal. It is
 // short, because the client kills next, and a call cut off should still be audited.
 const stdioGrace = time.Second
+
+// stdioLinks is how many connections a stateless client may have, one for each set of capabilities that it declares.
+const stdioLinks = 4
 
 var errTooLong = errors.New("it is larger than 16 MB")
 
@@ -31,14 +37,17 @@ func Stdio(ctx context.Context, g *gateway.Gateway, in io.Reader, out io.Writer)
 		_, err := out.Write(append(slices.Clip(message.Raw), '\n'))
 		return err == nil
 	}
-	session := g.Open(gateway.Caller{}, send)
+	pool := g.NewPool(stdioLinks, math.MaxInt64)
+	c := &client{session: g.Open(gateway.Caller{}, send), pool: pool, bridge: pool.NewBridge(rand.Text()), send: send, open: map[string]context.CancelFunc{}}
 	patience, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(stdioGrace, giveUp) })()
-	defer session.Close(patience)
+	defer pool.Close()
+	defer c.bridge.Close(patience)
+	defer c.session.Close(patience)
 
 	ended := make(chan error, 1)
-	go func() { ended <- readMessages(in, session, send) }()
+	go func() { ended <- c.readMessages(in) }()
 	select {
 	case err := <-ended:
 		return err
@@ -47,7 +56,21 @@ func Stdio(ctx context.Context, g *gateway.Gateway, in io.Reader, out io.Writer)
 	}
 }
 
-func readMessages(in io.Reader, session *gateway.Session, send gateway.Sender) error {
+// client is the one on stdio. Each of its messages says whether it belongs to the session or is stateless.
+type client struct {
+	session *gateway.Session
+	pool    *gateway.Pool
+	bridge  *gateway.Bridge
+	send    gateway.Sender
+	// stateless is set while the client has made such a request and has begun no session.
+	stateless, initialized bool
+
+	mu sync.Mutex
+	// open has the stateless requests, which a cancellation can name.
+	open map[string]context.CancelFunc
+}
+
+func (c *client) readMessages(in io.Reader) error {
 	reader := bufio.NewReaderSize(in, 64<<10)
 	for {
 		line, err := rpc.ReadLine(reader, gateway.MaxRequestBytes)
@@ -65,9 +88,71 @@ func readMessages(in io.Reader, session *gateway.Session, send gateway.Sender) e
 			err = errTooLong
 		}
 		if err != nil {
-			send(rpc.Refusal(message, err))
+			c.send(rpc.Refusal(message, err))
 			continue
 		}
-		session.Receive(message, gateway.Caller{}, send)
+		c.receive(message)
 	}
+}
+
+func (c *client) receive(message rpc.Message) {
+	switch {
+	case message.IsStateless() && (!c.initialized || message.Meta().Get(rpc.MetaCapabilities) != nil):
+		c.stateless = !c.initialized
+		c.request(message)
+	case message.Method == rpc.Initialize:
+		// The client has fallen back, and its server may not bear a second process.
+		c.stateless, c.initialized = false, true
+		c.pool.CloseIdle()
+		c.session.Receive(message, gateway.Caller{}, c.send)
+	case message.Method == rpc.Cancelled && c.withdraw(message):
+	case !c.stateless:
+		c.session.Receive(message, gateway.Caller{}, c.send)
+	case message.IsRequest():
+		c.request(message)
+	default:
+		go c.bridge.Notify(context.Background(), message, gateway.Caller{})
+	}
+}
+
+func (c *client) request(request rpc.Message) {
+	id := string(request.ID)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.open[id] != nil {
+		go c.send(rpc.Refusal(request, gateway.ErrIDInUse))
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	c.open[id] = cancel
+	// The id is free before the client hears the response, and so may use it again.
+	free := sync.OnceFunc(func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.open, id)
+	})
+	answer := c.bridge.Begin(request, gateway.Caller{}, func(message rpc.Message) bool {
+		if message.IsResponse() {
+			free()
+		}
+		return c.send(message)
+	})
+	go func() {
+		defer cancel()
+		err := answer(ctx)
+		free()
+		if err != nil {
+			c.send(rpc.Refusal(request, err))
+		}
+	}()
+}
+
+func (c *client) withdraw(notice rpc.Message) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	cancel := c.open[string(rawjson.Members(notice.Params).Get("requestId"))]
+	if cancel != nil {
+		cancel()
+	}
+	return cancel != nil
 }

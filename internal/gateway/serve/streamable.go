@@ -29,21 +29,27 @@ func (s *Server) post(v *visit) *refusal {
 	if refused := v.readMessage(); refused != nil {
 		return refused
 	}
-	key := v.request.Header.Get(upstream.SessionHeader)
+	if refused := v.checkVersion(); refused != nil {
+		return refused
+	}
+	if v.isStateless() {
+		return s.postStateless(v)
+	}
+	ctx, key := v.request.Context(), v.request.Header.Get(upstream.SessionHeader)
 	opens := key == "" && v.message.IsRequest() && v.message.Method == rpc.Initialize
-	enter := func() (*session, *refusal) { return s.sessions.enter(key, v.caller) }
+	enter := func() (*session, *refusal) { return s.sessions.enter(ctx, key, v.caller) }
 	if opens {
-		enter = func() (*session, *refusal) { return s.sessions.begin(v.caller) }
+		enter = func() (*session, *refusal) { return s.sessions.begin(ctx, v.caller, v.message) }
 	}
 	session, refused := enter()
 	if refused != nil {
 		return refused
 	}
-	defer s.sessions.leave(session)
 	v.session = session.ID
 	v.Header().Set(upstream.SessionHeader, session.key)
 
 	if !v.message.IsRequest() {
+		defer s.sessions.leave(session)
 		<-session.Receive(v.message, v.caller, session.standalone.send)
 		v.WriteHeader(http.StatusAccepted)
 		return nil
@@ -53,8 +59,12 @@ func (s *Server) post(v *visit) *refusal {
 	done := session.Receive(v.message, v.caller, reply.send)
 	reply.hold(done)
 	if opens && !reply.succeeded {
-		s.sessions.end(session)
+		s.sessions.end(ctx, session) // if the store is down, it expires there
 	}
+	go func() {
+		<-done
+		s.sessions.leave(session)
+	}()
 	return nil
 }
 
@@ -79,9 +89,22 @@ func (v *visit) readMessage() *refusal {
 	return nil
 }
 
+// enter finds the session of a GET or a DELETE.
+func (s *Server) enter(v *visit) (*session, *refusal) {
+	if refused := v.checkVersion(); refused != nil {
+		return nil, refused
+	}
+	key := v.request.Header.Get(upstream.SessionHeader)
+	if key == "" && v.request.Header.Get(upstream.VersionHeader) == rpc.Stateless {
+		v.Header().Set("Allow", http.MethodPost)
+		return nil, refuse(http.StatusMethodNotAllowed, "MCP %s uses only POST.", rpc.Stateless)
+	}
+	return s.sessions.enter(v.request.Context(), key, v.caller)
+}
+
 // get streams what belongs to no request.
 func (s *Server) get(v *visit) *refusal {
-	session, refused := s.sessions.enter(v.request.Header.Get(upstream.SessionHeader), v.caller)
+	session, refused := s.enter(v)
 	if refused != nil {
 		return refused
 	}
@@ -96,17 +119,26 @@ func (s *Server) get(v *visit) *refusal {
 	reply.deadline = time.After(streamLifetime)
 	session.standalone.attach(reply)
 	defer session.standalone.detach(reply)
+	if ctx := v.request.Context(); session.kept {
+		go s.sessions.watch(ctx, session)
+		if session.standalone.mail != nil {
+			go session.standalone.collect(ctx, reply)
+		}
+		session.Connect(ctx)
+	}
 	reply.hold(session.ended)
 	return nil
 }
 
 func (s *Server) delete(v *visit) *refusal {
-	session, refused := s.sessions.enter(v.request.Header.Get(upstream.SessionHeader), v.caller)
+	session, refused := s.enter(v)
 	if refused != nil {
 		return refused
 	}
 	v.session = session.ID
-	s.sessions.end(session)
+	if refused := s.sessions.end(v.request.Context(), session); refused != nil {
+		return refused
+	}
 	v.WriteHeader(http.StatusNoContent)
 	return nil
 }
@@ -117,8 +149,11 @@ type reply struct {
 	visit    *visit
 	streams  bool
 	deadline <-chan time.Time
+	// statusOf, if set, gives the status of a response that nothing has come before.
+	statusOf func(rpc.Message) int
 
 	mu        sync.Mutex
+	begun     bool
 	closed    bool
 	succeeded bool
 }
@@ -161,11 +196,17 @@ func (r *reply) hold(done <-chan struct{}) {
 
 func (r *reply) send(message rpc.Message) bool {
 	r.mu.Lock()
+	streams := r.streams
 	if !r.closed && message.IsResponse() {
 		r.succeeded = !message.Failed()
+		if r.statusOf != nil && !r.begun && r.statusOf(message) != http.StatusOK {
+			r.visit.Header().Set("Content-Type", "application/json")
+			r.visit.WriteHeader(r.statusOf(message))
+			streams = false
+		}
 	}
 	r.mu.Unlock()
-	if r.streams {
+	if streams {
 		return r.write("event: message\ndata: " + string(message.Raw) + "\n\n")
 	}
 	return message.IsResponse() && r.write(string(message.Raw))
@@ -177,6 +218,7 @@ func (r *reply) write(text string) bool {
 	if r.closed {
 		return false
 	}
+	r.begun = true
 	control := http.NewResponseController(r.visit.ResponseWriter)
 	_ = control.SetWriteDeadline(time.Now().Add(ioTimeout)) // every connection of net/http has deadlines
 	defer control.SetWriteDeadline(time.Time{})             //nolint:errcheck // likewise

@@ -22,7 +22,7 @@ import (
 // The headers of streamable HTTP.
 const (
 	SessionHeader = "Mcp-Session-Id"
-	versionHeader = "Mcp-Protocol-Version"
+	VersionHeader = "Mcp-Protocol-Version"
 )
 
 // Endpoint is a server that speaks streamable HTTP. Each connection is an MCP session.
@@ -77,7 +77,7 @@ func (s *session) Start(ctx context.Context, request rpc.Message, related Listen
 			return rpc.Message{}, err
 		}
 		if request.Method == rpc.Initialize {
-			s.setHeader(versionHeader, rawjson.Members(response.Result).Text("protocolVersion"))
+			s.setHeader(VersionHeader, rawjson.Members(response.Result).Text("protocolVersion"))
 		}
 		return response, nil
 	}
