@@ -4,9 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
-	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
 	"nsx/internal/rawjson"
 )
@@ -38,27 +35,10 @@ func (x *exchange) withoutClientArgument(ctx context.Context, tool string, argum
 }
 
 // declares reports whether the server's schema of a tool has an argument. It asks
-// the server if need be, since the client may have listed the tools at another replica.
+// the server if need be, since the client may never have listed the tools.
 func (x *exchange) declares(ctx context.Context, tool, argument string) bool {
-	const mostPages = 100
-	params := rawjson.Object{}
-	for range mostPages {
-		if x.tools.has(tool) || x.tools.lacks(tool) {
-			break
-		}
-		response, err := x.link.request(ctx, outgoing{request: rpc.NewRequest(x.link.newID(), rpc.ListTools, params.JSON())})
-		if err != nil || response.Failed() {
-			break // the call itself will meet a lasting fault, and report it
-		}
-		result := rawjson.Members(response.Result)
-		at := slices.IndexFunc(rawjson.Elements(result.Get("tools")), func(listed jsontext.Value) bool { return rawjson.Members(listed).Text("name") == tool })
-		if at >= 0 {
-			x.tools.add(rawjson.Members(rawjson.Elements(result.Get("tools"))[at]))
-		}
-		if result.Text("nextCursor") == "" {
-			break
-		}
-		params = params.With("cursor", result.Get("nextCursor"))
+	if !x.tools.has(tool) {
+		_ = x.listOnce(ctx) // the call itself will meet a lasting fault, and report it
 	}
 	return slices.Contains(x.tools.argumentsOf(tool), argument)
 }

@@ -38,12 +38,16 @@ func (x *exchange) listPage(ctx context.Context) (rpc.Message, error) {
 	return response, err
 }
 
-// learnTools lists the server's tools, unless the link has seen them or has seen all that the client did.
+// learnTools lists the server's tools if the client may have done so where this link could not see it.
 func (x *exchange) learnTools(ctx context.Context) error {
-	l := &x.link.listing
-	if !x.link.greets || l.done.Load() {
+	if !x.link.greets {
 		return nil
 	}
+	return x.listOnce(ctx)
+}
+
+func (x *exchange) listOnce(ctx context.Context) error {
+	l := &x.link.listing
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {

@@ -85,6 +85,14 @@ func countingWrites(sent *atomic.Int64) *mcp.Server {
 	return server
 }
 
+func previewAndWrite(client *mcp.ClientSession, text string) string {
+	preview := map[string]any{"tool": write, "input": word{text}}
+	if _, err := client.CallTool(context.Background(), &mcp.CallToolParams{Name: "nsx_preview", Arguments: preview}); err != nil {
+		return err.Error()
+	}
+	return say(client, write, text)
+}
+
 func TestTheFormDecidesOnAWrite(t *testing.T) {
 	t.Parallel()
 	everyWay(t, func() *mcp.Server { return countingWrites(new(atomic.Int64)) }, func(t *testing.T, _ *mcp.Server, connect func(*mcp.ClientOptions) *mcp.ClientSession) {
@@ -94,21 +102,25 @@ func TestTheFormDecidesOnAWrite(t *testing.T) {
 			}
 			return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"approve": strings.Contains(form.Params.Message, "ticked")}}, nil
 		}})
-		has(t, say(client, write, "left empty"), "the user declined")
-		has(t, say(client, write, "dismissed"), "Held")
-		has(t, say(client, write, "ticked"), "write number 1")
-		has(t, say(connect(nil), write, "no form"), "Held")
+		if _, err := client.ListTools(t.Context(), nil); err != nil {
+			t.Fatal(err)
+		}
+		has(t, previewAndWrite(client, "left empty"), "the user declined")
+		has(t, previewAndWrite(client, "dismissed"), "Held")
+		has(t, previewAndWrite(client, "ticked"), "write number 1")
+		has(t, previewAndWrite(connect(nil), "no form"), "Held")
 	})
 }
 
 func TestAFormsStateServesOneCallOfOneCallerOnce(t *testing.T) {
 	t.Parallel()
 	var sent atomic.Int64
-	c := newCluster(t, countingWrites(&sent), serve.Options{Auth: twoCallers(t)})
+	c := newCluster(t, countingWrites(&sent), serve.Options{Auth: twoCallers(t)}, asNetSuite)
 	const yes = `,"inputResponses":{"approval":{"action":"accept","content":{"approve":true}}}`
 	try := func(s *site, token, arguments, more string) reply {
 		return s.stateless(toolCall(write, arguments, withForms+more), "Authorization", "Bearer "+token)
 	}
+	c.stateless(toolCall("nsx_preview", `{"tool":"`+write+`","input":{"word":"May"}}`, withForms), "Authorization", "Bearer "+controller).want(t, 200, "May")
 	// An answer that nobody asked for counts for nothing.
 	form := try(c.replicas[0], controller, `{"word":"May"}`, yes).want(t, 200, `"resultType":"input_required"`)
 	answer := yes + `,"requestState":` + gjson.Get(form.body, "result.requestState").Raw
