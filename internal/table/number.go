@@ -57,12 +57,25 @@ func compareNumbers(a, b string) int {
 	case bIsNegative:
 		return 1
 	}
-	aWhole, aFraction, _ := strings.Cut(a, ".")
-	bWhole, bFraction, _ := strings.Cut(b, ".")
-	if order := cmp.Or(cmp.Compare(len(aWhole), len(bWhole)), strings.Compare(aWhole, bWhole)); order != 0 {
+	aWhole, aFraction := cutAtPoint(a)
+	bWhole, bFraction := cutAtPoint(b)
+	if len(aWhole) != len(bWhole) {
+		return cmp.Compare(len(aWhole), len(bWhole))
+	}
+	if order := strings.Compare(aWhole, bWhole); order != 0 {
 		return order
 	}
 	return strings.Compare(strings.TrimRight(aFraction, "0"), strings.TrimRight(bFraction, "0"))
+}
+
+// cutAtPoint is [strings.Cut], which takes longer to begin than this takes for a whole number.
+func cutAtPoint(text string) (whole, fraction string) {
+	for at := range len(text) {
+		if text[at] == '.' {
+			return text[:at], text[at+1:]
+		}
+	}
+	return text, ""
 }
 
 func decimalsOf(text string) int {
@@ -97,7 +110,7 @@ func spellNumber(text string) (string, bool) {
 	if strings.HasPrefix(text, "-") {
 		sign, digits = "-", text[1:]
 	}
-	whole, fraction, _ := strings.Cut(digits, ".")
+	whole, fraction := cutAtPoint(digits)
 	switch {
 	case len(digits) > maxDigits, len(whole) > 1 && whole[0] == '0' && isDigits(whole):
 		return "", false
