@@ -30,7 +30,7 @@ func (g *Guard) read(ctx context.Context, app App, request *Request, result Resu
 	if !request.IsLarge(result) {
 		return reply, nil
 	}
-	summary, id, err := request.keepRaw(ctx, result.Text())
+	summary, id, err := request.keepRaw(ctx, result.Text(), result.Truncated)
 	if err != nil {
 		// What the app has to say, of a write above all, outweighs a failure to save.
 		reply.Notes = append(reply.Notes, fmt.Sprintf("This result was not saved: %v. Tell the user.", err))
@@ -57,8 +57,8 @@ func (r *Request) Origin(title string) results.Origin {
 	return origin
 }
 
-func (r *Request) keepRaw(ctx context.Context, payload string) (summary, id string, err error) {
-	saved, err := r.Results().Save(ctx, results.Draft{Origin: r.Origin(""), Raw: payload})
+func (r *Request) keepRaw(ctx context.Context, payload string, isCut bool) (summary, id string, err error) {
+	saved, err := r.Results().Save(ctx, results.Draft{Origin: r.Origin(""), Raw: payload, IsCut: isCut})
 	if err != nil {
 		return "", "", err
 	}
@@ -84,7 +84,7 @@ func (r *Request) Show(ctx context.Context, result Result, payload string, summa
 		others = slices.Delete(slices.Clone(result.Blocks), at, at+1)
 	}
 	if r.IsLarge(Result{Blocks: others}) {
-		kept, _, err := r.keepRaw(ctx, strings.Join(others, "\n"))
+		kept, _, err := r.keepRaw(ctx, strings.Join(others, "\n"), result.Truncated)
 		if err != nil {
 			return Reply{}, err
 		}

@@ -26,6 +26,9 @@ type Saving struct {
 	Quiet bool `json:"quiet,omitzero" short:"q" help:"save it, and give only the id and any warnings"`
 }
 
+// withRows is for a suggestion, which is saved and may reach a reader who wants to see the figures.
+func (s Saving) withRows() Saving { return Saving{Save: s.Save || s.Quiet} }
+
 // Conditions pick the rows that a request works on.
 type Conditions struct {
 	Where []string `json:"where,omitzero" help:"{conditions} that must all hold, such as amount >= 100, memo contains rent, currency in (USD, EUR)"`

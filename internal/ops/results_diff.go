@@ -54,6 +54,7 @@ func diff(ctx context.Context, env *op.Env, request diffRequest) (op.Answer, err
 		fixed.Key = table.AppendNew(fixed.Key, fix.by...)
 		fixed.Where = table.AppendNew(fixed.Where, fix.where...)
 		fixed.Columns, fixed.Save = nil, false
+		fixed.Saving = fixed.withRows()
 		return advice.For("results diff", fixed)
 	})
 	return d.finish(ctx, t.Inherit(reasons), request.Finish)

@@ -42,6 +42,7 @@ type aggRequest struct {
 }
 
 func (r aggRequest) remedied(fix remedy) aggRequest {
+	r.Saving = r.withRows()
 	r.By = table.AppendNew(r.By, fix.by...)
 	r.Where = table.AppendNew(r.Where, fix.where...)
 	r.Once = r.Once || fix.once

@@ -22,6 +22,8 @@ type Draft struct {
 	Table  *table.Table
 	// Raw is the payload as it came. Without one, the table's JSON takes its place.
 	Raw string
+	// IsCut is set for a payload with no table that lost its end on the way here.
+	IsCut bool
 }
 
 // Save keeps a result under a new id.
@@ -130,6 +132,9 @@ func (s *Store) describe(id string, draft Draft, place placing) Result {
 		ID: id, Origin: draft.Origin, Time: now.Truncate(time.Second), Millisecond: now.Nanosecond() / 1e6,
 		fileName: id + payloadEnding(draft.Raw), Bytes: len(draft.Raw),
 		Page: place.page, Pages: len(place.pages), Deferred: place.deferred, run: place.run(id),
+	}
+	if draft.IsCut {
+		result.Warnings = []string{"The result is partial: its text was cut short, and how much is missing is unknown."}
 	}
 	if t := draft.Table; t != nil {
 		result.IsTable, result.Rows, result.Columns = true, t.Len(), len(t.Columns)
