@@ -28,7 +28,8 @@ import (
 // teamGateway is the real binary behind a proxy, in front of the stand-in for NetSuite.
 type teamGateway struct {
 	teamkit.Team
-	t *testing.T
+	t        *testing.T
+	netSuite *standin.NetSuite
 	// env gives a command the gateway's state.
 	env []string
 }
@@ -38,12 +39,13 @@ func startTeam(t *testing.T, database string, flags ...string) teamGateway {
 	t.Helper()
 	sample := connector.New(connector.Options{})
 	t.Cleanup(func() { sample.Close() })
-	netSuite := httptest.NewServer(standin.New(sample, standin.Options{}))
+	standIn := standin.New(sample, standin.Options{})
+	netSuite := httptest.NewServer(standIn)
 	t.Cleanup(netSuite.Close)
 	front := httptest.NewUnstartedServer(nil)
 	t.Cleanup(front.Close)
 	g := teamGateway{
-		Team: teamkit.Team{URL: "http://" + front.Listener.Addr().String(), NetSuite: netSuite.URL + standin.ConnectorPath}, t: t,
+		Team: teamkit.Team{URL: "http://" + front.Listener.Addr().String(), NetSuite: netSuite.URL + standin.ConnectorPath}, t: t, netSuite: standIn,
 		env: []string{"NSX_DATA_DIR=" + t.TempDir(), keys.Variable + "=" + keys.New(), store.DatabaseVariable + "=" + database},
 	}
 	replicas := make([]string, 1, 2)

@@ -53,6 +53,9 @@ func (v Vault) Login(ctx context.Context, login Login) (SignIn, []string, error)
 
 	// NetSuite gives a token even to a role that it then refuses.
 	tools, err := Probe(ctx, login.URL, granted.Secrets, nil)
+	if errors.Is(err, ErrUnavailable) {
+		return SignIn{}, nil, fmt.Errorf("%w; nothing was saved, so run the command again", err)
+	}
 	if err != nil {
 		return SignIn{}, nil, fmt.Errorf("the server gave a token but no tools (%w), so nothing was saved; sign in with a role that may use the connector", err)
 	}

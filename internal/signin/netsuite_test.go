@@ -24,3 +24,18 @@ func TestAMissingRecordIsExplainedByTheSettingsThatFindOne(t *testing.T) {
 		}
 	}
 }
+
+func TestNetSuitesAddressesFollowFromTheConnectors(t *testing.T) {
+	account, err := NetSuiteAt("https://123-SB1.suitetalk.api.netsuite.com/services/mcp/v1/suiteapp/com.netsuite.mcpstandardtools")
+	must(t, err)
+	page, token := account.Page("state", "verifier"), account.Client().TokenURL
+	if !strings.HasPrefix(page, "https://123-sb1.app.netsuite.com/app/login/oauth2/authorize.nl?") ||
+		token != "https://123-sb1.suitetalk.api.netsuite.com/services/rest/auth/oauth2/v1/token" || account.Account() != "123_SB1" {
+		t.Errorf("got %s, %s and %s", page, token, account.Account())
+	}
+	for _, address := range []string{"http://123.suitetalk.api.netsuite.com/services/mcp/v1/all", "http://127.0.0.1:8080/mcp", "123"} {
+		if _, err := NetSuiteAt(address); err == nil {
+			t.Errorf("%s was taken", address)
+		}
+	}
+}

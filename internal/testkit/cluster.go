@@ -27,7 +27,7 @@ func StartCluster(t testing.TB) *Cluster {
 	if runtime.GOOS == "windows" {
 		t.Skip("a private PostgreSQL is started only on Unix")
 	}
-	c := &Cluster{t: t, bin: postgresPrograms(t), port: freePort(t)}
+	c := &Cluster{t: t, bin: postgresPrograms(t), port: FreePort(t)}
 	c.URL = fmt.Sprintf("postgres://nsx@127.0.0.1:%d/postgres?sslmode=disable", c.port)
 	// Not under t.TempDir, which the server's user cannot enter.
 	dir, err := os.MkdirTemp("", "nsx-postgres")
@@ -97,7 +97,8 @@ func postgresPrograms(t testing.TB) string {
 	return filepath.Dir(found[len(found)-1])
 }
 
-func freePort(t testing.TB) int {
+// FreePort returns a loopback port that nothing listens on.
+func FreePort(t testing.TB) int {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

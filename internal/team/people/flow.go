@@ -111,6 +111,9 @@ func (p *People) Callback(w http.ResponseWriter, r *http.Request) {
 	}
 	who, err := p.identify(ctx, tokens)
 	switch {
+	case errors.Is(err, signin.ErrUnavailable):
+		p.fail(w, r, http.StatusBadGateway, "NetSuite signed you in, but its AI Connector is busy or out of reach, so nothing was saved; start again in a moment", err)
+		return
 	case errors.Is(err, errNoTools):
 		p.fail(w, r, http.StatusForbidden, "NetSuite signed you in, but its AI Connector offers this role no tools, so nothing was saved; start again with another role. "+
 			"It must not be Administrator, and needs the permissions MCP Server Connection, OAuth 2.0 Access Tokens and REST Web Services", err)

@@ -79,6 +79,9 @@ func TestACallbackThatSavesNothing(t *testing.T) {
 		expect(b.open(b.open(standin.Decline(b.open("/start?to=/me").location)).location), http.StatusForbidden, "access_denied")
 		expect(b.open(CallbackPath), http.StatusBadRequest, "start again")
 		expect(b.open(strings.Replace(b.callback(standin.Amir, standin.Accountant), "code=", "code=X", 1)), http.StatusBadGateway, "no token")
+		r.busy.Store(true)
+		expect(b.open(b.callback(standin.Amir, standin.Accountant)), http.StatusBadGateway, "busy")
+		r.busy.Store(false)
 
 		mine := b.callback(standin.Amir, standin.Accountant)
 		other := r.browser()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -50,7 +51,7 @@ func (p *People) identify(ctx context.Context, tokens signin.Tokens) (who Person
 		}
 	})
 	if err != nil {
-		return Person{}, errors.Join(errNoTools, err)
+		return Person{}, fmt.Errorf("%w for role %s of entity %s: %w", errNoTools, who.Role, who.Entity, err)
 	}
 	if who.Account, err = p.account(info); err != nil {
 		return Person{}, err

@@ -34,6 +34,8 @@ type rig struct {
 	// open returns one more connection to the replicas' database.
 	open func() *store.Store
 	log  lockedBuffer
+	// busy has the connector refuse every request as too many.
+	busy atomic.Bool
 	// atToken, if set, stands between nsx and the token endpoint.
 	atToken atomic.Pointer[func(w http.ResponseWriter, r *http.Request)]
 }
@@ -62,6 +64,10 @@ func newRig(t *testing.T, options standin.Options, open func() *store.Store) *ri
 	netSuite := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if between := r.atToken.Load(); between != nil && request.URL.Path == standin.TokenPath {
 			(*between)(w, request)
+			return
+		}
+		if r.busy.Load() && request.URL.Path == standin.ConnectorPath {
+			w.WriteHeader(http.StatusTooManyRequests)
 			return
 		}
 		r.netSuite.ServeHTTP(w, request)
