@@ -5,8 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/rawjson"
 )
@@ -62,9 +60,7 @@ func (x *exchange) serverAsksFirst(ctx context.Context) bool {
 		return false
 	}
 	// Once the server has answered a ping, it has dealt with the handshake.
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	_, _ = x.link.request(ctx, outgoing{request: rpc.NewRequest(nil, rpc.Ping, jsontext.Value("{}"))}) // only the wait matters
+	x.link.ping(ctx, time.Second)
 	return x.link.audience.wasAskedUnprompted()
 }
 

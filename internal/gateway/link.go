@@ -145,6 +145,11 @@ func (l *link) request(ctx context.Context, out outgoing) (rpc.Message, error) {
 	if !out.keepID || l.pooled || !canKeep(out.request.ID) {
 		out.request = out.request.With("id", l.newID())
 	}
+	// An HTTP server says only when asked that it has forgotten a session. This connection
+	// may have lain idle while other replicas worked, and an approved call has one try.
+	if _, isHTTP := l.server.(upstream.Endpoint); out.once && l.greets && isHTTP {
+		l.ping(ctx, 10*time.Second)
+	}
 	response, err := l.attempt(ctx, out)
 	if errors.Is(err, upstream.ErrSessionLost) && !out.once {
 		response, err = l.attempt(ctx, out)
@@ -153,6 +158,13 @@ func (l *link) request(ctx context.Context, out outgoing) (rpc.Message, error) {
 		l.log.Warn("the server gave no answer", "method", out.request.Method, "error", err)
 	}
 	return response, err
+}
+
+// ping waits a while for the server to answer, and connects again if it has lost the session.
+func (l *link) ping(ctx context.Context, patience time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	_, _ = l.request(ctx, outgoing{request: rpc.NewRequest(nil, rpc.Ping, jsontext.Value("{}"))}) // the next request reports a lasting fault
 }
 
 func (l *link) attempt(ctx context.Context, out outgoing) (rpc.Message, error) {

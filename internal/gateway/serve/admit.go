@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -77,35 +76,13 @@ func (s *Server) admitHost(next http.Handler) http.Handler {
 			http.Error(w, fmt.Sprintf(foreignHost, r.Host), http.StatusForbidden)
 			return
 		}
-		if !s.isReady(r.Context()) {
+		if !s.database.isReady(r.Context()) {
 			w.Header().Set("Retry-After", "5")
 			http.Error(w, databaseDown, http.StatusServiceUnavailable)
 			return
 		}
 		next.ServeHTTP(w, r)
 	})
-}
-
-const databaseDown = "The gateway cannot reach its database, so nothing was sent. Try again shortly."
-
-// isReady asks the shared database each time, since without it no call could be checked or audited.
-func (s *Server) isReady(ctx context.Context) bool {
-	const patience = 5 * time.Second
-	state := s.gateway.Guard.Store()
-	if !state.Shared() {
-		return true
-	}
-	// A client that hangs up says nothing about the database.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
-	defer cancel()
-	err := state.Ping(ctx)
-	switch wasDown := s.down.Swap(err != nil); {
-	case err != nil && !wasDown:
-		s.log.Error("the database cannot be reached; every request is refused until it can", "error", err)
-	case err == nil && wasDown:
-		s.log.Info("the database can be reached again")
-	}
-	return err == nil
 }
 
 func (s *Server) check(v *visit) *refusal {
@@ -116,7 +93,7 @@ func (s *Server) check(v *visit) *refusal {
 	if origin := r.Header.Get("Origin"); origin != "" && !s.acceptsOrigin(origin) {
 		return refuse(http.StatusForbidden, "Pages of %.100q may not use this gateway. Its admin can allow them with --allow-origin.", origin)
 	}
-	if !s.isReady(r.Context()) {
+	if !s.database.isReady(r.Context()) {
 		v.Header().Set("Retry-After", "5")
 		return refuse(http.StatusServiceUnavailable, databaseDown)
 	}

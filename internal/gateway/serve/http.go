@@ -12,7 +12,6 @@ import (
 	"net/url"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"nsx/internal/gateway"
@@ -62,8 +61,7 @@ type Server struct {
 	sessions *sessions
 	bridge   *gateway.Bridge
 	rates    *rates
-	// down is set while the database is known not to answer.
-	down atomic.Bool
+	database *database
 }
 
 // Listen takes the address. Nothing is answered until Serve is called.
@@ -92,7 +90,7 @@ func Listen(g *gateway.Gateway, options Options) (*Server, error) {
 	return &Server{
 		gateway: g, options: options, log: g.Log, listener: listener, loopback: isLoopback(host),
 		pool: pool, sessions: newSessions(g, pool, most), bridge: pool.NewBridge("http"),
-		rates: newRates(cmp.Or(options.Rate, DefaultRate)),
+		rates: newRates(cmp.Or(options.Rate, DefaultRate)), database: databaseOf(g),
 	}, nil
 }
 
@@ -160,7 +158,7 @@ func (s *Server) routes() http.Handler {
 	})
 	mux.HandleFunc("GET "+readyPath, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		if !s.isReady(r.Context()) {
+		if !s.database.isReady(r.Context()) {
 			w.WriteHeader(http.StatusServiceUnavailable)
 			fmt.Fprintln(w, `{"status":"the database cannot be reached"}`)
 			return

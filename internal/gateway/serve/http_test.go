@@ -59,11 +59,12 @@ func handlerOf(server *mcp.Server) http.Handler {
 
 // site is a gateway on loopback in front of an HTTP server.
 type site struct {
-	t     *testing.T
-	url   string
-	store *store.Store
-	log   *logBuffer
-	stop  func()
+	t       *testing.T
+	url     string
+	store   *store.Store
+	log     *logBuffer
+	stop    func()
+	gateway *gateway.Gateway
 }
 
 type logBuffer struct {
@@ -110,7 +111,8 @@ func newReplica(t *testing.T, behind string, state *store.Store, options serve.O
 	for _, change := range changes {
 		change(&relay)
 	}
-	front, err := serve.Listen(gateway.New(relay), options)
+	s.gateway = gateway.New(relay)
+	front, err := serve.Listen(s.gateway, options)
 	if err != nil {
 		t.Fatal(err)
 	}

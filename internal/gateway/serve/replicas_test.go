@@ -212,6 +212,35 @@ func TestAnIdleConnectionMakesRoomForAnotherCallers(t *testing.T) {
 	s.stateless(toolCall(guarded, `{"word":"room"}`, noForms), "Authorization", "Bearer "+analyst).want(t, 429, "--max-sessions")
 }
 
+func TestAnIdleSessionMakesRoomForAnotherCallersAndCanGoOn(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, handlerOf(echoServer()), serve.Options{Auth: twoCallers(t), MaxSessions: 1})
+	begin := func(token string) []string {
+		key := s.post(initialize, "Authorization", "Bearer "+token).want(t, 200, "result").header.Get(upstream.SessionHeader)
+		return []string{"Authorization", "Bearer " + token, upstream.SessionHeader, key}
+	}
+	first := begin(controller)
+	begin(analyst)
+	s.post(toolCall(guarded, `{"word":"again"}`, ""), first...).want(t, 200, "again")
+}
+
+func TestAnApprovedWriteIsNotLostToASessionThatTheServerForgot(t *testing.T) {
+	t.Parallel()
+	server := countingWrites(new(atomic.Int64))
+	client := newSite(t, handlerOf(server), serve.Options{}).connect("", &mcp.ClientOptions{
+		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			for session := range server.Sessions() {
+				session.Close()
+			}
+			return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"approve": true}}, nil
+		},
+	})
+	if _, err := client.ListTools(t.Context(), nil); err != nil {
+		t.Fatal(err)
+	}
+	has(t, previewAndWrite(client, "May"), "write number 1")
+}
+
 func TestTheLimitOnCallsInFlightHoldsOverAllReplicas(t *testing.T) {
 	t.Parallel()
 	const limit = 2
@@ -258,6 +287,11 @@ func TestEverythingIsRefusedUntilTheDatabaseIsBack(t *testing.T) {
 	expect(200)
 	database.Stop()
 	expect(503)
+	var onStdio strings.Builder
+	if err := serve.Stdio(t.Context(), s.gateway, strings.NewReader(toolCall("unclaimed", "{}", "")+"\n"), &onStdio); err != nil {
+		t.Error(err)
+	}
+	has(t, onStdio.String(), "cannot reach its database")
 	database.Start()
 	expect(200)
 }

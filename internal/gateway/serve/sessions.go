@@ -21,6 +21,8 @@ type session struct {
 	*gateway.Session
 	key    string
 	caller gateway.Caller
+	// record is what the store has of it, or would have.
+	record shared.Session
 	// kept is set if the store has the session, so that it can be opened again here or on another replica.
 	kept bool
 	// pooled is set if it has no connection of its own. It is then open only during a visit, and takes no room.
@@ -54,17 +56,18 @@ func newSessions(g *gateway.Gateway, pool *gateway.Pool, most int) *sessions {
 func (all *sessions) begin(ctx context.Context, caller gateway.Caller, handshake rpc.Message) (*session, *refusal) {
 	s := &session{key: rand.Text(), caller: caller, pooled: all.pool.Serves(ctx, caller)}
 	s.kept = s.pooled || all.kept.Store.Shared()
-	if !s.kept {
-		return all.add(s, shared.Session{})
-	}
-	if len(handshake.Raw) > gateway.MaxHandshakeBytes {
+	if len(handshake.Raw) <= gateway.MaxHandshakeBytes {
+		s.record = shared.Session{ID: gateway.NewSessionID(), Handshake: handshake}
+	} else if s.kept {
 		return nil, refuse(http.StatusRequestEntityTooLarge, "The request to initialize is larger than 64 KB.")
 	}
-	record := shared.Session{ID: gateway.NewSessionID(), Handshake: handshake}
-	if _, refused := all.add(s, record); refused != nil {
+	if _, refused := all.add(ctx, s); refused != nil {
 		return nil, refused
 	}
-	if err := all.kept.Add(ctx, s.key, caller.Key(), record); err != nil {
+	if !s.kept {
+		return s, nil
+	}
+	if err := all.kept.Add(ctx, s.key, caller.Key(), s.record); err != nil {
 		all.close(s)
 		return nil, all.unavailable(err)
 	}
@@ -72,7 +75,7 @@ func (all *sessions) begin(ctx context.Context, caller gateway.Caller, handshake
 }
 
 // add opens a session in this process and enters it, unless another request has just done so.
-func (all *sessions) add(s *session, record shared.Session) (*session, *refusal) {
+func (all *sessions) add(ctx context.Context, s *session) (*session, *refusal) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.stopped {
@@ -83,21 +86,22 @@ func (all *sessions) add(s *session, record shared.Session) (*session, *refusal)
 		return open, nil
 	}
 	if !s.pooled {
-		if refused := all.makeRoom(s.caller.ID); refused != nil {
+		if refused := all.makeRoom(ctx, s.caller.ID); refused != nil {
 			return nil, refused
 		}
 	}
 	s.ended, s.visits = make(chan struct{}), 1
 	if s.kept {
 		if all.kept.Store.Shared() {
-			s.standalone.mail, s.standalone.address = all.pool.Mail(), "stream "+record.ID
+			s.standalone.mail, s.standalone.address = all.pool.Mail(), "stream "+s.record.ID
 		}
 		var err error
-		if s.Session, err = all.pool.Resume(s.caller, record, s.pooled, s.standalone.send); err != nil {
+		if s.Session, err = all.pool.Resume(s.caller, s.record, s.pooled, s.standalone.send); err != nil {
 			return nil, refusalFor(err)
 		}
 	} else {
 		s.Session = all.gateway.Open(s.caller, s.standalone.send)
+		s.record.ID = s.ID
 	}
 	s.expiry = time.AfterFunc(shared.SessionIdle, func() {
 		all.mu.Lock()
@@ -119,35 +123,53 @@ func (all *sessions) unavailable(cause error) *refusal {
 	return refuse(http.StatusServiceUnavailable, databaseDown)
 }
 
-// makeRoom closes the caller's longest idle session if there is no room for
-// another, since many clients never end theirs. Nobody else's is touched.
-func (all *sessions) makeRoom(caller string) *refusal {
+// makeRoom closes an idle session if there is no room for another, since many clients
+// never end theirs: one of the caller's own, or else, within their share, anybody's.
+func (all *sessions) makeRoom(ctx context.Context, caller string) *refusal {
 	const shortestIdle = time.Minute
 	total, own, share := 0, 0, gateway.ShareOf(all.most, caller)
-	var idlest *session
+	var ownIdlest, idlest *session
 	for _, s := range all.open {
 		if s.pooled {
 			continue
 		}
 		total++
-		if s.caller.ID != caller {
+		if s.caller.ID == caller {
+			own++
+		}
+		if s.visits > 0 {
 			continue
 		}
-		own++
 		// One that is kept does not end, and can be opened again.
-		mayClose := s.visits == 0 && (s.kept || time.Since(s.lastUsed) > shortestIdle)
-		if mayClose && (idlest == nil || s.lastUsed.Before(idlest.lastUsed)) {
-			idlest = s
+		if s.caller.ID == caller && (s.kept || time.Since(s.lastUsed) > shortestIdle) {
+			ownIdlest = longerIdle(ownIdlest, s)
+		}
+		if s.record.Handshake.Raw != nil {
+			idlest = longerIdle(idlest, s)
 		}
 	}
-	if own < share && total < all.most {
-		return nil
-	}
-	if idlest == nil {
+	switch {
+	case own < share && total < all.most:
+	case ownIdlest != nil:
+		all.remove(ownIdlest)
+	case own < share && idlest != nil && all.keep(ctx, idlest):
+		all.remove(idlest)
+	default:
 		return refuse(http.StatusTooManyRequests, "Too many sessions: the gateway holds %d, and %d for one caller. End one, or try later.", all.most, share)
 	}
-	all.remove(idlest)
 	return nil
+}
+
+func longerIdle(idlest, s *session) *session {
+	if idlest == nil || s.lastUsed.Before(idlest.lastUsed) {
+		return s
+	}
+	return idlest
+}
+
+// keep reports whether the store has a session, so that its caller can go on with it after it is closed.
+func (all *sessions) keep(ctx context.Context, s *session) bool {
+	return s.kept || all.kept.Add(ctx, s.key, s.caller.Key(), s.record) == nil
 }
 
 // idOf returns the id of the session that a key opens here, or "".
@@ -188,7 +210,7 @@ func (all *sessions) enter(ctx context.Context, key string, caller gateway.Calle
 	case s != nil:
 		return s, nil
 	}
-	return all.add(&session{key: key, caller: caller, kept: true, pooled: all.pool.Serves(ctx, caller)}, record)
+	return all.add(ctx, &session{key: key, caller: caller, record: record, kept: true, pooled: all.pool.Serves(ctx, caller)})
 }
 
 // visit enters a session if it is open here.

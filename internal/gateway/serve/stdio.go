@@ -38,7 +38,7 @@ func Stdio(ctx context.Context, g *gateway.Gateway, in io.Reader, out io.Writer)
 		return err == nil
 	}
 	pool := g.NewPool(stdioLinks, math.MaxInt64)
-	c := &client{session: g.Open(gateway.Caller{}, send), pool: pool, bridge: pool.NewBridge(rand.Text()), send: send, open: map[string]context.CancelFunc{}}
+	c := &client{database: databaseOf(g), session: g.Open(gateway.Caller{}, send), pool: pool, bridge: pool.NewBridge(rand.Text()), send: send, open: map[string]context.CancelFunc{}}
 	patience, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(stdioGrace, giveUp) })()
@@ -58,10 +58,11 @@ func Stdio(ctx context.Context, g *gateway.Gateway, in io.Reader, out io.Writer)
 
 // client is the one on stdio. Each of its messages says whether it belongs to the session or is stateless.
 type client struct {
-	session *gateway.Session
-	pool    *gateway.Pool
-	bridge  *gateway.Bridge
-	send    gateway.Sender
+	database *database
+	session  *gateway.Session
+	pool     *gateway.Pool
+	bridge   *gateway.Bridge
+	send     gateway.Sender
 	// stateless is set while the client has made such a request and has begun no session.
 	stateless, initialized bool
 
@@ -96,7 +97,11 @@ func (c *client) readMessages(in io.Reader) error {
 }
 
 func (c *client) receive(message rpc.Message) {
+	// A client whose handshake fails does not try again once the database is back.
+	greets := message.Method == rpc.Initialize || message.Method == rpc.Discover
 	switch {
+	case message.IsRequest() && !greets && !c.database.isReady(context.Background()):
+		c.send(rpc.NewError(message.ID, rpc.CodeInternal, "[nsx] "+databaseDown))
 	case message.IsStateless() && (!c.initialized || message.Meta().Get(rpc.MetaCapabilities) != nil):
 		c.stateless = !c.initialized
 		c.request(message)

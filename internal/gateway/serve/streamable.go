@@ -61,6 +61,10 @@ func (s *Server) post(v *visit) *refusal {
 	if opens && !reply.succeeded {
 		s.sessions.end(ctx, session) // if the store is down, it expires there
 	}
+	if ctx.Err() == nil {
+		s.sessions.leave(session)
+		return nil
+	}
 	go func() {
 		<-done
 		s.sessions.leave(session)
