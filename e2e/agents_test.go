@@ -59,26 +59,7 @@ func TestOtherAgentsWorkThroughTheGateway(t *testing.T) {
 				return inTurn(steps)(n, turns)
 			})
 
-			turns := got.Turns
-			contains(t, "the first request", got.Opening, "nsx-netsuite", "nsx-close")
-			if count := strings.Count(got.Opening, "nsx guards NetSuite"); count != 1 {
-				t.Errorf("the briefing came %d times", count)
-			}
-			contains(t, "the denial", turns[0].Saw, "rownum-with-aggregate", "Denied")
-			contains(t, "the ledger's answer", strings.ToLower(turns[1].Saw), "mar 2026", "ties")
-			if saw := turns[2].Saw; strings.Count(saw, "[nsx] 3,000 rows") != 1 || len(saw) > 6000 {
-				t.Errorf("not one short summary:\n%s", saw)
-			}
-			contains(t, "the count", strings.ReplaceAll(turns[3].Saw, ",", ""), "3000")
-			contains(t, "the look-up", turns[4].Saw, "reportId=-202")
-			contains(t, "a small result", turns[5].Saw, "Halvermoor UK", "[nsx] ")
-			contains(t, "the unanswered write", turns[7].Saw, "Held", "nsx approve a_")
-			contains(t, "the approved write", turns[8].Saw, "the gateway called ns_getRecord")
-			for _, turn := range turns {
-				if runTogether := regexp.MustCompile(`[.}:]\[nsx\]`).FindString(turn.Saw); runTogether != "" {
-					t.Errorf("blocks run together in %s", turn.Saw)
-				}
-			}
+			checkWhatTheModelSaw(t, got)
 			calls := received()
 			if all := fmt.Sprint(calls); countCalls(calls, write.Tool) != 1 || strings.Contains(all, wrongCount) || strings.Contains(all, "wait_for_previous") {
 				t.Errorf("the connector got %v", calls)
@@ -91,6 +72,30 @@ func TestOtherAgentsWorkThroughTheGateway(t *testing.T) {
 				t.Errorf("uninstalling left (%v):\n%s", err, left)
 			}
 		})
+	}
+}
+
+func checkWhatTheModelSaw(t *testing.T, got session) {
+	t.Helper()
+	turns := got.Turns
+	contains(t, "the first request", got.Opening, "nsx-netsuite", "nsx-close")
+	if count := strings.Count(got.Opening, "nsx guards NetSuite"); count != 1 {
+		t.Errorf("the briefing came %d times", count)
+	}
+	contains(t, "the denial", turns[0].Saw, "rownum-with-aggregate", "Denied")
+	contains(t, "the ledger's answer", strings.ToLower(turns[1].Saw), "mar 2026", "ties")
+	if saw := turns[2].Saw; strings.Count(saw, "[nsx] 3,000 rows") != 1 || len(saw) > 6000 {
+		t.Errorf("not one short summary:\n%s", saw)
+	}
+	contains(t, "the count", strings.ReplaceAll(turns[3].Saw, ",", ""), "3000")
+	contains(t, "the look-up", turns[4].Saw, "reportId=-202")
+	contains(t, "a small result", turns[5].Saw, "Halvermoor UK", "[nsx] ")
+	contains(t, "the unanswered write", turns[7].Saw, "Held", "nsx approve a_")
+	contains(t, "the approved write", turns[8].Saw, "the gateway called ns_getRecord")
+	for _, turn := range turns {
+		if runTogether := regexp.MustCompile(`[.}:]\[nsx\]`).FindString(turn.Saw); runTogether != "" {
+			t.Errorf("blocks run together in %s", turn.Saw)
+		}
 	}
 }
 

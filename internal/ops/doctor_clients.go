@@ -58,7 +58,7 @@ func examineClients(ctx context.Context, env *op.Env, set *apps.Set, name string
 		}
 	}
 	// Someone who uses only other clients does not need Claude Code.
-	if anyGateway && env.Call.Session == "" && !install.HasPlugin(ctx) {
+	if anyGateway && env.Session == "" && !install.HasPlugin(ctx) {
 		without, strict = append([]string{"Claude Code"}, without...), true
 	} else {
 		var own []install.Finding
@@ -66,7 +66,7 @@ func examineClients(ctx context.Context, env *op.Env, set *apps.Set, name string
 		findings = append(own, findings...)
 	}
 	if without != nil {
-		findings = append(findings, install.Fine("clients", "nsx is not set up in %s, and guards nothing there", strings.Join(without, ", ")))
+		findings = append(findings, install.Fine("clients", "nsx is not set up in %s, as far as their settings show", strings.Join(without, ", ")))
 	}
 	return findings, strict, nil
 }
@@ -74,6 +74,6 @@ func examineClients(ctx context.Context, env *op.Env, set *apps.Set, name string
 func unguarded(client clients.Client, state install.State) install.Finding {
 	return install.Finding{
 		Check: client.Name, State: state, Remedy: "run " + client.InstallCommand(),
-		Detail: "nothing is guarded in " + client.Title + ": it has no gateway, and the plugin guards only Claude Code",
+		Detail: "nothing is guarded in " + client.Title + ", unless it connects to a team's gateway: its settings start none, and the plugin guards only Claude Code",
 	}
 }

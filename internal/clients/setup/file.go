@@ -152,7 +152,7 @@ func (f *file) save() error {
 	if f.text == f.saved {
 		return nil
 	}
-	path, mode := linkTarget(f.path), fs.FileMode(store.FileMode)
+	path, mode := linkTarget(f.path), store.FileMode
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
 	}

@@ -106,16 +106,16 @@ func drawJSON(t *rapid.T) string {
 }
 
 func drawTOML(t *rapid.T) string {
-	var text string
+	var text strings.Builder
 	for _, part := range []string{
 		"# mine\n", "model = 'x' # why\n", "note = \"\"\"\n[mcp_servers.books]\n\"\"\"\n", "\n", "[mcp_servers]\n",
 		"[mcp_servers.wiki]\nargs = [\n  'a', # b\n]\n", "  [ mcp_servers . \"books.eu\" ] # near\nurl = 'x'\n", "\n\n", "[[list]]\nat = 2026-01-01T00:00:00+02:00\nx = nan\n", "# last\n",
 	} {
 		if rapid.Bool().Draw(t, "kept") {
-			text += part
+			text.WriteString(part)
 		}
 	}
-	return text
+	return text.String()
 }
 
 func isSubsequence(part, whole string) bool {
