@@ -21,6 +21,9 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    misspell:
+      ignore-rules:
+        - signins
     nolintlint:
       require-explanation: true
       require-specific: true

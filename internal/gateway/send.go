@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,15 +78,20 @@ func (s *sender) requestFor(call guard.Call) rpc.Message {
 	return rpc.NewRequest(s.link.newID(), rpc.CallTool, params.JSON())
 }
 
+// TakeSlot waits for one of the slots of a call's account.
+func (o Options) TakeSlot(ctx context.Context, call guard.Call) (release func(), err error) {
+	request, _ := o.Guard.NewRequest(call) // only the scope is needed
+	account := request.Scope
+	account.Role, account.Caller = "", ""
+	return o.Guard.Store().TakeSlot(ctx, "calls to "+account.Key(), cmp.Or(o.MaxInFlight, DefaultMaxInFlight))
+}
+
 // inSlot sends a call once it has one of its account's slots, which all replicas share.
 func (x *exchange) inSlot(ctx context.Context, call guard.Call, out outgoing) (rpc.Message, error) {
 	g := x.gateway
-	request, _ := g.Guard.NewRequest(call) // only the scope is needed
-	account := request.Scope
-	account.Role, account.Caller = "", ""
 	waiting, cancel := context.WithTimeout(ctx, g.Timeout)
 	defer cancel()
-	release, err := g.Guard.Store().TakeSlot(waiting, "calls to "+account.Key(), g.MaxInFlight)
+	release, err := g.TakeSlot(waiting, call)
 	switch {
 	case err == nil:
 		defer release()

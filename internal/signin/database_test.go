@@ -19,7 +19,7 @@ func TestReplicasShareOneSignIn(t *testing.T) {
 	replica := func(keyText string) Vault {
 		t.Setenv(keys.Variable, keyText)
 		vault := NewVault(storetest.At(t, database))
-		vault.checkCanSave() // reads the keys while the variable has them
+		_ = vault.checkCanSave() // reads the keys while the variable has them
 		return vault
 	}
 	login := newLogin(t, server.URL+mcpPath+"all")

@@ -14,6 +14,7 @@ import (
 	"nsx/internal/gateway"
 	"nsx/internal/gateway/serve"
 	"nsx/internal/gateway/upstream"
+	"nsx/internal/guard"
 	"nsx/internal/op"
 	"nsx/internal/signin/keys"
 	"nsx/internal/store"
@@ -50,6 +51,9 @@ func Extend(ctx context.Context, relay gateway.Options, server *serve.Options, o
 	signIns, err := people.New(ctx, people.Options{
 		Store: options.Store, Keys: options.Keys, Connector: relay.Name, ConnectorURL: options.Connector.URL,
 		PublicURL: options.PublicURL.String(), ClientID: options.ClientID, ClientSecret: options.ClientSecret, Log: relay.Log,
+		TakeSlot: func(ctx context.Context) (func(), error) {
+			return relay.TakeSlot(ctx, guard.Call{Connector: relay.Name})
+		},
 		ShowError: func(w http.ResponseWriter, r *http.Request, status int, err error) {
 			if declined, ok := errors.AsType[*people.DeclinedError](err); !ok || !tokens.Declined(w, r, declined) {
 				site.Error(w, r, status, "You are not signed in", sentence(err))

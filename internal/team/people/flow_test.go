@@ -1,12 +1,14 @@
 package people
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"nsx/internal/demo/standin"
@@ -208,4 +210,27 @@ func TestATokenThatNamesNobody(t *testing.T) {
 			t.Errorf("%s: got %q and %q", access, role, entity)
 		}
 	}
+}
+
+func TestASignInMakesNoCallWithoutASlot(t *testing.T) {
+	onEachDatabase(t, standin.Options{}, func(r *rig) {
+		var full atomic.Bool
+		var held atomic.Int32
+		options := r.options
+		options.TakeSlot = func(context.Context) (func(), error) {
+			if full.Load() {
+				return nil, context.DeadlineExceeded
+			}
+			held.Add(1)
+			return func() { held.Add(-1) }, nil
+		}
+		p := r.replica(options)
+		r.replicas = [2]*People{p, p}
+		named := r.browser().signIn(standin.Amir, standin.Accountant).Person
+		full.Store(true)
+		nameless := r.browser().signIn(standin.Rosa, standin.Auditor).Person
+		if named.Name == "" || nameless.Name != "" || nameless.ID != "0000001_SB1:3" || held.Load() != 0 {
+			r.Errorf("got %v and %v, with %d slots still held", named, nameless, held.Load())
+		}
+	})
 }

@@ -47,7 +47,7 @@ func (p *People) identify(ctx context.Context, tokens signin.Tokens) (who Person
 	var info gjson.Result
 	_, err = signin.Probe(ctx, p.options.ConnectorURL, tokens, func(ctx context.Context, session *mcp.ClientSession, tools []string) {
 		if slices.Contains(tools, sessionInfoTool) {
-			info = sessionInfo(ctx, session)
+			info = p.sessionInfo(ctx, session)
 		}
 	})
 	if err != nil {
@@ -80,8 +80,17 @@ func (p *People) account(info gjson.Result) (string, error) {
 const sessionInfoTool = "ns_getSessionInfo"
 
 // sessionInfo returns the tool's payload, or nothing. It asks again, since a busy account refuses calls.
-func sessionInfo(ctx context.Context, session *mcp.ClientSession) gjson.Result {
-	const tries, pause = 3, 250 * time.Millisecond
+func (p *People) sessionInfo(ctx context.Context, session *mcp.ClientSession) gjson.Result {
+	const tries, pause, longestWait = 3, 250 * time.Millisecond, 10 * time.Second
+	if p.options.TakeSlot != nil {
+		waiting, cancel := context.WithTimeout(ctx, longestWait)
+		defer cancel()
+		release, err := p.options.TakeSlot(waiting)
+		if err != nil {
+			return gjson.Result{}
+		}
+		defer release()
+	}
 	for try := range tries {
 		time.Sleep(time.Duration(try) * pause)
 		result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: sessionInfoTool, Arguments: struct{}{}})

@@ -82,6 +82,8 @@ type Options struct {
 	// ClientSecret is empty for a public record.
 	ClientID     string
 	ClientSecret string
+	// TakeSlot, unless nil, counts a sign-in's one call among the account's calls in flight.
+	TakeSlot func(ctx context.Context) (release func(), err error)
 	// ShowError answers a browser whose sign-in failed. The error's text is fit to show. The default is plain text.
 	ShowError func(w http.ResponseWriter, r *http.Request, status int, err error)
 	Log       *slog.Logger

@@ -42,16 +42,16 @@ func TestManyCallsOnTwoReplicasRenewOnce(t *testing.T) {
 					}
 					r.must(calls.Wait())
 				}
-				r.expectCounts(people*rounds, 0)
+				r.expectRefreshes(people * rounds)
 			})
 		})
 	}
 }
 
-func (r *rig) expectCounts(refreshes, replays int) {
+func (r *rig) expectRefreshes(refreshes int) {
 	r.Helper()
-	if got := r.netSuite.Counts(); got.Refreshes != refreshes || got.Replays != replays {
-		r.Errorf("%d refreshes and %d replays, want %d and %d", got.Refreshes, got.Replays, refreshes, replays)
+	if got := r.netSuite.Counts(); got.Refreshes != refreshes || got.Replays != 0 {
+		r.Errorf("%d refreshes and %d replays, want %d and none", got.Refreshes, got.Replays, refreshes)
 	}
 }
 
@@ -80,7 +80,7 @@ func (r *rig) whileRenewing(meanwhile func()) {
 		r.netSuite.ServeHTTP(answer, request)
 		meanwhile()
 		w.Header().Set("Content-Type", "application/json")
-		w.Write(answer.Body.Bytes())
+		fmt.Fprint(w, answer.Body)
 	}))
 	r.netSuite.ExpireAccess()
 }
@@ -101,7 +101,7 @@ func TestALostAnswerEndsAPublicRecordsSignIn(t *testing.T) {
 		id := r.browser().signIn(standin.Amir, standin.Accountant).ID
 		r.whileRenewing(func() { panic(http.ErrAbortHandler) })
 		r.expectSignedOut(id, "no answer")
-		r.expectCounts(1, 0)
+		r.expectRefreshes(1)
 	})
 }
 
@@ -133,7 +133,7 @@ func TestAReplicaThatDiesWhileRenewing(t *testing.T) {
 				r.whileRenewing(func() { close(hung); <-wake })
 				var dead errgroup.Group
 				dead.Go(func() error { return r.reach(r.Context(), r.replicas[0], id) })
-				defer dead.Wait()
+				defer dead.Wait() //nolint:errcheck // it counts as dead
 				defer close(wake)
 				<-hung
 
@@ -141,11 +141,11 @@ func TestAReplicaThatDiesWhileRenewing(t *testing.T) {
 				err := r.reach(r.Context(), r.replicas[1], id)
 				if clientSecret != "" {
 					r.must(err)
-					r.expectCounts(2, 0)
+					r.expectRefreshes(2)
 					return
 				}
 				r.expectSignedOut(id, "must not be sent twice")
-				r.expectCounts(1, 0)
+				r.expectRefreshes(1)
 			})
 		})
 	}
@@ -171,7 +171,7 @@ func TestARenewalOutlastsACrashOfTheDatabase(t *testing.T) {
 
 	r.netSuite.ExpireAccess()
 	r.must(r.reach(r.Context(), r.replicas[1], id))
-	r.expectCounts(2, 0)
+	r.expectRefreshes(2)
 }
 
 func TestWhatHappensDuringARenewalStands(t *testing.T) {
@@ -184,7 +184,11 @@ func TestWhatHappensDuringARenewalStands(t *testing.T) {
 			r.Error("a renewal overwrote the tokens of a new sign-in")
 		}
 
-		r.whileRenewing(func() { r.replicas[1].Revoke(r.Context(), id, "admin") })
+		r.whileRenewing(func() {
+			if _, err := r.replicas[1].Revoke(r.Context(), id, "admin"); err != nil {
+				r.Error(err)
+			}
+		})
 		r.expectSignedOut(id, "revoked")
 	})
 }
@@ -209,7 +213,7 @@ func TestATokenIsRenewedAheadAndServesMeanwhile(t *testing.T) {
 		if tokens := r.tokens(id); !tokens.IsFresh() || tokens.Refresh == "" {
 			r.Error("the answer was lost")
 		}
-		r.expectCounts(1, 0)
+		r.expectRefreshes(1)
 	})
 }
 
@@ -241,7 +245,8 @@ func TestNoTokenIsShown(t *testing.T) {
 		response, err := (&http.Client{Transport: r.replicas[0].Transport(signIn.ID, echo)}).Get(r.options.ConnectorURL)
 		r.must(err)
 		defer response.Body.Close()
-		io.Copy(&shown, response.Body)
+		_, err = io.Copy(&shown, response.Body)
+		r.must(err)
 		r.atToken.Store(new(func(w http.ResponseWriter, request *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			w.WriteHeader(http.StatusBadRequest)
