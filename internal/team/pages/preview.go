@@ -21,8 +21,20 @@ type preview []block
 // block is lines of one kind. One of its fields is set.
 type block struct {
 	Heading, Warning, Remark string
-	Items                    []string
+	Items                    []item
 	Table                    *lineTable
+}
+
+// item is an entry of a list. Field is set if it gives the value of one.
+type item struct{ Field, Text string }
+
+var fieldPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.\[\]]+$`) })
+
+func itemOf(line string) item {
+	if field, text, found := strings.Cut(line, ": "); found && fieldPath().MatchString(field) {
+		return item{Field: field, Text: text}
+	}
+	return item{Text: line}
 }
 
 type lineTable struct {
@@ -50,16 +62,16 @@ func previewOf(prompt string) preview {
 		if len(blocks) > 0 {
 			last = blocks[len(blocks)-1]
 		}
-		item, isItem := strings.CutPrefix(line, itemMark)
+		entry, isItem := strings.CutPrefix(line, itemMark)
 		row, isRow := strings.CutPrefix(line, rowMark)
 		switch {
 		case line == "":
 		case strings.HasPrefix(line, warningMark):
 			blocks = append(blocks, block{Warning: line})
 		case isItem && last.Items != nil:
-			blocks[len(blocks)-1].Items = append(last.Items, item)
+			blocks[len(blocks)-1].Items = append(last.Items, itemOf(entry))
 		case isItem:
-			blocks = append(blocks, block{Items: []string{item}})
+			blocks = append(blocks, block{Items: []item{itemOf(entry)}})
 		case isRow && last.Table != nil:
 			last.Table.Rows = append(last.Table.Rows, cellsOf(row, last.Table.Header))
 		case isRow:

@@ -59,7 +59,7 @@ func quoting(message string) template.HTML {
 	plain := func(text string) string { return template.HTMLEscapeString(table.Line(text, 0)) }
 	end := 0
 	for _, span := range quoted().FindAllStringIndex(message, -1) {
-		fmt.Fprintf(&html, "%s<bdi>%s</bdi>", plain(message[end:span[0]]), plain(message[span[0]:span[1]]))
+		fmt.Fprintf(&html, `%s"<bdi>%s</bdi>"`, plain(message[end:span[0]]), plain(message[span[0]+1:span[1]-1]))
 		end = span[1]
 	}
 	return template.HTML(html.String() + plain(message[end:]))
