@@ -162,6 +162,18 @@ func TestSpellingsOfADate(t *testing.T) {
 	}
 }
 
+func TestTheAccountsOfAJournalAreNoAmounts(t *testing.T) {
+	for header, isAmounts := range map[string]bool{
+		"Debit account,Credit account": false, "Dr Acct No.,Cr Acct No.": false, "DebitGL,CreditGL": false,
+		"Debit (account currency),Credit (account currency)": true,
+	} {
+		read := must(Read([]byte("Date,"+header+",Amount\n2026-12-01,6420,2300,12.50\n2026-12-02,6200,2310,980.00\n"), Options{}))
+		if slices.Contains(read.Names(), bank.SignedAmount) != isAmounts || (read.Columns[1].Kind == table.Number) != isAmounts {
+			t.Errorf("%s: columns %q, the second of kind %s", header, read.Names(), read.Columns[1].Kind)
+		}
+	}
+}
+
 func TestASortCodeIsNoDate(t *testing.T) {
 	for _, code := range []string{"'30-11-22", "30-11-22", "09-01-28"} {
 		got := must(Read([]byte("Date,Sort Code,Amount\n11/20/2026,"+code+",-4.50\n"), Options{}))

@@ -84,8 +84,13 @@ func (r *reading) likeliestAmount() *table.Column {
 
 // isCode reports whether whole numbers are account numbers or references, by their name or by their length.
 func isCode(c *table.Column) bool {
-	if c.Kind != table.Number || !c.IsWhole() || !isUnsigned(c) || c.Meaning.Role != "" ||
-		guess.IsMeasure(c.Name) || amountWords.isIn(c.Name) || isBalanceName(c.Name) || sideOf(c.Name) != untold {
+	if c.Kind != table.Number || !c.IsWhole() || !isUnsigned(c) {
+		return false
+	}
+	if namesAccountOfSide(c.Name) {
+		return true
+	}
+	if c.Meaning.Role != "" || guess.IsMeasure(c.Name) || amountWords.isIn(c.Name) || isBalanceName(c.Name) || sideOf(c.Name) != untold {
 		return false
 	}
 	if codeWords.isIn(c.Name) {
@@ -105,6 +110,17 @@ func isCode(c *table.Column) bool {
 		round += pointsIf(strings.HasSuffix(c.Text(row), "00"), 1)
 	}
 	return 2*round < count || count > 1 && isConstant(c)
+}
+
+// namesAccountOfSide is true of a journal's "Debit account" and "Cr Acct No.", which hold no amounts.
+func namesAccountOfSide(name string) bool {
+	const (
+		accounts vocabulary = "account acct acc gl konto"
+		fillers  vocabulary = accounts + " no number nr code id"
+	)
+	words := wordsOf(name)
+	return len(words) > 1 && (debitWords.has(words[0]) || creditWords.has(words[0])) && accounts.has(words[1]) &&
+		!slices.ContainsFunc(words[2:], func(word string) bool { return !fillers.has(word) })
 }
 
 // layout names the columns that a reconciliation reads.

@@ -141,7 +141,9 @@ func newReading(t *table.Table, source Source) *reading {
 	}
 	// Long whole numbers with nothing beside them are the amounts.
 	if len(r.figures) == 0 {
-		r.figures = slices.DeleteFunc(slices.Clone(r.numbers), func(c *table.Column) bool { return !isCode(c) || codeWords.isIn(c.Name) })
+		r.figures = slices.DeleteFunc(slices.Clone(r.numbers), func(c *table.Column) bool {
+			return !isCode(c) || codeWords.isIn(c.Name) || namesAccountOfSide(c.Name)
+		})
 	}
 	return r
 }
