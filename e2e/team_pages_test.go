@@ -194,7 +194,7 @@ func usePages(t *testing.T, g teamGateway) {
 		t.Errorf("the audit report gave %d to one who is no admin", status)
 	}
 	rosa.Click("Audit")
-	rosa.Expect("chain holds", "by Rosa Example", "second_person: false → true")
+	rosa.Expect("chain holds", "held, not sent", "(Cora Example)", "by Rosa Example", "second_person: false → true")
 	rosa.Look("audit")
 
 	cora.Click("Home")

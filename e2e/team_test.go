@@ -63,12 +63,17 @@ func startTeam(t *testing.T, database string, flags ...string) teamGateway {
 		replicas[i] = address.Host
 	}
 	var turn atomic.Uint32
-	front.Config.Handler = &httputil.ReverseProxy{
+	proxy := &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.Out.URL.Scheme, r.Out.URL.Host = "http", replicas[int(turn.Add(1))%len(replicas)]
 		},
 		ErrorLog: log.New(io.Discard, "", 0), // the replicas stop before their clients
 	}
+	front.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Or net/http closes the request's body once a streamed answer begins, while the proxy may still read it.
+		_ = http.NewResponseController(w).EnableFullDuplex()
+		proxy.ServeHTTP(w, r)
+	})
 	front.Start()
 	return g
 }

@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"nsx/internal/audit"
 	"nsx/internal/table"
@@ -39,6 +42,7 @@ func (s *Summary) write(out io.Writer, part string) error {
 		"style":   func() template.CSS { return template.CSS(style) },
 		"text":    text,
 		"opening": opening,
+		"name":    func(claims map[string]jsontext.Value) string { return gjson.ParseBytes(claims["name"]).Str },
 		"count":   table.Count,
 		"number":  func(number int) string { return humanize.Comma(int64(number)) },
 		"events":  func(head audit.Head) string { return table.Count(int(head.Seq), "event") },
@@ -92,11 +96,19 @@ func (w *Write) Title() string {
 // Replaces reports whether any change has an old value to show.
 func (w *Write) Replaces() bool {
 	for _, change := range w.Changes {
-		if change.Old != "" || change.Note != "" {
+		if change.Old != "" {
 			return true
 		}
 	}
 	return false
+}
+
+// WasOnlyHeld reports whether it stayed unsent only to wait for an answer, which was not a no.
+func (w *Write) WasOnlyHeld() bool {
+	answered := func(outcome string) bool {
+		return slices.ContainsFunc(w.Later, func(e audit.Entry) bool { return e.Kind == audit.Approval && e.Outcome == outcome })
+	}
+	return w.State == "refused" && answered("held") && !answered("declined")
 }
 
 // Warnings returns those of the prompt.

@@ -79,7 +79,11 @@ func (t Tools) List(hasAccount bool) []jsontext.Value {
 		if slices.ContainsFunc(tool.operations, func(o op.Operation) bool { return !o.ReadOnly }) {
 			effects = annotations{Destructive: new(false)}
 		}
-		listed = append(listed, rawjson.Encode(listing{Name: tool.Name, Description: tool.Description, InputSchema: tool.schema(), Annotations: effects}))
+		description, schema := tool.Description, tool.schema()
+		if takesFile := schema.Properties["text"] != nil && schema.Properties["flags"] != nil; takesFile && t.PagesURL != "" {
+			description += " The user can upload a file at " + t.PagesURL + UploadPath + " and tell you its result id."
+		}
+		listed = append(listed, rawjson.Encode(listing{Name: tool.Name, Description: description, InputSchema: schema, Annotations: effects}))
 	}
 	return listed
 }

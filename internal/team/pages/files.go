@@ -61,6 +61,9 @@ func (p *pages) sendFile(v visit) error {
 	}
 	v.w.Header().Set("Content-Type", downloads.MediaType(file.Name))
 	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": plainFileName(file.Name)}))
+	// The file stays in memory until it is sent. Every connection of net/http has deadlines.
+	const patience = 10 * time.Minute
+	_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(patience))
 	http.ServeContent(v.w, v.r, "", time.Time{}, bytes.NewReader(content))
 	return nil
 }

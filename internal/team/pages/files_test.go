@@ -1,6 +1,7 @@
 package pages_test
 
 import (
+	"fmt"
 	"mime"
 	"net/http"
 	"strings"
@@ -18,8 +19,10 @@ const statement = "Date,Description,Amount\n03/04/2026,Fee " + "<script>x</scrip
 func TestAnUploadBecomesItsOwnersResult(t *testing.T) {
 	eachTeam(t, func(_ *testing.T, m *team) {
 		const unreadable = http.StatusUnprocessableEntity
+		text{m.t, fmt.Sprintf("%s", m.tools.List(true))}.find(`"nsx_reconcile","description":"[^"]*` + origin + "/upload")
 		m.call(ann, "nsx_reconcile", arguments{"statement": "april.csv", "account": "1010"}).has(origin + "/upload")
-		m.upload(ann, unreadable, "april.csv", statement).has("cannot import april.csv", "--dates day-first").source.has("<details open>")
+		m.upload(ann, unreadable, "april.csv", statement).has("cannot import april.csv", "--dates day-first").
+			source.find(`(?s)<select id="dates".*<details>.*<select id="decimal"`)
 		m.upload(ann, unreadable, "april.csv", statement, "header_row=two").has("header_row as a number")
 		m.upload(ann, unreadable, "april.csv", "").has("cannot import april.csv")
 		m.upload(ann, unreadable, "april.pdf", "%PDF-1.7\n\x00\x01").has("cannot import april.pdf")

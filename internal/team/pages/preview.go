@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -110,6 +111,26 @@ func (p preview) Heading() string {
 		}
 	}
 	return ""
+}
+
+// Gist tells one write from another in a list: by its totals and its first values.
+func (p preview) Gist() string {
+	const most = 4
+	var parts []string
+	for _, b := range p {
+		if strings.HasPrefix(b.Remark, "Total") || strings.HasPrefix(b.Remark, "Debits ") {
+			parts = slices.Insert(parts, 0, strings.TrimSuffix(b.Remark, "."))
+		}
+		for _, entry := range b.Items {
+			if entry.Field != "" {
+				parts = append(parts, entry.Field+" "+entry.Text)
+			}
+		}
+	}
+	if len(parts) > most {
+		parts = append(parts[:most], "…")
+	}
+	return strings.Join(parts, " · ")
 }
 
 // Warnings counts them.

@@ -64,13 +64,20 @@ func (p *pages) showUpload(v visit) error {
 }
 
 func (p *pages) renderUpload(v visit, status int, problem string) {
-	fields, given := importFlags(v.r)
 	view := struct {
-		Problem    string
-		Limit      int64
-		Flags      []importFlag
-		ShowsFlags bool
-	}{problem, MaxUploadBytes, fields, len(given) > 0 || strings.Contains(problem, " --")}
+		Problem string
+		Limit   int64
+		// Needed are the flags that the problem names, or that were set. The others are folded away.
+		Needed, Others []importFlag
+	}{Problem: problem, Limit: MaxUploadBytes}
+	fields, _ := importFlags(v.r)
+	for _, field := range fields {
+		if field.Given != "" || strings.Contains(problem, "--"+field.Flag) {
+			view.Needed = append(view.Needed, field)
+		} else {
+			view.Others = append(view.Others, field)
+		}
+	}
 	p.show(v, web.Page{Status: status, Title: "Upload a statement", Content: &uploadPage, Data: view})
 }
 

@@ -7,10 +7,12 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"mime"
 	"net/http"
 	"net/url"
+	"time"
 
 	"github.com/dustin/go-humanize"
 )
@@ -20,6 +22,12 @@ const TokenField = "csrf"
 
 // formLimit is the size of a posted form that has no file.
 const formLimit = 64 << 10
+
+// How long a browser may take to send a form, and one with a file.
+const (
+	formPatience = 30 * time.Second
+	filePatience = 5 * time.Minute
+)
 
 // Site serves the pages of one public address. It keeps no state, so any replica answers.
 type Site struct {
@@ -54,7 +62,7 @@ func (s *Site) ProtectUpload(fileLimit int64, next http.Handler) http.Handler {
 			s.Error(w, r, http.StatusForbidden, "This form came from another site", "Nothing was changed. Open the page here, and try again.")
 			return
 		}
-		err := parseForm(w, r, formLimit+fileLimit)
+		err := parseForm(w, r, fileLimit)
 		_, tooLarge := errors.AsType[*http.MaxBytesError](err)
 		switch {
 		case tooLarge && fileLimit > 0:
@@ -70,8 +78,19 @@ func (s *Site) ProtectUpload(fileLimit int64, next http.Handler) http.Handler {
 	})
 }
 
-func parseForm(w http.ResponseWriter, r *http.Request, limit int64) error {
+func parseForm(w http.ResponseWriter, r *http.Request, fileLimit int64) error {
+	limit, patience := formLimit+fileLimit, formPatience
+	if fileLimit > 0 {
+		patience = filePatience
+	}
+	// Every connection of net/http has deadlines. One that stayed would later cancel the request.
+	control := http.NewResponseController(w)
+	_ = control.SetReadDeadline(time.Now().Add(patience))
+	defer func() { _ = control.SetReadDeadline(time.Time{}) }()
 	if r.ContentLength > limit {
+		// A browser that is cut off while it sends may show its own error in place of the page.
+		const drained = 8
+		_, _ = io.CopyN(io.Discard, r.Body, drained*fileLimit)
 		return &http.MaxBytesError{Limit: limit}
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, limit)
