@@ -18,6 +18,7 @@ import (
 	"nsx/internal/config"
 	"nsx/internal/demo/standin"
 	"nsx/internal/store"
+	"nsx/internal/testkit"
 	"nsx/internal/testkit/browser"
 	"nsx/internal/testkit/storetest"
 )
@@ -77,29 +78,14 @@ func postJournal(agent *sdkClient, externalID string) string {
 	return agent.take(step{Tool: "ns_createRecord", Input: input}).Saw
 }
 
-// turnWritesOn stands in for an admin at a terminal.
-func (g teamGateway) turnWritesOn() {
-	g.t.Helper()
-	variables := map[string]string{}
-	for _, entry := range g.env {
-		name, value, _ := strings.Cut(entry, "=")
-		variables[name] = value
-	}
-	state := store.New(variables["NSX_DATA_DIR"])
-	if database := variables[store.DatabaseVariable]; database != "" {
-		state = storetest.At(g.t, database)
-	}
-	if err := state.WriteBlob(g.t.Context(), config.Blob, []byte("read_only = false\n")); err != nil {
-		g.t.Fatal(err)
-	}
-}
-
+// The pages are tested on both databases in their package. Here they are on two replicas, in a browser.
 func TestThePagesInABrowser(t *testing.T) {
-	onEachTeam(t, []string{"--admin", fmt.Sprint(standin.Rosa)}, usePages)
-}
-
-func usePages(t *testing.T, g teamGateway) {
-	g.turnWritesOn()
+	t.Parallel()
+	database := testkit.Database(t)
+	g := startTeam(t, database, "--admin", fmt.Sprint(standin.Rosa))
+	if err := storetest.At(t, database).WriteBlob(t.Context(), config.Blob, []byte("read_only = false\n")); err != nil {
+		t.Fatal(err)
+	}
 	cora, rosa := browser.Start(t), browser.Start(t)
 	agent := g.hostedClient(g.consentIn(cora, "Cora Example as Controller"))
 	expectSent := func(want int) {
@@ -131,6 +117,8 @@ func usePages(t *testing.T, g teamGateway) {
 	postJournal(agent, "accrual-1")
 	contains(t, "a second repeat", postJournal(agent, "accrual-1"), "Held")
 	expectSent(1)
+	contains(t, "an admin's list", g.admin("approve", "--list"), "accrual-1", "Cora Example")
+	contains(t, "an admin's no", g.admin("approve", "--decline"), "Declined a_")
 
 	cora.Open(g.linkIn(postJournal(agent, "accrual-2")))
 	cora.Click("Decline")

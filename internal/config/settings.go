@@ -2,9 +2,12 @@
 package config
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/adrg/xdg"
 	"github.com/go-json-experiment/json"
@@ -75,10 +78,21 @@ var (
 		Loosens: func(before, after bool) bool { return before && !after },
 	}
 	Approvers = Key[[]string]{
-		Name: "approvers", Meaning: "The ids of the people who may be that second person", Kind: List{WhenEmpty: "anyone", KeepsCase: true},
+		Name: "approvers", Meaning: "With second_person on, the ids of the people who may approve", Kind: List{WhenEmpty: "anyone", KeepsCase: true},
 		Loosens: func(before, after []string) bool { return len(before) > 0 && (len(after) == 0 || Adds(before, after)) },
+		Check:   checkPersonIDs,
 	}
 )
+
+// checkPersonIDs refuses a name or an address, which would match nobody.
+func checkPersonIDs(ids []string) error {
+	for _, id := range ids {
+		if _, err := strconv.Atoi(id[strings.LastIndex(id, ":")+1:]); err != nil {
+			return fmt.Errorf("%q is not a person's id; give the one on their home page of the gateway, such as 1234567:12, or only its last part", id)
+		}
+	}
+	return nil
+}
 
 // Defaults returns the settings of a new installation.
 func Defaults() Settings { return new(File).For("") }
