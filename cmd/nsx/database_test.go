@@ -21,8 +21,8 @@ func TestScriptsOnPostgres(t *testing.T) {
 	params := scriptParams(t, "", nil, true)
 	params.Files, _ = filepath.Glob(filepath.Join("testdata", "database", "*.txtar")) // the pattern is sound
 	others, _ := filepath.Glob(filepath.Join("testdata", "script", "*.txtar"))
-	quick := []string{"settings"}
-	needsFolder := regexp.MustCompile(`\bhook\b|makecalls|\bask |\bdata/|DATA_DIR`)
+	quick := []string{"reconcile", "settings"}
+	needsFolder := regexp.MustCompile(`(?m)^(hook|ask|makecalls) |nsx hook|results path|\bdata/|DATA_DIR`)
 	for _, file := range others {
 		script, err := os.ReadFile(file)
 		if err != nil {

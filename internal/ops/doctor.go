@@ -60,9 +60,14 @@ func examineAccount(ctx context.Context, env *op.Env, set *apps.Set) (op.Answer,
 }
 
 func doctor(ctx context.Context, env *op.Env, set *apps.Set, client string) (op.Answer, error) {
-	findings, strict, err := examineClients(ctx, env, set, client)
-	if err != nil {
-		return nil, err
+	var findings []install.Finding
+	var strict bool
+	// No hook or client on this machine uses a team's database.
+	if !env.Guard.Store().Shared() || client != "" {
+		var err error
+		if findings, strict, err = examineClients(ctx, env, set, client); err != nil {
+			return nil, err
+		}
 	}
 	findings = append(findings, examineFolder(ctx, env))
 	for _, app := range set.Apps {

@@ -134,6 +134,24 @@ func TestAFailedUpdateOrMigrationLeavesNothing(t *testing.T) {
 	})
 }
 
+func TestAReplicaGoesOnAfterAnotherMigrates(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, open func() *store.Store) {
+		s, later := open(), notes
+		check(t, count(t.Context(), s))
+		db, err := s.Open(t.Context(), notes)
+		check(t, err)
+		readAll := func() {
+			_, err := db.ExecContext(t.Context(), `SELECT * FROM tags WHERE name = ?`, "a")
+			check(t, err)
+		}
+		readAll()
+		later.Migrations = append(slices.Clone(notes.Migrations), `ALTER TABLE tags ADD COLUMN colour TEXT`)
+		_, err = open().Open(t.Context(), later)
+		check(t, err)
+		readAll()
+	})
+}
+
 func TestBlobs(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, open func() *store.Store) {
 		ctx, s, other := t.Context(), open(), open()

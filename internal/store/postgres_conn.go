@@ -117,7 +117,7 @@ func (c *postgresConn) send(ctx context.Context, query string, args []driver.Nam
 		args[i].Value = valueFor(statement.ParamOIDs[i], args[i].Value)
 	}
 	err = c.outcome(ctx, run(statement.SQL))
-	if codeOf(err) == codeStalePlan {
+	if isStalePlan(err) {
 		c.Close() // another replica's migration has changed what the statement returns
 		return c.repeatable(c.server.down(err))
 	}

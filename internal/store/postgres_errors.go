@@ -18,7 +18,6 @@ func IsDown(err error) bool { return errors.Is(err, ErrDown) }
 
 // PostgreSQL's codes for an error, or for a class of them.
 const (
-	codeStalePlan   = "0A000"
 	codeReadOnly    = "25006"
 	classSignIn     = "28"
 	codeNoDatabase  = "3D000"
@@ -35,6 +34,11 @@ func codeOf(err error) string {
 		return fault.Code
 	}
 	return ""
+}
+
+func isStalePlan(err error) bool {
+	fault, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && fault.Routine == "RevalidateCachedQuery"
 }
 
 func (p *postgres) down(cause error) *Error {
