@@ -3,10 +3,12 @@ package config
 import (
 	"strings"
 	"testing"
+
+	"nsx/internal/store"
 )
 
 func TestATerminalConfirmsOnlyWhatItSets(t *testing.T) {
-	file, err := Load(t.TempDir())
+	file, err := Load(t.Context(), store.New(t.TempDir()))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -47,7 +47,7 @@ func (p *pages) showAudit(v visit) error {
 	if problem != nil {
 		view.Problem, page.Status = problem.Error(), http.StatusBadRequest
 		p.show(v, page)
-		return nil //nolint:nilerr // the page says it
+		return nil
 	}
 	done, ok := p.takeTurn(v, p.reports)
 	if !ok {

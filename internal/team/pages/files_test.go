@@ -96,7 +96,7 @@ func TestAFilesNameStaysAName(t *testing.T) {
 }
 
 func TestTheAuditReportIsForAdmins(t *testing.T) {
-	eachTeam(t, func(t *testing.T, m *team) {
+	eachTeam(t, func(_ *testing.T, m *team) {
 		link := m.create(ann, "Acme "+markup).link()
 		m.post(ann, seeOther, link, m.formOf(ann, link)+"approve")
 		m.call(ann, "ns_createRecord", arguments{"recordType": markup})

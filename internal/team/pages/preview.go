@@ -59,9 +59,9 @@ func previewOf(prompt string) preview {
 	var blocks preview
 	var hasHeading bool
 	for line := range strings.SplitSeq(prompt, "\n") {
-		var last block
+		last := new(block)
 		if len(blocks) > 0 {
-			last = blocks[len(blocks)-1]
+			last = &blocks[len(blocks)-1]
 		}
 		entry, isItem := strings.CutPrefix(line, itemMark)
 		row, isRow := strings.CutPrefix(line, rowMark)
@@ -70,7 +70,7 @@ func previewOf(prompt string) preview {
 		case strings.HasPrefix(line, warningMark):
 			blocks = append(blocks, block{Warning: line})
 		case isItem && last.Items != nil:
-			blocks[len(blocks)-1].Items = append(last.Items, itemOf(entry))
+			last.Items = append(last.Items, itemOf(entry))
 		case isItem:
 			blocks = append(blocks, block{Items: []item{itemOf(entry)}})
 		case isRow && last.Table != nil:

@@ -85,7 +85,7 @@ func (p *pages) takeUpload(v visit) error {
 	file, header, missing := v.r.FormFile("file")
 	if missing != nil {
 		p.renderUpload(v, http.StatusBadRequest, "Choose a file.")
-		return nil //nolint:nilerr // the page says it
+		return nil
 	}
 	defer file.Close()
 	done, ok := p.takeTurn(v, p.imports)

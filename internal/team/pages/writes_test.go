@@ -160,11 +160,11 @@ func TestAnEarlierYesDoesNotOutlastTheSetting(t *testing.T) {
 func TestASheetOfJournalsIsUploadedAndApprovedOnce(t *testing.T) {
 	eachTeam(t, func(_ *testing.T, m *team) {
 		m.configure("second_person = true\n")
-		sheet := "Date,Subsidiary,Debit account,Credit account,Amount,Memo\n"
+		sheet := []byte("Date,Subsidiary,Debit account,Credit account,Amount,Memo\n")
 		for row := range 26 {
-			sheet += fmt.Sprintf("2026-12-31,UK,6420,2300,%d.25,Power <b>%d\n", 100+row*7, row)
+			sheet = fmt.Appendf(sheet, "2026-12-31,UK,6420,2300,%d.25,Power <b>%d\n", 100+row*7, row)
 		}
-		id := m.upload(ann, ok, "accruals.csv", sheet).find(`r_\w+`)
+		id := m.upload(ann, ok, "accruals.csv", string(sheet)).find(`r_\w+`)
 		post := arguments{"file": id}
 		link := m.call(ann, "nsx_journals", post).has("Another person").link()
 		// The question lists only the 24 largest.
