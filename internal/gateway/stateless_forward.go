@@ -35,11 +35,14 @@ func withdrawalAddress(id jsontext.Value) string { return "withdraw " + string(i
 func (b *Bridge) forward(ctx context.Context, address string, try rpc.Message, send Sender) rpc.Message {
 	const longestBacklog = 256
 	mail, id := b.pool.mail, rawjson.Encode(rand.Text())
-	replies := make(chan rpc.Message, longestBacklog+1)
+	replies := make(chan rpc.Message, longestBacklog)
 	defer mail.Listen(replyAddress(id), func(reply rpc.Message) {
-		// A slow client loses progress, and never the one response.
-		if reply.IsResponse() || len(replies) < longestBacklog {
-			replies <- reply
+		// A slow client loses progress, which leaves room for the one response.
+		if reply.IsResponse() || len(replies) < longestBacklog/2 {
+			select {
+			case replies <- reply:
+			default:
+			}
 		}
 	})()
 	err := mail.Post(ctx, address, try.With("id", id))

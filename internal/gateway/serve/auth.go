@@ -30,7 +30,7 @@ type Challenger interface {
 var (
 	// ErrNoToken is the cause of a refusal if the request had no token to check.
 	ErrNoToken = errors.New("the request has no bearer token")
-	// ErrCannotVerify, wrapped by an [Authenticator], means that the token may be good.
+	// ErrCannotVerify is wrapped by an [Authenticator] that cannot tell whether a token is good.
 	// The client is told to try again, and so keeps its sign-in.
 	ErrCannotVerify = errors.New("the token cannot be verified now")
 )

@@ -137,6 +137,8 @@ func TestAFormsStateServesOneCallOfOneCallerOnce(t *testing.T) {
 }
 
 // talkative is a server that uses all that a session offers.
+//
+//nolint:staticcheck // servers of the earlier revisions still use sampling
 func talkative() *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "talkative"}, &mcp.ServerOptions{
 		SubscribeHandler:   func(context.Context, *mcp.SubscribeRequest) error { return nil },
@@ -159,6 +161,7 @@ func talkative() *mcp.Server {
 	return server
 }
 
+//nolint:staticcheck // servers of the earlier revisions still use sampling
 func TestTheServersQuestionsAndProgressReachTheClient(t *testing.T) {
 	t.Parallel()
 	everyWay(t, talkative, func(t *testing.T, _ *mcp.Server, connect func(*mcp.ClientOptions) *mcp.ClientSession) {
@@ -206,6 +209,7 @@ func TestChangesReachTheClient(t *testing.T) {
 	})
 }
 
+//nolint:staticcheck // servers of the earlier revisions still use logging
 func TestAStatelessRequestGetsTheLogFromItsOwnLevel(t *testing.T) {
 	t.Parallel()
 	server := echoServer()

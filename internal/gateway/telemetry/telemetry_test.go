@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -95,12 +96,12 @@ func (c *collector) points(name string) []*metrics.HistogramDataPoint {
 
 func hasAttributes(t *testing.T, attributes []*common.KeyValue, wanted ...string) {
 	t.Helper()
-	var all string
+	var all []string
 	for _, a := range attributes {
-		all += " " + a.Key + "=" + a.Value.GetStringValue() + " "
+		all = append(all, a.Key+"="+a.Value.GetStringValue())
 	}
 	for _, want := range wanted {
-		if !strings.Contains(all, " "+want+" ") {
+		if !slices.Contains(all, want) {
 			t.Errorf("want %s in %s", want, all)
 		}
 	}
