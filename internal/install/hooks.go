@@ -1,6 +1,7 @@
 package install
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -72,10 +73,19 @@ func (l Layout) entry(matcher string, failClosed bool, event string) hookEntry {
 		// Hosts before 2.1.295 ignore onFailure, and the shell misses a time-out.
 		onError, command.OnFailure = " || exit 2", "block"
 	}
-	if windows := l.onlyWindows(); windows != "" {
-		command.Command, command.Args = pluginRoot+"/"+windows, args
-	} else {
-		command.Command = `"` + pluginRoot + "/" + launcherFile + `" ` + strings.Join(args, " ") + onError
+	rest := strings.Join(args, " ") + onError
+	switch platform, isKnown := l.onlyPlatform(); {
+	case !isKnown:
+		command.Command = quotedPath(launcherFile) + " " + rest
+	case platform.OS == "windows":
+		// PowerShell can run neither the launcher nor the line below.
+		command.Command, command.Args = pluginRoot+"/"+platform.binaryFile(), args
+	default:
+		// The launcher is a second shell on every call. Here it only says what to do if the binary is gone.
+		command.Command = fmt.Sprintf(`nsx=%s; [ -x "$nsx" ] || nsx=%s; "$nsx" %s`, quotedPath(platform.binaryFile()), quotedPath(launcherFile), rest)
 	}
 	return hookEntry{Matcher: matcher, Hooks: []hookCommand{command}}
 }
+
+// quotedPath returns a file of the plugin as a word for the shell.
+func quotedPath(name string) string { return `"` + pluginRoot + "/" + name + `"` }

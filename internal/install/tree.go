@@ -39,15 +39,12 @@ type Layout struct {
 	Strict bool
 }
 
-// onlyWindows returns the binary of a tree that is for Windows alone. Its hooks
-// name that file, because PowerShell cannot run the launcher.
-func (l Layout) onlyWindows() string {
-	for platform := range l.Binaries {
-		if platform.OS == "windows" && len(l.Binaries) == 1 {
-			return platform.binaryFile()
-		}
+// onlyPlatform returns the platform of a tree that has one binary.
+func (l Layout) onlyPlatform() (platform Platform, ok bool) {
+	for platform = range l.Binaries {
+		break
 	}
-	return ""
+	return platform, len(l.Binaries) == 1
 }
 
 // Write makes dir hold the plugin and nothing else. It replaces one file at a
