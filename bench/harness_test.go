@@ -29,6 +29,7 @@ func TestMain(m *testing.M) {
 	}
 	os.Setenv("CGO_ENABLED", "0") // as a release is built
 	testkit.Main(m)
+	os.RemoveAll(releaseDir)
 }
 
 // process is a program to measure. It runs with nothing in its environment but Env.
@@ -88,21 +89,41 @@ func (p process) run(b *testing.B) (string, time.Duration) {
 
 // compare runs two processes in turn and reports their medians, the ratio of
 // those, and the subject's peak memory.
-func compare(b *testing.B, subject, baseline process) {
+func compare(b *testing.B, subject, other process) {
+	b.Helper()
+	compareAll(b, subject, baseline{Name: "baseline", process: other})
+}
+
+// baseline is a process to compare with, and its name in the report.
+type baseline struct {
+	Name string
+	process
+}
+
+// compareAll is compare for any number of baselines.
+func compareAll(b *testing.B, subject process, baselines ...baseline) {
 	b.Helper()
 	subject.run(b)
-	baseline.run(b)
-	var ours, theirs []time.Duration
+	for _, other := range baselines {
+		other.run(b)
+	}
+	var ours []time.Duration
+	theirs := make([][]time.Duration, len(baselines))
 	for b.Loop() {
-		_, took := subject.run(b)
-		ours = append(ours, took)
-		_, took = baseline.run(b)
-		theirs = append(theirs, took)
+		// A run slows the one after it, so each baseline has a run of the subject on either side.
+		for i, other := range baselines {
+			_, took := subject.run(b)
+			ours = append(ours, took)
+			_, took = other.run(b)
+			theirs[i] = append(theirs[i], took)
+		}
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(millis(median(ours)), "ms")
-	b.ReportMetric(millis(median(theirs)), "baseline-ms")
-	b.ReportMetric(float64(median(ours))/float64(median(theirs)), "ratio")
+	for i, other := range baselines {
+		b.ReportMetric(millis(median(theirs[i])), other.Name+"-ms")
+		b.ReportMetric(float64(median(ours))/float64(median(theirs[i])), "ratio-to-"+other.Name)
+	}
 	b.ReportMetric(subject.peakMB(b), "peak-MB")
 }
 

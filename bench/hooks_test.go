@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"nsx/internal/testkit"
 )
 
 const typicalQuery = `{"description":"Open invoices by customer","sqlQuery":"SELECT BUILTIN.DF(t.entity) AS customer, BUILTIN.DF(t.currency) AS currency, COUNT(*) AS invoices, SUM(t.foreignamountunpaid) AS unpaid FROM transaction t JOIN transactionline tl ON tl.transaction = t.id AND tl.mainline = 'T' WHERE t.type = 'CustInvc' AND tl.subsidiary = 1 AND t.trandate >= TO_DATE('2026-01-01', 'YYYY-MM-DD') GROUP BY BUILTIN.DF(t.entity), BUILTIN.DF(t.currency) ORDER BY SUM(t.foreignamountunpaid) DESC"}`
@@ -25,16 +27,30 @@ func invoices(count int) string {
 }
 
 func BenchmarkBeforeCall(b *testing.B) {
-	compare(b, hook(b, b.TempDir(), "pre", "ns_runCustomSuiteQL", typicalQuery, "").wanting("updatedInput"), node(b, ""))
+	compareInstalled(b, "pre", typicalQuery, "", "updatedInput", node(b, ""))
 }
 
 func BenchmarkAfterCall3000Rows(b *testing.B) {
-	compare(b, hook(b, b.TempDir(), "post", "ns_runCustomSuiteQL", invoiceQuery, invoices(3000)).wanting("3,000 rows × 9 cols"), node(b, ""))
+	compareInstalled(b, "post", invoiceQuery, invoices(3000), "3,000 rows × 9 cols", node(b, ""))
 }
 
 func BenchmarkAfterCall50000Rows(b *testing.B) {
-	subject := hook(b, b.TempDir(), "post", "ns_runCustomSuiteQL", invoiceQuery, invoices(50000)).wanting("50,000 rows × 9 cols")
-	baseline := node(b, `console.log(JSON.parse(JSON.parse(require("fs").readFileSync(0, "utf8")).tool_response[0].text).data.length)`).wanting("50000")
-	baseline.Stdin = subject.Stdin
-	compare(b, subject, baseline)
+	parse := node(b, `console.log(JSON.parse(JSON.parse(require("fs").readFileSync(0, "utf8")).tool_response[0].text).data.length)`)
+	compareInstalled(b, "post", invoiceQuery, invoices(50000), "50,000 rows × 9 cols", parse.wanting("50000"))
+}
+
+// compareInstalled times a query's hook as the installed plugin runs it, in turn with
+// that of release 0.1.0 and with a script in Node that is given the same input.
+func compareInstalled(b *testing.B, event, input, payload, want string, script process) {
+	run := func(binary string) process {
+		dataDir := b.TempDir()
+		return installedHook(b, binary, dataDir, event, hook(b, dataDir, event, "ns_runCustomSuiteQL", input, payload).Stdin).wanting(want)
+	}
+	subject := run(testkit.Binary(b))
+	script.Stdin = subject.Stdin
+	baselines := []baseline{{Name: "node", process: script}}
+	if release, isThere := firstRelease(b); isThere {
+		baselines = append(baselines, baseline{Name: "0.1.0", process: run(release)})
+	}
+	compareAll(b, subject, baselines...)
 }
