@@ -118,13 +118,14 @@ func writeOut(d op.Display, file *op.File) error {
 			return errors.New("this file is not text, so a terminal cannot show it; name a file with --out, or redirect the output")
 		}
 		_, err := d.Exact.Write(file.Data)
-		file.Written("stdout")
-		return err
+		return errors.Join(err, file.Written("stdout"))
 	}
 	if err := store.WriteFile(file.Out, file.Data); err != nil {
 		return fmt.Errorf("cannot write %s: %w; close it if it is open, or pick another place with --out", file.Out, err)
 	}
-	file.Written(absolutePath(file.Out))
+	if err := file.Written(absolutePath(file.Out)); err != nil {
+		return fmt.Errorf("%s was written, but %w", file.Out, err)
+	}
 	return nil
 }
 

@@ -177,7 +177,7 @@ type File struct {
 	// Beside are files that a command writes with it, each to its own Out.
 	Beside []File
 
-	record func(name string, data []byte) (note string)
+	record func(name string, data []byte) (notes []string, err error)
 }
 
 // Show implements [Answer].

@@ -65,10 +65,9 @@ func (e *Env) Save(ctx context.Context, origin results.Origin, t *table.Table) (
 	if err != nil {
 		return saved, err
 	}
-	if note := e.recordSaved(ctx, saved); note != "" {
-		t.Notes = append(t.Notes, note)
-	}
-	return saved, nil
+	notes, err := e.recordSaved(ctx, saved)
+	t.Notes = append(t.Notes, notes...)
+	return saved, err
 }
 
 // Restate has [Env.Save] record another request than the one that came, such as one with its input read.

@@ -149,7 +149,7 @@ func (v resultsVerdict) describeOthers() (text string) {
 		text = fmt.Sprintf("Saved results that match their hashes in the log: %d.\n", v.Matching)
 	}
 	if v.Unrecorded > 0 {
-		text += fmt.Sprintf("Saved results with no hash in the log, such as those of release 0.1.0: %d.\n", v.Unrecorded)
+		text += fmt.Sprintf("Saved results with no hash in the log, such as those of release 0.1.0 or of a call that was cut off: %d.\n", v.Unrecorded)
 	}
 	return text
 }

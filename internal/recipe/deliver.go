@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"nsx/internal/op"
+	"nsx/internal/store"
 	"nsx/internal/workbook"
 )
 
@@ -40,7 +41,9 @@ func Deliver(ctx context.Context, env *op.Env, r *Recipe, given Given, output Ou
 		Destination: output.Destination, Name: ran.fileName() + ".xlsx", Data: data,
 		Count: len(ran.Book.Sheets), Noun: "sheet", Notes: ran.summary(), Members: ran.members(),
 	}
-	if err := ran.record(ctx, env, &file, output.Evidence); err != nil {
+	if err := ran.record(ctx, env, &file, output.Evidence); store.IsDown(err) {
+		return nil, err
+	} else if err != nil {
 		return file, fmt.Errorf("no evidence was kept: %w", err)
 	}
 	return file, op.FailedIf(env.Shell != nil && ran.Failed())

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -48,8 +49,7 @@ func (r *Run) record(ctx context.Context, env *op.Env, file *op.File, path strin
 			return nil
 		}
 	}
-	if note := env.Record(ctx, ran.Event(env)); note != "" {
-		file.Notes = append(file.Notes, note)
-	}
-	return err
+	notes, recordErr := env.Record(ctx, ran.Event(env))
+	file.Notes = append(file.Notes, notes...)
+	return cmp.Or(err, recordErr)
 }

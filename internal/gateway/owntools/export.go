@@ -33,19 +33,25 @@ func (t Tools) deliver(ctx context.Context, call guard.Call, file op.File) (said
 		if err != nil {
 			return "", nil, fmt.Errorf("cannot save the export: %w; the user can choose another folder with the gateway's --export-dir", err)
 		}
-		file.Written(path)
+		if err := file.Written(path); err != nil {
+			return "", nil, errors.Join(err, os.Remove(path))
+		}
 		where = "to " + path + ". Tell the user where it is."
 	case t.hasPages(call):
+		if err := file.Written(file.Name); err != nil {
+			return "", nil, err
+		}
 		kept, err := downloads.Store{Guard: t.Guard}.Save(ctx, call, file.Name, file.Data)
 		if err != nil {
 			return "", nil, err
 		}
-		file.Written(file.Name)
 		where = fmt.Sprintf("as %s. Give the user this link, which only they can open, until %s: %s", table.Line(file.Name, 0), kept.Expires.Format(time.DateOnly), t.PagesURL+kept.Path())
 	case len(file.Data) > maxAttachmentBytes:
 		return "", nil, fmt.Errorf("the file has %s, and an answer carries at most 8 MiB; filter the result or keep fewer columns first", humanize.IBytes(uint64(len(file.Data))))
 	default:
-		file.Written(file.Name)
+		if err := file.Written(file.Name); err != nil {
+			return "", nil, err
+		}
 		where = "as the attached " + file.Name + "."
 		attached = []jsontext.Value{attachment(file)}
 	}
