@@ -4,6 +4,7 @@ package gateway
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"log/slog"
@@ -70,6 +71,8 @@ type Caller struct {
 	// SignIn names the sign-in that Server uses. It is no secret. A person may have
 	// several, and a connection made with one never serves another, which may outlast it.
 	SignIn string
+	// Renew, if set, returns once that sign-in has a token that works.
+	Renew func(context.Context) error
 }
 
 // Key is equal for two callers who may use one session or connection.

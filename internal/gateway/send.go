@@ -89,6 +89,12 @@ func (o Options) TakeSlot(ctx context.Context, call guard.Call) (release func(),
 // inSlot sends a call once it has one of its account's slots, which all replicas share.
 func (x *exchange) inSlot(ctx context.Context, call guard.Call, out outgoing) (rpc.Message, error) {
 	g := x.gateway
+	// A renewal can take half a minute, if the replica that began it has died. Others need the slot meanwhile.
+	if x.caller.Renew != nil {
+		if err := x.caller.Renew(ctx); err != nil {
+			return rpc.Message{}, cmp.Or(context.Cause(ctx), err)
+		}
+	}
 	waiting, cancel := context.WithTimeout(ctx, g.Timeout)
 	defer cancel()
 	release, err := g.TakeSlot(waiting, call)

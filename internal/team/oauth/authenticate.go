@@ -57,6 +57,7 @@ func (s *Server) Authenticate(ctx context.Context, text string) (gateway.Caller,
 	endpoint := s.connector
 	endpoint.Transport = s.people.Transport(signIn.ID, endpoint.Transport)
 	caller := gateway.Caller{ID: who.ID, Person: who.ID, Name: who.Name, Role: who.Role, RoleName: who.RoleName, SignIn: signIn.ID, Server: endpoint}
+	caller.Renew = func(ctx context.Context) error { return s.people.Renew(ctx, signIn.ID) }
 	encoded, err := json.Marshal(claims{
 		Subject: who.ID, Account: who.Account, Entity: who.Entity, Role: who.Role, Name: who.Name, RoleName: who.RoleName,
 		Client: t.grant.Client, ClientHost: strings.ToLower((&url.URL{Host: hostOf(t.grant.Redirect)}).Hostname()),

@@ -60,6 +60,12 @@ func (p *People) Transport(signInID string, base http.RoundTripper) http.RoundTr
 	return signin.NewTransport(keeper{p, signInID}, base)
 }
 
+// Renew renews a sign-in's token if that is due, or waits for whoever is at it. [People.Transport] does so too.
+func (p *People) Renew(ctx context.Context, signInID string) error {
+	_, err := keeper{p, signInID}.Access(ctx, "")
+	return err
+}
+
 // keeper has the tokens of one sign-in.
 type keeper struct {
 	people *People
