@@ -16,8 +16,9 @@ func (g *Guard) Store() *store.Store { return g.store }
 // any other call on as it came.
 func (g *Guard) Guards(ctx context.Context, call Call) bool {
 	request, _ := g.NewRequest(call) // the defaults are strict enough to claim by
-	_, claim := g.claim(ctx, request)
-	return claim != Unclaimed
+	// An app's claim spares a reading of the policies.
+	_, claim := g.WithPolicies(nil).claim(ctx, request)
+	return claim != Unclaimed || g.policies != nil && g.policies.Covering(call) != nil
 }
 
 // OnlyReads reports whether an app knows a tool to change nothing.

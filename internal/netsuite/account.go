@@ -12,9 +12,10 @@ import (
 // stale or unreadable counts as unknown, which only refuses more.
 func accountFacts(ctx context.Context, request *guard.Request) rows.Account {
 	cache := catalog.For(request)
+	counts, _ := cache.FreshCounts(ctx, catalog.Books, catalog.Subsidiaries, catalog.Currencies, catalog.BudgetCategories)
 	count := func(section catalog.Section) int {
-		if list, err := cache.Load(ctx, section); err == nil && list.Fresh() {
-			return list.Count
+		if count, isFresh := counts[section]; isFresh {
+			return count
 		}
 		return -1
 	}

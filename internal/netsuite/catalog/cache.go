@@ -115,6 +115,23 @@ func (c Cache) inventory(ctx context.Context) ([]List, error) {
 		WHERE scope = ? AND (section <> ? OR subject = ?) ORDER BY section, subject`, c.scope, Session, c.connector)
 }
 
+// FreshCounts returns the length of each section's list that is fresh. It makes one query, and reads no entries.
+func (c Cache) FreshCounts(ctx context.Context, sections ...Section) (map[Section]int, error) {
+	args := []any{c.scope}
+	for _, section := range sections {
+		args = append(args, section)
+	}
+	lists, err := c.lists(ctx, `SELECT section, subject, fetched, doubted, count, source, '', NULL FROM catalog_lists
+		WHERE scope = ? AND subject = '' AND section IN (`+store.List("?", len(sections))+`)`, args...)
+	counts := map[Section]int{}
+	for _, list := range lists {
+		if list.Fresh() {
+			counts[list.Section] = list.Count
+		}
+	}
+	return counts, err
+}
+
 func (c Cache) lists(ctx context.Context, query string, args ...any) ([]List, error) {
 	var lists []List
 	err := c.each(ctx, query, args, func(rows *sql.Rows) error {
