@@ -26,16 +26,7 @@ const (
 func plainAmount(number udecimal.Decimal) string { return table.WithDecimals(number.String(), 2) }
 
 // amountText is an amount in a sentence: -1,200.50.
-func amountText(number udecimal.Decimal) string {
-	whole, decimals, _ := strings.Cut(plainAmount(number.Abs()), ".")
-	for at := len(whole) - 3; at > 0; at -= 3 {
-		whole = whole[:at] + "," + whole[at:]
-	}
-	if number.IsNeg() {
-		whole = "-" + whole
-	}
-	return whole + "." + decimals
-}
+func amountText(number udecimal.Decimal) string { return table.WithThousands(plainAmount(number)) }
 
 func (c Cell) text(unit Unit, amount func(udecimal.Decimal) string) string {
 	switch {

@@ -61,10 +61,8 @@ func isCall(step recipe.DraftStep) bool {
 }
 
 func monthNamed(words string) time.Time {
-	for _, layout := range []string{"2006-01", "Jan 2006", "January 2006"} {
-		if month, err := time.Parse(layout, words); err == nil {
-			return month
-		}
+	if first, period, _ := table.ReadPeriod(words); period == "month" {
+		return first
 	}
 	return time.Time{}
 }

@@ -38,7 +38,7 @@ const (
 type Index []byte
 
 // indexVersion must change with the layout, and with how a text becomes stems.
-const indexVersion = 1
+const indexVersion = 2
 
 // header is what an index keeps of an item besides its words.
 type header []byte

@@ -78,7 +78,7 @@ func parseQuery(text string) []concept {
 	stems, corrected := make(phrase, len(typed)), make(phrase, len(typed))
 	for i, word := range typed {
 		stems[i] = stem(acronym(word))
-		corrected[i] = correct(fold(word), stems[i], known)
+		corrected[i] = correct(nearest.Fold(word), stems[i], known)
 	}
 
 	var concepts, fillers []concept
@@ -86,7 +86,7 @@ func parseQuery(text string) []concept {
 		length := longestPhrase(senses, corrected[at:])
 		found := conceptOf(senses, stems[at:at+length], corrected[at:at+length])
 		found.typed = strings.Join(typed[at:at+length], " ")
-		if length == 1 && isFiller(fold(typed[at])) {
+		if length == 1 && isFiller(nearest.Fold(typed[at])) {
 			fillers = append(fillers, found)
 		} else {
 			concepts = append(concepts, found)
@@ -104,7 +104,7 @@ func acronym(word string) string {
 	if letters, ok := strings.CutSuffix(word, "s"); ok && len(letters) > 1 && letters == strings.ToUpper(letters) {
 		word = letters
 	}
-	return fold(word)
+	return nearest.Fold(word)
 }
 
 func vocabulary(senses []sense) []string {

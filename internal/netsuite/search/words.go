@@ -6,9 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/runes"
-	"golang.org/x/text/transform"
-	"golang.org/x/text/unicode/norm"
 	"nsx/internal/table/nearest"
 )
 
@@ -82,14 +79,6 @@ func classOf(r rune) class {
 		return digit
 	}
 	return other
-}
-
-// fold drops a word's letter case and accents.
-func fold(word string) string {
-	if utf8.RuneCountInString(word) != len(word) {
-		word, _, _ = transform.String(transform.Chain(norm.NFD, runes.Remove(runes.In(unicode.Mn))), word) // these cannot fail
-	}
-	return strings.ToLower(word)
 }
 
 // stem makes a folded word's plural equal to its singular. The stem need not be a word.

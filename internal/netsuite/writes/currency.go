@@ -2,12 +2,10 @@ package writes
 
 import (
 	"fmt"
-	"math/big"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
 	"github.com/quagmt/udecimal"
 	iso "golang.org/x/text/currency"
 
@@ -25,15 +23,7 @@ type currency struct {
 
 // amount words an amount in full: 48,250.00 USD.
 func (c currency) amount(value udecimal.Decimal) string {
-	digits, fraction, hasFraction := strings.Cut(table.WithDecimals(value.Abs().String(), c.decimals()), ".")
-	whole, _ := new(big.Int).SetString(digits, 10)
-	text := humanize.BigComma(whole)
-	if hasFraction {
-		text += "." + fraction
-	}
-	if value.Sign() < 0 {
-		text = "-" + text
-	}
+	text := table.WithThousands(table.WithDecimals(value.String(), c.decimals()))
 	return strings.TrimSpace(text + " " + c.name())
 }
 

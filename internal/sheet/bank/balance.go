@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"github.com/quagmt/udecimal"
+
+	"nsx/internal/table/nearest"
 )
 
 // BalanceKind is where in a statement a balance stands.
@@ -40,7 +42,7 @@ type Label struct {
 }
 
 // IsTurnover reports whether a text labels the sum of one side's movements.
-func IsTurnover(text string) bool { return turnoverWords.has(fold(text)) }
+func IsTurnover(text string) bool { return turnoverWords.has(nearest.Fold(text)) }
 
 // ReadLabel reads text such as "Opening balance as of 1 May" or "Endsaldo".
 func ReadLabel(text string) Label {
@@ -48,7 +50,7 @@ func ReadLabel(text string) Label {
 	if len(text) > longest || !strings.ContainsFunc(text, unicode.IsLetter) {
 		return Label{}
 	}
-	folded := fold(text)
+	folded := nearest.Fold(text)
 	rest, found := cutBalanceStem(folded)
 	switch {
 	case folded == "brought forward", folded == "carried forward", folded == "繰越":

@@ -8,6 +8,7 @@ import (
 
 	"nsx/internal/table"
 	"nsx/internal/table/guess"
+	"nsx/internal/table/nearest"
 )
 
 // doubtSigns reports whether the direction of the amounts is open, and if so says how to settle it.
@@ -74,7 +75,9 @@ func (r *reading) likelySign(amount *table.Column) *table.Column {
 		isWord := func(value string) bool { return len(wordsOf(value)) <= 2 && !strings.ContainsAny(value, "0123456789") }
 		isPair := len(values) == 2 && all(isWord) && !all(answers.has)
 		isShort := all(func(value string) bool { return value != "" && utf8.RuneCountInString(value) <= 2 })
-		isNamedByValues := all(func(value string) bool { return value != "" && strings.Contains(fold(c.Name), fold(value)) })
+		isNamedByValues := all(func(value string) bool {
+			return value != "" && strings.Contains(nearest.Fold(c.Name), nearest.Fold(value))
+		})
 		// The words of an English file would have been known.
 		isForeign := !guess.IsMoney(amount.Name) && len(columns) > 1 && amount.Len() > 2 && r.areNeighbours(c, amount)
 		mayComeIn := func(value string) bool {

@@ -8,6 +8,7 @@ import (
 
 	"nsx/internal/table"
 	"nsx/internal/table/guess"
+	"nsx/internal/table/nearest"
 )
 
 // AsWritten is the value of [Source.MoneyOut] that takes no column for a sign.
@@ -112,7 +113,7 @@ func (r *reading) namedSign(amount *table.Column) (movement, bool) {
 
 func outValuesOf(c *table.Column, values []string) (out []string, ok bool) {
 	isMark := func(value string) bool {
-		word := strings.TrimSuffix(fold(value), ".")
+		word := strings.TrimSuffix(nearest.Fold(value), ".")
 		return debitWords.has(word) || creditWords.has(word)
 	}
 	for pair := range strings.FieldsSeq(signLetters) {
@@ -152,7 +153,7 @@ func spelledOut(value, name string) string {
 	if utf8.RuneCountInString(value) != 1 || !namesBothSides(name) {
 		return value
 	}
-	words := slices.DeleteFunc(wordsOf(name), func(word string) bool { return !strings.HasPrefix(word, fold(value)) })
+	words := slices.DeleteFunc(wordsOf(name), func(word string) bool { return !strings.HasPrefix(word, nearest.Fold(value)) })
 	if len(words) != 1 {
 		return value
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"nsx/internal/table/nearest"
 )
 
 // A vocabulary is words in lower case without accents, with spaces between them.
@@ -60,25 +60,6 @@ const (
 	channelWords vocabulary = `atm pos eftpos ach sepa bacs wire transfer* xfer tfr dd cheque check chq giro pix uberweisung virement prelevement bonifico przelew`
 )
 
-// fold gives one spelling to words that differ in case or accents.
-func fold(text string) string {
-	text = strings.ToLower(text)
-	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
-		return text
-	}
-	return norm.NFC.String(strings.Map(func(r rune) rune {
-		switch {
-		case unicode.Is(unicode.Mn, r):
-			return -1
-		case r == 'ı':
-			return 'i'
-		case r == 'ς':
-			return 'σ'
-		}
-		return r
-	}, norm.NFD.String(text)))
-}
-
 // wordsOf splits at all but letters, and between the words of "DebitAmount".
 func wordsOf(text string) []string {
 	var spaced strings.Builder
@@ -90,7 +71,7 @@ func wordsOf(text string) []string {
 		spaced.WriteRune(r)
 		previous = r
 	}
-	return strings.FieldsFunc(fold(spaced.String()), func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.FieldsFunc(nearest.Fold(spaced.String()), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func (v vocabulary) has(word string) bool {
@@ -143,6 +124,6 @@ func cutBalanceStem(folded string) (rest string, found bool) {
 // isBalanceName is true of "Solde" and "Running Bal.", but not of "Balance due", which adds up.
 func isBalanceName(name string) bool {
 	const owed vocabulary = "due open remaining outstanding unpaid overdue offen* rest* pendiente du aberto openstaand* impact"
-	_, found := cutBalanceStem(fold(name))
+	_, found := cutBalanceStem(nearest.Fold(name))
 	return (found || vocabulary("bal sold stan").isIn(name)) && !owed.isIn(name)
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"nsx/internal/table/nearest"
 )
 
@@ -15,13 +13,13 @@ import (
 func fold(text string) []string {
 	return strings.Fields(strings.Map(func(r rune) rune {
 		switch {
-		case unicode.Is(unicode.Mn, r) || strings.ContainsRune(".'’", r):
+		case strings.ContainsRune(".'’", r):
 			return -1
 		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			return unicode.ToLower(r)
+			return r
 		}
 		return ' '
-	}, norm.NFKD.String(strings.ReplaceAll(text, "&", " and "))))
+	}, nearest.Fold(strings.ReplaceAll(text, "&", " and "))))
 }
 
 // key is the same for two spellings of one name.
