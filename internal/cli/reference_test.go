@@ -93,6 +93,10 @@ func settingsPage() string {
 |---|---|
 | ` + "`NSX_DATA_DIR`" + ` | Another data folder. Set it for Claude Code and for your terminal alike |
 | ` + "`NSX_KEYRING=off`" + ` | Keep the gateway's tokens in a private file |
+| ` + "`NSX_DATABASE_URL`" + ` | A [team's](team.md) PostgreSQL, as ` + "`--database`" + ` |
+| ` + "`NSX_KEYS`, `NSX_KEY_FILE`" + ` | The keys that encrypt a team's tokens, or their file |
+| ` + "`NSX_CLIENT_SECRET`" + ` | A confidential integration record's secret |
+| ` + "`NSX_GATEWAY_TOKEN`" + ` | One bearer token for the gateway's callers |
 `)
 	return page.String()
 }
