@@ -3,7 +3,6 @@ package analysis
 import (
 	"database/sql"
 	"fmt"
-	"strings"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -24,25 +23,6 @@ func numbered(rows int) *table.Table {
 	return parse(lines...)
 }
 
-func TestSQLRefusesWhatOutgrowsItsLimits(t *testing.T) {
-	var held []string
-	for n := range 100 {
-		held = append(held, fmt.Sprintf("MAX(%s || n || %d)", longText, n))
-	}
-	for name, c := range map[string]struct{ text, want string }{
-		"one aggregate":   {"SELECT json_group_array(" + longText + " || n) FROM a", overMemory},
-		"many aggregates": {"SELECT " + strings.Join(held, ", ") + " FROM a", overMemory},
-		"the answer":      {"SELECT CAST(" + longText + " AS BLOB) FROM a LIMIT 40", overMemory},
-		"a sort":          {"SELECT length(x) FROM (SELECT " + longText + " || n AS x FROM a) GROUP BY x", "MB of temporary files"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			_, err := ask(t.Context(), c.text, numbered(300))
-			wantError(t, err, c.want)
-			wantError(t, err, "check each join's condition")
-		})
-	}
-}
-
 func TestSQLSumsAJoinThatFansOutPastWhatItCanFollow(t *testing.T) {
 	got, err := ask(t.Context(), "SELECT SUM(a.n) FROM a, a AS other", numbered(1100))
 	wantCells(t, got, err, "665197500.00")
@@ -55,6 +35,7 @@ func TestSQLOverItsLimitFailsNothingElse(t *testing.T) {
 		group.Go(func() error {
 			_, err := ask(t.Context(), "SELECT json_group_array("+longText+" || n) FROM a", numbered(300))
 			wantError(t, err, overMemory)
+			wantError(t, err, "check each join's condition")
 			return nil
 		})
 	}

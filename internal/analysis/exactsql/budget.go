@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 
@@ -28,10 +29,12 @@ const (
 var reserved = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(sharedMemory) })
 
 // budget is the memory of one statement: what SQLite allocates for it, what
-// the exact functions keep, and its answer. One goroutine uses it at a time.
+// the exact functions keep, and its answer.
 type budget struct {
-	limit, used int
-	spilled     int64
+	limit int
+	// used alone is touched by other goroutines, when their connections free a cached page.
+	used                atomic.Int64
+	spillLimit, spilled int64
 	// refusal is set once something did not fit.
 	refusal error
 }
@@ -48,7 +51,8 @@ func newBudget(sources []*source) *budget {
 			}
 		}
 	}
-	return &budget{limit: min(baseMemory+memoryFactor*size, sharedMemory)}
+	limit := min(baseMemory+memoryFactor*size, sharedMemory)
+	return &budget{limit: limit, spillLimit: spillFactor * int64(limit)}
 }
 
 // reserve waits until the whole limit is free, so that no statement fails for what another uses.
@@ -59,9 +63,11 @@ func (b *budget) reserve(ctx context.Context) (release func(), err error) {
 	return func() { reserved().Release(int64(b.limit)) }, nil
 }
 
+func (b *budget) add(bytes int) { b.used.Add(int64(bytes)) }
+
 // check refuses bytes that do not fit.
 func (b *budget) check(bytes int) error {
-	if bytes > 0 && b.used+bytes > b.limit {
+	if bytes > 0 && b.used.Load()+int64(bytes) > int64(b.limit) {
 		return b.refuse(int64(b.limit), "memory")
 	}
 	return nil
@@ -70,15 +76,15 @@ func (b *budget) check(bytes int) error {
 // spend counts bytes that stay in use until the statement ends.
 func (b *budget) spend(bytes int) error {
 	err := b.check(bytes)
-	b.used += bytes
+	b.add(bytes)
 	return err
 }
 
 // spill counts bytes of temporary files.
 func (b *budget) spill(bytes int64) error {
 	b.spilled += bytes
-	if limit := spillFactor * int64(b.limit); b.spilled > limit {
-		return b.refuse(limit, "temporary files")
+	if b.spilled > b.spillLimit {
+		return b.refuse(b.spillLimit, "temporary files")
 	}
 	return nil
 }

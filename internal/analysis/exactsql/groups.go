@@ -42,9 +42,9 @@ func (g *groups) keep(bytes int) bool {
 		return false
 	}
 	g.bytes += bytes
-	g.budget.used += bytes
+	g.budget.add(bytes)
 	if g.overflowed() {
-		g.budget.used -= g.bytes
+		g.budget.add(-g.bytes)
 		g.lists = nil
 	}
 	return !g.overflowed()

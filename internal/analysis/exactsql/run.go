@@ -29,34 +29,7 @@ const (
 
 // Run runs the statement over tables, given by the lower-case names that it calls them.
 func (s *Statement) Run(ctx context.Context, tables map[string]*table.Table) (*Answer, error) {
-	e := &engine{}
-	for _, name := range slices.Sorted(maps.Keys(tables)) {
-		e.sources = append(e.sources, newSource(name, tables[name]))
-	}
-	e.budget = newBudget(e.sources)
-	e.numbers, e.groups.budget = newNumbers(e.budget), e.budget
-	release, err := e.budget.reserve(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	db := sql.OpenDB(e)
-	defer db.Close()
-	conn, err := db.Conn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close()
-	var stop func()
-	if err := conn.Raw(func(raw any) (err error) { stop, err = meter(raw, e.budget); return err }); err != nil {
-		return nil, err
-	}
-	defer stop()
-	answer, err := e.run(ctx, conn, s)
-	if err != nil {
-		return nil, e.explain(ctx, err)
-	}
-	return answer, nil
+	return newEngine(tables).answer(ctx, s)
 }
 
 // engine is one statement's private SQLite. It has a driver of its own, so
@@ -68,13 +41,61 @@ type engine struct {
 	groups  groups
 	sources []*source
 	denied  bool
+	// compareBooleans is a field so that a test can count comparisons.
+	compareBooleans func(a, b string) int
+}
+
+func newEngine(tables map[string]*table.Table) *engine {
+	e := &engine{compareBooleans: compareBooleans}
+	for _, name := range slices.Sorted(maps.Keys(tables)) {
+		e.sources = append(e.sources, newSource(name, tables[name]))
+	}
+	e.budget = newBudget(e.sources)
+	e.numbers, e.groups.budget = newNumbers(e.budget), e.budget
+	return e
+}
+
+func (e *engine) answer(ctx context.Context, s *Statement) (answer *Answer, err error) {
+	err = e.withConnection(ctx, func(conn *sql.Conn) (err error) {
+		if answer, err = e.run(ctx, conn, s); err != nil {
+			return e.explain(ctx, err)
+		}
+		return nil
+	})
+	return answer, err
+}
+
+// withConnection opens the engine's database, under its budget, for as long as use runs.
+func (e *engine) withConnection(ctx context.Context, use func(*sql.Conn) error) error {
+	release, err := e.budget.reserve(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	db := sql.OpenDB(e)
+	defer db.Close()
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	var stop func()
+	err = conn.Raw(func(raw any) (err error) {
+		stop, err = startMeter(raw, e.budget)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer stop()
+	return use(conn)
 }
 
 func (e *engine) Driver() driver.Driver { return &e.driver }
 
 func (e *engine) Connect(context.Context) (driver.Conn, error) {
 	err := errors.Join(registerSpillVFS(), e.numbers.register(&e.driver), e.groups.register(&e.driver),
-		e.driver.RegisterCollationUtf8(booleanCollation, compareBooleans))
+		e.driver.RegisterCollationUtf8(booleanCollation, e.compareBooleans))
 	if err != nil {
 		return nil, err
 	}

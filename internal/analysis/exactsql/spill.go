@@ -66,7 +66,7 @@ func openSpill(tls *libc.TLS, vfs, name, file uintptr, flags int32, outFlags uin
 
 func writeSpill(tls *libc.TLS, file, data uintptr, length int32, offset int64) int32 {
 	s := fromC[*spill](*methodsOf(file))
-	if b, growth := budgetOf(tls), offset+int64(length)-s.size; b != nil && growth > 0 {
+	if b, growth := meterOf(tls).budget, offset+int64(length)-s.size; b != nil && growth > 0 {
 		s.size += growth
 		if b.spill(growth) != nil {
 			return sqlite3.SQLITE_FULL
@@ -78,7 +78,7 @@ func writeSpill(tls *libc.TLS, file, data uintptr, length int32, offset int64) i
 func closeSpill(tls *libc.TLS, file uintptr) int32 {
 	block := *methodsOf(file)
 	s := *fromC[*spill](block)
-	if b := budgetOf(tls); b != nil {
+	if b := meterOf(tls).budget; b != nil {
 		b.spilled -= s.size
 	}
 	*methodsOf(file) = s.plain

@@ -54,17 +54,16 @@ func subqueryTests(left, right []string) []string {
 
 // plainly loads the tables as Run does, and runs a statement as it was typed, with no index.
 func plainly(t *rapid.T, text string, tables map[string]*table.Table) (cells []string) {
-	e := &engine{numbers: newNumbers(newBudget(nil))}
+	e := newEngine(tables)
 	db := sql.OpenDB(e)
 	defer db.Close()
 	conn, err := db.Conn(t.Context())
 	must(t, err)
 	defer conn.Close()
-	for name, rows := range tables {
-		s := newSource(name, rows)
+	for _, s := range e.sources {
 		must(t, s.create(t.Context(), conn))
-		must(t, s.load(t.Context(), conn, e.numbers, true))
 	}
+	must(t, e.load(t.Context(), conn, true))
 	rows, err := conn.QueryContext(t.Context(), text)
 	must(t, err)
 	defer rows.Close()
@@ -110,9 +109,8 @@ func TestSubqueriesAnswerAsPlainSQLiteDoes(t *testing.T) {
 	})
 }
 
-// A scan for each row would compare 400 million pairs, and outlast any run of the tests.
 func TestSubqueriesDoNotScanForEachRow(t *testing.T) {
-	const count = 20_000
+	const count = 1000
 	tables := map[string]*table.Table{}
 	for name, first := range map[string]int{"a": 0, "b": count} {
 		var rows [][]string
@@ -121,12 +119,20 @@ func TestSubqueriesDoNotScanForEachRow(t *testing.T) {
 		}
 		tables[name] = keyed(rows)
 	}
-	keys := []string{"ref", "paid", "amount"}
+	keys := []string{"ref", "paid", "amount"} // only the last tells rows apart
 	for _, test := range subqueryTests(keys, keys) {
 		statement, err := Parse("SELECT COUNT(*) FROM a WHERE " + test)
 		must(t, err)
-		answer, err := statement.Run(t.Context(), tables)
+		e, comparisons := newEngine(tables), 0
+		e.compareBooleans = func(a, b string) int {
+			comparisons++
+			return compareBooleans(a, b)
+		}
+		answer, err := e.answer(t.Context(), statement)
 		must(t, err)
+		if comparisons > count*count/10 {
+			t.Errorf("%s made %d comparisons for %d rows", test, comparisons, count)
+		}
 		want := "0"
 		if strings.Contains(test, "NOT") {
 			want = fmt.Sprint(count)
