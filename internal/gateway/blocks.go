@@ -12,51 +12,43 @@ import (
 	"nsx/internal/rawjson"
 )
 
-// arranged returns a result's blocks with the texts that nsx adds, laid out so
-// that the client's model reads each of those once.
+// arranged returns a result's blocks with the texts that nsx adds, laid out so that the client's model reads them.
 func arranged(blocks []jsontext.Value, added []string, shows clients.Shows) []jsontext.Value {
-	if !shows.EachBlock {
-		if all, ok := gathered(blocks, added, shows); ok {
-			return all
-		}
-	}
-	blocks = slices.Concat(blocks, content(added, nil))
-	if shows.RunTogether || !shows.EachBlock {
-		endLines(blocks)
-	}
-	return blocks
-}
-
-// gathered puts what nsx says into the first text block, which may be all that
-// is shown. JSON that a follow-up fetched keeps a block of its own, for programs.
-func gathered(blocks []jsontext.Value, added []string, shows clients.Shows) (all []jsontext.Value, ok bool) {
 	first := slices.IndexFunc(blocks, isText)
-	if first < 0 || len(added) == 0 {
-		return nil, false
+	if shows.EachBlock || first < 0 || len(added) == 0 {
+		all := slices.Concat(blocks, content(added, nil))
+		if shows.RunTogether {
+			endLines(all)
+		}
+		return all
 	}
-	all = slices.Clone(blocks)
-	said := slices.Clone(added)
+	// A client that nsx does not know gets them twice: its model may see only
+	// the first block, and a program may look for them in the later ones.
+	all, said := slices.Clone(blocks), slices.Clone(added)
 	for i, text := range added {
 		if isJSON(text) {
+			said[i] = guard.Say(fmt.Sprintf("Its answer is in content[%d].", len(all)))
+		}
+		if isJSON(text) || !shows.FirstBlock {
 			all = append(all, content([]string{text}, nil)...)
-			said[i] = guard.Say(fmt.Sprintf("Its answer is in content[%d].", len(all)-1))
 		}
 	}
 	block := rawjson.Members(all[first])
-	text, words := block.Text("text"), strings.Join(said, "\n")
+	all[first] = block.With("text", rawjson.Encode(withWords(block.Text("text"), strings.Join(said, "\n"), shows))).JSON()
+	return all
+}
+
+// withWords adds nsx's words to a block's text. JSON stays JSON.
+func withWords(text, words string, shows clients.Shows) string {
 	switch members, err := rawjson.ParseObject([]byte(text)); {
 	case err == nil && members.Get(saidMember) == nil:
-		text = withFirstMember(text, len(members) > 0, words)
+		return withFirstMember(text, len(members) > 0, words)
 	case isJSON(text) && shows.FirstBlock:
-		text = withFirstMember(`{"data":`+text+`}`, true, words)
+		return withFirstMember(`{"data":`+text+`}`, true, words)
 	case isJSON(text):
-		return nil, false // it has no place for them, and a program may be reading it
-	default:
-		text = strings.TrimSuffix(text, "\n") + "\n" + words
+		return text // it has no place for them, and a program may be reading it
 	}
-	all[first] = block.With("text", rawjson.Encode(text)).JSON()
-	endLines(all)
-	return all, true
+	return strings.TrimSuffix(text, "\n") + "\n" + words + "\n"
 }
 
 // withFirstMember opens a JSON object with nsx's words, and leaves the rest as it was written.

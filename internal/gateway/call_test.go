@@ -33,7 +33,7 @@ func TestTheGuardsDecisionsAreCarriedOut(t *testing.T) {
 		request := r.server.hear(`{"_meta":{"n":1.10},"name":"ledger_capped","arguments":{"id":12345678901234567890,"limit":5}}`)
 		r.server.answer(request, `{"_meta":{"n":2.50},"content":[{"type":"text","text":"fine","annotations":{}}]}`)
 		equal(r.t, r.client.hear().Get("result").Raw,
-			`{"_meta":{"n":2.50},"content":[{"type":"text","text":"fine\n[nsx] Added a limit.","annotations":{}}]}`)
+			`{"_meta":{"n":2.50},"content":[{"type":"text","text":"fine\n[nsx] Added a limit.\n","annotations":{}},{"type":"text","text":"[nsx] Added a limit."}]}`)
 
 		r.client.call(3, "ledger_read", `{}`)
 		r.server.answer(r.server.hear(), `{"content":[{"type":"text","text":"large"},{"type":"image","data":"AA=="}]}`)
@@ -155,6 +155,7 @@ func TestFollowUps(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			withRig(t, `{}`, func(r *rig) {
+				r.introduce("gemini-cli-mcp-client") // which gets each text once
 				began := time.Now()
 				r.client.call(1, "ledger_read", `{}`)
 				for _, answer := range c.answers {

@@ -14,18 +14,19 @@ func (r *rig) introduce(name string) string {
 	return r.client.hear(`"id":"again"`).Get("result.instructions").Str
 }
 
-func TestNotesReachEachClientOnceAndJSONStaysJSON(t *testing.T) {
+func TestNotesReachEachClientAndJSONStaysJSON(t *testing.T) {
 	const note, codex, copilot = "[nsx] Added a limit.", "codex-mcp-client", "copilot-cli"
 	for _, c := range []struct {
 		client, text string
 		want         []string
 		structured   string
 	}{
-		{"a program", ` { "n": 1.10 }`, []string{` {"nsx":"` + note + `", "n": 1.10 }`}, note},
-		{"a program", `{ }`, []string{`{"nsx":"` + note + `" }`}, note},
-		{"a program", `[1]`, []string{"[1]\n", note}, note},
-		{"a program", `{"nsx":1}`, []string{"{\"nsx\":1}\n", note}, note},
-		{"a program", `{"cut":`, []string{"{\"cut\":\n" + note}, note},
+		{"a program", ` { "n": 1.10 }`, []string{` {"nsx":"` + note + `", "n": 1.10 }`, note}, note},
+		{"a program", `{ }`, []string{`{"nsx":"` + note + `" }`, note}, note},
+		{"a program", `[1]`, []string{"[1]", note}, note},
+		{"a program", `{"nsx":1}`, []string{`{"nsx":1}`, note}, note},
+		{"a program", `{"cut":`, []string{"{\"cut\":\n" + note + "\n", note}, note},
+		{codex, `a,b`, []string{"a,b\n" + note + "\n"}, note},
 		{codex, `{"n":1}`, []string{`{"nsx":"` + note + `","n":1}`}, note},
 		{codex, `[1]`, []string{`{"nsx":"` + note + `","data":[1]}`}, note},
 		{copilot, `{"n":1}`, []string{"{\"n\":1}\n", note}, "See the text."},
@@ -44,14 +45,22 @@ func TestNotesReachEachClientOnceAndJSONStaysJSON(t *testing.T) {
 }
 
 func TestJSONThatAFollowUpFetchedKeepsItsOwnBlock(t *testing.T) {
-	withRig(t, `{}`, func(r *rig) {
-		r.client.call(1, "ledger_read", `{}`)
-		r.server.answer(r.server.hear(), text("then ledger_capped"))
-		r.server.answer(r.server.hear(), text(`{"id":7}`))
-		blocks := r.client.hear().Get("result.content.#.text").Array()
-		equal(r.t, blocks[0].Str, "then ledger_capped\n[nsx] To check it, the gateway called ledger_capped:\n[nsx] Its answer is in content[1].\n[nsx] Added a limit.\n")
-		equal(r.t, blocks[1].Str, `{"id":7}`)
-	})
+	const (
+		called, note = "[nsx] To check it, the gateway called ledger_capped:", "[nsx] Added a limit."
+		first        = "then ledger_capped\n" + called + "\n[nsx] Its answer is in content[%d].\n" + note + "\n"
+	)
+	for client, want := range map[string][]string{
+		"a program":        {fmt.Sprintf(first, 2), called, `{"id":7}`, note},
+		"codex-mcp-client": {fmt.Sprintf(first, 1), `{"id":7}`},
+	} {
+		withRig(t, `{}`, func(r *rig) {
+			r.introduce(client)
+			r.client.call(1, "ledger_read", `{}`)
+			r.server.answer(r.server.hear(), text("then ledger_capped"))
+			r.server.answer(r.server.hear(), text(`{"id":7}`))
+			equal(r.t, fmt.Sprintf("%q", r.client.hear().Get("result.content.#.text").Array()), fmt.Sprintf("%q", want))
+		})
+	}
 }
 
 func TestTheBriefingGoesWhereTheClientShowsIt(t *testing.T) {

@@ -66,9 +66,7 @@ func (o outcome) asError(added []string) rpc.Message {
 
 func (o outcome) asResult(added []string) rpc.Message {
 	result := rawjson.Members(o.response.Result)
-	structure := result.Get("structuredContent")
-	// Only an object has a place for notes. Anything else gives way to a summary, or where the notes would go unread.
-	hadStructure := structure.Kind() == '{' || structure != nil && structure.Kind() != 'n' && (o.Reply.Replacement != nil || o.shows.FirstBlock)
+	hasStructure := o.needsStructure(result.Get("structuredContent"))
 	blocks := rawjson.Elements(result.Get("content"))
 	if o.Reply.Redacted != nil {
 		result = rawjson.Members(o.Reply.Redacted.Extra)
@@ -77,13 +75,22 @@ func (o outcome) asResult(added []string) rpc.Message {
 		blocks = content(o.Texts(), o.Shown().Media)
 	}
 	result = result.With("content", rawjson.Encode(arranged(blocks, added, o.shows)))
-	if hadStructure {
+	if hasStructure {
 		result = result.With("structuredContent", o.structured(added))
 	}
 	if o.Result.Failed || o.Reply.Withheld {
 		result = result.With("isError", rawjson.Encode(true))
 	}
 	return rpc.NewResult(jsontext.Value("null"), result.JSON())
+}
+
+// needsStructure reports whether nsx writes structuredContent, given the server's.
+func (o outcome) needsStructure(servers jsontext.Value) bool {
+	if servers == nil || servers.Kind() == 'n' {
+		return false
+	}
+	// Only an object has a place for notes. Any other value is replaced if the text is, or if the notes would go unread.
+	return servers.Kind() == '{' || o.Reply.Replacement != nil || o.shows.FirstBlock
 }
 
 // structured returns structuredContent that says all that the text blocks do,
