@@ -90,9 +90,9 @@ func (f *file) load(text string) error {
 	if err != nil {
 		return err
 	}
-	section, present := settings[f.client.Settings.Section]
+	section := settings[f.client.Settings.Section]
 	entries, isTable := section.(map[string]any)
-	if present && !isTable {
+	if section != nil && !isTable {
 		return fmt.Errorf("%q does not hold servers by name", f.client.Settings.Section)
 	}
 	var servers []server

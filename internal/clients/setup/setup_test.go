@@ -154,6 +154,23 @@ func TestUninstallingRestoresEveryByte(t *testing.T) {
 	})
 }
 
+func TestNullStandsForNoServers(t *testing.T) {
+	const text = `{"mcpServers": null, "n": 1}`
+	d := newDesk(t, t.TempDir(), "copilot", text)
+	d.mustInstall(launchOf("books", "https://a.example"), Added)
+	d.uninstallTo(text)
+}
+
+func TestCodexPassesOnWhatASignInInADatabaseNeeds(t *testing.T) {
+	d := newDesk(t, t.TempDir(), "codex", "")
+	d.mustInstall(launchOf("books", "https://a.example"), Added)
+	for _, name := range []string{"NSX_DATABASE_URL", "NSX_KEYS", "NSX_KEY_FILE"} {
+		if !strings.Contains(d.text(), name) {
+			t.Errorf("%s is not in\n%s", name, d.text())
+		}
+	}
+}
+
 func TestWhatTheUserChangedLaterStays(t *testing.T) {
 	for client, c := range map[string]struct{ before, old, edit, after string }{
 		"cursor": {"{\n  \"a\": 1 // one\n}\n", `"a": 1`, `"a": 2`, "{\n  \"a\": 2 // one\n}\n"},
