@@ -47,8 +47,18 @@ var (
 	paymentCard   = lazily(`[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{3,6}){2,4})`)
 	iban          = lazily(`[A-Za-z]{2}\d{2}(?:[A-Za-z\d]{11,30}|(?: [A-Za-z\d]{4}){2,7}(?: [A-Za-z\d]{1,3})?)`)
 	anyNumber     = lazily(`(?:\b[A-Z]{1,2}|\(?\+|\()?\d(?:(?:[ ./-]|\) ?| ?\()?\d)*(?:[A-Z]\b)?`)
-	dateOrAmount  = lazily(`^(?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d)(?:$|[ T])|^\+?[\d ]+\.\d\d?$`)
+	date          = lazily(`^(?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d)(?:$|[ T])`)
+	amount        = lazily(`^\+?[\d ]+\.\d\d?$`)
+	commaDecimals = lazily(`^,\d\d(?:$|[;|\s])`)
 )
+
+func isDateOrAmount(number []byte) bool { return date().Match(number) || amount().Match(number) }
+
+// hasCommaDecimals reports whether a number opens a cell such as 1234567,89. In other text a comma may part two numbers.
+func hasCommaDecimals(text []byte, number span) bool {
+	opensCell := number.start == 0 && len(text) == number.end+len(",00") || number.start > 0 && strings.IndexByte(";\t", text[number.start-1]) >= 0
+	return opensCell && bytes.HasPrefix(text[number.end:], []byte(",")) && commaDecimals().Match(text[number.end:min(number.end+len(",00;"), len(text))])
+}
 
 func shapes() []shape {
 	const capitals, small = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz"
@@ -119,7 +129,7 @@ func digitsOf(number []byte) []byte {
 func isInternationalPhone(number []byte) bool {
 	digits := countDigits(number)
 	grouped := digits+1 < len(number)
-	return digits <= 15 && (digits >= 10 || digits >= 8 && grouped) && !dateOrAmount().Match(number)
+	return digits <= 15 && (digits >= 10 || digits >= 8 && grouped) && !isDateOrAmount(number)
 }
 
 func isSocialSecurityNumber(number []byte) bool {

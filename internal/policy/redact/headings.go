@@ -27,10 +27,10 @@ func (f *finder) isBareLabel(text []byte) bool {
 	return f.isHeading(text) && f.meaning(text).leads
 }
 
-// isHeader reports whether a row names its columns: one says what it holds, and none is a number that could be personal.
+// isHeader reports whether a row names its columns: one says what it holds, and none is a long number other than a date.
 func (f *finder) isHeader(row [][]byte) bool {
 	isValue := func(text []byte) bool {
-		return countDigits(text) >= fewestDigits && !dateOrAmount().Match(text) && !yearAndMonth().Match(text)
+		return countDigits(text) >= fewestDigits && !date().Match(text) && !yearAndMonth().Match(text)
 	}
 	return !slices.ContainsFunc(row, isValue) && slices.ContainsFunc(row, f.isHeading)
 }

@@ -174,7 +174,7 @@ func (f *finder) findLabelled(text []byte, stretch span, ofKey []label) (found [
 		at := span{stretch.start + match[0], stretch.start + match[1]}
 		number := text[at.start:at.end]
 		digits := countDigits(number)
-		if digits < fewestDigits || dateOrAmount().Match(number) {
+		if digits < fewestDigits || isDateOrAmount(number) || hasCommaDecimals(text, at) {
 			continue
 		}
 		front := words(text[max(at.start-reach, 0):at.start])

@@ -11,8 +11,10 @@ import (
 	"nsx/internal/rawjson"
 )
 
-// maxLookaheads bounds how often a value is read ahead of its turn by the values around it, which keeps the work linear.
-const maxLookaheads = 8
+// deepestLookahead is how deep in JSON a value is still read ahead of its turn. Each level reads it again, so this keeps the work linear.
+const deepestLookahead = 48
+
+func (w *walker) mayLookAhead() bool { return w.decoder.StackDepth() <= deepestLookahead }
 
 // place is what the JSON around a value says of it.
 type place struct {
@@ -27,14 +29,8 @@ type place struct {
 	// isRichText is set for Notion's array of runs. cuts are what goes from one run, given the others.
 	isRichText bool
 	cuts       []span
-	// lookaheads is how many of the values around it were read ahead.
-	lookaheads int
-}
-
-// grid is a table whose rows are arrays. Without columns, its first row may name them.
-type grid struct {
-	columns [][]byte
-	begun   bool
+	// siblings are those of the member that the value is, if it is one.
+	siblings *siblings
 }
 
 // plainName makes column_names and columnNames one.
@@ -58,28 +54,40 @@ func isWrapper(name string) bool {
 
 // siblings are the members of one object, read ahead once if one needs another.
 type siblings struct {
-	start   int
-	members map[string]gjson.Result
+	start int
+	// outer are the siblings of the object itself, if it is a member.
+	outer  *siblings
+	values []gjson.Result
+	byName map[string]gjson.Result
+	// headers are the lists of columns among them, once a table has asked.
+	headers *headers
 }
 
-func (w *walker) sibling(of *siblings, names ...string) (found []gjson.Result) {
-	if of.members == nil {
-		of.members = map[string]gjson.Result{}
-		decoder := rawjson.NewDecoder(w.source[of.start:])
-		_, err := decoder.ReadToken()
-		for err == nil && decoder.PeekKind() == '"' {
-			var raw jsontext.Value
-			if raw, err = decoder.ReadValue(); err != nil {
-				break
-			}
-			name := plainName(unquote(raw))
-			if raw, err = decoder.ReadValue(); err == nil && len(raw) <= longestSibling {
-				of.members[name] = gjson.ParseBytes(raw)
-			}
+func (w *walker) readSiblings(of *siblings) {
+	if of.byName != nil {
+		return
+	}
+	of.byName = map[string]gjson.Result{}
+	decoder := rawjson.NewDecoder(w.source[of.start:])
+	_, err := decoder.ReadToken()
+	for err == nil && decoder.PeekKind() == '"' {
+		var raw jsontext.Value
+		if raw, err = decoder.ReadValue(); err != nil {
+			break
+		}
+		name := plainName(unquote(raw))
+		if raw, err = decoder.ReadValue(); err == nil && len(raw) <= longestSibling {
+			of.byName[name] = gjson.ParseBytes(raw)
+			of.values = append(of.values, of.byName[name])
 		}
 	}
+}
+
+// sibling returns the members that have these plain names.
+func (w *walker) sibling(of *siblings, names ...string) (found []gjson.Result) {
+	w.readSiblings(of)
 	for _, name := range names {
-		if member, exists := of.members[name]; exists {
+		if member, exists := of.byName[name]; exists {
 			found = append(found, member)
 		}
 	}
@@ -92,18 +100,17 @@ const longestSibling = 1 << 20
 // placeOfMember returns the place of the value that comes next, under a key of the object at outer.
 func (w *walker) placeOfMember(outer place, key []byte, others *siblings) place {
 	name, kind := plainName(key), w.decoder.PeekKind()
-	at := place{key: key, lookaheads: outer.lookaheads}
+	at := place{key: key, siblings: others}
 	if isWrapper(name) {
 		at.cuts = outer.cuts
 		if w.personal.says(outer.key) {
 			at.key = outer.key
 		}
 	}
-	mayLook := outer.lookaheads < maxLookaheads
 	switch {
 	case kind == '"' && slices.Contains([]string{"blob", "base64", "contentbytes", "data", "content"}, name):
 		at.isEncoded = name != "data" && name != "content"
-		if mayLook && looksEncoded(w.ahead()) {
+		if w.mayLookAhead() && looksEncoded(w.ahead()) {
 			at.mediaType = firstText(w.sibling(others, "mimetype", "mediatype", "contenttype"))
 			at.isEncoded = at.isEncoded || isTextType(strings.ToLower(at.mediaType)) || firstText(w.sibling(others, "encoding")) == "base64"
 		}
@@ -112,18 +119,15 @@ func (w *walker) placeOfMember(outer place, key []byte, others *siblings) place 
 		at.grid, at.isRow = outer.grid, true
 	case kind == '[' && (name == "richtext" || name == "title"):
 		at.isRichText = true
-	case !mayLook:
+	case !w.mayLookAhead():
 	case kind == '[' && (name == "rows" || bytes.HasPrefix(bytes.TrimLeft(w.ahead()[1:], whitespace), []byte("["))):
-		at.grid = &grid{columns: columnsIn(w.sibling(others, "columns", "cols", "columnnames", "columnheaders", "headers", "header", "fields", "keys", "schema", "meta", "metadata"))}
+		at.grid = &grid{columns: w.columnsOfRows(others)}
 	case kind == '"' && (name == "value" || name == "text") && !w.personal.says(at.key):
 		for _, other := range w.sibling(others, "name", "key", "label", "field", "fieldname", "fieldid", "property", "column", "title", "type") {
 			if w.personal.isBareLabel([]byte(other.Str)) {
 				at.key = []byte(other.Str)
 			}
 		}
-	}
-	if others.members != nil {
-		at.lookaheads++
 	}
 	return at
 }
@@ -149,54 +153,16 @@ func firstText(values []gjson.Result) string {
 	return ""
 }
 
-// columnsIn returns the headings of the first value that is a list of columns, or holds one.
-func columnsIn(values []gjson.Result) (columns [][]byte) {
-	for _, value := range values {
-		for _, inner := range []string{"columns", "fields"} {
-			if value.IsObject() && value.Get(inner).IsArray() {
-				value = value.Get(inner)
-			}
-		}
-		if !value.IsArray() {
-			continue
-		}
-		for _, column := range value.Array() {
-			heading := column.Str
-			if column.IsObject() {
-				heading = firstText(gjson.GetMany(column.Raw, "label", "name", "title", "header", "columnName", "column_name", "field", "key", "id", "text"))
-			}
-			columns = append(columns, []byte(heading))
-		}
-		return columns
-	}
-	return nil
-}
-
 // peekArray returns the items of the array that comes next, if it is whole and may be read ahead.
-func (w *walker) peekArray(at *place) []gjson.Result {
-	if at.lookaheads >= maxLookaheads {
+func (w *walker) peekArray() []gjson.Result {
+	if !w.mayLookAhead() {
 		return nil
 	}
-	at.lookaheads++
 	raw, err := rawjson.NewDecoder(w.ahead()).ReadValue()
 	if err != nil || len(raw) > longestSibling {
 		return nil
 	}
 	return gjson.ParseBytes(raw).Array()
-}
-
-// headerIn returns the texts of a first row, if they name the columns.
-func (w *walker) headerIn(row []gjson.Result) (columns [][]byte) {
-	for _, value := range row {
-		if value.IsObject() || value.IsArray() {
-			value = gjson.Result{Type: gjson.String, Str: firstText(gjson.GetMany(value.Raw, "value", "v", "text", "0.plain_text", "0.text.content"))}
-		}
-		columns = append(columns, []byte(value.String()))
-	}
-	if !w.personal.isHeader(columns) {
-		return nil
-	}
-	return columns
 }
 
 // cutsIn finds personal data in the runs of a rich text as one text, and returns each run's share of it.
