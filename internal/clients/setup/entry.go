@@ -3,6 +3,7 @@ package setup
 
 import (
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,6 +63,11 @@ func gatewayVariables() []string {
 	}
 }
 
+// keyVariablesInUse are those of [gatewayVariables] that look like secrets, if this shell has them.
+func keyVariablesInUse() []string {
+	return slices.DeleteFunc([]string{keys.Variable, keys.FileVariable}, func(name string) bool { return os.Getenv(name) == "" })
+}
+
 // entry returns the client's entry for a launch. Of an earlier one it keeps all that the user may have added.
 func (l Launch) entry(client clients.Client, earlier rawjson.Object) rawjson.Object {
 	settings, entry := client.Settings, earlier
@@ -81,7 +87,7 @@ func (l Launch) entry(client clients.Client, earlier rawjson.Object) rawjson.Obj
 	}
 	switch settings.Variables {
 	case clients.SecretsReferenced:
-		for _, name := range l.referenced() {
+		for _, name := range append(keyVariablesInUse(), l.referenced()...) {
 			if env.Get(name) == nil {
 				env = env.With(name, rawjson.Encode("${"+name+"}"))
 			}

@@ -161,12 +161,13 @@ func TestNullStandsForNoServers(t *testing.T) {
 	d.uninstallTo(text)
 }
 
-func TestCodexPassesOnWhatASignInInADatabaseNeeds(t *testing.T) {
-	d := newDesk(t, t.TempDir(), "codex", "")
-	d.mustInstall(launchOf("books", "https://a.example"), Added)
-	for _, name := range []string{"NSX_DATABASE_URL", "NSX_KEYS", "NSX_KEY_FILE"} {
-		if !strings.Contains(d.text(), name) {
-			t.Errorf("%s is not in\n%s", name, d.text())
+func TestAClientThatWithholdsTheKeysIsToldToPassThemOn(t *testing.T) {
+	t.Setenv("NSX_KEYS", "the key itself")
+	for client, want := range map[string]string{"codex": `'NSX_KEYS'`, "gemini": `"NSX_KEYS": "${NSX_KEYS}"`} {
+		d := newDesk(t, t.TempDir(), client, "")
+		d.mustInstall(launchOf("books", "https://a.example"), Added)
+		if !strings.Contains(d.text(), want) || strings.Contains(d.text(), "the key itself") {
+			t.Errorf("want %s, and not its value, in\n%s", want, d.text())
 		}
 	}
 }
