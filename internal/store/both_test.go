@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"sync/atomic"
+	"sync"
 	"testing"
 	"time"
 
@@ -187,14 +187,22 @@ func TestBlobs(t *testing.T) {
 }
 
 // crowd counts how many are inside at once.
-type crowd struct{ now, most atomic.Int64 }
+type crowd struct {
+	mu        sync.Mutex
+	now, most int
+}
 
 func (c *crowd) visit() {
-	now := c.now.Add(1)
-	for most := c.most.Load(); now > most && !c.most.CompareAndSwap(most, now); most = c.most.Load() {
-	}
+	c.add(1)
 	time.Sleep(time.Millisecond)
-	c.now.Add(-1)
+	c.add(-1)
+}
+
+func (c *crowd) add(count int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.now += count
+	c.most = max(c.most, c.now)
 }
 
 func briefly(t *testing.T) context.Context {
@@ -212,8 +220,8 @@ func TestALockHasOneHolder(t *testing.T) {
 			group.Go(func() error { return replicas[i%2].Lock(t.Context(), "x", func() error { inside.visit(); return nil }) })
 		}
 		check(t, group.Wait())
-		if inside.most.Load() != 1 {
-			t.Errorf("%d held it at once", inside.most.Load())
+		if inside.most != 1 {
+			t.Errorf("%d held it at once", inside.most)
 		}
 		check(t, replicas[0].Lock(t.Context(), "x", func() error {
 			for _, s := range replicas {
@@ -247,8 +255,8 @@ func TestSlotsLimitTheirHolders(t *testing.T) {
 			})
 		}
 		check(t, group.Wait())
-		if inside.most.Load() > limit {
-			t.Errorf("%d held a slot at once", inside.most.Load())
+		if inside.most > limit {
+			t.Errorf("%d held a slot at once", inside.most)
 		}
 		for range limit {
 			_, err := replicas[0].TakeSlot(t.Context(), "account", limit)
