@@ -97,7 +97,7 @@ func newGatewayDoor(w *world) *gatewayDoor {
 
 func (g *gatewayDoor) start() {
 	options := gateway.Options{Name: connectorName, Server: g, Guard: g.w.guard, Log: slog.New(slog.DiscardHandler), Timeout: time.Minute}
-	g.session = gateway.New(options).Open(func(rpc.Message) bool { return true })
+	g.session = gateway.New(options).Open(gateway.Caller{}, func(rpc.Message) bool { return true })
 	g.request(rpc.Initialize, jsontext.Value(`{"capabilities":{"elicitation":{}}}`))
 }
 
