@@ -8,6 +8,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -21,16 +23,17 @@ var schema = store.Schema{Database: store.Audit, Owner: "audit", Migrations: []s
 }}
 
 // Log is the audit log of a store. Replicas that share one add to one chain.
-type Log struct{ store *store.Store }
+type Log struct {
+	store *store.Store
+	// head is where this Log's last event left the chain. Another writer may have added to it since.
+	head *atomic.Pointer[Head]
+}
 
 // New returns the log in a store.
-func New(s *store.Store) Log { return Log{s} }
+func New(s *store.Store) Log { return Log{store: s, head: new(atomic.Pointer[Head])} }
 
-// Open does ahead of time what the first event would have to wait for.
-func (l Log) Open(ctx context.Context) error {
-	_, err := l.store.Open(ctx, schema)
-	return err
-}
+// Warm does ahead of time what the first event would have to wait for.
+func (l Log) Warm(ctx context.Context) error { return l.store.Warm(ctx, schema) }
 
 // Append stamps events with the time and adds them to the chain, all or none.
 // Any event outlasts a crash of nsx. One about a write, a setting or a run also
@@ -48,15 +51,53 @@ func (l Log) AppendLinked(ctx context.Context, events ...Event) (Link, error) {
 		l.appendInBatch(own)
 		return own.last, own.err
 	}
-	update := l.store.Update
-	for _, event := range events {
-		if event.Write != nil || event.Kind == Settings || event.Kind == Run {
-			update = l.store.UpdateDurably
-		}
+	inTransaction := func(tx *sql.Tx) error { return extend(ctx, tx, own) }
+	var err error
+	if slices.ContainsFunc(events, outlastsPowerCut) {
+		err = l.store.UpdateDurably(ctx, schema, inTransaction)
+	} else if !l.appendToKnownHead(ctx, own) {
+		err = l.store.Update(ctx, schema, inTransaction)
 	}
-	err := update(ctx, schema, func(tx *sql.Tx) error { return extend(ctx, tx, own) })
-	return own.last, cmp.Or(own.err, err)
+	if err = cmp.Or(own.err, err); err == nil {
+		l.head.Store(new(own.last.Head()))
+	}
+	return own.last, err
 }
+
+func outlastsPowerCut(event Event) bool {
+	return event.Write != nil || event.Kind == Settings || event.Kind == Run
+}
+
+// appendToKnownHead adds one event to a folder's log in one statement, which takes half
+// as long as a transaction. It reports false, and adds nothing, if the head has moved.
+func (l Log) appendToKnownHead(ctx context.Context, own *appending) (isSettled bool) {
+	head := l.head.Load()
+	if head == nil || len(own.events) != 1 {
+		return false
+	}
+	links, err := linked(*head, now(), own.events)
+	if err != nil {
+		return false
+	}
+	db, err := l.store.Open(ctx, schema)
+	if err != nil {
+		return false
+	}
+	own.last = links[0]
+	// After any other head the hash is NULL, which the table does not take.
+	inserted, err := db.ExecContext(ctx, `INSERT OR IGNORE INTO events VALUES (?1, ?2,
+		CASE (SELECT hash FROM events ORDER BY seq DESC LIMIT 1) WHEN ?4 THEN ?3 END)`,
+		own.last.Seq, own.last.Event, own.last.Hash, head.Hash)
+	var count int64
+	if err == nil {
+		count, err = inserted.RowsAffected()
+	}
+	own.err = l.store.Explain(store.Audit, err)
+	return err != nil || count > 0
+}
+
+// now stamps events. It is called once their head is known, so that times run in the order of the chain.
+func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
 // appending is one call's events, and what came of them.
 type appending struct {
@@ -73,12 +114,11 @@ func extend(ctx context.Context, tx *sql.Tx, calls ...*appending) error {
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return err
 	}
-	// Stamped under the lock, so that times run in the order of the chain.
-	now := time.Now().UTC().Truncate(time.Millisecond)
+	stamp := now()
 	var links []Link
 	for _, call := range calls {
 		var own []Link
-		if own, call.err = linked(head, now, call.events); len(own) > 0 {
+		if own, call.err = linked(head, stamp, call.events); len(own) > 0 {
 			call.last = own[len(own)-1]
 			head, links = call.last.Head(), append(links, own...)
 		}
@@ -96,9 +136,9 @@ func extend(ctx context.Context, tx *sql.Tx, calls ...*appending) error {
 }
 
 // linked returns events as the links that follow a head.
-func linked(head Head, now time.Time, events []Event) (links []Link, err error) {
+func linked(head Head, stamp time.Time, events []Event) (links []Link, err error) {
 	for _, event := range events {
-		event.Time = now
+		event.Time = stamp
 		// The log must hold arguments that were denied for being malformed.
 		body, err := json.Marshal(event, rawjson.Tolerant())
 		if err != nil {

@@ -52,3 +52,36 @@ func TestReplicasAddToOneChain(t *testing.T) {
 		}
 	})
 }
+
+func TestSingleEventsFollowAHeadThatOthersMoved(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, open func() *store.Store) {
+		const writers, eventsEach = 6, 40
+		ctx, logs := t.Context(), []Log{New(open()), New(open())}
+		var group errgroup.Group
+		for i := range writers {
+			group.Go(func() (err error) {
+				for n := 0; n < eventsEach && err == nil; n++ {
+					err = logs[i%len(logs)].Append(ctx, Event{Kind: Before})
+				}
+				return err
+			})
+		}
+		check(t, group.Wait())
+		check(t, logs[0].Append(ctx, Event{Kind: Before}))
+
+		// Another writer puts a different event in the place of the last one that this log added.
+		s := open()
+		db, err := s.Open(ctx, schema)
+		check(t, err)
+		_, err = db.ExecContext(ctx, `DELETE FROM events WHERE seq > ?`, writers*eventsEach)
+		check(t, err)
+		check(t, New(s).Append(ctx, Event{Kind: After}))
+		last, err := logs[0].AppendLinked(ctx, Event{Kind: Before})
+		check(t, err)
+
+		chain, err := New(s).Reader().Verify(ctx, last.Head())
+		if err != nil || chain.Broken != nil || chain.Head.Seq != writers*eventsEach+2 {
+			t.Errorf("%+v, %v", chain, err)
+		}
+	})
+}

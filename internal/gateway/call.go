@@ -32,6 +32,7 @@ func (x *exchange) callTool(ctx context.Context) (rpc.Message, error) {
 		return x.relay(ctx)
 	}
 	x.yield()
+	run.GrowStack()
 	// An own tool may need no server at all.
 	x.decidedUnlisted = !x.gateway.Guard.IsOwnTool(call.Tool) && x.learnTools(ctx) != nil
 	x.dropClientArgument(ctx, &call)

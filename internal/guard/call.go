@@ -55,6 +55,8 @@ type Call struct {
 
 	// settings are nil until [Guard.Begin] has read them.
 	settings *loadedSettings
+	// anticipation is set by [Guard.Anticipate].
+	anticipation *anticipation
 }
 
 // Args are a call's arguments. Values stay as they were written, so that a

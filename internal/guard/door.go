@@ -28,17 +28,6 @@ func (g *Guard) OnlyReads(ctx context.Context, call Call) bool {
 	return claim == FailOpen
 }
 
-// Prepare opens the audit log for a call that will need it. A process that
-// serves one call can have that done while it reads a large result.
-func (g *Guard) Prepare(ctx context.Context, call Call) {
-	_, _ = contain(func() (none struct{}, err error) { // After meets any fault again, and reports it
-		if g.Guards(ctx, call) {
-			err = audit.New(g.store).Open(ctx)
-		}
-		return none, err
-	})
-}
-
 // Recogniser is an app that can tell its kind of server by the tools on offer.
 type Recogniser interface {
 	Recognise(ctx context.Context, request *Request, tools []string) error

@@ -35,6 +35,7 @@ type App interface {
 // Guard decides on calls and shapes their results. It is safe for concurrent use.
 type Guard struct {
 	store    *store.Store
+	log      audit.Log
 	apps     []App
 	policies Policies
 	declared Declared
@@ -51,7 +52,9 @@ type Declared struct {
 }
 
 // New returns a guard over a data folder. The first app to claim a call gets it.
-func New(s *store.Store, apps ...App) *Guard { return &Guard{store: s, apps: apps} }
+func New(s *store.Store, apps ...App) *Guard {
+	return &Guard{store: s, log: audit.New(s), apps: apps}
+}
 
 // With returns a guard that knows what is declared.
 func (g *Guard) With(declared Declared) *Guard {
@@ -206,7 +209,7 @@ func (g *Guard) claim(ctx context.Context, request *Request) (App, Claim) {
 }
 
 func (g *Guard) record(ctx context.Context, event audit.Event) error {
-	_, err := contain(func() (struct{}, error) { return struct{}{}, audit.New(g.store).Append(ctx, event) })
+	_, err := contain(func() (struct{}, error) { return struct{}{}, g.log.Append(ctx, event) })
 	return err
 }
 

@@ -16,7 +16,7 @@ type Preparer interface {
 // asks for a decision on a call. They only improve the prompt, so a fault gives none.
 func (g *Guard) Needs(ctx context.Context, call Call) []Next {
 	request, err := g.NewRequest(call)
-	app, _ := g.claim(ctx, request)
+	app, _ := g.WithPolicies(nil).claim(ctx, request) // the rehearsal has the policies
 	preparer, prepares := app.(Preparer)
 	if err != nil || !prepares {
 		return nil

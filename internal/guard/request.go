@@ -88,5 +88,5 @@ func (r *Request) Results() *results.Store {
 
 // Audit adds events to the audit log, all or none.
 func (r *Request) Audit(ctx context.Context, events ...audit.Event) error {
-	return audit.New(r.guard.store).Append(ctx, events...)
+	return r.guard.log.Append(ctx, events...)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 
@@ -12,6 +13,7 @@ import (
 	"nsx/internal/guard"
 	"nsx/internal/handoff"
 	"nsx/internal/run"
+	"nsx/internal/store"
 )
 
 // Handler answers the hooks of one process.
@@ -40,6 +42,9 @@ func (h Handler) Serve(ctx context.Context, answer Answer, stdin io.Reader, stdo
 			err = fmt.Errorf("a bug in nsx (%v); please report it", cause)
 		}
 	}()
+	var connecting sync.WaitGroup
+	defer connecting.Wait()
+	connecting.Go(func() { _ = h.Guard.Store().Connect(ctx, store.State) }) // its first use reports a fault
 	in := readInput(stdin)
 	if host, isOther := h.otherHost(in); isOther {
 		return h.serveOtherHost(ctx, host, in, stdout)
@@ -60,6 +65,13 @@ func writeLine(stdout io.Writer, answer envelope) error {
 	return err
 }
 
+// warmLog readies the audit log in the background. The hook must wait for that before it closes the store.
+func (h Handler) warmLog(ctx context.Context, call guard.Call) (wait func()) {
+	var warming sync.WaitGroup
+	warming.Go(func() { h.Guard.WarmLog(ctx, call) })
+	return warming.Wait
+}
+
 // Pre decides on a call.
 func (h Handler) Pre(ctx context.Context, in Input) *Output {
 	call, isMCP := in.call(h.Guard, h.Wording)
@@ -71,6 +83,7 @@ func (h Handler) Pre(ctx context.Context, in Input) *Output {
 	case in.err != nil:
 		return decisionOutput(h.Guard.Unreadable(ctx, call, in.err))
 	}
+	defer h.warmLog(ctx, call)()
 	decision := run.Before(ctx, h.Guard, call)
 	if decision.Verdict == guard.Ask {
 		if decision.Input != nil {
@@ -88,14 +101,18 @@ func (h Handler) Post(ctx context.Context, in Input) *Output {
 	if !isMCP {
 		return nil
 	}
-	// Opening the databases takes about as long as reading a large result.
-	answered := make(chan bool, 1)
-	go func() {
-		h.Guard.Prepare(ctx, call)
-		answered <- handoff.Answered(call).Take(ctx, h.Guard.Store())
-	}()
+	defer h.warmLog(ctx, call)()
+	// What needs the state takes about as long as reading a large result.
+	var isAnswered bool
+	var ahead sync.WaitGroup
+	ahead.Go(func() {
+		if isAnswered = handoff.Answered(call).Take(ctx, h.Guard.Store()); !isAnswered {
+			call = h.Guard.Anticipate(ctx, call)
+		}
+	})
 	result := in.result()
-	if <-answered {
+	ahead.Wait()
+	if isAnswered {
 		return nil
 	}
 	reply := run.After(ctx, h.Guard, call, result).Worded(call)

@@ -71,16 +71,21 @@ func (App) After(ctx context.Context, request *guard.Request, result guard.Resul
 	if !isRead(request) {
 		return finishWrite(ctx, request, result), nil
 	}
-	// A session that began before nsx was installed has had no call checked.
-	if err := remember(ctx, request); err != nil && !result.Failed {
-		return guard.Reply{}, err
+	isAnticipated := request.Anticipated() != nil
+	if !isAnticipated {
+		// A session that began before nsx was installed has had no call checked.
+		if err := remember(ctx, request); err != nil && !result.Failed {
+			return guard.Reply{}, err
+		}
 	}
 	result = unwrapped(result)
 	if fault, ok := findFault(request, result); ok {
 		return learnFromFault(ctx, request, fault, explain(ctx, request, result, fault)), nil
 	}
-	if err := forgetRetries(ctx, request); err != nil {
-		return guard.Reply{}, err
+	if !isAnticipated {
+		if err := forgetRetries(ctx, request); err != nil {
+			return guard.Reply{}, err
+		}
 	}
 	reply, err := readAndLearn(ctx, request, result)
 	reply = withWriteOutcomes(ctx, request, result, reply)

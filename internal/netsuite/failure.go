@@ -3,6 +3,8 @@ package netsuite
 import (
 	"context"
 	"crypto/sha256"
+	"database/sql"
+	"errors"
 	"fmt"
 	"time"
 
@@ -64,6 +66,15 @@ func countFailure(ctx context.Context, request *guard.Request) (failures int, er
 		ON CONFLICT (call) DO UPDATE SET failures = netsuite_retries.failures + 1, at = ?2 RETURNING failures`,
 		retryKey(request), now.Unix()).Scan(&failures)
 	return failures, err
+}
+
+// mayHaveFailed is false if this call is known to have no failures counted.
+func mayHaveFailed(ctx context.Context, request *guard.Request) bool {
+	db, err := request.Store.Open(ctx, schema)
+	if err == nil {
+		err = db.QueryRowContext(ctx, `SELECT failures FROM netsuite_retries WHERE call = ?`, retryKey(request)).Scan(new(int))
+	}
+	return !errors.Is(err, sql.ErrNoRows)
 }
 
 func forgetRetries(ctx context.Context, request *guard.Request) error {

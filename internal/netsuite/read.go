@@ -68,8 +68,11 @@ func payloads(result guard.Result) []string {
 }
 
 func saveRows(ctx context.Context, request *guard.Request, payload string) (summary results.Summary, next []guard.Next, err error) {
-	account := accountFacts(ctx, request)
-	cache := catalog.For(request)
+	work, isLaid := request.Anticipated().(groundwork)
+	if !isLaid {
+		work = layGroundwork(ctx, request)
+	}
+	account, cache := work.account, catalog.For(request)
 	account.Dates.Order, account.Dates.Changed = cache.DateOrder(ctx)
 	fetched, err := rows.Read(request.Call, payload, account)
 	if err != nil {
@@ -77,13 +80,9 @@ func saveRows(ctx context.Context, request *guard.Request, payload string) (summ
 	}
 	args, _ := request.Args() // unreadable arguments give no title
 	origin := request.Origin(cmp.Or(args.Text("description"), args.Text("searchId")))
-	if request.Tool == tool.SuiteQL && args.Has("sqlQuery") {
-		report := checkCall(ctx, request, args)
-		fetched.Doubts = report.Doubts()
-		summary.Said, summary.Warned = report.Warnings(), report.Hazards()
-		if !request.Awaited {
-			summary.Reading = report.Reading()
-		}
+	fetched.Doubts, summary = work.doubts, work.summary
+	if request.Awaited {
+		summary.Reading = ""
 	}
 	sent := request.Call
 	sent.Input = request.Sent

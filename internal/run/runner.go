@@ -120,9 +120,17 @@ func (r *Runner) approve(ctx context.Context, call guard.Call, asked guard.Decis
 }
 
 func (r *Runner) send(ctx context.Context, call guard.Call) Outcome {
+	anticipated := make(chan guard.Call, 1)
+	go func() {
+		GrowStack()
+		anticipated <- r.Guard.Anticipate(context.WithoutCancel(ctx), call)
+	}()
 	began := time.Now()
 	result, err := r.Send(ctx, call, nil)
-	return r.read(ctx, call, result, err, time.Since(began))
+	took := time.Since(began)
+	outcome := r.read(ctx, <-anticipated, result, err, took)
+	outcome.Call = call // a transcript need not keep what was anticipated
+	return outcome
 }
 
 // read has the guard read the result of a call that was sent, or the error that came in its place.

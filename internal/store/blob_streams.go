@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // CreateBlobIn is [Store.WriteBlobIn] for a blob that nobody reads until this returns.
@@ -18,7 +19,8 @@ func (s *Store) CreateBlobIn(ctx context.Context, tx *sql.Tx, name string, write
 	if err != nil || s.Shared() {
 		return s.WriteBlobIn(ctx, tx, name, write)
 	}
-	const flags = os.O_WRONLY | os.O_CREATE | os.O_TRUNC
+	// O_NONBLOCK means nothing for a plain file. Without it, package os sets and clears it in four system calls.
+	const flags = os.O_WRONLY | os.O_CREATE | os.O_TRUNC | syscall.O_NONBLOCK
 	file, err := os.OpenFile(path, flags, FileMode)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(filepath.Dir(path), DirMode); err == nil {

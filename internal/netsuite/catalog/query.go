@@ -3,6 +3,7 @@ package catalog
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
@@ -102,6 +103,19 @@ func columnName(column string) string {
 	return strings.ToLower(strings.Trim(column[strings.LastIndex(column, ".")+1:], `"`))
 }
 
+type headedQuery struct {
+	query
+	canonicalHead string
+}
+
+// withCanonicalHeads is worked out once, since every guarded query is compared with them all.
+var withCanonicalHeads = sync.OnceValue(func() (all []headedQuery) {
+	for _, own := range queries() {
+		all = append(all, headedQuery{query: own, canonicalHead: canonical(own.head)})
+	}
+	return all
+})
+
 // ownQuery recognises one of ours, however it was laid out and whichever of
 // its optional columns it has. The query that it returns has just those.
 func ownQuery(sql string) (query, bool) {
@@ -110,8 +124,9 @@ func ownQuery(sql string) (query, bool) {
 		return query{}, false
 	}
 	text := canonical(sql)
-	for _, own := range queries() {
-		rest, opens := strings.CutPrefix(text, canonical(own.head))
+	for _, known := range withCanonicalHeads() {
+		own := known.query
+		rest, opens := strings.CutPrefix(text, known.canonicalHead)
 		if !opens {
 			continue
 		}
