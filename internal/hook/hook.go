@@ -42,9 +42,8 @@ func (h Handler) Serve(ctx context.Context, answer Answer, stdin io.Reader, stdo
 			err = fmt.Errorf("a bug in nsx (%v); please report it", cause)
 		}
 	}()
-	var connecting sync.WaitGroup
-	defer connecting.Wait()
-	connecting.Go(func() { _ = h.Guard.Store().Connect(ctx, store.State) }) // its first use reports a fault
+	defer meanwhile(func() { _ = h.Guard.Store().Connect(ctx, store.State) })() // its first use reports a fault
+	run.GrowStack()
 	in := readInput(stdin)
 	if host, isOther := h.otherHost(in); isOther {
 		return h.serveOtherHost(ctx, host, in, stdout)
@@ -65,11 +64,14 @@ func writeLine(stdout io.Writer, answer envelope) error {
 	return err
 }
 
-// warmLog readies the audit log in the background. The hook must wait for that before it closes the store.
-func (h Handler) warmLog(ctx context.Context, call guard.Call) (wait func()) {
-	var warming sync.WaitGroup
-	warming.Go(func() { h.Guard.WarmLog(ctx, call) })
-	return warming.Wait
+// meanwhile starts work beside the hook's own, which must wait for it before the store is closed.
+func meanwhile(work func()) (wait func()) {
+	var working sync.WaitGroup
+	working.Go(func() {
+		run.GrowStack()
+		work()
+	})
+	return working.Wait
 }
 
 // Pre decides on a call.
@@ -83,8 +85,9 @@ func (h Handler) Pre(ctx context.Context, in Input) *Output {
 	case in.err != nil:
 		return decisionOutput(h.Guard.Unreadable(ctx, call, in.err))
 	}
-	defer h.warmLog(ctx, call)()
+	warmed := meanwhile(func() { h.Guard.WarmLog(ctx, call) })
 	decision := run.Before(ctx, h.Guard, call)
+	warmed()
 	if decision.Verdict == guard.Ask {
 		if decision.Input != nil {
 			call.Input = decision.Input
@@ -101,21 +104,21 @@ func (h Handler) Post(ctx context.Context, in Input) *Output {
 	if !isMCP {
 		return nil
 	}
-	defer h.warmLog(ctx, call)()
+	defer meanwhile(func() { h.Guard.WarmLog(ctx, call) })()
 	// What needs the state takes about as long as reading a large result.
 	var isAnswered bool
-	var ahead sync.WaitGroup
-	ahead.Go(func() {
+	var anticipated guard.Call
+	wait := meanwhile(func() {
 		if isAnswered = handoff.Answered(call).Take(ctx, h.Guard.Store()); !isAnswered {
-			call = h.Guard.Anticipate(ctx, call)
+			anticipated = h.Guard.Anticipate(ctx, call)
 		}
 	})
 	result := in.result()
-	ahead.Wait()
+	wait()
 	if isAnswered {
 		return nil
 	}
-	reply := run.After(ctx, h.Guard, call, result).Worded(call)
+	reply := run.After(ctx, h.Guard, anticipated, result).Worded(call)
 	if reply.Redacted != nil {
 		result = *reply.Redacted
 		if err := in.overwriteSpill(result); err != nil {
