@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net/url"
@@ -34,7 +35,7 @@ func create(ctx context.Context, path string) error {
 	if err := draft.Close(); err != nil {
 		return err
 	}
-	db, err := openFile(draft.Name())
+	db, err := openWith(draft.Name(), forWriting)
 	if err != nil {
 		return err
 	}
@@ -81,13 +82,45 @@ func (s *Store) Warm(ctx context.Context, schema Schema) error {
 // busyTimeoutMillis is how long a process waits for its turn to write.
 const busyTimeoutMillis = 5000
 
+// forWriting are the options of a database that nsx changes.
+const forWriting = "mode=rw&_txlock=immediate&_synchronous=NORMAL"
+
+// openFile opens a database of the folder. Whoever closes it last moves all into
+// the main file, as usual, but then empties its WAL in place of deleting it.
 func openFile(path string) (*sql.DB, error) {
 	// It is as durable as fsync, and does not wait for the file's times. A system without it keeps fsync.
 	_, _ = sqlite.Fdatasync(true)
-	return openWith(path, "mode=rw&_txlock=immediate&_synchronous=NORMAL")
+	// A kept WAL is emptied only if it has a limit. This one is well above what a gateway's reaches.
+	connector, err := newConnector(path, forWriting+"&_pragma=journal_size_limit(16777216)")
+	if err != nil {
+		return nil, err
+	}
+	return openDB(walKeeper{connector}), nil
+}
+
+// walKeeper spares each hook creating and deleting four files.
+type walKeeper struct{ driver.Connector }
+
+func (k walKeeper) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := k.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := conn.(sqlite.FileControl).FileControlPersistWAL("main", 1); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return conn, nil
 }
 
 func openWith(path, options string) (*sql.DB, error) {
+	connector, err := newConnector(path, options)
+	if err != nil {
+		return nil, err
+	}
+	return openDB(connector), nil
+}
+
+func newConnector(path, options string) (driver.Connector, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -97,11 +130,11 @@ func openWith(path, options string) (*sql.DB, error) {
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
 		RawQuery: fmt.Sprintf("%s&_busy_timeout=%d", options, busyTimeoutMillis),
 	}
-	connector, err := sqlite.NewConnector(address.String())
-	if err != nil {
-		return nil, err
-	}
+	return sqlite.NewConnector(address.String())
+}
+
+func openDB(connector driver.Connector) *sql.DB {
 	db := sql.OpenDB(cachingConnector{connector})
 	db.SetMaxOpenConns(1)
-	return db, nil
+	return db
 }

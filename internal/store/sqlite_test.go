@@ -4,10 +4,11 @@ import (
 	"database/sql"
 	"errors"
 	"os"
+	"path/filepath"
 	"testing"
 )
 
-func TestWarmingBeginsTheLogAndLeavesOneFile(t *testing.T) {
+func TestWarmingBeginsTheLogAndClosingEmptiesIt(t *testing.T) {
 	dir := t.TempDir()
 	if err := use(t, dir, first, `INSERT INTO notes VALUES ('x')`); err != nil {
 		t.Fatal(err)
@@ -22,9 +23,33 @@ func TestWarmingBeginsTheLogAndLeavesOneFile(t *testing.T) {
 	if err := s.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if files, err := os.ReadDir(dir); err != nil || len(files) != 1 {
-		t.Errorf("want the database alone, got %v, %v", files, err)
+	if log, err := os.Stat(s.Path(string(State) + "-wal")); err != nil || log.Size() != 0 {
+		t.Errorf("want an empty write-ahead log, got %v, %v", log, err)
 	}
+}
+
+func TestAClosedDatabaseIsWholeWithoutTheFilesBesideIt(t *testing.T) {
+	dir, elsewhere := t.TempDir(), t.TempDir()
+	add := func() {
+		if err := use(t, dir, first, `INSERT INTO notes VALUES ('x')`); err != nil {
+			t.Fatal(err)
+		}
+	}
+	copyAlone := func(from, to string) {
+		content, err := os.ReadFile(filepath.Join(from, string(State)))
+		if err = errors.Join(err, WriteFile(filepath.Join(to, string(State)), content)); err != nil {
+			t.Fatal(err)
+		}
+		var count int
+		if err := use(t, to, first, `SELECT count(*) FROM notes`, &count); err != nil || count != 2 {
+			t.Errorf("the copy has %d notes of 2: %v", count, err)
+		}
+	}
+	add()
+	add()
+	copyAlone(dir, elsewhere)
+	add()
+	copyAlone(elsewhere, dir) // a backup, put back beside the files of a later state
 }
 
 func TestWarmingGivesWayButLaterChangesWait(t *testing.T) {
