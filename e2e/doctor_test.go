@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"nsx/internal/install"
 	"nsx/internal/store"
 )
 
@@ -57,7 +58,12 @@ func TestDoctor(t *testing.T) {
 	contains(t, "hooks", findings["hooks"], "fail", "settings.local.json")
 	contains(t, "skills", findings["skills"], "warn", "netsuite-ai-connector-instructions")
 	contains(t, "the plugin", findings["plugin"], "warn", "0.0.9, is older")
-	contains(t, "a hook that lets all through", findings["write"], "fail", "did not deny")
+	contains(t, "a launcher that lets all through", findings["write"], "fail", "scripts/nsx did not deny")
 	contains(t, "policies", findings["policies"], "warn", "nsx install --strict")
 	contains(t, "the data folder", findings["data folder"], "fail", "state.db", "move it aside")
+
+	platform := install.ThisPlatform()
+	m.check(os.WriteFile(filepath.Join(m.dataDir, "plugin", "libexec", "nsx-"+platform.OS+"-"+platform.Arch), []byte("#!/bin/sh\nexit 0\n"), 0o700))
+	findings, _ = m.diagnose()
+	contains(t, "a hook that lets all through", findings["write"], "fail", "hook did not deny")
 }

@@ -27,7 +27,7 @@ func (c Coverage) probe(ctx context.Context, root string) []Finding {
 			if probe.FailsClosed {
 				entry = entries[0]
 			}
-			findings = append(findings, entry.Hooks[0].deny(ctx, root, probe))
+			findings = append(findings, entry.Hooks[0].examine(ctx, root, probe))
 		}
 	}
 	// Matchers are JavaScript's, which cannot be run here. They can be compared.
@@ -38,7 +38,20 @@ func (c Coverage) probe(ctx context.Context, root string) []Finding {
 	return findings
 }
 
-func (h hookCommand) deny(ctx context.Context, root string, probe Probe) Finding {
+// examine tries a hook, and then the launcher, which the hook may pass by and the agent's own commands go through.
+func (h hookCommand) examine(ctx context.Context, root string, probe Probe) Finding {
+	finding := h.deny(ctx, "the installed hook", root, probe)
+	if finding.State != OK || h.Args != nil {
+		return finding
+	}
+	launcher := hookCommand{Command: quotedPath(launcherFile) + " hook pre"}
+	if other := launcher.deny(ctx, "the plugin's "+launcherFile, root, probe); other.State != OK {
+		return other
+	}
+	return finding
+}
+
+func (h hookCommand) deny(ctx context.Context, name, root string, probe Probe) Finding {
 	answer, err := h.run(ctx, root, fmt.Sprintf(`{"hook_event_name":"PreToolUse","tool_name":"mcp__%s__%s","tool_input":%s}`, probe.Connector, probe.Tool, probe.Input))
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		err = fmt.Errorf("%w: %.200s", err, strings.TrimSpace(string(exit.Stderr)))
@@ -46,11 +59,11 @@ func (h hookCommand) deny(ctx context.Context, root string, probe Probe) Finding
 	output := gjson.GetBytes(answer, "hookSpecificOutput")
 	switch {
 	case err != nil:
-		return Finding{Check: probe.Check, State: Fail, Detail: "the installed hook did not run: " + err.Error(), Remedy: reinstall}
+		return Finding{Check: probe.Check, State: Fail, Detail: name + " did not run: " + err.Error(), Remedy: reinstall}
 	case output.Get("permissionDecision").Str != "deny" || !strings.Contains(output.Get("permissionDecisionReason").Str, probe.Cause):
-		return Finding{Check: probe.Check, State: Fail, Detail: "the installed hook did not deny it", Remedy: reinstall}
+		return Finding{Check: probe.Check, State: Fail, Detail: name + " did not deny it", Remedy: reinstall}
 	}
-	return Finding{Check: probe.Check, State: OK, Detail: "the installed hook denied it (" + probe.Cause + ")"}
+	return Finding{Check: probe.Check, State: OK, Detail: name + " denied it (" + probe.Cause + ")"}
 }
 
 // run gives the hook a data folder of its own, so that the trial is in nobody's audit log.
