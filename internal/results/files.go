@@ -28,7 +28,15 @@ func blobName(name string) string { return folder + "/" + name }
 // showsFiles reports whether the caller can open the files. One who has a name came over the network.
 func (s *Store) showsFiles() bool { return s.caller == "" && !s.store.Shared() }
 
-// shownPath is [Result.File] for a file's name.
+// shownFile returns [Result.File].
+func (s *Store) shownFile(result Result) string {
+	if result.isDeferred() {
+		return s.shownPath(runFile(result.run))
+	}
+	return s.shownPath(result.fileName)
+}
+
+// shownPath returns the path of a file, or "" if the caller cannot open it.
 func (s *Store) shownPath(name string) string {
 	if name == "" || !s.showsFiles() {
 		return ""
@@ -152,5 +160,8 @@ func (s *Store) removeFiles(ctx context.Context, tx *sql.Tx, id string) error {
 			return s.faultOf(id+ending, err)
 		}
 	}
-	return nil
+	if s.store.Shared() {
+		return nil
+	}
+	return s.faultOf(runFile(id), s.store.RemoveBlob(ctx, blobName(runFile(id))))
 }

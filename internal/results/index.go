@@ -34,6 +34,12 @@ func schema() store.Schema {
 		CREATE INDEX results_by_age ON results (connector, since) WHERE state <> 'expired';
 		CREATE INDEX results_by_series ON results (series);
 		CREATE INDEX results_by_run ON results (run);`,
+	}, Postgres: map[int]string{
+		// SQLite ends every index in seq by itself. A team also has too many results to read them all for the expired ones.
+		0: `DROP INDEX results_by_series, results_by_run;
+		CREATE INDEX results_by_series ON results (series, seq);
+		CREATE INDEX results_by_run ON results (run, seq);
+		CREATE INDEX results_expired ON results (connector, since) WHERE state = 'expired'`,
 	}}
 }
 
@@ -92,7 +98,8 @@ func (s *Store) entries(ctx context.Context, db store.Querier, condition string,
 		if err := json.Unmarshal(detail, &e, rawjson.Tolerant()); err != nil {
 			return nil, err
 		}
-		e.fileName, e.File = e.File, s.shownPath(e.File)
+		e.fileName = e.File
+		e.File = s.shownFile(e.Result)
 		entries = append(entries, e)
 	}
 	return entries, rows.Err()

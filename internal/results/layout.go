@@ -13,9 +13,11 @@ import (
 type layout struct {
 	Stretches []stretch `json:"stretches"`
 	Columns   []string  `json:"columns,omitzero"`
-	// JoinedRows is the size of the last join past the first pages, and WasComplete is set if any had every row.
+	// JoinedRows is the size of the last join since the run was short, and WasComplete is set if any had every row.
 	JoinedRows  int  `json:"joined_rows,omitzero"`
 	WasComplete bool `json:"was_complete,omitzero"`
+	// RunFile says how much the run's file holds.
+	RunFile extent `json:"run_file,omitzero"`
 }
 
 // stretch is Count pages that are alike, each beginning where the one before it ends.
@@ -66,16 +68,19 @@ func (p Page) standsAs(other Page) bool {
 	return sameTotal && p == other
 }
 
-// firstPages is how many pages of a run are joined as they come.
-const firstPages = 5
+// isShort reports whether a run is small enough to be joined as each page comes.
+func isShort(pages, rows int) bool {
+	const firstPages, mostSmallPages, mostRows = 5, 20, 2000
+	return pages <= firstPages || pages <= mostSmallPages && rows <= mostRows
+}
 
 // takesJoin decides whether the pages are joined now, and notes it if so. A join
-// reads every page. So past the first few, a run is joined only where it seems to
+// reads every page. So a run that is no longer short is joined only where it seems to
 // end, and then only once it is complete or has doubled: the work stays linear.
 func (l *layout) takesJoin(pages []Page, use Use) bool {
 	coverage := Cover(pages)
 	seemsToEnd := coverage.Next < 0 || use == ShownAsLast
-	if len(pages) == 1 || len(pages) <= firstPages && (seemsToEnd || use != Unseen) {
+	if len(pages) == 1 || isShort(len(pages), coverage.Rows) && (seemsToEnd || use != Unseen) {
 		return true
 	}
 	isComplete := coverage.Completeness == table.Complete

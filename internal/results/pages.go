@@ -101,7 +101,11 @@ func (s *Store) SavePage(ctx context.Context, draft PageDraft) (result Result, t
 func (s *Store) savePlaced(ctx context.Context, draft PageDraft, place placing) (Result, *table.Table, error) {
 	var err error
 	var t *table.Table
-	if place.layout.takesJoin(place.pages, draft.Use) {
+	joins := place.layout.takesJoin(place.pages, draft.Use)
+	if !joins && s.showsFiles() {
+		joins = s.extendRunFile(ctx, &place) != nil // a join copes with a lost page, and writes a file of its own
+	}
+	if joins {
 		// Earlier pages whose files are gone or changed cannot be joined, but this one can still be saved.
 		if s.readEarlierPages(ctx, &place) != nil {
 			place = newPlacing(draft)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strconv"
 	"strings"
 	"sync"
@@ -44,10 +45,14 @@ func (numbers) Latest(pages []Page) *table.Table {
 
 // savePage saves one of so many pages of the numbers from 1, five to a page.
 func savePage(t *testing.T, kept *Store, session string, index, pages int) Result {
+	return savePageFor(t, kept, session, index, pages, Shown)
+}
+
+func savePageFor(t *testing.T, kept *Store, session string, index, pages int, use Use) Result {
 	first := 5*index + 1
 	page := Page{Start: 5 * index, Rows: 5, Size: 5, Total: new(5 * pages), Payload: fmt.Sprintf("[%d,%d,%d,%d,%d]", first, first+1, first+2, first+3, first+4)}
 	origin := Origin{Session: session, Tool: "query", Arguments: []byte(`{ "q": "\u00e9" }`)}
-	result, _, err := kept.SavePage(t.Context(), PageDraft{Origin: origin, Series: "q", Page: page, Joiner: numbers{}, Context: []byte("{}")})
+	result, _, err := kept.SavePage(t.Context(), PageDraft{Origin: origin, Series: "q", Page: page, Use: use, Joiner: numbers{}, Context: []byte("{}")})
 	if err != nil {
 		t.Error(err)
 	}
@@ -61,7 +66,9 @@ func TestPageOrderNeverChangesATotal(t *testing.T) {
 		totals, total := map[string]int{}, 0
 		for _, index := range rapid.Permutation([]int{0, 1, 2, 3, 4, 5, 6, 7}).Draw(r, "order") {
 			total += 25*index + 15
-			totals[savePage(t, kept, strconv.Itoa(session), index, 8).ID] = total
+			// Unseen pages are deferred however few they are.
+			use := rapid.SampledFrom([]Use{Shown, Unseen}).Draw(r, "use")
+			totals[savePageFor(t, kept, strconv.Itoa(session), index, 8, use).ID] = total
 		}
 		for id, want := range totals {
 			result, loaded, err := kept.Load(t.Context(), id)
@@ -123,17 +130,17 @@ func TestADeferredJoinRestsOnEveryPage(t *testing.T) {
 	for name, edit := range map[string]string{
 		"a page's place":   `UPDATE results SET detail = replace(detail, '"start":10,', '"start":100,') WHERE seq = 3`,
 		"a lost page":      `DELETE FROM results WHERE seq = 2`,
-		"how it is joined": `UPDATE results SET detail = replace(detail, '"deferred":{}', '"deferred":{"a":1}') WHERE seq = 7`,
+		"how it is joined": `UPDATE results SET detail = replace(detail, '"deferred":{}', '"deferred":{"a":1}') WHERE seq = 22`,
 		"a payload":        "",
 	} {
 		t.Run(name, func(t *testing.T) {
 			storetest.Each(t, func(t *testing.T, open func() *store.Store) {
 				kept, ctx := openFor(open(), ""), t.Context()
 				var saved []Result
-				for index := range 7 {
-					saved = append(saved, savePage(t, kept, "s", index, 9))
+				for index := range 22 {
+					saved = append(saved, savePage(t, kept, "s", index, 30))
 				}
-				if err := kept.Check(ctx, saved[6]); err != nil || !saved[6].isDeferred() {
+				if err := kept.Check(ctx, saved[21]); err != nil || !saved[21].isDeferred() {
 					t.Fatalf("before the edit: %v", err)
 				}
 				db, err := kept.store.Open(ctx, schema())
@@ -145,10 +152,43 @@ func TestADeferredJoinRestsOnEveryPage(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				if _, _, err := kept.Load(ctx, saved[6].ID); !errors.Is(err, ErrChanged) {
+				if _, _, err := kept.Load(ctx, saved[21].ID); !errors.Is(err, ErrChanged) {
 					t.Errorf("got %v", err)
 				}
 			})
 		})
+	}
+}
+
+func TestEveryPageNamesAFileWithAllRowsSoFar(t *testing.T) {
+	data := store.New(t.TempDir())
+	defer data.Close()
+	kept, want := openFor(data, ""), ""
+	for index := range 26 {
+		saved := savePage(t, kept, "s", index, 26)
+		want += fmt.Sprintf("[%d,%d,%d,%d,%d]\n", 5*index+1, 5*index+2, 5*index+3, 5*index+4, 5*index+5)
+		got, err := os.ReadFile(saved.File)
+		if err != nil || strings.TrimSpace(string(got)) != strings.TrimSpace(want) || saved.isDeferred() != (index >= 20 && index < 25) {
+			t.Fatalf("page %d, deferred %v: %v\n%s", index, saved.isDeferred(), err, got)
+		}
+		if found, err := kept.Find(t.Context(), saved.ID); err != nil || found.File != saved.File {
+			t.Fatalf("page %d is found with the file %q, %v", index, found.File, err)
+		}
+		if index == 22 {
+			if err := os.Remove(saved.File); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+
+	db, err := data.Open(t.Context(), schema())
+	if err == nil {
+		_, err = db.ExecContext(t.Context(), `UPDATE results SET since = 1`)
+	}
+	if err := errors.Join(err, kept.Expire(t.Context())); err != nil {
+		t.Fatal(err)
+	}
+	if left, err := data.ListBlobs(t.Context(), folder+"/"); err != nil || len(left) > 0 {
+		t.Errorf("expiry left %v, %v", left, err)
 	}
 }

@@ -151,7 +151,7 @@ func (s *Store) describe(id string, draft Draft, place placing) Result {
 	case result.Pages > 1:
 		result.fileName = ""
 	}
-	result.File = s.shownPath(result.fileName)
+	result.File = s.shownFile(result)
 	return result
 }
 
