@@ -49,6 +49,7 @@ func (f *relayFlags) declare(flags *pflag.FlagSet) {
 	flags.DurationVar(&f.options.Timeout, "timeout", gateway.DefaultTimeout, "how long the server may stay silent about a request")
 	flags.IntVar(&f.options.MaxPages, "max-pages", run.DefaultMaxPages, "how many pages one call may gather")
 	flags.IntVar(&f.options.MaxInFlight, "max-in-flight", gateway.DefaultMaxInFlight, "how many guarded calls may be at the server at once, over all replicas")
+	flags.BoolVar(&f.options.Stateful, "stateful", false, "the server keeps state for each client: refuse server/discover, so that each begins a session of its own")
 }
 
 func (f *relayFlags) check(e *env, command []string) error {

@@ -11,16 +11,7 @@ import (
 	"nsx/internal/rawjson"
 )
 
-// clientName is the name that the client gave itself, or "".
-func (x *exchange) clientName() string {
-	handshake := x.link.handshake.Load()
-	if handshake == nil {
-		return ""
-	}
-	return rawjson.Members(rawjson.Members(handshake.Params).Get("clientInfo")).Text("name")
-}
-
-func (x *exchange) shows() clients.Shows { return clients.Introduced(x.clientName()).Shows }
+func (x *exchange) shows() clients.Shows { return x.knownClient().Shows }
 
 // instructions adds the briefing to the server's, where the client's model will see it.
 func (x *exchange) instructions(ctx context.Context, servers string) string {

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"nsx/internal/gateway"
+	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
 )
 
@@ -202,6 +203,43 @@ func TestFewGuardedCallsAreInFlight(t *testing.T) {
 		r.server.answer(last, text("fine"))
 		r.server.hear("ledger_read")
 	})
+}
+
+func TestACallThatWaitsForItsClientHoldsNoSlot(t *testing.T) {
+	withRig(t, `{"elicitation":{}}`, func(r *rig) {
+		r.client.call(1, "ledger_read", `{}`)
+		asking := r.server.hear()
+		r.server.say(`{"jsonrpc":"2.0","id":7,"method":"elicitation/create","params":{}}`)
+		r.client.hear("elicitation/create")
+		r.client.call(2, "ledger_read", `{}`)
+		second := r.server.hear("ledger_read")
+
+		// One question frees one slot.
+		r.client.call(3, "ledger_read", `{}`)
+		time.Sleep(10 * time.Second)
+		r.server.hearNothing()
+		r.server.answer(second, text("fine"))
+		r.server.answer(r.server.hear("ledger_read"), text("fine"))
+
+		// Once it is answered, the call counts again.
+		r.client.say(`{"jsonrpc":"2.0","id":7,"result":{"action":"decline"}}`)
+		r.server.hear("decline")
+		time.Sleep(10 * time.Second)
+		r.client.call(4, "ledger_read", `{}`)
+		r.server.hearNothing()
+		r.server.answer(asking, text("fine"))
+		r.server.hear("ledger_read")
+	}, func(options *gateway.Options) { options.MaxInFlight = 1 })
+}
+
+func TestAStatefulServersClientIsSentToASession(t *testing.T) {
+	withRig(t, `{}`, func(r *rig) {
+		r.client.say(`{"jsonrpc":"2.0","id":1,"method":"server/discover","params":{"_meta":{%q:%q,%q:{}}}}`, rpc.MetaVersion, rpc.Stateless, rpc.MetaCapabilities)
+		r.client.hear(`"code":-32601`)
+		if len(r.fresh) > 0 {
+			t.Error("the server was started for it")
+		}
+	}, func(options *gateway.Options) { options.Stateful = true })
 }
 
 // censor redacts "secret", and withholds a result that says "forbidden".

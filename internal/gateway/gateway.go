@@ -44,6 +44,8 @@ type Options struct {
 	Telemetry *telemetry.Telemetry
 	// PagesURL is where people with a sign-in of their own find their pages, without a closing slash.
 	PagesURL string
+	// Stateful is set for a server that keeps state for each client, who then needs a session and a connection of its own.
+	Stateful bool
 
 	// Timeout is how long the server may stay silent about a request.
 	Timeout time.Duration

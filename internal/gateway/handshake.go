@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"nsx/internal/clients"
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/rawjson"
 )
@@ -35,7 +36,7 @@ func (x *exchange) initialize(ctx context.Context) (rpc.Message, error) {
 // discover answers as the server answered the link's handshake.
 func (x *exchange) discover(ctx context.Context) (rpc.Message, error) {
 	useInitialize := rpc.NewError(x.request.ID, rpc.CodeNoSuchMethod, "Method not found")
-	if x.round == nil {
+	if x.round == nil || x.gateway.Stateful {
 		return useInitialize, nil
 	}
 	response, err := x.link.greet(ctx)
@@ -75,9 +76,27 @@ func (x *exchange) briefed(ctx context.Context, response rpc.Message) rpc.Messag
 	return response.With("result", result.With("instructions", rawjson.Encode(instructions)).JSON())
 }
 
+// noteClient reads the handshake that the link has been given.
 func (s *Session) noteClient(handshake rpc.Message) {
 	s.canElicit.Store(offersForms(handshake))
-	s.isClaudeCode.Store(rawjson.Members(rawjson.Members(handshake.Params).Get("clientInfo")).Text("name") == "claude-code")
+	s.introduced.Store(new(clients.Introduced(s.clientName())))
+}
+
+// knownClient is the zero value for one that nsx does not know.
+func (s *Session) knownClient() clients.Client {
+	if client := s.introduced.Load(); client != nil {
+		return *client
+	}
+	return clients.Client{}
+}
+
+// clientName is the name that the client gave itself, or "".
+func (s *Session) clientName() string {
+	handshake := s.link.handshake.Load()
+	if handshake == nil {
+		return ""
+	}
+	return rawjson.Members(rawjson.Members(handshake.Params).Get("clientInfo")).Text("name")
 }
 
 // offersForms reports whether a client can put a form to its user. One that names no mode can.

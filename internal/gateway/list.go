@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"nsx/internal/clients"
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/guard"
 	"nsx/internal/rawjson"
@@ -24,7 +25,7 @@ func (x *exchange) identity() guard.Call {
 		call.Person = guard.Person{ID: x.caller.Person, Name: x.caller.Name, RoleName: x.caller.RoleName}
 	}
 	// Claude Code's hooks and commands know no role, and must find the same previews and cache.
-	if call.Caller != "" || !x.isClaudeCode.Load() {
+	if call.Caller != "" || x.knownClient().Name != clients.ClaudeCode {
 		call.Role = cmp.Or(x.caller.Role, x.gateway.Role)
 	}
 	return call

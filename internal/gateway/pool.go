@@ -55,7 +55,7 @@ func (p *Pool) Mail() *shared.Mail { return p.mail }
 // Serves reports whether a caller's sessions can do with one link between them. An
 // app's server keeps nothing in a session, but any other might.
 func (p *Pool) Serves(ctx context.Context, caller Caller) bool {
-	return caller.ID != "" && (caller.Server != nil || p.gateway.belongsToApp(ctx, p.gateway.Name))
+	return caller.ID != "" && !p.gateway.Stateful && (caller.Server != nil || p.gateway.belongsToApp(ctx, p.gateway.Name))
 }
 
 // Resume takes up a session from its handshake, which another replica may have

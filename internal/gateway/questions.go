@@ -30,6 +30,8 @@ type questions struct {
 	abandoned bool
 	// answeredAt is when the server last got an answer that it waited for.
 	answeredAt time.Time
+	// paused counts the calls that have given up their slot. Each open question of the server excuses one.
+	paused int
 }
 
 // question has either a connection and the id that it was asked under there, or a channel.
@@ -167,12 +169,44 @@ func (q *questions) withdraw(conn *connection, id jsontext.Value) jsontext.Value
 func (q *questions) serverLastWaited() time.Time {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for _, asked := range q.open {
-		if asked.excuses() {
-			return time.Now()
-		}
+	if q.awaited() > 0 {
+		return time.Now()
 	}
 	return q.answeredAt
+}
+
+// pauseCall reports whether one more call can be taken to wait for the client, and counts it if so.
+func (q *questions) pauseCall() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.paused >= q.awaited() {
+		return false
+	}
+	q.paused++
+	return true
+}
+
+// staysPaused reports whether there is still a question for each paused call.
+func (q *questions) staysPaused() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.paused <= q.awaited()
+}
+
+func (q *questions) resumeCall() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.paused--
+}
+
+// awaited counts the answers that the server waits for.
+func (q *questions) awaited() (count int) {
+	for _, asked := range q.open {
+		if asked.excuses() {
+			count++
+		}
+	}
+	return count
 }
 
 func (asked question) excuses() bool {

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,38 +75,6 @@ func (s *sender) requestFor(call guard.Call) rpc.Message {
 		params = params.With("arguments", call.Input)
 	}
 	return rpc.NewRequest(s.link.newID(), rpc.CallTool, params.JSON())
-}
-
-// TakeSlot waits for one of the slots of a call's account.
-func (o Options) TakeSlot(ctx context.Context, call guard.Call) (release func(), err error) {
-	request, _ := o.Guard.NewRequest(call) // only the scope is needed
-	account := request.Scope
-	account.Role, account.Caller = "", ""
-	return o.Guard.Store().TakeSlot(ctx, "calls to "+account.Key(), cmp.Or(o.MaxInFlight, DefaultMaxInFlight))
-}
-
-// inSlot sends a call once it has one of its account's slots, which all replicas share.
-func (x *exchange) inSlot(ctx context.Context, call guard.Call, out outgoing) (rpc.Message, error) {
-	g := x.gateway
-	// A renewal can take half a minute, if the replica that began it has died. Others need the slot meanwhile.
-	if x.caller.Renew != nil {
-		if err := x.caller.Renew(ctx); err != nil {
-			return rpc.Message{}, cmp.Or(context.Cause(ctx), err)
-		}
-	}
-	waiting, cancel := context.WithTimeout(ctx, g.Timeout)
-	defer cancel()
-	release, err := g.TakeSlot(waiting, call)
-	switch {
-	case err == nil:
-		defer release()
-		return x.ask(ctx, out)
-	case ctx.Err() != nil:
-		return rpc.Message{}, context.Cause(ctx)
-	case waiting.Err() != nil:
-		return rpc.Message{}, fmt.Errorf("could not reach the MCP server: it was busy with %d other calls for %v, so this one was not sent", g.MaxInFlight, g.Timeout)
-	}
-	return rpc.Message{}, fmt.Errorf("the calls in flight could not be counted, so this one was not sent: %w", err)
 }
 
 var errNotToolResult = errors.New("the server's answer is not a tool result that nsx can read")

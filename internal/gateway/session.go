@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"nsx/internal/clients"
 	"nsx/internal/gateway/rpc"
 	"nsx/internal/gateway/shared"
 	"nsx/internal/gateway/telemetry"
@@ -48,7 +49,8 @@ type Session struct {
 	mail  *shared.Mail
 	round *round
 	// These are known from the handshake.
-	canElicit, isClaudeCode atomic.Bool
+	canElicit  atomic.Bool
+	introduced atomic.Pointer[clients.Client]
 
 	mu     sync.Mutex
 	closed bool
