@@ -23,6 +23,9 @@ var schema = store.Schema{Database: store.State, Owner: "netsuite", Migrations: 
 		UNIQUE (connector, prefix)
 	);
 	INSERT INTO netsuite_prefixes (connector, prefix) SELECT DISTINCT connector, '' FROM netsuite_callers`,
+}, Postgres: map[int]string{
+	// A B-tree takes no long key, and a prefix is text from outside. Only one is added at a time.
+	1: `ALTER TABLE netsuite_prefixes DROP CONSTRAINT netsuite_prefixes_connector_prefix_key`,
 }}
 
 // remember notes that a session called a NetSuite connector. Most calls repeat

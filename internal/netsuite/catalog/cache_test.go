@@ -13,6 +13,7 @@ import (
 
 	"nsx/internal/guard"
 	"nsx/internal/netsuite/catalog"
+	"nsx/internal/store"
 	_ "nsx/internal/testkit/seeded"
 	"nsx/internal/testkit/storetest"
 )
@@ -160,4 +161,22 @@ func TestSectionsAreNamedAsPeopleTypeThem(t *testing.T) {
 			t.Errorf("%q is %q, want %q", name, got, want)
 		}
 	}
+}
+
+func TestANameOfAnyLengthIsKept(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, open func() *store.Store) {
+		request, err := guard.New(open()).NewRequest(guard.Call{Connector: "netsuite"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		cache, name := catalog.For(request), storetest.LongText()
+		call := guard.Call{Tool: "ns_getSuiteQLMetadata", Input: guard.Args{}.WithText("recordType", name).JSON()}
+		_, err = learn(t, cache, call, `{"success":true,"metadata":{"type":"object","properties":{"id":{"type":"string"}}}}`)
+		if err := errors.Join(err, cache.Suggested(t.Context(), []string{name})); err != nil {
+			t.Fatal(err)
+		}
+		if got := standing(t, cache, catalog.Fields.Of(name)).Count; got != 1 {
+			t.Errorf("it has %d fields", got)
+		}
+	})
 }

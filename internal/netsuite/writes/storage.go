@@ -71,7 +71,8 @@ var schema = store.Schema{Database: store.State, Owner: "writes", Migrations: []
 	1: `ALTER TABLE write_previews ADD COLUMN rowid BIGINT GENERATED ALWAYS AS IDENTITY;
 	ALTER TABLE write_reads ADD COLUMN rowid BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY, DROP CONSTRAINT write_reads_scope_record_fields_key;
 	CREATE INDEX write_reads_by_record ON write_reads USING hash (record);
-	DROP INDEX writes_by_call;
+	DROP INDEX writes_by_call, writes_by_type;
+	CREATE INDEX writes_by_type ON writes USING hash (record_type);
 	CREATE INDEX writes_by_call ON writes USING hash (call_id)`,
 }}
 

@@ -473,3 +473,13 @@ func TestReadBackComparesByMeaning(t *testing.T) {
 		}
 	}
 }
+
+func TestARecordTypeOfAnyLengthIsLogged(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, open func() *store.Store) {
+		a := &account{t: t, store: open()}
+		a.timeOut(a.create(storetest.LongText(), `{"externalId":"a"}`))
+		if got := a.states(); got != "unknown" {
+			t.Errorf("the writes are %q", got)
+		}
+	})
+}

@@ -2,6 +2,7 @@
 package storetest
 
 import (
+	"crypto/rand"
 	"os"
 	"testing"
 
@@ -47,4 +48,12 @@ func New(t testing.TB) *store.Store {
 func closing(t testing.TB, s *store.Store) *store.Store {
 	t.Cleanup(func() { s.Close() })
 	return s
+}
+
+// LongText returns a name that no B-tree of PostgreSQL holds, even compressed.
+func LongText() (text string) {
+	for len(text) < 8000 {
+		text += rand.Text()
+	}
+	return text
 }
