@@ -7,6 +7,7 @@ import (
 
 	"nsx/internal/demo/oracle"
 	"nsx/internal/suiteql"
+	"nsx/internal/table"
 )
 
 func (s *scope) call(c *suiteql.Call) value {
@@ -66,7 +67,7 @@ func noFunction(name string) refusal { return unsupported("the function " + stri
 
 func takes(name string, args []value, least, most int) {
 	if len(args) < least || len(args) > most {
-		panic(invalid("%s cannot take %d arguments", strings.ToUpper(name), len(args)))
+		panic(invalid("%s cannot take %s", strings.ToUpper(name), table.Count(len(args), "argument")))
 	}
 }
 

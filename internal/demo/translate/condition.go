@@ -5,6 +5,7 @@ import (
 
 	"nsx/internal/demo/oracle"
 	"nsx/internal/suiteql"
+	"nsx/internal/table"
 )
 
 // maxList is Oracle's limit on an IN list.
@@ -87,7 +88,7 @@ func (s *scope) in(in *suiteql.In) string {
 	}
 	rows := s.query(in.Query, uncapped)
 	if len(rows.columns) != len(sought) {
-		panic(invalid("the subquery of IN has %d columns for %d values", len(rows.columns), len(sought)))
+		panic(invalid("the subquery of IN has %s for %s", table.Count(len(rows.columns), "column"), table.Count(len(sought), "value")))
 	}
 	var left, right []string
 	for i, c := range rows.columns {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"nsx/internal/suiteql"
+	"nsx/internal/table"
 )
 
 // from translates a block's FROM clause with its conditions. Those that hold (+) become outer joins.
@@ -126,7 +127,7 @@ func (s *scope) named(ref *suiteql.Table, rowCap int) string {
 
 func (s *scope) derived(rows relation, name string, renamed []suiteql.Ident) string {
 	if renamed != nil && len(renamed) != len(rows.columns) {
-		panic(invalid("'%s' names %d columns of %d", name, len(renamed), len(rows.columns)))
+		panic(invalid("'%s' names %s of %d", name, table.Count(len(renamed), "column"), len(rows.columns)))
 	}
 	for i, ident := range renamed {
 		rows.columns[i].name = ident.Name
