@@ -88,7 +88,8 @@ func TestAnOutageFailsEveryUseAndThenLeavesNoTrace(t *testing.T) {
 }
 
 // muting relays connections to a server, and drops all that they carry while muted is set.
-func muting(t *testing.T, server string, muted *atomic.Bool) string {
+// While full is set, a new connection gets no answer.
+func muting(t *testing.T, server string, muted, full *atomic.Bool) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)
 	t.Cleanup(func() { listener.Close() })
@@ -110,6 +111,10 @@ func muting(t *testing.T, server string, muted *atomic.Bool) string {
 			if err != nil {
 				return
 			}
+			if full.Load() {
+				context.AfterFunc(t.Context(), func() { near.Close() })
+				continue
+			}
 			far, err := net.Dial("tcp", server)
 			if err != nil {
 				near.Close()
@@ -127,7 +132,7 @@ func TestAServerThatFallsSilentCountsAsDown(t *testing.T) {
 	address, err := url.Parse(testkit.Database(t))
 	check(t, err)
 	var muted atomic.Bool
-	address.Host = muting(t, address.Host, &muted)
+	address.Host = muting(t, address.Host, &muted, new(atomic.Bool))
 	s := storetest.At(t, strings.Replace(address.String(), "connect_timeout=30", "connect_timeout=3", 1))
 	useAll(t, s, false)
 
@@ -139,6 +144,27 @@ func TestAServerThatFallsSilentCountsAsDown(t *testing.T) {
 		time.Sleep(100 * time.Millisecond)
 	}
 	useAll(t, s, false)
+}
+
+func TestAServerThatIsOnlySlowToConnectIsNotDown(t *testing.T) {
+	t.Parallel()
+	address, err := url.Parse(testkit.Database(t))
+	check(t, err)
+	var full atomic.Bool
+	address.Host = muting(t, address.Host, new(atomic.Bool), &full)
+	s := storetest.At(t, strings.Replace(address.String(), "connect_timeout=30", "connect_timeout=3", 1))
+	slow, err := s.Open(t.Context(), notes)
+	check(t, err)
+	quick, err := s.Open(t.Context(), trail)
+	check(t, err)
+
+	full.Store(true)
+	done := make(chan error, 1)
+	go func() { done <- slow.QueryRowContext(t.Context(), `SELECT 1 FROM pg_sleep(6)`).Scan(new(int)) }()
+	for ; len(done) == 0; time.Sleep(50 * time.Millisecond) {
+		check(t, quick.QueryRowContext(t.Context(), `SELECT 1`).Scan(new(int)))
+	}
+	check(t, <-done)
 }
 
 func TestNoErrorShowsAPassword(t *testing.T) {

@@ -65,6 +65,14 @@ type postgres struct {
 	silence atomic.Pointer[silence]
 	probing atomic.Pointer[probe]
 	session lockSession
+	// answered is when a statement last succeeded, on any connection.
+	answered atomic.Pointer[time.Time]
+}
+
+// answersLately tells a server that is busy, and slow to take a new connection, from one that has gone.
+func (p *postgres) answersLately() bool {
+	last := p.answered.Load()
+	return last != nil && time.Since(*last) < patience
 }
 
 // silence is a recent attempt to connect that ran out of time.
@@ -126,7 +134,7 @@ func (p *postgres) connect(ctx context.Context) (*postgresConn, error) {
 			return nil, ctx.Err()
 		}
 		explained := p.explainConnecting(err)
-		if errors.Is(err, context.DeadlineExceeded) || pgconn.Timeout(err) {
+		if timedOut := errors.Is(err, context.DeadlineExceeded) || pgconn.Timeout(err); timedOut && !p.answersLately() {
 			p.silence.Store(&silence{err: explained, until: time.Now().Add(retryAfter)})
 		}
 		return nil, explained
@@ -150,8 +158,11 @@ type probe struct {
 	err  error
 }
 
-// isSilent returns the reason if a new connection gets no answer either.
+// isSilent returns the reason if no other statement gets an answer, and nor does a new connection.
 func (p *postgres) isSilent() error {
+	if p.answersLately() {
+		return nil
+	}
 	own := &probe{done: make(chan struct{})}
 	for !p.probing.CompareAndSwap(nil, own) {
 		if running := p.probing.Load(); running != nil {
@@ -164,7 +175,7 @@ func (p *postgres) isSilent() error {
 	conn, err := p.connect(context.Background())
 	if err == nil {
 		conn.Close()
-	} else if _, answered := errors.AsType[*pgconn.PgError](err); !answered {
+	} else if _, answered := errors.AsType[*pgconn.PgError](err); !answered && !p.answersLately() {
 		own.err = err
 	}
 	return own.err

@@ -75,6 +75,7 @@ func (c *postgresConn) outcome(ctx context.Context, err error) error {
 	c.lastUsed = time.Now()
 	switch {
 	case err == nil:
+		c.server.answered.Store(new(c.lastUsed))
 		return nil
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
