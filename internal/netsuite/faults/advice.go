@@ -27,6 +27,8 @@ func (f Fault) Advice() string {
 		return f.Limit() + " Retry after 5 s, then 10 s, then 20 s, and then stop and tell the user."
 	case Unreachable:
 		return "The connector could not be reached, or the connection was lost. Ask the user to reconnect it with /mcp. A result above 16 MB also ends this way: if the call was large, ask for less."
+	case NoDatabase:
+		return "The gateway lost its own database, and nothing is wrong with the call. Make it again shortly, and if that fails tell the user."
 	case Auth:
 		return "The sign-in to NetSuite is no longer valid. Do not retry: ask the user to sign in again with /mcp, or with `nsx login` if the connector is behind the nsx gateway."
 	case Permission:

@@ -18,6 +18,7 @@ const (
 	RateLimit   Class = "rate limit"
 	HiddenHTTP  Class = "http error"
 	Unreachable Class = "unreachable"
+	NoDatabase  Class = "database down"
 	Auth        Class = "auth"
 	Permission  Class = "permission"
 	Syntax      Class = "syntax"
@@ -59,7 +60,7 @@ type Fault struct {
 // MayHaveRun reports whether NetSuite may have carried the call out all the same.
 func (f Fault) MayHaveRun() bool {
 	switch f.Class {
-	case Unknown, HiddenHTTP, Unreachable, Unexpected, TooHeavy, TooLarge, Opaque:
+	case Unknown, HiddenHTTP, Unreachable, NoDatabase, Unexpected, TooHeavy, TooLarge, Opaque:
 		return f.Status < 400 || f.Status == 408 || f.Status >= 500
 	}
 	return false

@@ -63,6 +63,8 @@ func TestEveryKnownTextGetsItsStepInEveryForm(t *testing.T) {
 		{"Your connection to NetSuite has expired. Please reconnect.", Auth, "/mcp"},
 		{"The sign-in for netsuite is no longer valid", Auth, "/mcp"},
 		{"You have been logged out.", Auth, "/mcp"},
+		{"not signed in to NetSuite (a renewal got no answer); connect again to sign in", Auth, "sign in again"},
+		{`cannot use the database "nsx" at db:5432: it is unavailable (i/o timeout); try again shortly`, NoDatabase, "again shortly"},
 		{"Authentication required", Auth, "/mcp"},
 		{"Tool execution failed", Opaque, "numbers"},
 		{"Error: the moon is in the wrong house", Unknown, "not an empty result"},

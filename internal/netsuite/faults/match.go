@@ -29,7 +29,8 @@ var signs = sync.OnceValue(func() []sign {
 	return []sign{
 		strong(RateLimit, status+`429\b|too many requests|concurrent request limit exceeded|CONCURRENCY_LIMIT_EXCEEDED|rate[- ]limit`),
 		strong(Unreachable, `(?:couldn.t|could not) reach the MCP server|connection (?:closed|refused|reset)|ECONN(?:REFUSED|RESET)|(?:is )?not connected`),
-		strong(Auth, status+`401\b|^401\b|INVALID_LOGIN|invalid_token|invalid_grant|unauthorized|`+expiredSignIn),
+		strong(NoDatabase, `cannot use the database "[^"]*" at \S+ it is unavailable`),
+		strong(Auth, status+`401\b|not signed in to NetSuite|^401\b|INVALID_LOGIN|invalid_token|invalid_grant|unauthorized|`+expiredSignIn),
 		strong(Permission, `Permission Violation(?:: You need +(?:the|a higher level of the) '([^']*)')?`),
 		strong(Syntax, `Failed to parse SQL(?:.*near: (.{1,60}?\(\d+,\d+))?`),
 		strong(Unsupported, `Invalid or unsupported search`),
