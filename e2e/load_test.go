@@ -79,7 +79,8 @@ type loadRun struct {
 
 	answered, lastID atomic.Int64
 	// phase rises as each fault begins and ends, so it is odd during one.
-	phase atomic.Int64
+	phase   atomic.Int64
+	printed sync.Map
 
 	mu sync.Mutex
 	// markPhases has the phase in which each mark was made.
@@ -138,10 +139,15 @@ func (r *loadRun) count(what string) int {
 	return r.tally[what]
 }
 
-// violation fails the test, and prints the first few of each kind.
+var particulars = regexp.MustCompile(markPattern.String() + `|\b[a-z]_\w+|\d+`)
+
+// violation fails the test, and prints one of each sort.
 func (r *loadRun) violation(kind, format string, args ...any) {
-	if r.count("violations of "+kind) <= 5 {
-		r.t.Errorf("%s: %.1500s", kind, fmt.Sprintf(format, args...))
+	r.count("violations of " + kind)
+	message := kind + ": " + fmt.Sprintf(format, args...)
+	sort := fmt.Sprintf("%.200s", particulars.ReplaceAllString(message, ""))
+	if _, isRepeat := r.printed.LoadOrStore(sort, true); !isRepeat {
+		r.t.Errorf("%.1000s", message)
 	}
 }
 
