@@ -11,8 +11,8 @@ import (
 
 var (
 	appParts = []string{"netsuite", "notion", "suiteql"}
-	// The sample company imitates an app, and cli wires the apps in.
-	mayKnowApps = slices.Concat(appParts, []string{"cli", "demo"})
+	// The sample company imitates an app, testkit drives it, and cli wires the apps in.
+	mayKnowApps = slices.Concat(appParts, []string{"cli", "demo", "testkit"})
 )
 
 // sources returns the text of each source file under internal/, by its path there.

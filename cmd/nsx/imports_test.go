@@ -20,7 +20,7 @@ var mayImport = map[string][]string{
 	"policy":   {"guard"},
 	"handoff":  {"guard"},
 	"install":  {"guard"},
-	"clients":  {"install"},
+	"clients":  {"install", "signin"},
 	"apps":     {"audit", "guard", "install", "op", "recipe"},
 	"workbook": {"results", "sheet"},
 	"evidence": {"audit", "guard", "op", "results", "run", "workbook"},
