@@ -8,10 +8,11 @@ import (
 
 // Saved is a result with the SHA-256 of its files: its payload, its table, and all the pages that it joined.
 type Saved struct {
-	ID      string `json:"id"`
-	Payload string `json:"payload"`
-	Table   string `json:"table,omitzero"`
-	Pages   string `json:"pages,omitzero"`
+	ID        string `json:"id"`
+	Payload   string `json:"payload"`
+	Table     string `json:"table,omitzero"`
+	Pages     string `json:"pages,omitzero"`
+	AsWritten string `json:"as_written,omitzero"`
 }
 
 // File is a file that nsx wrote for people.

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"log/slog"
 	"os"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"nsx/internal/config"
 	"nsx/internal/gateway"
 	"nsx/internal/gateway/serve"
 	"nsx/internal/gateway/upstream"
@@ -66,18 +65,14 @@ func (f *teamFlags) check(flags *pflag.FlagSet, connectorURL string) (err error)
 	if _, err := signin.NetSuiteAt(connectorURL); err != nil {
 		return op.Usagef("--public-url signs people in to NetSuite, but --url %v", err)
 	}
-	if i := slices.IndexFunc(f.options.Admins, isMalformedPerson); i >= 0 {
-		return op.Usagef("--admin %q is not a person's id; give the internal id of their employee record, such as 1234 or 1234567:1234", f.options.Admins[i])
+	if err := config.CheckPersonIDs(f.options.Admins); err != nil {
+		return op.Usagef("--admin %v", err)
 	}
 	f.options.ClientSecret = strings.TrimSpace(os.Getenv(clientSecretVariable))
 	if f.options.ClientSecret != "" && f.options.ClientID == "" {
 		return op.Usagef("$%s needs --client-id, since NetSuite tells the id of a public record only", clientSecretVariable)
 	}
 	return nil
-}
-
-func isMalformedPerson(word string) bool {
-	return !regexp.MustCompile(`^\s*([\w-]+:)?-?\d+\s*$`).MatchString(word)
 }
 
 func (f *teamFlags) pagesURL() string {

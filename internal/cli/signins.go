@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nsx/internal/gateway/approval"
+	"nsx/internal/guard"
 	"nsx/internal/op"
 	"nsx/internal/table"
 	"nsx/internal/team/people"
@@ -94,15 +97,14 @@ func revokeCommand(e *env) *cobra.Command {
 		Use:   "revoke [ID...]",
 		Short: "End sign-ins, by their ids or all of one person",
 		Long: `End sign-ins on every replica at once, and delete their NetSuite tokens. Each client's token and browser session
-that came of them is dead for good. The person can sign in again: to keep them out, take the role away in NetSuite.
-Each revocation goes into the audit log.`,
+that came of them is dead for good, their waiting writes are dropped, and the person's unused approvals are taken back.
+They can sign in again: to keep them out, take the role away in NetSuite. Each revocation goes into the audit log.`,
 		Example: "  nsx signins revoke s-k3v6q2m7x4d5h2ab\n  nsx signins revoke --person 1234567:42",
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			if (person == "") == (len(ids) == 0) {
 				return op.Usagef("give the ids of sign-ins, or --person; `nsx signins list` shows both")
 			}
-			registry := people.NewRegistry(e.store)
-			all, err := registry.List(cmd.Context())
+			all, err := people.NewRegistry(e.store).List(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -114,7 +116,7 @@ Each revocation goes into the audit log.`,
 			}
 			var revoked []people.SignIn
 			for _, id := range ids {
-				ended, err := registry.Revoke(cmd.Context(), id, approval.LocalUser())
+				ended, err := revoke(cmd.Context(), e, id)
 				if err != nil {
 					return fmt.Errorf("at sign-in %s: %w", id, err)
 				}
@@ -129,6 +131,15 @@ Each revocation goes into the audit log.`,
 	}
 	cmd.Flags().StringVar(&person, "person", "", "every sign-in of one person, "+personHelp)
 	return cmd
+}
+
+// revoke ends a sign-in with the writes that it left waiting, which signing in again would otherwise take up.
+func revoke(ctx context.Context, e *env, id string) ([]people.SignIn, error) {
+	ended, err := people.NewRegistry(e.store).Revoke(ctx, id, approval.LocalUser())
+	for _, signIn := range ended {
+		err = errors.Join(err, approval.Queue{Guard: guard.New(e.store)}.Revoke(ctx, signIn.Person.ID, signIn.Person.Role))
+	}
+	return ended, err
 }
 
 // chooseSignIns returns the ids of a person's sign-ins, or checks those given.

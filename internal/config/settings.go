@@ -2,12 +2,9 @@
 package config
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/adrg/xdg"
 	"github.com/go-json-experiment/json"
@@ -78,21 +75,11 @@ var (
 		Loosens: func(before, after bool) bool { return before && !after },
 	}
 	Approvers = Key[[]string]{
-		Name: "approvers", Meaning: "With second_person on, the ids of the people who may approve", Kind: List{WhenEmpty: "anyone", KeepsCase: true},
+		Name: "approvers", Meaning: "With second_person on, the ids of the people who may approve", Kind: List{WhenEmpty: "anyone whose role can write", KeepsCase: true},
 		Loosens: func(before, after []string) bool { return len(before) > 0 && (len(after) == 0 || Adds(before, after)) },
-		Check:   checkPersonIDs,
+		Check:   CheckPersonIDs,
 	}
 )
-
-// checkPersonIDs refuses a name or an address, which would match nobody.
-func checkPersonIDs(ids []string) error {
-	for _, id := range ids {
-		if _, err := strconv.Atoi(id[strings.LastIndex(id, ":")+1:]); err != nil {
-			return fmt.Errorf("%q is not a person's id; give the one on their home page of the gateway, such as 1234567:12, or only its last part", id)
-		}
-	}
-	return nil
-}
 
 // Defaults returns the settings of a new installation.
 func Defaults() Settings { return new(File).For("") }

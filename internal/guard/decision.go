@@ -37,6 +37,8 @@ type Decision struct {
 	Overrides []string
 	// Write names the write that a prompt is for. It is audited.
 	Write *audit.Write
+	// Replaces has a digest of each known value that the write would replace, by a digest of its place.
+	Replaces map[string]string
 	// PartReasons are the reasons of the calls that one question stands for.
 	PartReasons []string
 	// Prompted is set by a front door whose host has put an Ask to the person already.
@@ -59,6 +61,9 @@ func (d Decision) Then(later Decision) Decision {
 		d.Input = later.Input
 	}
 	d.Write = cmp.Or(later.Write, d.Write)
+	if later.Replaces != nil {
+		d.Replaces = later.Replaces
+	}
 	d.Notes = slices.Concat(d.Notes, later.Notes)
 	d.Rules = slices.Concat(d.Rules, later.Rules)
 	d.Overrides = slices.Concat(d.Overrides, later.Overrides)

@@ -7,7 +7,7 @@ import (
 
 // Audited returns a saved result as the audit log records it.
 func Audited(saved results.Result) audit.Saved {
-	return audit.Saved{ID: saved.ID, Payload: saved.Hashes.Payload, Table: saved.Hashes.Table, Pages: saved.Hashes.Pages}
+	return audit.Saved{ID: saved.ID, Payload: saved.Hashes.Payload, Table: saved.Hashes.Table, Pages: saved.Hashes.Pages, AsWritten: saved.Hashes.AsWritten}
 }
 
 func newEvent(kind audit.Kind, request *Request) audit.Event {

@@ -81,6 +81,9 @@ func (r *Request) On(connector string) *Request {
 // Results returns the caller's saved results.
 func (r *Request) Results() *results.Store {
 	kept := results.Open(r.guard.store, r.Scope.Caller, r.settings.file).Watching(r.guard.changes)
+	if r.OwnRole {
+		kept.Role = r.Role
+	}
 	kept.Rejoin = r.joiner
 	kept.OnSave = func(saved results.Result) { r.saved = append(r.saved, Audited(saved)) }
 	return kept

@@ -3,7 +3,6 @@ package guard
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"nsx/internal/config"
 )
@@ -16,12 +15,6 @@ type Person struct {
 	// Name and RoleName are only for people to read, and may be empty.
 	Name     string `json:"name,omitzero"`
 	RoleName string `json:"role_name,omitzero"`
-}
-
-// isNamedBy takes the whole id, or its part after the account.
-func isNamedBy(personID string, words []string) bool {
-	short := personID[strings.LastIndex(personID, ":")+1:]
-	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, personID) || word == short })
 }
 
 // NeedsSecondPerson reports whether another person than the one who asks must approve.
@@ -45,7 +38,7 @@ func (r *Request) CheckApprover(personID string) error {
 		return errors.New("the second_person setting is on, so only another person who is signed in to the gateway's pages can approve")
 	case personID == r.Person.ID:
 		return errors.New("the second_person setting is on, so the person who asked cannot approve")
-	case len(approvers) > 0 && !isNamedBy(personID, approvers):
+	case len(approvers) > 0 && !slices.ContainsFunc(approvers, func(word string) bool { return config.NamesPerson(word, personID) }):
 		return errors.New("the approvers setting does not name this person")
 	}
 	return nil

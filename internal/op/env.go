@@ -58,15 +58,20 @@ func (e *Env) Results() *results.Store {
 
 // Save keeps a table under a new id, with the command that makes it again.
 func (e *Env) Save(ctx context.Context, origin results.Origin, t *table.Table) (results.Result, error) {
-	origin.Session, origin.Command = e.Session, e.operation.wholeCommand(e.request)
-	origin.Asked = advice.For(e.operation.Name, e.request)
-	saved, err := e.Results().Save(ctx, results.Draft{Origin: origin, Table: t})
+	return e.SaveDraft(ctx, results.Draft{Origin: origin, Table: t})
+}
+
+// SaveDraft is [Env.Save] for a draft that has more than its table.
+func (e *Env) SaveDraft(ctx context.Context, draft results.Draft) (results.Result, error) {
+	draft.Origin.Session, draft.Origin.Command = e.Session, e.operation.wholeCommand(e.request)
+	draft.Origin.Asked = advice.For(e.operation.Name, e.request)
+	saved, err := e.Results().Save(ctx, draft)
 	e.lastSaved = saved.ID
 	if err != nil {
 		return saved, err
 	}
 	notes, err := e.recordSaved(ctx, saved)
-	t.Notes = append(t.Notes, notes...)
+	draft.Table.Notes = append(draft.Table.Notes, notes...)
 	return saved, err
 }
 

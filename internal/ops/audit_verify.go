@@ -120,7 +120,7 @@ func verifyResults(ctx context.Context, env *op.Env, log audit.Reader) (*results
 			found.Changed = append(found.Changed, changedResult{ID: result.ID, Problem: result.Problem})
 		case !isLogged:
 			found.Unrecorded++
-		case result.Hashes != results.Hashes{Payload: saved.Payload, Table: saved.Table, Pages: saved.Pages}:
+		case result.Hashes != results.Hashes{Payload: saved.Payload, Table: saved.Table, Pages: saved.Pages, AsWritten: saved.AsWritten}:
 			found.Changed = append(found.Changed, changedResult{ID: result.ID, Problem: "its hashes in state.db are not those in the log"})
 		default:
 			found.Matching++

@@ -7,7 +7,6 @@ import (
 
 	"nsx/internal/op"
 	"nsx/internal/op/userfile"
-	"nsx/internal/results"
 	"nsx/internal/table"
 )
 
@@ -28,15 +27,16 @@ type importRequest struct {
 }
 
 func importFile(ctx context.Context, env *op.Env, request importRequest) (op.Answer, error) {
-	t, err := request.Read(env, &request.File)
+	draft, err := request.Import(env, &request.File)
 	if err != nil {
 		return nil, err
 	}
 	env.Restate(request)
-	saved, err := env.Save(ctx, results.Origin{Title: request.File}, t)
+	saved, err := env.SaveDraft(ctx, draft)
 	if err != nil {
 		return nil, err
 	}
+	t := draft.Table
 	imported := struct {
 		ID      string   `json:"id"`
 		Count   int      `json:"row_count"`

@@ -15,10 +15,11 @@ import (
 
 // The files of a result are its id with one of these endings.
 const (
-	jsonFile  = ".json"
-	textFile  = ".txt"
-	tableFile = ".table"
-	pagesFile = ".pages.jsonl"
+	jsonFile      = ".json"
+	textFile      = ".txt"
+	tableFile     = ".table"
+	pagesFile     = ".pages.jsonl"
+	asWrittenFile = ".written"
 )
 
 const folder = "results"
@@ -155,7 +156,7 @@ func withPayloadName(result Result, use func(name string) error) error {
 }
 
 func (s *Store) removeFiles(ctx context.Context, tx *sql.Tx, id string) error {
-	for _, ending := range []string{jsonFile, textFile, tableFile, pagesFile} {
+	for _, ending := range []string{jsonFile, textFile, tableFile, pagesFile, asWrittenFile} {
 		if err := s.store.RemoveBlobIn(ctx, tx, blobName(id+ending)); err != nil {
 			return s.faultOf(id+ending, err)
 		}

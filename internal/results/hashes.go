@@ -20,7 +20,8 @@ type Hashes struct {
 	Payload string `json:"payload,omitzero"`
 	Table   string `json:"table,omitzero"`
 	// Pages is that of the file of joined pages. For pages with no such file, it is [Result.Link].
-	Pages string `json:"pages,omitzero"`
+	Pages     string `json:"pages,omitzero"`
+	AsWritten string `json:"as_written,omitzero"`
 }
 
 // ErrChanged means that a file of a result is not as it was written.
@@ -78,6 +79,9 @@ func (s *Store) newFileCheck() fileCheck {
 
 func (c fileCheck) all(ctx context.Context, result Result) error {
 	if err := c.payloads(ctx, result); err != nil {
+		return err
+	}
+	if err := c.file(ctx, result.ID+asWrittenFile, result.Hashes.AsWritten); err != nil {
 		return err
 	}
 	err := c.file(ctx, result.ID+tableFile, result.Hashes.Table)

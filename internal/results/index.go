@@ -34,6 +34,7 @@ func schema() store.Schema {
 		CREATE INDEX results_by_age ON results (connector, since) WHERE state <> 'expired';
 		CREATE INDEX results_by_series ON results (series);
 		CREATE INDEX results_by_run ON results (run);`,
+		`ALTER TABLE results ADD COLUMN role TEXT NOT NULL DEFAULT ''`,
 	}, Postgres: map[int]string{
 		// SQLite ends every index in seq by itself. A team also has too many results to read them all for the expired ones.
 		0: `DROP INDEX results_by_series, results_by_run;
@@ -77,7 +78,7 @@ func (s *Store) query(ctx context.Context, condition string, args ...any) ([]ent
 	if err != nil {
 		return nil, err
 	}
-	entries, err := s.entries(ctx, db, "caller = ? AND "+condition, append([]any{s.caller}, args...)...)
+	entries, err := s.entries(ctx, db, "caller = ? AND role IN ('', ?) AND "+condition, append([]any{s.caller, s.Role}, args...)...)
 	return entries, s.store.Explain(store.State, err)
 }
 

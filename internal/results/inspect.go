@@ -17,14 +17,13 @@ type Inspected struct {
 
 // Inspect checks the files of every caller's results that have not expired, oldest first. It deletes nothing.
 func Inspect(ctx context.Context, data *store.Store) ([]Inspected, error) {
-	callers, err := callersIn(ctx, data)
+	owners, err := ownersIn(ctx, data)
 	if err != nil {
 		return nil, err
 	}
 	var all []Inspected
-	for _, caller := range callers {
-		kept := Open(data, caller, nil)
-		entries, err := kept.query(ctx, "state = 'saved' ORDER BY seq")
+	for _, kept := range owners {
+		entries, err := kept.query(ctx, "state = 'saved' AND role = ? ORDER BY seq", kept.Role)
 		if err != nil {
 			return nil, err
 		}
@@ -54,7 +53,8 @@ func problemOf(err error) string {
 	return ""
 }
 
-func callersIn(ctx context.Context, data *store.Store) (callers []string, err error) {
+// ownersIn returns the results of each caller and role that has any.
+func ownersIn(ctx context.Context, data *store.Store) (owners []*Store, err error) {
 	if !data.Exists(store.State) {
 		return nil, nil
 	}
@@ -62,19 +62,19 @@ func callersIn(ctx context.Context, data *store.Store) (callers []string, err er
 	if err != nil {
 		return nil, err
 	}
-	rows, err := db.QueryContext(ctx, "SELECT DISTINCT caller FROM results WHERE state = 'saved' ORDER BY caller")
+	rows, err := db.QueryContext(ctx, "SELECT DISTINCT caller, role FROM results WHERE state = 'saved' ORDER BY caller, role")
 	if err != nil {
 		return nil, data.Explain(store.State, err)
 	}
 	defer rows.Close()
 	for rows.Next() {
-		var caller string
-		if err := rows.Scan(&caller); err != nil {
+		owner := Open(data, "", nil)
+		if err := rows.Scan(&owner.caller, &owner.Role); err != nil {
 			return nil, err
 		}
-		callers = append(callers, caller)
+		owners = append(owners, owner)
 	}
-	return callers, data.Explain(store.State, rows.Err())
+	return owners, data.Explain(store.State, rows.Err())
 }
 
 // Received is what one call gave.

@@ -141,6 +141,15 @@ func (s *Store) Raw(ctx context.Context, id string) (Result, string, error) {
 	return result, lines.String(), err
 }
 
+// AsWritten returns a result's [Draft.AsWritten], or nil if it has none.
+func (s *Store) AsWritten(ctx context.Context, result Result) ([]byte, error) {
+	if result.Hashes.AsWritten == "" {
+		return nil, nil
+	}
+	text, err := s.readUnchanged(ctx, result.ID+asWrittenFile, result.Hashes.AsWritten)
+	return []byte(text), unreadable(result, err)
+}
+
 // ErrNoFile means that a result is not in a file that its caller can open.
 var ErrNoFile = errors.New("not in a file on this machine")
 

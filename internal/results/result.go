@@ -90,6 +90,9 @@ type Store struct {
 	caller string
 	// settings say how long results are kept.
 	settings *config.File
+	// Role is set for a person who signed in under it. What one role has read is hidden from their
+	// other roles, which the server or a policy may show less. Only their imports serve every role.
+	Role string
 	// OnSave, if set, hears of each result that is saved.
 	OnSave func(Result)
 	// Rejoin is needed to load a result whose join was deferred.

@@ -24,6 +24,9 @@ type Draft struct {
 	Raw string
 	// IsCut is set for a payload with no table that lost its end on the way here.
 	IsCut bool
+	// IsImport is set for the caller's own file. AsWritten may have that before it was read as a table, for [Store.AsWritten].
+	IsImport  bool
+	AsWritten []byte
 }
 
 // Save keeps a result under a new id.
@@ -83,20 +86,23 @@ type saving struct {
 func (s *saving) isSmall() bool {
 	const mostBytes, mostCells = 64 << 10, 4000
 	t := s.draft.Table
-	return len(s.draft.Raw) <= mostBytes && (t == nil || t.Len()*len(t.Columns) <= mostCells)
+	return len(s.draft.Raw)+len(s.draft.AsWritten) <= mostBytes && (t == nil || t.Len()*len(t.Columns) <= mostCells)
 }
 
 // reserve takes an id that no result has, be it expired or another caller's.
 func (s *saving) reserve(ctx context.Context, tx *sql.Tx) error {
-	origin := s.draft.Origin
+	origin, role := s.draft.Origin, s.Role
+	if s.draft.IsImport {
+		role = ""
+	}
 	for {
 		var random [idBytes]byte
 		rand.Read(random[:])
 		id := idPrefix + hex.EncodeToString(random[:])
 		inserted, err := tx.ExecContext(ctx, `
-			INSERT INTO results (id, state, caller, connector, session, since, series, run, detail)
-			VALUES (?, 'draft', ?, ?, ?, ?, ?, ?, '{}') ON CONFLICT (id) DO NOTHING`,
-			id, s.caller, origin.Scope.Connector, origin.Session, s.place.since, s.place.series, s.place.run(id))
+			INSERT INTO results (id, state, caller, role, connector, session, since, series, run, detail)
+			VALUES (?, 'draft', ?, ?, ?, ?, ?, ?, ?, '{}') ON CONFLICT (id) DO NOTHING`,
+			id, s.caller, role, origin.Scope.Connector, origin.Session, s.place.since, s.place.series, s.place.run(id))
 		if err != nil {
 			return err
 		}
@@ -181,6 +187,12 @@ func (s *saving) writeFiles(ctx context.Context, tx *sql.Tx) error {
 	}
 	if t != nil && !s.result.isDeferred() {
 		add(&hashes.Table, id+tableFile, t.Encode)
+	}
+	if s.draft.AsWritten != nil {
+		add(&hashes.AsWritten, id+asWrittenFile, func(w io.Writer) error {
+			_, err := w.Write(s.draft.AsWritten)
+			return err
+		})
 	}
 	if s.result.fileName == id+pagesFile {
 		add(&hashes.Pages, id+pagesFile, payloadLines(s.place.pages))

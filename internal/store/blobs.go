@@ -45,6 +45,9 @@ func (s *Store) blobPath(name string) (string, error) {
 
 // Locate says where a blob is, for a person: in a folder, its path.
 func (s *Store) Locate(name string) string {
+	if s.placeHidden.Load() {
+		return "the gateway's " + name
+	}
 	if s.Shared() {
 		return name + " in " + s.postgres.name
 	}
@@ -58,7 +61,8 @@ func (s *Store) ReadBlob(ctx context.Context, name string) ([]byte, error) {
 		return nil, err
 	}
 	if !s.Shared() {
-		return os.ReadFile(file)
+		content, err := os.ReadFile(file)
+		return content, s.shown(err)
 	}
 	db, err := s.Open(ctx, blobSchema())
 	if err != nil {
@@ -85,7 +89,7 @@ func (s *Store) WriteBlobIn(ctx context.Context, tx *sql.Tx, name string, write 
 		return err
 	}
 	if !s.Shared() {
-		return replaceFile(file, write)
+		return s.shown(replaceFile(file, write))
 	}
 	content := bytes.NewBuffer([]byte{}) // nil would be NULL
 	if err := write(content); err != nil {
@@ -113,7 +117,7 @@ func (s *Store) RemoveBlobIn(ctx context.Context, tx *sql.Tx, name string) error
 		return s.changeBlobs(ctx, tx, `DELETE FROM blobs WHERE name = ?`, name)
 	}
 	if err := os.Remove(file); !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return s.shown(err)
 	}
 	return nil
 }
@@ -139,7 +143,7 @@ func (s *Store) ListBlobs(ctx context.Context, prefix string) ([]Blob, error) {
 	if !s.Shared() {
 		blobs, err := s.listFiles(path.Dir(prefix+"x"), prefix)
 		slices.SortFunc(blobs, func(a, b Blob) int { return strings.Compare(a.Name, b.Name) })
-		return blobs, err
+		return blobs, s.shown(err)
 	}
 	db, err := s.Open(ctx, blobSchema())
 	if err != nil {

@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -14,9 +17,28 @@ type Error struct {
 	Path   string
 	Cause  error
 	Remedy string
+	// hidden is set after [Store.HidePlace].
+	hidden bool
 }
 
 func (e *Error) Error() string {
+	switch {
+	case !e.hidden:
+		return e.whole()
+	case IsDown(e.Cause): // its cause may name a host or a user
+		return fmt.Sprintf("cannot use the gateway's database: %v; try again shortly", ErrDown)
+	}
+	cause := e.Cause
+	if fault, ok := errors.AsType[*fs.PathError](cause); ok {
+		cause = fault.Err
+	}
+	return fmt.Sprintf("cannot use the gateway's database: %v; its admin should %s", cause, e.Remedy)
+}
+
+// LogValue hides nothing, since the log is the admin's.
+func (e *Error) LogValue() slog.Value { return slog.StringValue(e.whole()) }
+
+func (e *Error) whole() string {
 	return fmt.Sprintf("cannot use %s: %v; %s", e.Path, e.Cause, e.Remedy)
 }
 
@@ -35,7 +57,25 @@ func (s *Store) Explain(name Database, err error) error {
 	if remedy == "" {
 		return err
 	}
-	return &Error{Path: s.Path(string(name)), Cause: err, Remedy: remedy}
+	return &Error{Path: s.Path(string(name)), Cause: err, Remedy: remedy, hidden: s.placeHidden.Load()}
+}
+
+// HidePlace keeps the data folder's path and the database's address out of later errors and of
+// [Store.Locate]. It is for a gateway whose callers are on other machines, and get to read them.
+func (s *Store) HidePlace() { s.placeHidden.Store(true) }
+
+// shown takes the folder out of a file's error, if that is hidden.
+func (s *Store) shown(err error) error {
+	if !s.placeHidden.Load() {
+		return err
+	}
+	if fault, ok := errors.AsType[*fs.PathError](err); ok {
+		return &fs.PathError{Op: fault.Op, Path: filepath.Base(fault.Path), Err: fault.Err}
+	}
+	if fault, ok := errors.AsType[*os.LinkError](err); ok {
+		return &fs.PathError{Op: fault.Op, Path: filepath.Base(fault.New), Err: fault.Err}
+	}
+	return err
 }
 
 func remedyFor(err error) string {

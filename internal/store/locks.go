@@ -32,7 +32,7 @@ func (s *Store) Lock(ctx context.Context, name string, work func() error) (err e
 
 	const pause = 10 * time.Millisecond
 	if s.Shared() {
-		key, err := s.waitForKey(ctx, []string{digest("lock " + name)}, pause)
+		key, err := s.waitForKey(ctx, []string{Digest("lock " + name)}, pause)
 		if err != nil {
 			return err
 		}
@@ -87,11 +87,11 @@ func (s *Store) takeSharedSlot(ctx context.Context, name string, limit int) (str
 	defer leave()
 
 	keys := make([]string, limit)
-	prefix := digest(turn)[:16] + "/"
+	prefix := Digest(turn)[:16] + "/"
 	for i := range keys {
 		keys[i] = prefix + strconv.Itoa(i)
 	}
-	if key, err := s.postgres.session.try(keys, digest(turn)); key != "" || err != nil {
+	if key, err := s.postgres.session.try(keys, Digest(turn)); key != "" || err != nil {
 		return key, err
 	}
 	for {

@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
@@ -67,6 +66,8 @@ type postgres struct {
 	session lockSession
 	// answered is when a statement last succeeded, on any connection.
 	answered atomic.Pointer[time.Time]
+	// placeHidden is the store's.
+	placeHidden *atomic.Bool
 }
 
 // answersLately tells a server that is busy, and slow to take a new connection, from one that has gone.
@@ -212,10 +213,8 @@ func (p *postgres) pool(name Database) *sql.DB {
 // lockKey is SQL for the advisory lock of a name. Locks belong to a whole
 // database, so the key includes the schema, of which each may hold a store.
 func lockKey(name string) string {
-	return "hashtextextended(current_schema() || '" + digest(name) + "', 0)"
+	return "hashtextextended(current_schema() || '" + Digest(name) + "', 0)"
 }
-
-func digest(name string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(name))) }
 
 type (
 	lockOfTransaction struct{}

@@ -48,7 +48,7 @@ func (p *postgres) down(cause error) *Error {
 		cause = fault.Err
 	}
 	return &Error{
-		Path: p.name, Cause: fmt.Errorf("%w (%w)", ErrDown, cause),
+		Path: p.name, Cause: fmt.Errorf("%w (%w)", ErrDown, cause), hidden: p.placeHidden.Load(),
 		Remedy: "try again shortly, and if it lasts have an admin check that PostgreSQL is running",
 	}
 }
@@ -86,5 +86,5 @@ func (p *postgres) explain(err error) error {
 	if remedy == "" {
 		return err
 	}
-	return &Error{Path: p.name, Cause: err, Remedy: remedy}
+	return &Error{Path: p.name, Cause: err, Remedy: remedy, hidden: p.placeHidden.Load()}
 }

@@ -16,6 +16,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -35,8 +36,9 @@ const (
 type Store struct {
 	dir string
 	// postgres is nil unless the store is shared.
-	postgres *postgres
-	queues   queues
+	postgres    *postgres
+	queues      queues
+	placeHidden atomic.Bool
 
 	mu       sync.Mutex
 	open     map[Database]*sql.DB
@@ -56,7 +58,7 @@ func NewShared(dir, url string) (*Store, error) {
 		return nil, err
 	}
 	s := New(dir)
-	s.postgres = server
+	s.postgres, server.placeHidden = server, &s.placeHidden
 	return s, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -53,6 +54,13 @@ func Extend(ctx context.Context, relay gateway.Options, server *serve.Options, o
 		PublicURL: options.PublicURL.String(), ClientID: options.ClientID, ClientSecret: options.ClientSecret, Log: relay.Log,
 		TakeSlot: func(ctx context.Context) (func(), error) {
 			return relay.TakeSlot(ctx, guard.Call{Connector: relay.Name})
+		},
+		OnlyRead: func(ctx context.Context, tools []string) bool {
+			call := relay.Guard.Begin(guard.Call{Connector: relay.Name})
+			return !slices.ContainsFunc(tools, func(tool string) bool {
+				call.Tool = tool
+				return !relay.Guard.OnlyReads(ctx, call)
+			})
 		},
 		ShowError: func(w http.ResponseWriter, r *http.Request, status int, err error) {
 			if declined, ok := errors.AsType[*people.DeclinedError](err); !ok || !tokens.Declined(w, r, declined) {

@@ -7,7 +7,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
-	"slices"
+	"fmt"
 	"strings"
 	"time"
 
@@ -31,6 +31,12 @@ const (
 	OnHold   = "held"
 )
 
+// outdated is the outcome of a yes that does not cover what the call would do now. It is never audited.
+const outdated = "outdated"
+
+// mostHeld is how many calls of one signed-in person may wait, since their pages read them all.
+const mostHeld = 100
+
 var schema = store.Schema{Database: store.State, Owner: "approval", Migrations: []string{`
 	CREATE TABLE approvals (
 		id       TEXT PRIMARY KEY,
@@ -44,6 +50,8 @@ var schema = store.Schema{Database: store.State, Owner: "approval", Migrations: 
 	ALTER TABLE approvals ADD COLUMN terms TEXT NOT NULL DEFAULT ''`,
 	`ALTER TABLE approvals ADD COLUMN means TEXT NOT NULL DEFAULT 'nsx approve';
 	ALTER TABLE approvals ADD COLUMN person TEXT NOT NULL DEFAULT ''`,
+	`ALTER TABLE approvals ADD COLUMN asker TEXT NOT NULL DEFAULT '';
+	CREATE INDEX approvals_by_asker ON approvals (asker)`,
 }, Postgres: map[int]string{
 	0: `ALTER TABLE approvals ADD COLUMN rowid BIGINT GENERATED ALWAYS AS IDENTITY`,
 }}
@@ -61,18 +69,26 @@ func (q Queue) Hold(ctx context.Context, question Question, shown jsontext.Value
 		return "", err
 	}
 	err = q.update(ctx, func(tx *sql.Tx) error {
+		var others int
+		asker := question.Person.ID
+		if err := tx.QueryRowContext(ctx, `SELECT COUNT(*) FROM approvals WHERE asker = ? AND digest <> ? AND declined = 0`, asker, digest).Scan(&others); err != nil {
+			return err
+		}
+		if asker != "" && others >= mostHeld {
+			return fmt.Errorf("%d of their calls are waiting already; send or decline some first", others)
+		}
 		return tx.QueryRowContext(ctx, `
-			INSERT INTO approvals (id, digest, question, expires, terms) VALUES (?1, ?2, ?3, ?4, ?5)
+			INSERT INTO approvals (id, digest, question, expires, terms, asker) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
 			ON CONFLICT (digest) DO UPDATE SET question = ?3, expires = ?4, terms = ?5,
 				granted = CASE WHEN approvals.terms = ?5 THEN approvals.granted ELSE 0 END RETURNING id`,
-			"a_"+strings.ToLower(rand.Text()[:8]), digest, string(text), expires, question.storedTerms()).Scan(&id)
+			"a_"+strings.ToLower(rand.Text()[:8]), digest, string(text), expires, question.storedTerms(), asker).Scan(&id)
 	})
 	return id, err
 }
 
-// TakeAnswer uses up a person's answer to this question. Its outcome is empty
-// if there is none, or if the question now has terms that their yes did not cover.
-func (q Queue) TakeAnswer(ctx context.Context, question Question) (guard.Answer, error) {
+// takeAnswer uses up a person's answer to this question. Its outcome is empty
+// if there is none, and outdated if the question now has terms that their yes did not cover.
+func (q Queue) takeAnswer(ctx context.Context, question Question) (guard.Answer, error) {
 	var answer guard.Answer
 	var granted bool
 	var terms string
@@ -81,8 +97,6 @@ func (q Queue) TakeAnswer(ctx context.Context, question Question) (guard.Answer,
 		return tx.QueryRowContext(ctx, `DELETE FROM approvals WHERE digest = ? AND (granted = 1 OR declined = 1) RETURNING granted, means, answered_by, person, terms`,
 			question.digest()).Scan(&granted, &answer.Means, &answer.By, &answer.PersonID, &terms)
 	})
-	shown := strings.Fields(terms)
-	isNew := func(term string) bool { return !slices.Contains(shown, term) }
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return guard.Answer{}, nil
@@ -90,8 +104,10 @@ func (q Queue) TakeAnswer(ctx context.Context, question Question) (guard.Answer,
 		return guard.Answer{}, err
 	case !granted:
 		answer.Outcome = Declined
-	case terms == "" || !slices.ContainsFunc(question.Terms, isNew): // release 0.1.0 stored no terms
+	case terms == "" || covers(strings.Fields(terms), question.Terms): // release 0.1.0 stored no terms
 		answer.Outcome = Approved
+	default:
+		answer.Outcome = outdated
 	}
 	return answer, nil
 }
@@ -102,6 +118,21 @@ func (q Queue) withdraw(ctx context.Context, question Question) error {
 		_, err := tx.ExecContext(ctx, `DELETE FROM approvals WHERE digest = ?`, question.digest())
 		return err
 	})
+}
+
+// Revoke drops the calls that a person left waiting under a role, and takes back each yes of theirs that has not been used.
+func (q Queue) Revoke(ctx context.Context, personID, role string) error {
+	asked, err := q.AskedBy(ctx, personID)
+	if err != nil {
+		return err
+	}
+	changes := []store.Statement{store.SQL(`UPDATE approvals SET granted = 0, answered_by = '', person = '' WHERE person = ? AND granted = 1`, personID)}
+	for _, held := range asked {
+		if held.Role == role {
+			changes = append(changes, store.SQL(`DELETE FROM approvals WHERE id = ?`, held.ID))
+		}
+	}
+	return q.update(ctx, func(tx *sql.Tx) error { return store.ExecAll(ctx, tx, changes...) })
 }
 
 // ErrNotWaiting means that no call waits under an id.

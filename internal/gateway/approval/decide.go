@@ -29,7 +29,7 @@ type Person struct {
 func (q Queue) Decide(ctx context.Context, call guard.Call, decision guard.Decision, person Person) guard.Decision {
 	lasting := context.WithoutCancel(ctx)
 	request, _ := q.Guard.NewRequest(call) // Before reported broken settings
-	answer, heldID, err := q.seekAnswer(ctx, request, decision, person)
+	answer, held, err := q.seekAnswer(ctx, request, decision, person)
 	if err == nil {
 		err = q.Guard.Answered(lasting, call, answer)
 	}
@@ -46,37 +46,45 @@ func (q Queue) Decide(ctx context.Context, call guard.Call, decision guard.Decis
 		decision.Reason = "Denied: the user declined this call. Nothing was sent. Do not try it again or another way unless they ask."
 	default:
 		_ = q.Guard.Held(lasting, call)
-		decision.Reason = heldReason(heldID, request, answer, person) + "\n" + decision.Reason
+		decision.Reason = heldReason(held, request, answer, person) + "\n" + decision.Reason
 	}
 	return decision
 }
 
-// seekAnswer also returns the id under which a call is held.
-func (q Queue) seekAnswer(ctx context.Context, request *guard.Request, decision guard.Decision, person Person) (answer guard.Answer, heldID string, err error) {
+// holding is how a call came to wait.
+type holding struct {
+	id string
+	// hadYes is set if an earlier yes no longer counts.
+	hadYes bool
+}
+
+// seekAnswer holds the call if it finds no answer.
+func (q Queue) seekAnswer(ctx context.Context, request *guard.Request, decision guard.Decision, person Person) (answer guard.Answer, held holding, err error) {
 	question := questionOf(request, decision)
 	if !decision.Prompted {
-		answer, err = q.TakeAnswer(ctx, question)
+		answer, err = q.takeAnswer(ctx, question)
 	}
 	// The settings may have changed since the yes.
 	if err != nil || answer.Outcome == Declined || answer.Outcome == Approved && request.CheckApprover(answer.PersonID) == nil {
-		return answer, "", err
+		return answer, held, err
 	}
+	held.hadYes = answer.Outcome != ""
 	answer = guard.Answer{Outcome: OnHold, Means: ByCommand}
 	if !request.NeedsSecondPerson() {
 		answer = person.Ask(question)
 	}
 	if answer.Outcome != OnHold {
-		return answer, "", q.withdraw(context.WithoutCancel(ctx), question)
+		return answer, held, q.withdraw(context.WithoutCancel(ctx), question)
 	}
 	if answer.Means == ByCommand && person.PagesURL != "" {
 		answer.Means = ByPage
 	}
 	shown, err := q.Guard.Redacted(ctx, request.Call)
 	if err != nil {
-		return answer, "", err
+		return answer, held, err
 	}
-	heldID, err = q.Hold(ctx, question, shown)
-	return answer, heldID, err
+	held.id, err = q.Hold(ctx, question, shown)
+	return answer, held, err
 }
 
 func questionOf(request *guard.Request, decision guard.Decision) Question {
@@ -84,7 +92,7 @@ func questionOf(request *guard.Request, decision guard.Decision) Question {
 	question := Question{
 		Connector: call.Connector, Role: call.Role, Caller: call.Caller, Person: call.Person, OwnRole: call.OwnRole,
 		Session: call.Session, CallID: call.ID, Tool: call.Tool, Arguments: call.Input, Reason: decision.Reason,
-		Terms: append([]string{request.Scope.Key()}, decision.Rules...),
+		Terms: termsOf(request, decision),
 	}
 	if decision.Write != nil {
 		question.WriteID = decision.Write.ID
@@ -95,15 +103,18 @@ func questionOf(request *guard.Request, decision guard.Decision) Question {
 	return question
 }
 
-func heldReason(id string, request *guard.Request, answer guard.Answer, person Person) string {
+func heldReason(held holding, request *guard.Request, answer guard.Answer, person Person) string {
 	const repeat = "repeat the call with the same arguments."
 	reason := "Held: this call needs a person's approval, which you cannot give. Nothing was sent. "
+	if held.hadYes {
+		reason += "The earlier yes does not count, since an old value, a warning or a setting has changed. "
+	}
 	if answer.Means == ByClient {
 		reason += "The client closed the form before anyone could have read it. "
 	}
-	switch link := person.PagesURL + Path(id); {
+	switch link := person.PagesURL + Path(held.id); {
 	case person.PagesURL == "":
-		return reason + fmt.Sprintf("Ask the user to run `nsx approve %s` at %s within %g minutes, then %s", id, person.Terminal, Lifetime.Minutes(), repeat)
+		return reason + fmt.Sprintf("Ask the user to run `nsx approve %s` at %s within %g minutes, then %s", held.id, person.Terminal, Lifetime.Minutes(), repeat)
 	case request.NeedsSecondPerson():
 		return reason + fmt.Sprintf("Another person than the user must approve it within %g hours, on their list of waiting writes or at %s . Give the user that link. Once they say that it is approved, %s",
 			secondPersonLifetime.Hours(), link, repeat)

@@ -36,6 +36,11 @@ func (h Held) Fingerprint() string {
 // All lists the questions, answered or not, oldest first.
 func (q Queue) All(ctx context.Context) ([]Held, error) { return q.list(ctx, `TRUE`) }
 
+// AskedBy lists one person's questions, answered or not, oldest first.
+func (q Queue) AskedBy(ctx context.Context, personID string) ([]Held, error) {
+	return q.list(ctx, `asker = ?`, personID)
+}
+
 // Unapproved lists the questions that have no yes, oldest first.
 func (q Queue) Unapproved(ctx context.Context) ([]Held, error) { return q.list(ctx, `granted = 0`) }
 

@@ -32,7 +32,8 @@ type Question struct {
 	// Session and CallID join the answer to the call in the audit log.
 	Session string `json:"session,omitzero"`
 	CallID  string `json:"call_id,omitzero"`
-	// Terms name where the call goes, and each warning in the reason. A yes does not cover one that was not shown.
+	// Terms name where the call goes, each warning in the reason and each value that it replaces.
+	// A yes does not cover one that was not shown.
 	Terms []string `json:"-"`
 }
 

@@ -1,5 +1,6 @@
 // Package downloads keeps the files that signed-in people fetch from the
-// gateway's pages. Each is its caller's alone, and expires as their results do.
+// gateway's pages. Each is its caller's alone, under the role that made it, and
+// expires as their results do.
 package downloads
 
 import (
@@ -28,6 +29,8 @@ var schema = store.Schema{Database: store.State, Owner: "downloads", Migrations:
 	CREATE TABLE downloads (
 		id        TEXT PRIMARY KEY,
 		caller    TEXT NOT NULL,
+		role      TEXT NOT NULL,
+		role_name TEXT NOT NULL,
 		connector TEXT NOT NULL,
 		name      TEXT NOT NULL,
 		size      INTEGER NOT NULL,
@@ -41,6 +44,8 @@ type File struct {
 	ID, Name      string
 	Size          int64
 	Made, Expires time.Time
+	// Role is the one that it was made under, and RoleName how people know that.
+	Role, RoleName string
 }
 
 // Path returns where the gateway's pages offer the file.
@@ -76,10 +81,11 @@ func (s Store) Save(ctx context.Context, call guard.Call, name string, content [
 		return File{}, err
 	}
 	file := File{ID: "f_" + strings.ToLower(rand.Text()[:16]), Name: name, Size: int64(len(content)), Made: time.Now().UTC()}
+	file.Role, file.RoleName = call.Role, call.Person.RoleName
 	file.Expires = expiry(settings, call.Connector, file.Made)
 	return file, s.Guard.Store().Update(ctx, schema, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO downloads (id, caller, connector, name, size, made) VALUES (?, ?, ?, ?, ?, ?)`,
-			file.ID, call.Caller, call.Connector, name, file.Size, file.Made.UnixMilli())
+		_, err := tx.ExecContext(ctx, `INSERT INTO downloads (id, caller, role, role_name, connector, name, size, made) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+			file.ID, call.Caller, file.Role, file.RoleName, call.Connector, name, file.Size, file.Made.UnixMilli())
 		if err != nil {
 			return err
 		}
@@ -112,8 +118,14 @@ func (s Store) Find(ctx context.Context, caller, id string) (File, error) {
 	return live[0], nil
 }
 
-// Content returns the bytes of a file that [Store.Find] gave.
-func (s Store) Content(ctx context.Context, file File) ([]byte, error) {
+// ErrOtherRole means that a file is the caller's, but holds what another of their roles has read.
+var ErrOtherRole = errors.New("the file was made under another role")
+
+// Content returns the bytes of a file that [Store.Find] gave, to its owner under a role.
+func (s Store) Content(ctx context.Context, file File, role string) ([]byte, error) {
+	if file.Role != role {
+		return nil, ErrOtherRole
+	}
 	content, err := s.Guard.Store().ReadBlob(ctx, file.blob())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNotFound
@@ -150,7 +162,7 @@ func (s Store) query(ctx context.Context, clauses string, args ...any) (live, ex
 	if err != nil {
 		return nil, nil, err
 	}
-	rows, err := db.QueryContext(ctx, `SELECT id, connector, name, size, made FROM downloads `+clauses, args...)
+	rows, err := db.QueryContext(ctx, `SELECT id, role, role_name, connector, name, size, made FROM downloads `+clauses, args...)
 	if err != nil {
 		return nil, nil, s.Guard.Store().Explain(store.State, err)
 	}
@@ -159,7 +171,7 @@ func (s Store) query(ctx context.Context, clauses string, args ...any) (live, ex
 		var file File
 		var connector string
 		var made int64
-		if err := rows.Scan(&file.ID, &connector, &file.Name, &file.Size, &made); err != nil {
+		if err := rows.Scan(&file.ID, &file.Role, &file.RoleName, &connector, &file.Name, &file.Size, &made); err != nil {
 			return nil, nil, err
 		}
 		file.Made = time.UnixMilli(made).UTC()

@@ -1,6 +1,8 @@
 package serve
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -116,6 +118,29 @@ func (s *Server) check(v *visit) *refusal {
 		return refuse(http.StatusTooManyRequests, "Too many requests: the gateway takes %d a second from one caller. Slow down.", s.rates.perSecond)
 	}
 	return nil
+}
+
+// whileAdmitted ends a visit that stays open, as if its client had hung up, once its token has expired or was revoked.
+func (s *Server) whileAdmitted(v *visit) {
+	if s.options.Auth == nil {
+		return
+	}
+	ctx, hangUp := context.WithCancel(v.request.Context())
+	request := v.request.WithContext(ctx)
+	v.request = request
+	go func() {
+		defer hangUp()
+		for beat := time.Tick(cmp.Or(s.options.Recheck, heartbeat)); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-beat:
+			}
+			if _, err := authenticate(s.options.Auth, request); err != nil && !errors.Is(err, ErrCannotVerify) {
+				return
+			}
+		}
+	}()
 }
 
 // whoseRate names the allowance that a request draws on. Where callers have no names, each session

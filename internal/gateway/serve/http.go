@@ -45,6 +45,8 @@ type Options struct {
 	MaxSessions int
 	// Rate is how many requests a second one caller may make, with bursts of twice as many.
 	Rate int
+	// Recheck is how often the token of an open stream is checked again. The default is each heartbeat.
+	Recheck time.Duration
 }
 
 // ErrOpenToAll means that an address beyond loopback was given with no way to tell who calls.
@@ -84,6 +86,9 @@ func Listen(g *gateway.Gateway, options Options) (*Server, error) {
 	if public := options.PublicURL; public != nil {
 		options.Hosts = append(slices.Clip(options.Hosts), public.Hostname())
 		options.Origins = append(slices.Clip(options.Origins), public.Scheme+"://"+public.Host)
+	}
+	if options.Auth != nil {
+		g.Guard.Store().HidePlace()
 	}
 	most := cmp.Or(options.MaxSessions, DefaultMaxSessions)
 	pool := g.NewPool(most, shared.SessionIdle)

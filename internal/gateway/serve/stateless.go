@@ -38,6 +38,9 @@ func (s *Server) postStateless(v *visit) *refusal {
 	if refused := v.checkHeaders(); refused != nil {
 		return refused
 	}
+	if v.message.Method == rpc.Listen {
+		s.whileAdmitted(v)
+	}
 	ctx := v.request.Context()
 	if !v.message.IsRequest() {
 		s.bridge.Notify(ctx, v.message, v.caller)

@@ -20,7 +20,7 @@ const (
 	ioTimeout = 30 * time.Second
 	// heartbeat keeps proxies from closing a quiet stream.
 	heartbeat = 15 * time.Second
-	// streamLifetime makes a client show its token again, which may have expired.
+	// streamLifetime lets a client that has gone quiet show that it is still there.
 	streamLifetime = 15 * time.Minute
 )
 
@@ -114,6 +114,7 @@ func (s *Server) get(v *visit) *refusal {
 	}
 	defer s.sessions.leave(session)
 	v.session = session.ID
+	s.whileAdmitted(v)
 	reply := newReply(v)
 	if !reply.streams {
 		return refuse(http.StatusNotAcceptable, "The request must accept text/event-stream.")

@@ -29,7 +29,7 @@ func (f Forms) Add(ctx context.Context, secret, request string, form Form, lifet
 			return err
 		}
 		_, err := tx.ExecContext(ctx, `INSERT INTO gateway_forms (secret, request, question, shown, expires) VALUES (?, ?, ?, ?, ?)`,
-			digest(secret), request, form.Question, form.Shown.UnixMilli(), form.Shown.Add(lifetime).UnixMilli())
+			store.Digest(secret), request, form.Question, form.Shown.UnixMilli(), form.Shown.Add(lifetime).UnixMilli())
 		return err
 	})
 }
@@ -39,7 +39,7 @@ func (f Forms) Take(ctx context.Context, secret, request string) (form Form, err
 	var shown int64
 	err = f.Store.UpdateDurably(ctx, schema, func(tx *sql.Tx) error {
 		return tx.QueryRowContext(ctx, `DELETE FROM gateway_forms WHERE secret = ? AND request = ? AND expires >= ? RETURNING question, shown`,
-			digest(secret), request, time.Now().UnixMilli()).Scan(&form.Question, &shown)
+			store.Digest(secret), request, time.Now().UnixMilli()).Scan(&form.Question, &shown)
 	})
 	if errors.Is(err, sql.ErrNoRows) {
 		return form, ErrNoForm

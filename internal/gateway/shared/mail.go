@@ -38,7 +38,7 @@ func NewMail(s *store.Store) *Mail { return &Mail{store: s, listeners: map[strin
 
 // Listen has hear, which must not block, get the messages for an address until stop is called.
 func (m *Mail) Listen(address string, hear func(rpc.Message)) (stop func()) {
-	address, own := digest(address), &listener{hear}
+	address, own := store.Digest(address), &listener{hear}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.listeners[address] = own
@@ -63,7 +63,7 @@ func (m *Mail) listenerAt(address string) *listener {
 
 // Post delivers a message at once if its addressee is in this process.
 func (m *Mail) Post(ctx context.Context, address string, message rpc.Message) error {
-	address = digest(address)
+	address = store.Digest(address)
 	if to := m.listenerAt(address); to != nil {
 		to.hear(message)
 		return nil

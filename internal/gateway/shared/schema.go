@@ -2,12 +2,7 @@
 // request: its session, the form that it was shown, and messages for another replica.
 package shared
 
-import (
-	"crypto/sha256"
-	"fmt"
-
-	"nsx/internal/store"
-)
+import "nsx/internal/store"
 
 // Times are in milliseconds.
 var schema = store.Schema{Database: store.State, Owner: "gateway", Migrations: []string{`
@@ -34,6 +29,3 @@ var schema = store.Schema{Database: store.State, Owner: "gateway", Migrations: [
 		expires INTEGER NOT NULL
 	)`,
 }}
-
-// digest is stored in place of a secret, so that a backup opens nothing, and of text of any length.
-func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }

@@ -39,12 +39,12 @@ func (s Sessions) Add(ctx context.Context, secret, caller string, session Sessio
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `DELETE FROM gateway_sessions WHERE caller = ?1
-			AND used <= (SELECT used FROM gateway_sessions WHERE caller = ?1 ORDER BY used DESC LIMIT 1 OFFSET ?2)`, digest(caller), mostSessions-1)
+			AND used <= (SELECT used FROM gateway_sessions WHERE caller = ?1 ORDER BY used DESC LIMIT 1 OFFSET ?2)`, store.Digest(caller), mostSessions-1)
 		if err != nil {
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `INSERT INTO gateway_sessions (secret, caller, id, handshake, used) VALUES (?, ?, ?, ?, ?)`,
-			digest(secret), digest(caller), session.ID, session.Handshake.Raw, now.UnixMilli())
+			store.Digest(secret), store.Digest(caller), session.ID, session.Handshake.Raw, now.UnixMilli())
 		return err
 	})
 }
@@ -59,12 +59,12 @@ func (s Sessions) Use(ctx context.Context, secret, caller string) (session Sessi
 	var used int64
 	now := time.Now()
 	err = db.QueryRowContext(ctx, `SELECT id, handshake, used FROM gateway_sessions WHERE secret = ? AND caller = ? AND used >= ?`,
-		digest(secret), digest(caller), now.Add(-SessionIdle).UnixMilli()).Scan(&session.ID, &handshake, &used)
+		store.Digest(secret), store.Digest(caller), now.Add(-SessionIdle).UnixMilli()).Scan(&session.ID, &handshake, &used)
 	if errors.Is(err, sql.ErrNoRows) {
 		return session, ErrNoSession
 	}
 	if err == nil && now.Sub(time.UnixMilli(used)) > time.Minute {
-		_, err = db.ExecContext(ctx, `UPDATE gateway_sessions SET used = ? WHERE secret = ?`, now.UnixMilli(), digest(secret))
+		_, err = db.ExecContext(ctx, `UPDATE gateway_sessions SET used = ? WHERE secret = ?`, now.UnixMilli(), store.Digest(secret))
 	}
 	if err != nil {
 		return session, s.Store.Explain(store.State, err)
@@ -76,7 +76,7 @@ func (s Sessions) Use(ctx context.Context, secret, caller string) (session Sessi
 // End ends a session on every replica.
 func (s Sessions) End(ctx context.Context, secret string) error {
 	return s.Store.Update(ctx, schema, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `DELETE FROM gateway_sessions WHERE secret = ?`, digest(secret))
+		_, err := tx.ExecContext(ctx, `DELETE FROM gateway_sessions WHERE secret = ?`, store.Digest(secret))
 		return err
 	})
 }

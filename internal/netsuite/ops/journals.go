@@ -49,7 +49,7 @@ func (r *journalsRequest) read(ctx context.Context, env *op.Env) (*journals.Shee
 	var rows []sheet.FileRow
 	var err error
 	if results.IsID(r.File) && r.Text == "" {
-		rows, err = savedRows(ctx, env, r.File)
+		rows, options.Options, err = r.rowsOfResult(ctx, env)
 	} else {
 		rows, options.Options, err = r.Rows(env, &r.File)
 	}
@@ -63,11 +63,21 @@ func (r *journalsRequest) read(ctx context.Context, env *op.Env) (*journals.Shee
 	return read, nil
 }
 
-func savedRows(ctx context.Context, env *op.Env, id string) ([]sheet.FileRow, error) {
-	_, t, err := env.Results().Load(ctx, id)
+// rowsOfResult reads an import as its file was written, since title rows name a subsidiary and empty rows part journals.
+func (r *journalsRequest) rowsOfResult(ctx context.Context, env *op.Env) ([]sheet.FileRow, sheet.Options, error) {
+	result, t, err := env.Results().Load(ctx, r.File)
 	if err != nil {
-		return nil, err
+		return nil, sheet.Options{}, err
 	}
+	rows, options, err := r.SavedRows(ctx, env, result)
+	if rows == nil && err == nil {
+		rows, err = rowsOfTable(t, r.File)
+	}
+	return rows, options, err
+}
+
+// rowsOfTable is for a result that has only its table: a query's, or an import of an earlier release.
+func rowsOfTable(t *table.Table, id string) ([]sheet.FileRow, error) {
 	// An import reads amounts as a bank means them, and leaves out a total that does not add up.
 	isBankSigned := func(c *table.Column) bool { return strings.HasPrefix(c.Meaning.Doubt, "CR was read as positive") }
 	switch {

@@ -1,6 +1,8 @@
 package writes
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -220,4 +222,20 @@ func exported(changes []change) []audit.Change {
 		list[i] = audit.Change{Field: c.path, Old: c.was(whole), New: whole(c.new), Note: strings.Trim(c.label+"; "+string(c.effect), "; ")}
 	}
 	return list
+}
+
+// replaced returns [guard.Decision.Replaces]. A reference counts by its id, since its name may be read or not.
+func replaced(changes []change) map[string]string {
+	digest := func(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }
+	digests := map[string]string{}
+	for _, c := range changes {
+		switch {
+		case !c.replaces || c.old == nil:
+		case c.old.isReference():
+			digests[digest(c.path)] = digest(c.old.id())
+		default:
+			digests[digest(c.path)] = digest(c.was((*node).canonical))
+		}
+	}
+	return digests
 }

@@ -82,7 +82,7 @@ func Check(ctx context.Context, request *guard.Request) (guard.Decision, error) 
 		return p.denial.decision(), nil
 	}
 	decision := guard.Decision{Verdict: guard.Ask, Reason: p.prompt(request.Scope, w.ID, w.Time), Write: w.audited()}
-	decision.Write.Changes = exported(p.changes)
+	decision.Write.Changes, decision.Replaces = exported(p.changes), replaced(p.changes)
 	for _, warning := range p.warnings {
 		decision.Rules = append(decision.Rules, warning.rule)
 	}

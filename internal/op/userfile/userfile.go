@@ -31,9 +31,13 @@ func (r *Content) Read(env *op.Env, name *string) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	return readTable(data, options, *name)
+}
+
+func readTable(data []byte, options sheet.Options, name string) (*table.Table, error) {
 	t, err := sheet.Read(data, options)
 	if err != nil {
-		return nil, fmt.Errorf("cannot import %s: %w", table.Cell(*name, 0), err)
+		return nil, fmt.Errorf("cannot import %s: %w", table.Cell(name, 0), err)
 	}
 	return t, nil
 }

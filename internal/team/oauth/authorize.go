@@ -48,7 +48,7 @@ func (s *Server) checkArrival(library http.Handler) http.HandlerFunc {
 			s.site.Error(w, r, http.StatusBadRequest, title,
 				"It asks to send you to an address that it has not registered.\nRemove the connection in the app, and add it again.")
 		default:
-			ctx := context.WithValue(op.ContextWithIssuer(r.Context(), s.issuer), arrivalKey{}, arrival{c, s.markBrowser(w, r)})
+			ctx := context.WithValue(op.ContextWithIssuer(r.Context(), s.issuer), arrivalKey{}, arrival{c, s.cookies.Mark(w, r, browserCookie)})
 			library.ServeHTTP(w, r.WithContext(ctx))
 		}
 	}

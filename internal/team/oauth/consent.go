@@ -10,6 +10,7 @@ import (
 	"github.com/zitadel/oidc/v3/pkg/oidc"
 	"github.com/zitadel/oidc/v3/pkg/op"
 
+	"nsx/internal/store"
 	"nsx/internal/team/people"
 	"nsx/internal/team/web"
 )
@@ -32,36 +33,13 @@ type consentView struct {
 	SignInHost string
 }
 
-// browserCookie has the prefix __Host- where it can, so that no neighbouring host can set it.
-func (s *Server) browserCookie() string {
-	if s.secure {
-		return "__Host-nsx-connect"
-	}
-	return "nsx-connect"
-}
-
-func (s *Server) browserOf(r *http.Request) string {
-	cookie, err := r.Cookie(s.browserCookie())
-	if err != nil {
-		return ""
-	}
-	return cookie.Value
-}
-
-// markBrowser keeps a mark that the browser has, so that two tabs can connect at once.
-func (s *Server) markBrowser(w http.ResponseWriter, r *http.Request) string {
-	mark := s.browserOf(r)
-	if mark == "" {
-		mark = rand.Text()
-		http.SetCookie(w, &http.Cookie{Name: s.browserCookie(), Value: mark, Path: "/", Secure: s.secure, HttpOnly: true, SameSite: http.SameSiteLaxMode})
-	}
-	return mark
-}
+// browserCookie ties a request to the browser that brought it.
+const browserCookie = "nsx-connect"
 
 // withRequest runs a step of a request that this browser brought.
 func (s *Server) withRequest(step func(http.ResponseWriter, *http.Request, request) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		asked, err := s.loadRequest(r.Context(), r.URL.Query().Get("request"), s.browserOf(r))
+		asked, err := s.loadRequest(r.Context(), r.URL.Query().Get("request"), s.cookies.Get(r, browserCookie))
 		if err == nil {
 			err = step(w, r, asked)
 		}
@@ -106,7 +84,7 @@ func (s *Server) takeConsent(w http.ResponseWriter, r *http.Request, asked reque
 	if err != nil && !errors.Is(err, people.ErrSignedOut) {
 		return err
 	}
-	asked.consent = hash(earlier.Fingerprint)
+	asked.consent = store.Digest(earlier.Fingerprint)
 	if err := s.recordConsent(r.Context(), asked); err != nil {
 		return err
 	}
@@ -121,7 +99,7 @@ func (s *Server) finish(w http.ResponseWriter, r *http.Request, asked request) e
 	if err != nil && !signedOut {
 		return err
 	}
-	if signedOut || asked.consent == "" || asked.consent == hash(session.Fingerprint) {
+	if signedOut || asked.consent == "" || asked.consent == store.Digest(session.Fingerprint) {
 		http.Redirect(w, r, consentPath+"?request="+asked.id, http.StatusSeeOther)
 		return nil
 	}
@@ -156,7 +134,7 @@ func (s *Server) Declined(w http.ResponseWriter, r *http.Request, declined *peop
 	if err != nil || returnTo.Path != continuePath {
 		return false
 	}
-	asked, err := s.loadRequest(r.Context(), returnTo.Query().Get("request"), s.browserOf(r))
+	asked, err := s.loadRequest(r.Context(), returnTo.Query().Get("request"), s.cookies.Get(r, browserCookie))
 	return err == nil && s.deny(w, r, asked) == nil
 }
 

@@ -13,6 +13,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/zitadel/oidc/v3/pkg/oidc"
 	"github.com/zitadel/oidc/v3/pkg/op"
+
+	"nsx/internal/store"
 )
 
 // A client's keys are fetched again after an hour, or after a minute if it signs with one that is not among them.
@@ -42,7 +44,7 @@ func (p protocol) VerifyClient(ctx context.Context, r *op.Request[op.ClientCrede
 	case c.mayUse(oidc.AuthMethodNone):
 		return c, nil
 	// Clients mix up the two ways to send a secret, and neither is safer.
-	case c.SecretHash != "" && subtle.ConstantTimeCompare([]byte(hash(r.Data.ClientSecret)), []byte(c.SecretHash)) == 1:
+	case c.SecretHash != "" && subtle.ConstantTimeCompare([]byte(store.Digest(r.Data.ClientSecret)), []byte(c.SecretHash)) == 1:
 		return c, nil
 	}
 	return nil, badClient("the client must prove itself by " + string(c.AuthMethod()))

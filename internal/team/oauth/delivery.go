@@ -14,12 +14,28 @@ import (
 // the answer, because the replica was killed or the client gave up waiting. To
 // tell these apart, a token counts as spent only once its answer has been sent.
 // Until then it can be used again, which spends the successor that was lost.
+//
+// Or the client sent it twice at once, for two calls that both met an expired
+// access token. Requests that arrive before the first is answered are twins, and
+// each gets a successor. The first of those to be used spends the rest, so a
+// thief's twin still ends the grant.
 
 const (
 	// deliveryWait is how long a replica that is alive may need to record that it has sent an answer.
 	deliveryWait = 3 * time.Second
 	deliveryPoll = 50 * time.Millisecond
+	// twinWait is how far apart two requests may arrive and still be twins.
+	twinWait = 250 * time.Millisecond
 )
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
 
 type deliveryKey struct{}
 
@@ -61,10 +77,8 @@ func (s *Server) recordDelivery(next http.Handler) http.Handler {
 // awaitDelivery gives the replica that is answering a token the time to record that it has.
 func (s *Server) awaitDelivery(ctx context.Context, text string) error {
 	for range s.deliveryWait / deliveryPoll {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(deliveryPoll):
+		if err := pause(ctx, deliveryPoll); err != nil {
+			return err
 		}
 		t, err := s.readToken(ctx, text)
 		if errors.Is(err, errNotFound) {

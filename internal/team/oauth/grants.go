@@ -57,7 +57,7 @@ type token struct {
 
 // findToken returns errNotFound for one that is unknown, has expired, or is another gateway's.
 func (s *Server) findToken(ctx context.Context, db store.Querier, text string) (token, error) {
-	t := token{hash: hash(text)}
+	t := token{hash: store.Digest(text)}
 	var detail string
 	row := db.QueryRowContext(ctx, `SELECT kind, state, grant_id, detail FROM oauth_tokens WHERE hash = ? AND expires > ?`, t.hash, s.after(0))
 	if err := scanOne(row, &t.kind, &t.state, &t.grant.ID, &detail); err != nil {
@@ -87,7 +87,7 @@ func (s *Server) addToken(ctx context.Context, tx *sql.Tx, g grant, k kind, life
 	}
 	text := newSecret(string(k))
 	_, err = tx.ExecContext(ctx, `INSERT INTO oauth_tokens (hash, kind, state, expires, grant_id, detail) VALUES (?, ?, ?, ?, ?, ?)`,
-		hash(text), string(k), string(live), s.after(life), g.ID, string(detail))
+		store.Digest(text), string(k), string(live), s.after(life), g.ID, string(detail))
 	return text, err
 }
 
@@ -99,27 +99,25 @@ func (s *Server) issueCode(ctx context.Context, g grant) (text string, err error
 	return text, err
 }
 
-// replace spends a code or a refresh token, and returns its successors.
-// A grant has one live refresh token at most. Its access tokens run out by themselves, since calls may be under way.
-func (s *Server) replace(ctx context.Context, tx *sql.Tx, old token) (access, refresh string, err error) {
-	if _, err := tx.ExecContext(ctx, `DELETE FROM oauth_tokens WHERE expires <= ?`, s.after(0)); err != nil {
-		return "", "", err
-	}
-	if _, err := tx.ExecContext(ctx, `UPDATE oauth_tokens SET state = ? WHERE grant_id = ? AND state IN (?, ?) AND kind = ?`,
-		string(spent), old.grant.ID, string(live), string(answering), string(refreshToken)); err != nil {
-		return "", "", err
-	}
+// spend uses up a code or a refresh token, and with it the grant's other refresh tokens.
+// Its access tokens run out by themselves, since calls may be under way.
+func (s *Server) spend(ctx context.Context, tx *sql.Tx, old token) error {
 	next := answering
 	if old.kind == code {
 		next = spent
 	}
-	if _, err := tx.ExecContext(ctx, `UPDATE oauth_tokens SET state = ?, expires = ? WHERE hash = ?`, string(next), s.after(refreshLife), old.hash); err != nil {
+	return store.ExecAll(ctx, tx,
+		store.SQL(`DELETE FROM oauth_tokens WHERE expires <= ?`, s.after(0)),
+		store.SQL(`UPDATE oauth_tokens SET state = ? WHERE grant_id = ? AND state IN (?, ?) AND kind = ?`,
+			string(spent), old.grant.ID, string(live), string(answering), string(refreshToken)),
+		store.SQL(`UPDATE oauth_tokens SET state = ?, expires = ? WHERE hash = ?`, string(next), s.after(refreshLife), old.hash))
+}
+
+func (s *Server) addTokens(ctx context.Context, tx *sql.Tx, g grant) (access, refresh string, err error) {
+	if access, err = s.addToken(ctx, tx, g, accessToken, accessLife); err != nil {
 		return "", "", err
 	}
-	if access, err = s.addToken(ctx, tx, old.grant, accessToken, accessLife); err != nil {
-		return "", "", err
-	}
-	refresh, err = s.addToken(ctx, tx, old.grant, refreshToken, refreshLife)
+	refresh, err = s.addToken(ctx, tx, g, refreshToken, refreshLife)
 	return access, refresh, err
 }
 

@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/zitadel/oidc/v3/pkg/oidc"
+
+	"nsx/internal/store"
 )
 
 const (
@@ -106,7 +108,7 @@ func readRegistration(body io.Reader) (c *client, secret string, refused *metada
 	case oidc.AuthMethodNone:
 	case oidc.AuthMethodBasic, oidc.AuthMethodPost:
 		secret = newSecret("nsx_cs_")
-		c.SecretHash = hash(secret)
+		c.SecretHash = store.Digest(secret)
 	default:
 		return nil, "", badMetadata("token_endpoint_auth_method must be none, client_secret_basic or client_secret_post")
 	}

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"nsx/internal/store"
 )
 
 const (
@@ -43,7 +45,7 @@ func (s *Server) saveRequest(ctx context.Context, asked request, browser string)
 			return err
 		}
 		_, err := tx.ExecContext(ctx, `INSERT INTO oauth_requests (id, browser, detail, consent, expires) VALUES (?, ?, ?, '', ?)`,
-			hash(id), hash(browser), string(detail), s.after(requestLife))
+			store.Digest(id), store.Digest(browser), string(detail), s.after(requestLife))
 		return err
 	})
 }
@@ -55,7 +57,7 @@ func (s *Server) loadRequest(ctx context.Context, id, browser string) (request, 
 		return asked, err
 	}
 	var detail string
-	row := db.QueryRowContext(ctx, `SELECT detail, consent FROM oauth_requests WHERE id = ? AND browser = ? AND expires > ?`, hash(id), hash(browser), s.after(0))
+	row := db.QueryRowContext(ctx, `SELECT detail, consent FROM oauth_requests WHERE id = ? AND browser = ? AND expires > ?`, store.Digest(id), store.Digest(browser), s.after(0))
 	if err := scanOne(row, &detail, &asked.consent); err != nil {
 		return asked, err
 	}
@@ -64,14 +66,14 @@ func (s *Server) loadRequest(ctx context.Context, id, browser string) (request, 
 
 func (s *Server) recordConsent(ctx context.Context, asked request) error {
 	return s.store.Update(ctx, clientSchema, func(tx *sql.Tx) error {
-		return changeOne(ctx, tx, `UPDATE oauth_requests SET consent = ? WHERE id = ?`, asked.consent, hash(asked.id))
+		return changeOne(ctx, tx, `UPDATE oauth_requests SET consent = ? WHERE id = ?`, asked.consent, store.Digest(asked.id))
 	})
 }
 
 // closeRequest succeeds once for a request, so that one consent gives one code.
 func (s *Server) closeRequest(ctx context.Context, asked request, granted bool) error {
 	return s.store.Update(ctx, clientSchema, func(tx *sql.Tx) error {
-		if err := changeOne(ctx, tx, `DELETE FROM oauth_requests WHERE id = ?`, hash(asked.id)); err != nil || !granted {
+		if err := changeOne(ctx, tx, `DELETE FROM oauth_requests WHERE id = ?`, store.Digest(asked.id)); err != nil || !granted {
 			return err
 		}
 		return s.keepClient(ctx, tx, asked.Client)

@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"context"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -80,6 +81,7 @@ func newRig(t *testing.T, open func() *store.Store) *rig {
 		}))(r)
 		server := New(Options{PublicURL: public, Store: s, People: signIns, Site: site, Connector: upstream.Endpoint{URL: r.NetSuite}, Log: log})
 		server.now = func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) }
+		server.awaitTwins = func(context.Context) error { return nil }
 		server.fetcher = r.sites.fetcher
 		server.Mount(&routes[i])
 		routes[i].HandleFunc(people.CallbackPath, signIns.Callback)

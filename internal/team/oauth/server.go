@@ -9,6 +9,7 @@
 package oauth
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -59,20 +60,22 @@ type Options struct {
 
 // Server gives tokens, and is the [serve.Authenticator] for them.
 type Server struct {
-	issuer, resource    string
-	secure, noDocuments bool
-	store               *store.Store
-	people              *people.People
-	site                *web.Site
-	connector           upstream.Endpoint
-	others              serve.Authenticator
-	log                 *slog.Logger
+	issuer, resource string
+	noDocuments      bool
+	cookies          web.Cookies
+	store            *store.Store
+	people           *people.People
+	site             *web.Site
+	connector        upstream.Endpoint
+	others           serve.Authenticator
+	log              *slog.Logger
 
 	// Tests change these.
 	now                      func() time.Time
 	fetcher                  *fetcher
 	mostUnused, mostRequests int
 	deliveryWait             time.Duration
+	awaitTwins               func(context.Context) error
 }
 
 // protocol is the server as the library sees it.
@@ -85,9 +88,10 @@ type protocol struct {
 func New(options Options) *Server {
 	issuer := options.PublicURL.String()
 	return &Server{
-		issuer: issuer, resource: issuer + mcpPath, secure: options.PublicURL.Scheme == "https", noDocuments: options.NoDocuments,
+		issuer: issuer, resource: issuer + mcpPath, cookies: web.CookiesOf(options.PublicURL), noDocuments: options.NoDocuments,
 		store: options.Store, people: options.People, site: options.Site, connector: options.Connector, others: options.Others, log: options.Log,
 		now: time.Now, fetcher: newFetcher(), mostUnused: mostUnused, mostRequests: mostRequests, deliveryWait: deliveryWait,
+		awaitTwins: func(ctx context.Context) error { return pause(ctx, twinWait) },
 	}
 }
 

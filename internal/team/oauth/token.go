@@ -35,7 +35,7 @@ func (p protocol) CodeExchange(ctx context.Context, r *op.ClientRequest[oidc.Acc
 	if err := op.AuthorizeCodeChallenge(r.Data.CodeVerifier, &oidc.CodeChallenge{Challenge: t.grant.Challenge, Method: oidc.CodeChallengeMethodS256}); err != nil {
 		return nil, err
 	}
-	return p.exchange(ctx, r.Data.Code, false)
+	return p.exchange(ctx, r.Data.Code, t)
 }
 
 // RefreshToken gives a grant's next tokens.
@@ -47,13 +47,17 @@ func (p protocol) RefreshToken(ctx context.Context, r *op.ClientRequest[oidc.Ref
 	if err != nil {
 		return nil, err
 	}
-	lost := t.state == answering
-	if lost {
-		if err := p.awaitDelivery(ctx, r.Data.RefreshToken); err != nil {
-			return nil, unavailable(err)
-		}
+	switch t.state {
+	case live:
+		err = p.awaitTwins(ctx)
+	case answering:
+		err = p.awaitDelivery(ctx, r.Data.RefreshToken)
+	case spent:
 	}
-	response, err := p.exchange(ctx, r.Data.RefreshToken, lost)
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	response, err := p.exchange(ctx, r.Data.RefreshToken, t)
 	if err == nil {
 		spendOnDelivery(ctx, t)
 	}
@@ -79,8 +83,8 @@ func (s *Server) presented(ctx context.Context, c op.Client, k kind, text string
 	return t, nil
 }
 
-// exchange reads the token again under the lock, so that of two replicas only one can spend it.
-func (s *Server) exchange(ctx context.Context, text string, answerLost bool) (*op.Response, error) {
+// exchange reads the token again under the lock, and goes by what has become of it since it arrived.
+func (s *Server) exchange(ctx context.Context, text string, arrived token) (*op.Response, error) {
 	answer := oidc.AccessTokenResponse{TokenType: oidc.BearerToken, ExpiresIn: uint64(accessLife.Seconds()), Scope: []string{scope}}
 	var t token
 	var replayed bool
@@ -88,10 +92,17 @@ func (s *Server) exchange(ctx context.Context, text string, answerLost bool) (*o
 		if t, err = s.findToken(ctx, tx, text); err != nil {
 			return err
 		}
-		if replayed = t.state == spent || t.state == answering && !answerLost; replayed {
+		switch {
+		case t.state == live, t.state == answering && arrived.state == answering: // its first use, or the answer to that was lost
+			err = s.spend(ctx, tx, t)
+		case t.kind == refreshToken && arrived.state == live: // a twin of its first use
+		default:
+			replayed = true
 			return endGrant(ctx, tx, t.grant)
 		}
-		answer.AccessToken, answer.RefreshToken, err = s.replace(ctx, tx, t)
+		if err == nil {
+			answer.AccessToken, answer.RefreshToken, err = s.addTokens(ctx, tx, t.grant)
+		}
 		return err
 	})
 	switch {

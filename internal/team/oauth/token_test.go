@@ -10,7 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"nsx/internal/demo/standin"
 	"nsx/internal/gateway/serve"
@@ -38,12 +37,12 @@ func TestATokenNamesItsPersonAndIsStoredOnlyAsAHash(t *testing.T) {
 			r.expect("the claim "+name, guard.Args(caller.Claims.Public()).Text(name), want)
 		}
 		for _, secret := range []string{attempt.Exchange.Get("code"), tokens.Access, tokens.Refresh} {
-			if r.count(grantSchema, `SELECT COUNT(*) FROM oauth_tokens WHERE hash = ?`, hash(secret)) != 1 ||
+			if r.count(grantSchema, `SELECT COUNT(*) FROM oauth_tokens WHERE hash = ?`, store.Digest(secret)) != 1 ||
 				r.count(grantSchema, `SELECT COUNT(*) FROM oauth_tokens WHERE hash || grant_id || detail <> replace(hash || grant_id || detail, ?, '')`, secret[len(code):]) != 0 {
 				r.Errorf("%s is not stored as a hash alone", secret)
 			}
 		}
-		if r.accepts(tokens.Refresh) || r.accepts(attempt.Exchange.Get("code")) || r.accepts(tokens.Access+"A") || r.accepts(hash(tokens.Access)) {
+		if r.accepts(tokens.Refresh) || r.accepts(attempt.Exchange.Get("code")) || r.accepts(tokens.Access+"A") || r.accepts(store.Digest(tokens.Access)) {
 			r.Error("something else than the access token was accepted")
 		}
 		r.expect("an access token to refresh", codeOf(c.Refresh(tokens.Access)), "invalid_grant")
@@ -122,28 +121,58 @@ func TestAReplayEndsItsGrantAndNoOther(t *testing.T) {
 	})
 }
 
-func TestOfRequestsAtOnceOneGetsTokens(t *testing.T) {
+func TestOfExchangesOfACodeAtOnceOneGetsTokens(t *testing.T) {
 	onEachDatabase(t, func(r *rig) {
-		for _, replica := range r.replicas {
-			replica.deliveryWait = time.Minute // the machine may be busy
-		}
 		c := r.client()
-		for _, form := range []url.Values{r.consented(c).Exchange, {"grant_type": {"refresh_token"}, "refresh_token": {r.connect(c).Refresh}}} {
-			var served atomic.Int32
-			var all sync.WaitGroup
-			for range 8 {
-				all.Go(func() {
-					if got := codeOf(c.Token(form)); got == "no error" {
-						served.Add(1)
-					} else {
-						r.expect("a loser", got, "invalid_grant")
-					}
-				})
+		form := r.consented(c).Exchange
+		var served atomic.Int32
+		var all sync.WaitGroup
+		for range 8 {
+			all.Go(func() {
+				if got := codeOf(c.Token(form)); got == "no error" {
+					served.Add(1)
+				} else {
+					r.expect("a loser", got, "invalid_grant")
+				}
+			})
+		}
+		all.Wait()
+		if served.Load() != 1 {
+			r.Errorf("it was served %d times", served.Load())
+		}
+	})
+}
+
+func TestRefreshesAtOnceAreServedAndOneSuccessorGoesOn(t *testing.T) {
+	onEachDatabase(t, func(r *rig) {
+		c := r.client()
+		held := r.connect(c)
+		var twins [4]teamkit.Tokens
+		var arrivals atomic.Int32
+		allHere := make(chan struct{})
+		for _, replica := range r.replicas {
+			replica.awaitTwins = func(context.Context) error {
+				if int(arrivals.Add(1)) == len(twins) {
+					close(allHere)
+				}
+				<-allHere
+				return nil
 			}
-			all.Wait()
-			if served.Load() != 1 {
-				r.Errorf("%s was served %d times", form.Get("grant_type"), served.Load())
+		}
+		var all sync.WaitGroup
+		for i := range twins {
+			all.Go(func() { twins[i], _ = c.Refresh(held.Refresh) })
+		}
+		all.Wait()
+		for _, twin := range twins {
+			if !r.accepts(twin.Access) {
+				r.Fatalf("a twin got %+v", twin)
 			}
+		}
+		next := must(c.Refresh(twins[2].Refresh))(r)
+		r.expect("another twin's successor", codeOf(c.Refresh(twins[0].Refresh)), "invalid_grant")
+		if r.accepts(next.Access) {
+			r.Error("the grant went on with two holders")
 		}
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"nsx/internal/gateway/downloads"
+	"nsx/internal/team/people"
 	"nsx/internal/team/web"
 )
 
@@ -46,8 +47,17 @@ func (p *pages) showFile(v visit) error {
 	if err != nil {
 		return p.unlessMissing(v, err)
 	}
-	p.show(v, web.Page{Title: "Your workbook", Content: &filePage, Data: file})
+	p.renderFile(v, file, http.StatusOK)
 	return nil
+}
+
+func (p *pages) renderFile(v visit, file downloads.File, status int) {
+	view := struct {
+		downloads.File
+		MadeAs       string
+		IsOtherRoles bool
+	}{file, people.RoleLabel(file.Role, file.RoleName), file.Role != v.person.Role}
+	p.show(v, web.Page{Status: status, Title: "Your workbook", Content: &filePage, Data: view})
 }
 
 func (p *pages) sendFile(v visit) error {
@@ -55,7 +65,11 @@ func (p *pages) sendFile(v visit) error {
 	if err != nil {
 		return p.unlessMissing(v, err)
 	}
-	content, err := p.files.Content(v.ctx, file)
+	content, err := p.files.Content(v.ctx, file, v.person.Role)
+	if errors.Is(err, downloads.ErrOtherRole) {
+		p.renderFile(v, file, http.StatusForbidden)
+		return nil
+	}
 	if err != nil {
 		return p.unlessMissing(v, err)
 	}

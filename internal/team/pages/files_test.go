@@ -9,6 +9,7 @@ import (
 
 	"nsx/internal/gateway/downloads"
 	"nsx/internal/guard"
+	"nsx/internal/results"
 	"nsx/internal/store"
 	"nsx/internal/team/pages"
 	"nsx/internal/team/people"
@@ -84,7 +85,7 @@ func TestACallerWithATokenKeepsTheAttachment(t *testing.T) {
 
 func TestAFilesNameStaysAName(t *testing.T) {
 	eachTeam(t, func(t *testing.T, m *team) {
-		file, err := downloads.Store{Guard: m.guard}.Save(t.Context(), guard.Call{Caller: ann.ID}, "../Mär\"z;\r\nX: 1\u202e"+markup+".html", []byte(markup))
+		file, err := downloads.Store{Guard: m.guard}.Save(t.Context(), guard.Call{Caller: ann.ID, Role: ann.Role}, "../Mär\"z;\r\nX: 1\u202e"+markup+".html", []byte(markup))
 		m.check(err)
 		m.get(ann, ok, "/files").has(markup)
 		header := m.get(ann, ok, file.Path()+"/content").header
@@ -107,5 +108,47 @@ func TestTheAuditReportIsForAdmins(t *testing.T) {
 		for _, who := range []people.Person{ann, cyd} {
 			m.get(who, refused, "/audit").lacks("Create customer").source.lacks(`href="/audit"`)
 		}
+	})
+}
+
+func TestWhatOneRoleHasReadIsHiddenFromTheOthers(t *testing.T) {
+	eachTeam(t, func(t *testing.T, m *team) {
+		m.call(ann, "ns_runCustomSuiteQL", arguments{"sqlQuery": "SELECT id, entityid FROM employee", "description": "staff"})
+		read := m.call(ann, "nsx_results", arguments{"action": "list"}).find(`r_\w+`)
+		m.call(ann, "nsx_results", arguments{"action": "concat", "ids": []string{read, read}})
+		derived := m.call(ann, "nsx_results", arguments{"action": "list"}).find(`r_\w+`)
+		uploaded := m.upload(ann, ok, "april.csv", statement, "dates=day-first").find(`r_\w+`)
+		m.call(annAuditor, "nsx_results", arguments{"action": "list"}).has(uploaded).lacks(read, derived)
+		for _, id := range []string{read, derived} {
+			m.call(ann, "nsx_results", arguments{"action": "head", "id": id}).has("Controller")
+			m.call(annAuditor, "nsx_results", arguments{"action": "head", "id": id}).has("no saved result")
+		}
+
+		inspected, err := results.Inspect(t.Context(), m.guard.Store())
+		m.check(err)
+		text{t, fmt.Sprint(inspected)}.has(read, derived, uploaded)
+
+		link := m.call(ann, "nsx_export", arguments{"ids": read, "format": "csv"}).link()
+		m.get(ann, ok, link+"/content").has("Controller")
+		m.get(annAuditor, refused, link+"/content").lacks("Controller")
+		again := m.get(annAuditor, ok, link).has("Sign in as role 3").source.find(`href="(/sign-in[^"]*)"`)
+		text{t, m.get(annAuditor, seeOther, again).header.Get("Location")}.has(link)
+	})
+}
+
+func TestAnUploadOfJournalsIsReadAsItsFile(t *testing.T) {
+	eachTeam(t, func(t *testing.T, m *team) {
+		const sheet = "Accruals\nSubsidiary: UK\nDate: 01/12/2026\n\nAccount,Debit,Credit,Memo\n" +
+			"6420,10,,a\n2300,,10,a\n6420,5,,b\n2300,,5,b\n\n6420,7,,c\n2300,,7,c\n"
+		id := m.upload(ann, ok, "accruals.csv", sheet, "dates=day-first").find(`r_\w+`)
+		link := m.call(ann, "nsx_journals", arguments{"text": sheet, "flags": arguments{"dates": "day-first"}}).link()
+		m.call(ann, "nsx_journals", arguments{"file": id}).has(link, "Post 2 journals", "row 6-9, 2026-12-01", "UK Ltd")
+
+		id = m.upload(ann, ok, "accruals.csv", sheet).find(`r_\w+`)
+		m.call(ann, "nsx_journals", arguments{"file": id}).has("--dates day-first")
+		m.call(ann, "nsx_journals", arguments{"file": id, "flags": arguments{"dates": "day-first"}}).has(link)
+
+		m.check(m.guard.Store().WriteBlob(t.Context(), "results/"+id+".written", []byte("{}")))
+		m.call(ann, "nsx_journals", arguments{"file": id}).has("was changed after it was saved")
 	})
 }

@@ -64,7 +64,9 @@ func New(ctx context.Context, options Options) http.Handler {
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", p.Site.Protect(http.HandlerFunc(p.home)))
-	mux.HandleFunc("GET /sign-in", func(w http.ResponseWriter, r *http.Request) { p.Sessions.Start(w, r, "/") })
+	mux.HandleFunc("GET /sign-in", func(w http.ResponseWriter, r *http.Request) {
+		p.Sessions.Start(w, r, cmp.Or(r.URL.Query().Get("then"), "/"))
+	})
 	mux.Handle("POST /sign-out", p.Site.Protect(http.HandlerFunc(p.signOut)))
 	mux.Handle("GET /writes", p.signedIn(0, p.listWrites))
 	mux.Handle("GET /writes/{id}", p.signedIn(0, p.showWrite))
@@ -123,7 +125,7 @@ func (p *pages) show(v visit, page web.Page) {
 	p.Site.Render(v.w, v.r, page)
 }
 
-func roleOf(person people.Person) string { return cmp.Or(person.RoleName, "role "+person.Role) }
+func roleOf(person people.Person) string { return people.RoleLabel(person.Role, person.RoleName) }
 
 func (p *pages) isAdmin(person people.Person) bool { return slices.ContainsFunc(p.Admins, person.Is) }
 

@@ -47,6 +47,7 @@ var (
 	annAuditor = person("1", "9", ann.Name)
 	bob        = person("2", "3", "Bob")
 	cyd        = person("3", "3", "")
+	dee        = people.Person{ID: "123:4", Account: "123", Entity: "4", Role: "9", ReadOnly: true}
 	nobody     = people.Person{}
 )
 
@@ -55,7 +56,7 @@ type sessions struct{}
 
 func (sessions) Current(r *http.Request) (people.Session, error) {
 	cookie, _ := r.Cookie("who")
-	for _, known := range []people.Person{ann, annAuditor, bob, cyd} {
+	for _, known := range []people.Person{ann, annAuditor, bob, cyd, dee} {
 		if cookie.Value == known.Entity+"-"+known.Role {
 			return people.Session{SignIn: people.SignIn{Person: known}}, nil
 		}
@@ -146,8 +147,17 @@ type arguments = map[string]any
 // create previews a new customer and then sends it, as an agent does.
 func (m *team) create(who people.Person, name string) text {
 	input := arguments{"recordType": "customer", "data": fmt.Sprintf(`{"externalId":"c-1","subsidiary":{"id":"1"},"companyName":%s}`, rawjson.Encode(name))}
-	m.call(who, "nsx_preview", arguments{"tool": "ns_createRecord", "input": input})
-	return m.call(who, "ns_createRecord", input)
+	return m.write(who, "ns_createRecord", input)
+}
+
+func (m *team) write(who people.Person, tool string, input arguments) text {
+	m.call(who, "nsx_preview", arguments{"tool": tool, "input": input})
+	return m.call(who, tool, input)
+}
+
+func (m *team) approve(who people.Person, link string) {
+	m.t.Helper()
+	m.post(who, http.StatusSeeOther, link, m.formOf(who, link)+"approve")
 }
 
 func (m *team) expectWrites(want int) {

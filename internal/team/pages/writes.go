@@ -5,11 +5,13 @@ import (
 	_ "embed" // for the pages
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"nsx/internal/config"
 	"nsx/internal/gateway/approval"
 	"nsx/internal/guard"
+	"nsx/internal/team/people"
 	"nsx/internal/team/web"
 )
 
@@ -37,22 +39,30 @@ func (h heldWrite) IsOpen() bool { return !h.Held.Granted && !h.Held.Declined }
 func (h heldWrite) Asker() string { return cmp.Or(h.Held.Person.Name, h.Held.Person.ID) }
 
 // Role names the role under which it would be sent.
-func (h heldWrite) Role() string { return cmp.Or(h.Held.Person.RoleName, "role "+h.Held.Role) }
+func (h heldWrite) Role() string { return people.RoleLabel(h.Held.Role, h.Held.Person.RoleName) }
 
 // viewer decides what one person may see of held writes, by one reading of the settings.
 type viewer struct {
 	request *guard.Request
-	account string
+	person  people.Person
 }
 
 func (p *pages) viewerOf(v visit) (viewer, error) {
 	request, err := p.Guard.NewRequest(p.callOf(v.person))
-	return viewer{request: request, account: v.person.Account}, err
+	return viewer{request: request, person: v.person}, err
+}
+
+// isApprover reports whether others' writes may be put to the person. Unless an admin names the approvers, it takes a role that could write.
+func (v viewer) isApprover() bool {
+	if named := config.Approvers.In(v.request.Settings); len(named) > 0 {
+		return v.request.NeedsSecondPerson() && slices.ContainsFunc(named, v.person.Is)
+	}
+	return v.request.NeedsSecondPerson() && !v.person.ReadOnly
 }
 
 // see shows a write to whoever asked for it, under any of their roles, and to whoever may be its second person.
 func (v viewer) see(held approval.Held) (write heldWrite, isVisible bool) {
-	if !config.SameConnector(held.Connector, v.request.Connector) || !strings.HasPrefix(held.Person.ID, v.account+":") {
+	if !config.SameConnector(held.Connector, v.request.Connector) || !strings.HasPrefix(held.Person.ID, v.person.Account+":") {
 		return heldWrite{}, false
 	}
 	asked := *v.request
@@ -60,7 +70,7 @@ func (v viewer) see(held approval.Held) (write heldWrite, isVisible bool) {
 	isOwn := held.Person.ID == v.request.Person.ID
 	mayApprove := isOwn
 	if asked.NeedsSecondPerson() {
-		mayApprove = asked.CheckApprover(v.request.Person.ID) == nil
+		mayApprove = v.isApprover() && asked.CheckApprover(v.request.Person.ID) == nil
 	}
 	if !isOwn && !mayApprove {
 		return heldWrite{}, false
@@ -78,8 +88,13 @@ func (p *pages) writesOf(v visit) (writesView, error) {
 	if err != nil {
 		return writesView{}, err
 	}
-	all, err := p.queue.All(v.ctx)
-	view := writesView{ListsOthers: viewer.request.NeedsSecondPerson()}
+	view := writesView{ListsOthers: viewer.isApprover()}
+	var all []approval.Held
+	if view.ListsOthers {
+		all, err = p.queue.All(v.ctx)
+	} else {
+		all, err = p.queue.AskedBy(v.ctx, v.person.ID)
+	}
 	for _, held := range all {
 		switch write, isVisible := viewer.see(held); {
 		case write.IsOwn:

@@ -9,6 +9,7 @@ import (
 
 	"nsx/internal/gateway/approval"
 	"nsx/internal/guard"
+	"nsx/internal/team/people"
 )
 
 const (
@@ -174,5 +175,68 @@ func TestASheetOfJournalsIsUploadedAndApprovedOnce(t *testing.T) {
 		m.call(ann, "nsx_journals", post)
 		m.call(ann, "nsx_journals", post).lacks("Held")
 		m.expectWrites(26)
+	})
+}
+
+func TestAYesDoesNotCoverAnotherOldValue(t *testing.T) {
+	eachTeam(t, func(_ *testing.T, m *team) {
+		m.approve(ann, m.create(ann, "Acme").link())
+		id := m.create(ann, "Acme").find(`"recordId": ?"(\d+)"`)
+		read := func(who people.Person) {
+			m.call(who, "ns_getRecord", arguments{"recordType": "customer", "recordId": id})
+		}
+		set := func(who people.Person, field, value string) text {
+			read(who)
+			return m.write(who, "ns_updateRecord", arguments{"recordType": "customer", "recordId": id, "data": fmt.Sprintf(`{%q:%q}`, field, value)})
+		}
+		m.approve(ann, set(ann, "companyName", "Acme Ltd").link())
+		m.approve(ann, set(ann, "comments", "Pays late").link())
+		m.approve(bob, set(bob, "companyName", "Apex").link())
+		set(bob, "companyName", "Apex").has("sent:")
+
+		set(ann, "comments", "Pays late").has("sent:")
+		m.approve(ann, set(ann, "companyName", "Acme Ltd").has("Held", "earlier yes does not count", `"Apex"`).link())
+		set(ann, "companyName", "Acme Ltd").has("sent:")
+		m.expectWrites(4)
+	})
+}
+
+func TestARoleThatOnlyReadsApprovesOnlyIfNamed(t *testing.T) {
+	eachTeam(t, func(_ *testing.T, m *team) {
+		m.configure("second_person = true\n")
+		link := m.create(ann, "Acme").link()
+		m.get(dee, ok, "/writes").lacks("Create")
+		m.post(dee, missing, link, m.formOf(bob, link)+"approve")
+		m.configure("second_person = true\napprovers = [\"4\"]\n")
+		m.approve(dee, link)
+		m.create(ann, "Acme").has("sent:")
+	})
+}
+
+func TestARevocationTakesWaitingWritesAndUnusedYeses(t *testing.T) {
+	eachTeam(t, func(t *testing.T, m *team) {
+		m.configure("second_person = true\n")
+		asked, otherRoles, answered := m.create(ann, "Acme").link(), m.create(annAuditor, "Brill").link(), m.create(bob, "Corvo").link()
+		m.approve(bob, asked)
+		m.approve(ann, answered)
+		m.check(approval.Queue{Guard: m.guard}.Revoke(t.Context(), ann.ID, ann.Role))
+		m.get(bob, missing, asked)
+		m.get(bob, ok, otherRoles)
+		m.create(ann, "Acme").has("Held")
+		m.create(bob, "Corvo").has("Held", answered)
+		m.expectWrites(0)
+	})
+}
+
+func TestOnePersonCannotFillTheQueue(t *testing.T) {
+	eachTeam(t, func(t *testing.T, m *team) {
+		link := m.create(ann, "Acme").link()
+		for n := range 99 {
+			_, err := approval.Queue{Guard: m.guard}.Hold(t.Context(), approval.Question{Tool: fmt.Sprint(n), Person: guard.Person{ID: ann.ID}}, nil)
+			m.check(err)
+		}
+		m.create(ann, "Brill").has("Denied", "100 of their calls are waiting")
+		m.create(ann, "Acme").has(link)
+		m.create(bob, "Brill").has("Held")
 	})
 }

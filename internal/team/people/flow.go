@@ -16,6 +16,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"nsx/internal/signin"
+	"nsx/internal/store"
 	"nsx/internal/table"
 )
 
@@ -44,18 +45,19 @@ func (p *People) Start(w http.ResponseWriter, r *http.Request, returnTo string) 
 	}
 
 	// One cookie serves every tab, so that a second sign-in does not spoil the first.
-	browser := cmp.Or(p.cookie(r, browserCookie), rand.Text())
+	browser := cmp.Or(p.cookies.Get(r, browserCookie), rand.Text())
 	state, verifier := rand.Text(), oauth2.GenerateVerifier()
-	err = p.store.Update(ctx, schema, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO sign_in_attempts (state_hash, browser_hash, verifier, return_to, expires_at) VALUES (?, ?, ?, ?, ?)`,
-			hash(state), hash(browser), verifier, returnTo, now().Add(attemptLasts).UnixMilli())
-		return err
-	})
+	// Anyone can begin a sign-in, so attempts never take the lock, for which renewals would then wait.
+	db, err := p.store.Open(ctx, schema)
+	if err == nil {
+		_, err = db.ExecContext(ctx, `INSERT INTO sign_in_attempts (state_hash, browser_hash, verifier, return_to, expires_at) VALUES (?, ?, ?, ?, ?)`,
+			store.Digest(state), store.Digest(browser), verifier, returnTo, now().Add(attemptLasts).UnixMilli())
+	}
 	if err != nil {
 		p.fail(w, r, http.StatusServiceUnavailable, noDatabase, err)
 		return
 	}
-	p.setCookie(w, browserCookie, browser, attemptLasts)
+	p.cookies.Set(w, browserCookie, browser, attemptLasts)
 	http.Redirect(w, r, record.Page(state, verifier), http.StatusSeeOther)
 }
 
@@ -87,7 +89,7 @@ func (p *People) Callback(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	ctx, answer := r.Context(), r.URL.Query()
-	verifier, returnTo, err := p.takeAttempt(ctx, answer.Get("state"), p.cookie(r, browserCookie))
+	verifier, returnTo, err := p.takeAttempt(ctx, answer.Get("state"), p.cookies.Get(r, browserCookie))
 	switch {
 	case isMissing(err):
 		p.options.ShowError(w, r, http.StatusBadRequest, errors.New("this sign-in was used already, is over 10 minutes old, or began in another browser; start again from your client or page"))
@@ -142,10 +144,11 @@ func (p *People) Callback(w http.ResponseWriter, r *http.Request) {
 
 // takeAttempt uses up a sign-in that this browser began.
 func (p *People) takeAttempt(ctx context.Context, state, browser string) (verifier, returnTo string, err error) {
-	err = p.store.Update(ctx, schema, func(tx *sql.Tx) error {
-		return tx.QueryRowContext(ctx, `DELETE FROM sign_in_attempts WHERE state_hash = ? AND browser_hash = ? AND expires_at > ? RETURNING verifier, return_to`,
-			hash(state), hash(browser), now().UnixMilli()).Scan(&verifier, &returnTo)
-	})
+	db, err := p.store.Open(ctx, schema)
+	if err == nil {
+		err = db.QueryRowContext(ctx, `DELETE FROM sign_in_attempts WHERE state_hash = ? AND browser_hash = ? AND expires_at > ? RETURNING verifier, return_to`,
+			store.Digest(state), store.Digest(browser), now().UnixMilli()).Scan(&verifier, &returnTo)
+	}
 	return verifier, returnTo, err
 }
 
@@ -165,11 +168,11 @@ func (p *People) save(ctx context.Context, who Person, clientID string, tokens s
 		if err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO sign_ins (server, `+rowColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, '', ?)
+		_, err = tx.ExecContext(ctx, `INSERT INTO sign_ins (server, `+rowColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, '', ?)
 			ON CONFLICT (id) DO UPDATE SET connector = excluded.connector, client_id = excluded.client_id, name = excluded.name, role_name = excluded.role_name,
-				signed_in_at = excluded.signed_in_at, renewed_at = excluded.renewed_at, tokens = excluded.tokens`,
+				read_only = excluded.read_only, signed_in_at = excluded.signed_in_at, renewed_at = excluded.renewed_at, tokens = excluded.tokens`,
 			p.netSuite.Origin(), signIn.ID, signIn.Connector, clientID, who.Account, who.Entity, who.Role, signIn.Person.Name, signIn.Person.RoleName,
-			signIn.SignedInAt.UnixMilli(), signIn.RenewedAt.UnixMilli(), sealed)
+			who.ReadOnly, signIn.SignedInAt.UnixMilli(), signIn.RenewedAt.UnixMilli(), sealed)
 		return err
 	})
 	p.lookedUp.Delete(signIn.ID)

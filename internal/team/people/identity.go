@@ -46,6 +46,7 @@ func (p *People) identify(ctx context.Context, tokens signin.Tokens) (who Person
 	}
 	var info gjson.Result
 	_, err = signin.Probe(ctx, p.options.ConnectorURL, tokens, func(ctx context.Context, session *mcp.ClientSession, tools []string) {
+		who.ReadOnly = p.options.OnlyRead != nil && p.options.OnlyRead(ctx, tools)
 		if slices.Contains(tools, sessionInfoTool) {
 			info = p.sessionInfo(ctx, session)
 		}

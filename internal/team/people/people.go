@@ -14,14 +14,15 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"nsx/internal/config"
 	"nsx/internal/signin"
 	"nsx/internal/signin/keys"
 	"nsx/internal/store"
+	"nsx/internal/team/web"
 )
 
 // Person is a human under one of their roles.
@@ -34,6 +35,8 @@ type Person struct {
 	// Name and RoleName are empty unless the connector tells them. They are for display only.
 	Name     string `json:"name,omitzero"`
 	RoleName string `json:"role_name,omitzero"`
+	// ReadOnly is set if the connector offered the role no tool that writes.
+	ReadOnly bool `json:"read_only,omitzero"`
 }
 
 // String says who this is, for a person to read.
@@ -42,18 +45,14 @@ func (p Person) String() string {
 	if p.Name != "" {
 		who = fmt.Sprintf("%s (%s)", p.Name, p.ID)
 	}
-	return who + " as " + cmp.Or(p.RoleName, "role "+p.Role)
+	return who + " as " + RoleLabel(p.Role, p.RoleName)
 }
 
-// Is reports whether an admin's word names this human: by their id, or by the internal id
-// of their employee record alone. A name never counts, since people can change theirs.
-func (p Person) Is(word string) bool {
-	account, entity, hasAccount := strings.Cut(strings.TrimSpace(word), ":")
-	if !hasAccount {
-		return p.Entity != "" && account == p.Entity
-	}
-	return personID(signin.SpellAccount(account), entity) == p.ID
-}
+// RoleLabel names a role for a person to read, by its id if its name is not known.
+func RoleLabel(id, name string) string { return cmp.Or(name, "role "+id) }
+
+// Is reports whether an admin's word names this human.
+func (p Person) Is(word string) bool { return config.NamesPerson(word, p.ID) }
 
 // SignIn is a person's access to NetSuite, without its tokens.
 type SignIn struct {
@@ -84,6 +83,8 @@ type Options struct {
 	ClientSecret string
 	// TakeSlot, unless nil, counts a sign-in's one call among the account's calls in flight.
 	TakeSlot func(ctx context.Context) (release func(), err error)
+	// OnlyRead, unless nil, reports whether all the tools of a role are known to change nothing.
+	OnlyRead func(ctx context.Context, tools []string) bool
 	// ShowError answers a browser whose sign-in failed. The error's text is fit to show. The default is plain text.
 	ShowError func(w http.ResponseWriter, r *http.Request, status int, err error)
 	Log       *slog.Logger
@@ -94,7 +95,7 @@ type People struct {
 	Registry
 	options  Options
 	netSuite signin.NetSuite
-	https    bool
+	cookies  web.Cookies
 
 	foundClientID, foundAccount atomic.Pointer[string]
 	sweptAt                     atomic.Int64
@@ -127,7 +128,7 @@ func New(ctx context.Context, options Options) (*People, error) {
 	}
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 
-	p := &People{Registry: NewRegistry(options.Store), options: options, netSuite: netSuite, https: public.Scheme == "https"}
+	p := &People{Registry: NewRegistry(options.Store), options: options, netSuite: netSuite, cookies: web.CookiesOf(public)}
 	if err := p.checkKeys(ctx, options.Keys); err != nil {
 		return nil, err
 	}

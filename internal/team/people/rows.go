@@ -2,9 +2,7 @@ package people
 
 import (
 	"context"
-	"crypto/sha256"
 	"database/sql"
-	"encoding/hex"
 	"errors"
 	"time"
 
@@ -18,7 +16,7 @@ var schema = store.Schema{Database: store.State, Owner: "people", Migrations: []
 	`CREATE TABLE sign_ins (
 		id TEXT PRIMARY KEY, server TEXT NOT NULL, connector TEXT NOT NULL, client_id TEXT NOT NULL,
 		account TEXT NOT NULL, entity TEXT NOT NULL, role TEXT NOT NULL, name TEXT NOT NULL, role_name TEXT NOT NULL,
-		signed_in_at BIGINT NOT NULL, renewed_at BIGINT NOT NULL, ended_at BIGINT NOT NULL, ended TEXT NOT NULL, tokens TEXT NOT NULL)`,
+		read_only INTEGER NOT NULL, signed_in_at BIGINT NOT NULL, renewed_at BIGINT NOT NULL, ended_at BIGINT NOT NULL, ended TEXT NOT NULL, tokens TEXT NOT NULL)`,
 	`CREATE UNIQUE INDEX sign_ins_live ON sign_ins (server, account, entity, role) WHERE ended_at = 0`,
 	`CREATE TABLE sign_in_attempts (
 		state_hash TEXT PRIMARY KEY, browser_hash TEXT NOT NULL, verifier TEXT NOT NULL, return_to TEXT NOT NULL, expires_at BIGINT NOT NULL)`,
@@ -32,14 +30,14 @@ type row struct {
 	sealed   string
 }
 
-const rowColumns = `id, connector, client_id, account, entity, role, name, role_name, signed_in_at, renewed_at, ended_at, ended, tokens`
+const rowColumns = `id, connector, client_id, account, entity, role, name, role_name, read_only, signed_in_at, renewed_at, ended_at, ended, tokens`
 
 // scanRow reads rowColumns.
 func scanRow(scan func(...any) error) (found row, err error) {
 	var signedIn, renewed, ended int64
 	who := &found.Person
 	err = scan(
-		&found.ID, &found.Connector, &found.clientID, &who.Account, &who.Entity, &who.Role, &who.Name, &who.RoleName,
+		&found.ID, &found.Connector, &found.clientID, &who.Account, &who.Entity, &who.Role, &who.Name, &who.RoleName, &who.ReadOnly,
 		&signedIn, &renewed, &ended, &found.Ended, &found.sealed,
 	)
 	who.ID = personID(who.Account, who.Entity)
@@ -85,11 +83,5 @@ func endRow(ctx context.Context, tx *sql.Tx, signIn *SignIn, reason string) erro
 }
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
-
-// hash is how a browser's secrets are stored, so that a copy of the database opens no session.
-func hash(secret string) string {
-	sum := sha256.Sum256([]byte(secret))
-	return hex.EncodeToString(sum[:])
-}
 
 func isMissing(err error) bool { return errors.Is(err, sql.ErrNoRows) }

@@ -19,14 +19,14 @@ type Session struct {
 const (
 	sessionLasts = 8 * time.Hour
 
-	sessionCookie = "nsx_session"
+	sessionCookie = "nsx-session"
 	// browserCookie ties a sign-in to the browser that began it.
-	browserCookie = "nsx_sign_in"
+	browserCookie = "nsx-sign-in"
 )
 
 // Current returns the session of a request, with one query. It fails with [ErrSignedOut] if there is none.
 func (p *People) Current(r *http.Request) (Session, error) {
-	ctx, secret := r.Context(), p.cookie(r, sessionCookie)
+	ctx, secret := r.Context(), p.cookies.Get(r, sessionCookie)
 	if secret == "" {
 		return Session{}, ErrSignedOut
 	}
@@ -35,21 +35,21 @@ func (p *People) Current(r *http.Request) (Session, error) {
 		return Session{}, err
 	}
 	found, err := scanRow(db.QueryRowContext(ctx, `SELECT `+rowColumns+` FROM browser_sessions JOIN sign_ins ON id = sign_in
-		WHERE id_hash = ? AND expires_at > ? AND ended_at = 0 AND server = ?`, hash(secret), now().UnixMilli(), p.netSuite.Origin()).Scan)
+		WHERE id_hash = ? AND expires_at > ? AND ended_at = 0 AND server = ?`, store.Digest(secret), now().UnixMilli(), p.netSuite.Origin()).Scan)
 	if isMissing(err) {
 		return Session{}, ErrSignedOut
 	}
 	if err != nil {
 		return Session{}, p.store.Explain(store.State, err)
 	}
-	return Session{SignIn: found.SignIn, Fingerprint: hash(secret)}, nil
+	return Session{SignIn: found.SignIn, Fingerprint: store.Digest(secret)}, nil
 }
 
 // SignOut ends a browser's session. The person's clients and other browsers stay signed in.
 func (p *People) SignOut(w http.ResponseWriter, r *http.Request) error {
 	err := p.store.UpdateDurably(r.Context(), schema, func(tx *sql.Tx) error { return p.deleteSession(tx, r) })
 	if err == nil {
-		p.setCookie(w, sessionCookie, "", -time.Second)
+		p.cookies.Set(w, sessionCookie, "", -time.Second)
 	}
 	return err
 }
@@ -62,40 +62,16 @@ func (p *People) openSession(w http.ResponseWriter, r *http.Request, signInID st
 			return err
 		}
 		_, err := tx.ExecContext(r.Context(), `INSERT INTO browser_sessions (id_hash, sign_in, opened_at, expires_at) VALUES (?, ?, ?, ?)`,
-			hash(secret), signInID, now().UnixMilli(), now().Add(sessionLasts).UnixMilli())
+			store.Digest(secret), signInID, now().UnixMilli(), now().Add(sessionLasts).UnixMilli())
 		return err
 	})
 	if err == nil {
-		p.setCookie(w, sessionCookie, secret, sessionLasts)
+		p.cookies.Set(w, sessionCookie, secret, sessionLasts)
 	}
 	return err
 }
 
 func (p *People) deleteSession(tx *sql.Tx, r *http.Request) error {
-	_, err := tx.ExecContext(r.Context(), `DELETE FROM browser_sessions WHERE id_hash = ?`, hash(p.cookie(r, sessionCookie)))
+	_, err := tx.ExecContext(r.Context(), `DELETE FROM browser_sessions WHERE id_hash = ?`, store.Digest(p.cookies.Get(r, sessionCookie)))
 	return err
-}
-
-// cookieName has the prefix that keeps other hosts of the domain from setting the cookie. It needs https.
-func (p *People) cookieName(name string) string {
-	if p.https {
-		return "__Host-" + name
-	}
-	return name
-}
-
-func (p *People) cookie(r *http.Request, name string) string {
-	cookie, err := r.Cookie(p.cookieName(name))
-	if err != nil {
-		return ""
-	}
-	return cookie.Value
-}
-
-// setCookie uses SameSite=Lax, since a browser arrives from NetSuite or by a link in a chat.
-func (p *People) setCookie(w http.ResponseWriter, name, value string, lasts time.Duration) {
-	http.SetCookie(w, &http.Cookie{
-		Name: p.cookieName(name), Value: value, Path: "/", MaxAge: int(lasts.Seconds()),
-		HttpOnly: true, Secure: p.https, SameSite: http.SameSiteLaxMode,
-	})
 }

@@ -91,7 +91,7 @@ func (s *Site) Render(w http.ResponseWriter, r *http.Request, page Page) {
 	view := struct {
 		Page
 		TokenField, Token string
-	}{page, TokenField, s.token(w, r)}
+	}{page, TokenField, s.cookies.Mark(w, r, tokenCookie)}
 	var html bytes.Buffer
 	parsed, err := page.Content.parse()
 	if err == nil {

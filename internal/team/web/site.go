@@ -3,7 +3,6 @@
 package web
 
 import (
-	"crypto/rand"
 	"crypto/subtle"
 	"errors"
 	"fmt"
@@ -20,6 +19,9 @@ import (
 // TokenField is the name of the form field that holds the CSRF token.
 const TokenField = "csrf"
 
+// tokenCookie holds it too.
+const tokenCookie = "nsx-form"
+
 // formLimit is the size of a posted form that has no file.
 const formLimit = 64 << 10
 
@@ -31,7 +33,7 @@ const (
 
 // Site serves the pages of one public address. It keeps no state, so any replica answers.
 type Site struct {
-	secure  bool
+	cookies Cookies
 	origins *http.CrossOriginProtection
 	log     *slog.Logger
 }
@@ -42,7 +44,7 @@ func New(publicURL *url.URL, log *slog.Logger) *Site {
 	// A proxy may rewrite Host, with which an older browser's Origin is compared.
 	// An address with no scheme or host is refused, and then Host alone decides.
 	_ = origins.AddTrustedOrigin(publicURL.Scheme + "://" + publicURL.Host)
-	return &Site{secure: publicURL.Scheme == "https", origins: origins, log: log}
+	return &Site{cookies: CookiesOf(publicURL), origins: origins, log: log}
 }
 
 // Protect sets the headers of a page. It lets a request that may change
@@ -100,26 +102,7 @@ func parseForm(w http.ResponseWriter, r *http.Request, fileLimit int64) error {
 	return r.ParseForm()
 }
 
-// tokenCookie has the prefix __Host- where it can, so that no neighbouring host can set it.
-func (s *Site) tokenCookie() string {
-	if s.secure {
-		return "__Host-nsx-form"
-	}
-	return "nsx-form"
-}
-
-// token returns the browser's token, and gives it one if it has none.
-func (s *Site) token(w http.ResponseWriter, r *http.Request) string {
-	if cookie, err := r.Cookie(s.tokenCookie()); err == nil && cookie.Value != "" {
-		return cookie.Value
-	}
-	token := rand.Text()
-	// With Strict, a link from the chat would arrive without the cookie, and a new token would void the forms in other tabs.
-	http.SetCookie(w, &http.Cookie{Name: s.tokenCookie(), Value: token, Path: "/", Secure: s.secure, HttpOnly: true, SameSite: http.SameSiteLaxMode})
-	return token
-}
-
 func (s *Site) hasToken(r *http.Request) bool {
-	cookie, err := r.Cookie(s.tokenCookie())
-	return err == nil && cookie.Value != "" && subtle.ConstantTimeCompare([]byte(cookie.Value), []byte(r.PostFormValue(TokenField))) == 1
+	token := s.cookies.Get(r, tokenCookie)
+	return token != "" && subtle.ConstantTimeCompare([]byte(token), []byte(r.PostFormValue(TokenField))) == 1
 }
