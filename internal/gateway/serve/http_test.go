@@ -264,7 +264,7 @@ func TestWhatTheServerSendsUnaskedReachesTheClient(t *testing.T) {
 		}
 	}
 	for range burst {
-		<-heard
+		receive(t, heard)
 	}
 }
 

@@ -119,11 +119,12 @@ func (s *Server) get(v *visit) *refusal {
 	if !reply.streams {
 		return refuse(http.StatusNotAcceptable, "The request must accept text/event-stream.")
 	}
-	// A client takes a stream that ends without an event id for a failure.
-	reply.write("id: " + rand.Text() + "\n\n")
 	reply.deadline = time.After(streamLifetime)
+	// The stream is attached before the client sees it open, or a burst in between would overflow the backlog.
 	session.standalone.attach(reply)
 	defer session.standalone.detach(reply)
+	// A client takes a stream that ends without an event id for a failure.
+	reply.write("id: " + rand.Text() + "\n\n")
 	if ctx := v.request.Context(); session.kept {
 		go s.sessions.watch(ctx, session)
 		if session.standalone.mail != nil {
