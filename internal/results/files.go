@@ -26,8 +26,8 @@ const folder = "results"
 
 func blobName(name string) string { return folder + "/" + name }
 
-// showsFiles reports whether the caller can open the files. One who has a name came over the network.
-func (s *Store) showsFiles() bool { return s.caller == "" && !s.store.Shared() }
+// showsFiles reports whether the caller can open the files. A person who has signed in is on another machine.
+func (s *Store) showsFiles() bool { return s.Role == "" && !s.store.Shared() }
 
 // shownFile returns [Result.File].
 func (s *Store) shownFile(result Result) string {

@@ -35,11 +35,16 @@ func TestResultsAreTheirCallersAlone(t *testing.T) {
 		if list, err := bob.List(ctx, Filter{}); err != nil || len(list) != 1 || list[0].ID != bobs.ID {
 			t.Errorf("bob lists %v, %v", list, err)
 		}
-		found, loaded, err := openFor(open(), "ann").Load(ctx, anns.ID)
+		if (anns.File == "") != ann.store.Shared() {
+			t.Errorf("a caller with a token is told of the file %q", anns.File)
+		}
+		signedIn := openFor(open(), "ann")
+		signedIn.Role = "3"
+		found, loaded, err := signedIn.Load(ctx, anns.ID)
 		if err != nil || loaded.Len() != 10 {
 			t.Fatalf("on another replica: %v", err)
 		}
-		if summary := (Summary{Result: found, Table: loaded}).Full(); found.File != "" || anns.File != "" || strings.Contains(summary, "→") {
+		if summary := (Summary{Result: found, Table: loaded}).Full(); found.File != "" || strings.Contains(summary, "→") {
 			t.Errorf("a caller on another machine is told of a file: %s", summary)
 		}
 	})
