@@ -26,7 +26,7 @@ func TestPagesFromAnyReplicaAreTheirCallersAlone(t *testing.T) {
 			gathered := guard.Call{Connector: "books", Caller: "ann", Tool: "ns_runCustomSuiteQL", Input: query, Gathered: true}
 			reply := replicas[index%2].Guard.After(t.Context(), gathered, guard.Result{Blocks: []string{page}})
 			id = reply.ResultID
-			if said := strings.Join(reply.Replacement, ""); id == "" || regexp.MustCompile(`→|results[/\\]`).MatchString(said) {
+			if said := strings.Join(reply.Replacement, ""); id == "" || regexp.MustCompile(`→|results[/\\]`).MatchString(said) == replicas[0].Guard.Store().Shared() {
 				t.Fatalf("page %d: %s %v", index, said, reply.Notes)
 			}
 		}
