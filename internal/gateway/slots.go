@@ -50,7 +50,7 @@ const slotCheck = time.Second
 func (x *exchange) holdSlot(call guard.Call, release func()) (end func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
-	pass := func() bool {
+	sleep := func() bool {
 		select {
 		case <-ctx.Done():
 		case <-time.After(slotCheck):
@@ -60,12 +60,13 @@ func (x *exchange) holdSlot(call guard.Call, release func()) (end func()) {
 	// Most calls are over before this begins.
 	slow := time.AfterFunc(slotCheck, func() {
 		defer close(done)
-		for ok := true; ok; ok = pass() {
+		for open := true; open; open = sleep() {
 			if !x.questions.pauseCall() {
 				continue
 			}
 			release()
-			for pass() && x.questions.staysPaused() {
+			for paused := true; paused; {
+				paused = sleep() && x.questions.staysPaused()
 			}
 			x.questions.resumeCall()
 			// The server is at work again, so the call counts as soon as there is room.
