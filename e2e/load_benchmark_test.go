@@ -23,7 +23,7 @@ import (
 // BenchmarkReplicas has 32 people make small guarded reads as fast as they can, and reports what is
 // used up. Replicas, PostgreSQL, and this process (clients, proxy and NetSuite) share the machine.
 //
-//	go test ./e2e -run '^$' -bench Replicas -benchtime 5000x
+//	go test ./e2e -run '^$' -bench Replicas -benchtime 10s
 func BenchmarkReplicas(b *testing.B) {
 	for _, c := range []struct {
 		slots   int

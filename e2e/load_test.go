@@ -36,7 +36,7 @@ var (
 // TestReplicasUnderLoadAndFaults has people work through three replicas, while those are killed and
 // PostgreSQL is restarted and crashed. A call may fail only if a fault overlaps it. The full size is
 //
-//	go test ./e2e -run UnderLoad -v -timeout 30m -load.people 100 -load.calls 20000 -load.faults 18
+//	go test ./e2e -run UnderLoad -v -timeout 30m -load.people 100 -load.calls 20000 -load.faults 18 -load.lifetime 10s
 func TestReplicasUnderLoadAndFaults(t *testing.T) {
 	t.Parallel()
 	run := startLoad(t)
@@ -132,11 +132,10 @@ func (r *loadRun) isUntouched(mark string) bool {
 
 func (r *loadRun) isCalmSince(phase int64) bool { return phase%2 == 0 && r.phase.Load() == phase }
 
-func (r *loadRun) count(what string) int {
+func (r *loadRun) count(what string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.tally[what]++
-	return r.tally[what]
 }
 
 var particulars = regexp.MustCompile(markPattern.String() + `|\b[a-z]_\w+|\d+`)

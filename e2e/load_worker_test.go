@@ -77,7 +77,8 @@ func (w *worker) work(ctx context.Context) {
 			deck = append(deck, c)
 		}
 	}
-	for ctx.Err() == nil && w.attempt(chore{name: "connect", do: (*worker).connectAndShare}) != nil {
+	for isConnected := false; !isConnected && ctx.Err() == nil; {
+		isConnected = w.attempt(chore{name: "connect", do: (*worker).connectAndShare}) == nil
 	}
 	for ctx.Err() == nil {
 		_ = w.attempt(deck[w.random.IntN(len(deck))]) // it has been judged
