@@ -89,13 +89,16 @@ func (s *saving) isSmall() bool {
 	return len(s.draft.Raw)+len(s.draft.AsWritten) <= mostBytes && (t == nil || t.Len()*len(t.Columns) <= mostCells)
 }
 
+// mostIDTries finds a free id until nine in ten are taken.
+const mostIDTries = 200
+
 // reserve takes an id that no result has, be it expired or another caller's.
 func (s *saving) reserve(ctx context.Context, tx *sql.Tx) error {
 	origin, role := s.draft.Origin, s.Role
 	if s.draft.IsImport {
 		role = ""
 	}
-	for {
+	for range mostIDTries {
 		var random [idBytes]byte
 		rand.Read(random[:])
 		id := idPrefix + hex.EncodeToString(random[:])
@@ -111,6 +114,7 @@ func (s *saving) reserve(ctx context.Context, tx *sql.Tx) error {
 			return err
 		}
 	}
+	return errors.New("nearly all 16 million result ids are taken, as each stays reserved for a year after it expires; start a new data folder or database")
 }
 
 // publish makes the result one that can be found.
