@@ -72,8 +72,8 @@ func (f *File) For(connector string) Settings {
 	s.AccountID = accountID.In(s)
 	s.Environment = environment.In(s)
 	s.Unconfirmed = unconfirmed.In(s)
-	if rules, err := f.find("rules"); err == nil {
-		s.Rules, _ = rules.key.value(s).(map[string]string)
+	if at := slices.IndexFunc(f.declared, func(setting Setting) bool { return setting.Name == "rules" }); at >= 0 {
+		s.Rules, _ = f.declared[at].key.value(s).(map[string]string)
 	}
 	return s
 }

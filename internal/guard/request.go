@@ -57,9 +57,11 @@ func (g *Guard) Settings(call Call) (*config.File, error) {
 // beside an error: it then has the default settings.
 func (g *Guard) NewRequest(call Call) (*Request, error) {
 	call = g.Begin(call)
-	settings := config.Defaults()
+	var settings config.Settings
 	if call.settings.err == nil {
 		settings = call.settings.file.For(call.Connector)
+	} else {
+		settings = config.Defaults()
 	}
 	scope := settings.Scope(call.Connector)
 	if call.Sample {

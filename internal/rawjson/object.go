@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -129,11 +130,11 @@ func NewDecoder(raw []byte) *jsontext.Decoder {
 }
 
 // Tolerant accepts bad UTF-8 and repeated names.
-func Tolerant() json.Options {
+var Tolerant = sync.OnceValue(func() json.Options {
 	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-}
+})
 
 // AsWritten lets bad UTF-8, repeated names and needless escapes through unchanged.
-func AsWritten() json.Options {
+var AsWritten = sync.OnceValue(func() json.Options {
 	return json.JoinOptions(Tolerant(), jsontext.PreserveRawStrings(true))
-}
+})
