@@ -104,6 +104,7 @@ certificates, compression, time limits, sampling and the resource apply.
 			if err := cmp.Or(relay.check(e, args), listen.check(cmd.Flags(), relay.url)); err != nil {
 				return err
 			}
+			defer collectLessOften()()
 			options := relay.options
 			options.Guard = newGuard(e.store)
 			own := owntools.Tools{Operations: operations(), Guard: options.Guard, ExportDir: absolutePath(cmp.Or(relay.exportDir, e.store.Path(store.ExportsDir)))}

@@ -3,8 +3,6 @@ package cli
 import (
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -35,14 +33,6 @@ func hookCommand(e *env) *cobra.Command {
 		serve("post", "Save and summarise a result", hook.Handler.Post),
 		serve("failure", "Give the next step after an error", hook.Handler.Failure),
 	)
-}
-
-// deferCollection puts off the first garbage collection until the heap is 32 MB.
-// Most hooks end before that, and collecting would cost as much as their work.
-func deferCollection() {
-	const eightfold = 800 // of the 4 MB at which Go first collects
-	usual := debug.SetGCPercent(eightfold)
-	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // commandDir returns the folder in which this program goes by the name nsx.
