@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -55,7 +56,7 @@ func (e *escaper) Write(text []byte) (int, error) {
 	defer e.mu.Unlock()
 	all := text
 	if len(e.held) > 0 {
-		all = append(e.held, text...)
+		all = slices.Concat(e.held, text)
 	}
 	ready := len(all) - unfinished(all)
 	e.held = bytes.Clone(all[ready:])

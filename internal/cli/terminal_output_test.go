@@ -23,7 +23,9 @@ func writeInPieces(t *rapid.T, text []byte) string {
 	e := &escaper{out: &out}
 	for len(text) > 0 {
 		size := rapid.IntRange(1, len(text)).Draw(t, "size")
-		e.Write(text[:size])
+		if _, err := e.Write(text[:size]); err != nil {
+			t.Fatal(err)
+		}
 		text = text[size:]
 	}
 	e.flush()

@@ -70,8 +70,5 @@ func Writes() []string {
 // IsRead reports whether name is exactly that of a known read.
 func IsRead(name string) bool { return slices.Contains(Reads(), name) }
 
-// IsWrite reports whether name is that of a tool that sends a record's fields: a create or an update.
-func IsWrite(name string) bool { return name == CreateRecord || name == UpdateRecord }
-
 // Changes reports whether name is exactly that of any tool in Writes.
 func Changes(name string) bool { return slices.Contains(Writes(), name) }
