@@ -13,7 +13,6 @@ import (
 	"nsx/internal/guard"
 	"nsx/internal/handoff"
 	"nsx/internal/run"
-	"nsx/internal/store"
 )
 
 // Handler answers the hooks of one process.
@@ -42,7 +41,6 @@ func (h Handler) Serve(ctx context.Context, answer Answer, stdin io.Reader, stdo
 			err = fmt.Errorf("a bug in nsx (%v); please report it", cause)
 		}
 	}()
-	defer meanwhile(func() { _ = h.Guard.Store().Connect(ctx, store.State) })() // its first use reports a fault
 	run.GrowStack()
 	in := readInput(stdin)
 	if host, isOther := h.otherHost(in); isOther {

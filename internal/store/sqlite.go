@@ -49,18 +49,6 @@ func create(ctx context.Context, path string) error {
 	return nil
 }
 
-// Connect opens a database of the folder ahead of its first use, if it exists.
-func (s *Store) Connect(ctx context.Context, name Database) error {
-	if s.Shared() || !s.Exists(name) {
-		return nil
-	}
-	db, err := s.database(ctx, name)
-	if err != nil {
-		return err
-	}
-	return db.PingContext(ctx)
-}
-
 // Warm opens a database and begins its write-ahead log, which otherwise the
 // first change does: that waits for the disk twice. It changes no data.
 func (s *Store) Warm(ctx context.Context, schema Schema) error {

@@ -71,10 +71,3 @@ func TestWarmingGivesWayButLaterChangesWait(t *testing.T) {
 		t.Errorf("a change now waits %d ms: %v", patience, err)
 	}
 }
-
-func TestConnectingCreatesNothing(t *testing.T) {
-	s := New(t.TempDir())
-	if err := errors.Join(s.Connect(t.Context(), State), s.Close()); err != nil || s.Exists(State) {
-		t.Errorf("it exists: %v, %v", s.Exists(State), err)
-	}
-}
