@@ -73,6 +73,12 @@ func (t *virtualTable) BestIndex(info *vtab.IndexInfo) error {
 		info.Constraints[best].ArgIndex, info.Constraints[best].Omit = 0, true
 		info.IdxNum = int64(info.Constraints[best].Column)
 	}
+	// SQLite prices "subsidiary IN (1, 2, 3)" as one value. It would then begin with nearly
+	// all lines, and not with the transactions, most of which a period rules out.
+	const fewValues = 20
+	if rows*fewValues > table.Len() {
+		rows = table.Len()
+	}
 	info.EstimatedRows, info.EstimatedCost = int64(max(rows, 1)), float64(rows+1)
 	return nil
 }
