@@ -20,7 +20,7 @@ SELECT s.name AS subsidiary, BUILTIN.DF(tl.department) AS department, a.acctnumb
        SUM(CASE WHEN t.trandate < TO_DATE('2026-01-01', 'YYYY-MM-DD') THEN -tal.amount ELSE 0 END) AS last_year,
        SUM(NVL(tal.debit, 0)) AS debits, SUM(NVL(tal.credit, 0)) AS credits,
        COUNT(DISTINCT t.id) AS documents, MAX(t.trandate) AS latest,
-       ROUND(SUM(-tal.amount) / NULLIF(SUM(ABS(tl.quantity)), 0), 2) AS per_unit
+       ROUND(SUM(-tal.amount) / NULLIF(ABS(SUM(tl.quantity)), 0), 2) AS per_unit
 FROM transactionaccountingline tal
 JOIN transaction t ON t.id = tal.transaction
 JOIN transactionline tl ON tl.transaction = tal.transaction AND tl.id = tal.transactionline
