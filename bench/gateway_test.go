@@ -42,43 +42,50 @@ func BenchmarkGateway(b *testing.B) {
 	url := smallServer(b)
 
 	for _, c := range []struct{ name, connector, params, want string }{
-		{"guarded", "netsuite", smallQuery, "[nsx]"},
+		{"guarded", "netsuite", smallQuery, "saved (id"},
 		{"unclaimed", "wiki", otherCall, "Acme"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			ours, ourPeak := relay(b, nsx(b, b.TempDir(), "gateway", "--name", c.connector, "--url", url))
 			theirs, theirPeak := relay(b, process{Command: []string{testkit.SystemTool(b, "node"), remote, url, "--allow-http", "--transport", "http-only"}})
-			routes, wants := []route{direct(b, url), theirs, ours}, []string{"Acme", "Acme", c.want}
-			times, id := make([][]time.Duration, len(routes)), 0
-			round := func() {
-				id++
-				for i, send := range routes {
-					start := time.Now()
-					answer := send(fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":%s}`, id, c.params))
-					times[i] = append(times[i], time.Since(start))
-					if !strings.Contains(answer, wants[i]) || !strings.Contains(answer, "Cedar") {
-						b.Fatalf("route %d answered %s", i, answer)
-					}
-				}
-			}
-			// Node compiles what is hot, so its first calls would flatter the gateway.
-			for range 300 {
-				round()
-			}
-			clear(times)
-			for b.Loop() {
-				round()
-			}
-			plain := median(times[0])
-			theirDelay, ourDelay := median(times[1])-plain, median(times[2])-plain
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(millis(ourDelay), "added-ms")
-			b.ReportMetric(millis(theirDelay), "baseline-added-ms")
-			b.ReportMetric(float64(ourDelay)/float64(theirDelay), "ratio")
+			compareDelays(b, c.params, c.want, direct(b, url), theirs, ours)
 			b.ReportMetric(ourPeak(), "peak-MB")
 			b.ReportMetric(theirPeak(), "baseline-peak-MB")
 		})
 	}
+}
+
+// compareDelays makes a call by each route in turn, and reports what the two relays add to the direct one.
+// Our relay's answer must hold want.
+func compareDelays(b *testing.B, params, want string, direct, baseline, ours route) {
+	routes, wants := []route{direct, baseline, ours}, []string{"Acme", "Acme", want}
+	times, id := make([][]time.Duration, len(routes)), 0
+	round := func() {
+		id++
+		for i, send := range routes {
+			start := time.Now()
+			answer := send(fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":%s}`, id, params))
+			times[i] = append(times[i], time.Since(start))
+			// "Tell the user" comes with any fault of nsx's own.
+			if !strings.Contains(answer, wants[i]) || !strings.Contains(answer, "Cedar") || strings.Contains(answer, "Tell the user") {
+				b.Fatalf("route %d answered %s", i, answer)
+			}
+		}
+	}
+	// Node compiles what is hot, so its first calls would flatter the gateway.
+	for range 300 {
+		round()
+	}
+	clear(times)
+	for b.Loop() {
+		round()
+	}
+	plain := median(times[0])
+	theirDelay, ourDelay := median(times[1])-plain, median(times[2])-plain
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(millis(ourDelay), "added-ms")
+	b.ReportMetric(millis(theirDelay), "baseline-added-ms")
+	b.ReportMetric(float64(ourDelay)/float64(theirDelay), "ratio")
 }
 
 // smallServer returns the URL of a server that gives every call the same small answer.
