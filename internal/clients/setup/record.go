@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -35,10 +34,8 @@ type patch struct {
 	Tail   int    `json:"tail"`
 }
 
-func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
-
 func patchBetween(from, to string) patch {
-	p, a, b := patch{From: digest(from)}, []rune(from), []rune(to)
+	p, a, b := patch{From: store.Digest(from)}, []rune(from), []rune(to)
 	for p.Head < min(len(a), len(b)) && a[p.Head] == b[p.Head] {
 		p.Head++
 	}
@@ -51,7 +48,7 @@ func patchBetween(from, to string) patch {
 
 // apply leaves any other text as it is.
 func (p patch) apply(text string) string {
-	if digest(text) != p.From {
+	if store.Digest(text) != p.From {
 		return text
 	}
 	letters := []rune(text)
@@ -64,7 +61,9 @@ type Records string
 // RecordsIn returns the records of a data folder.
 func RecordsIn(data *store.Store) Records { return Records(data.Path("clients")) }
 
-func (r Records) path(file string) string { return filepath.Join(string(r), digest(file)[:16]+".json") }
+func (r Records) path(file string) string {
+	return filepath.Join(string(r), store.Digest(file)[:16]+".json")
+}
 
 func readRecord(path string) (found record, err error) {
 	data, err := os.ReadFile(path)
