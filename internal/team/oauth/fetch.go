@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -73,6 +74,8 @@ func (f *fetcher) get(ctx context.Context, address string) ([]byte, http.Header,
 		return nil, nil, fmt.Errorf("its server answered %d", response.StatusCode)
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, largestMetadata+1))
+	// A server may end its answer cleanly when the deadline hangs up on it, so a part could pass for the whole.
+	err = cmp.Or(err, ctx.Err())
 	switch {
 	case err != nil:
 		return nil, nil, fmt.Errorf("%w: %w", errUnreachable, err)
